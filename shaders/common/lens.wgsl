@@ -1,0 +1,23 @@
+// A camera in local space: some space with its origin moved to `pivot`, beside the camera.
+struct Lens {
+    clip_from_local: mat4x4f,
+    local_from_clip: mat4x4f,
+    // The eye with w = 1, or the direction toward an orthographic viewer with w = 0.
+    eye: vec4f,
+    pivot: vec3f,
+    near_depth: f32,
+}
+
+// Normalised device coordinates of a pixel's centre. Rows run down the screen, and y runs up.
+fn pixel_center(pixel: vec2u, size: vec2f) -> vec2f {
+    return (2.0 * (vec2f(pixel) + 0.5) - size) / size * vec2f(1.0, -1.0);
+}
+
+fn unproject(lens: Lens, ndc: vec2f, depth: f32) -> vec3f {
+    let point = lens.local_from_clip * vec4f(ndc, depth, 1.0);
+    return point.xyz / point.w;
+}
+
+fn toward_eye(lens: Lens, position: vec3f) -> vec3f {
+    return normalize(lens.eye.xyz - position * lens.eye.w);
+}

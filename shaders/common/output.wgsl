@@ -1,0 +1,24 @@
+// From linear light to what the host's target stores. The includer declares `view: ViewUniform`.
+
+const LARGEST_HALF_FLOAT: f32 = 65504.0;
+
+fn filmic(color: vec3f) -> vec3f {
+    return saturate(color * (2.51 * color + 0.03) / (color * (2.43 * color + 0.59) + 0.14));
+}
+
+fn srgb_from_linear(color: vec3f) -> vec3f {
+    let curve = 1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curve, 12.92 * color, color <= vec3f(0.0031308));
+}
+
+// Takes a straight colour, and returns it exposed, encoded and premultiplied.
+fn present(color: vec3f, alpha: f32) -> vec4f {
+    var shown = min(color * view.lighting.exposure, vec3f(LARGEST_HALF_FLOAT));
+    if view.lighting.filmic != 0u {
+        shown = filmic(shown);
+    }
+    if view.lighting.encode_srgb != 0u {
+        shown = srgb_from_linear(shown);
+    }
+    return vec4f(shown * alpha, alpha);
+}

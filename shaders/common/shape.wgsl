@@ -1,0 +1,25 @@
+// A rotated box with rounded edges, which is a sphere or a capsule where it has no extent; or
+// everything below the rotated XY plane.
+struct PackedShape {
+    center: vec3f,
+    radius: f32,
+    half_size: vec3f,
+    is_plane: u32,
+    // The quaternion that turns offsets into the shape's own axes.
+    inverse_rotation: vec4f,
+}
+
+fn rotate(rotation: vec4f, vector: vec3f) -> vec3f {
+    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
+}
+
+// Exact, and negative inside.
+fn shape_distance(shape: PackedShape, position: vec3f) -> f32 {
+    let own = rotate(shape.inverse_rotation, position - shape.center);
+    if shape.is_plane != 0u {
+        return own.z;
+    }
+    let beyond = abs(own) - shape.half_size;
+    let inside = min(max(beyond.x, max(beyond.y, beyond.z)), 0.0);
+    return length(max(beyond, vec3f(0.0))) + inside - shape.radius;
+}

@@ -1,0 +1,122 @@
+//! Bind group layouts and bind groups, from short lists.
+
+use super::{Context, Image};
+use crate::wgpu;
+
+/// What a shader expects at one binding number.
+#[derive(Clone, Copy)]
+pub(crate) enum Binding {
+    Uniform,
+    Read,
+    ReadWrite,
+    /// A float texture that is read with `textureLoad`.
+    Load,
+    /// A float texture that is filtered.
+    Sample,
+    Sampler,
+    Store(wgpu::TextureFormat),
+}
+
+impl Binding {
+    fn wgpu_type(self) -> wgpu::BindingType {
+        let buffer = |ty| wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let texture = |filterable| wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        match self {
+            Self::Uniform => buffer(wgpu::BufferBindingType::Uniform),
+            Self::Read => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+            Self::ReadWrite => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+            Self::Load => texture(false),
+            Self::Sample => texture(true),
+            Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            Self::Store(format) => wgpu::BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format,
+                view_dimension: wgpu::TextureViewDimension::D2,
+            },
+        }
+    }
+}
+
+/// A resource, compared by identity.
+#[derive(PartialEq)]
+pub(crate) enum Handle {
+    Buffer(wgpu::Buffer),
+    Texture(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+pub(crate) trait Bindable {
+    fn handle(&self) -> Handle;
+}
+
+impl Bindable for wgpu::Buffer {
+    fn handle(&self) -> Handle {
+        Handle::Buffer(self.clone())
+    }
+}
+
+impl Bindable for Image {
+    fn handle(&self) -> Handle {
+        Handle::Texture(self.view.clone())
+    }
+}
+
+impl Bindable for wgpu::Sampler {
+    fn handle(&self) -> Handle {
+        Handle::Sampler(self.clone())
+    }
+}
+
+/// A bind group layout that remembers its label, for the bind groups made from it.
+#[derive(Clone)]
+pub(crate) struct Layout {
+    pub(super) label: String,
+    pub(super) raw: wgpu::BindGroupLayout,
+}
+
+impl Layout {
+    pub(super) fn new(
+        context: &Context,
+        name: &str,
+        visibility: wgpu::ShaderStages,
+        bindings: &[Binding],
+    ) -> Self {
+        let label = format!("ferrofx {name}");
+        let entry = |(binding, kind): (u32, &Binding)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty: kind.wgpu_type(),
+            count: None,
+        };
+        let raw = context.device().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some(&label),
+            entries: &(0..).zip(bindings).map(entry).collect::<Vec<_>>(),
+        });
+        Self { label, raw }
+    }
+
+    pub fn bind(&self, context: &Context, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
+        let handles: Vec<Handle> = resources.iter().map(|resource| resource.handle()).collect();
+        let entries = (0..).zip(&handles).map(|(binding, handle)| wgpu::BindGroupEntry {
+            binding,
+            resource: match handle {
+                Handle::Buffer(buffer) => buffer.as_entire_binding(),
+                Handle::Texture(view) => wgpu::BindingResource::TextureView(view),
+                Handle::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+            },
+        });
+        context.device().create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(&self.label),
+            layout: &self.raw,
+            entries: &entries.collect::<Vec<_>>(),
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Every difference between the supported wgpu majors.
+
+#[cfg(not(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31")))]
+compile_error!("enable the feature that matches your wgpu: `wgpu-29`, `wgpu-30` or `wgpu-31`");
+
+pub use major::wgpu;
+pub(crate) use major::*;
+
+#[cfg(feature = "wgpu-31")]
+mod major {
+    #[cfg(test)]
+    pub(crate) use naga31 as naga;
+    pub use wgpu31 as wgpu;
+
+    pub(crate) use super::since_30::*;
+}
+
+#[cfg(all(feature = "wgpu-30", not(any(feature = "wgpu-29", feature = "wgpu-31"))))]
+mod major {
+    #[cfg(test)]
+    pub(crate) use naga30 as naga;
+    pub use wgpu30 as wgpu;
+
+    pub(crate) use super::since_30::*;
+}
+
+#[cfg(all(feature = "wgpu-29", not(feature = "wgpu-31")))]
+mod major {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    #[cfg(test)]
+    pub(crate) use naga29 as naga;
+    pub use wgpu29 as wgpu;
+
+    pub(crate) fn vertex_slot(
+        layout: wgpu::VertexBufferLayout<'_>,
+    ) -> wgpu::VertexBufferLayout<'_> {
+        layout
+    }
+
+    pub(crate) fn mapped(device: &wgpu::Device, buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
+        (!is_lost(device)).then(|| buffer.get_mapped_range(..))
+    }
+
+    /// Reading a mapping panics here once the device is lost, and the device-lost callback is the
+    /// host's. But a lost device refuses a new mapping at once, while a live one takes its time.
+    fn is_lost(device: &wgpu::Device) -> bool {
+        let probe = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("ferrofx device probe"),
+            size: wgpu::MAP_ALIGNMENT,
+            usage: wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let refused = Arc::new(AtomicBool::new(false));
+        let report = Arc::clone(&refused);
+        probe.map_async(wgpu::MapMode::Read, .., move |result| {
+            report.store(result.is_err(), Ordering::Release);
+        });
+        refused.load(Ordering::Acquire)
+    }
+}
+
+#[cfg(any(feature = "wgpu-31", not(feature = "wgpu-29")))]
+mod since_30 {
+    use super::wgpu;
+
+    pub(crate) fn vertex_slot(
+        layout: wgpu::VertexBufferLayout<'_>,
+    ) -> Option<wgpu::VertexBufferLayout<'_>> {
+        Some(layout)
+    }
+
+    pub(crate) fn mapped(_: &wgpu::Device, buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
+        buffer.get_mapped_range(..).ok()
+    }
+}
+
+pub(crate) fn texture_2d(
+    label: &str,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    sample_count: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+        #[cfg(feature = "wgpu-31")]
+        texture_binding_view_dimension: None,
+    }
+}

@@ -1,0 +1,66 @@
+use std::sync::Arc;
+
+use super::Frame;
+use super::pipelines::PipelineCache;
+use super::readback::ReadbackSlots;
+use super::staging::StagingPool;
+use crate::{Error, Result, wgpu};
+
+/// The host's device, and what all effects on it share: pipelines and upload memory.
+///
+/// Make one per device. It is cheap to clone, and `Send + Sync` on native targets. It never
+/// submits, polls or blocks, and leaves the device's error and device-lost callbacks alone.
+#[derive(Clone)]
+pub struct Context(pub(super) Arc<Shared>);
+
+pub(super) struct Shared {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub limits: wgpu::Limits,
+    pub downlevel: wgpu::DownlevelFlags,
+    pub pipelines: PipelineCache,
+    pub staging: StagingPool,
+    pub readbacks: ReadbackSlots,
+}
+
+impl Context {
+    /// Wraps the host's device. No shader is compiled until an effect needs it.
+    ///
+    /// # Errors
+    /// [`Error::WeakDevice`] below [`wgpu::Limits::downlevel_webgl2_defaults`].
+    pub fn new(
+        adapter: &wgpu::Adapter,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Result<Self> {
+        let limits = device.limits();
+        super::limits::require_drawing(&limits)?;
+        Ok(Self(Arc::new(Shared {
+            adapter: adapter.clone(),
+            device: device.clone(),
+            queue: queue.clone(),
+            limits,
+            downlevel: adapter.get_downlevel_capabilities().flags,
+            pipelines: PipelineCache::default(),
+            staging: StagingPool::new(device),
+            readbacks: ReadbackSlots::default(),
+        })))
+    }
+
+    /// Starts recording into the host's encoder. Drop the frame to get the encoder back.
+    pub fn frame<'encoder>(&self, encoder: &'encoder mut wgpu::CommandEncoder) -> Frame<'encoder> {
+        Frame::new(self.clone(), encoder)
+    }
+
+    pub(crate) fn device(&self) -> &wgpu::Device {
+        &self.0.device
+    }
+
+    /// wgpu panics on, or confuses, resources of another device.
+    pub(crate) fn require_same(&self, other: &Self, owner: &'static str) -> Result<()> {
+        if Arc::ptr_eq(&self.0, &other.0) { Ok(()) } else { Err(Error::ForeignContext(owner)) }
+    }
+}
+
+opaque_debug!(Context);

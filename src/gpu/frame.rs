@@ -1,0 +1,79 @@
+use bytemuck::Pod;
+
+use super::Context;
+use super::receipt::{Outcome, Receipt};
+use super::staging::{MAX_PARAMS_BYTES, Stager};
+use crate::wgpu;
+
+/// A stretch of the host's command encoder, into which effects record their uploads and kernels.
+///
+/// Everything takes effect in the order it was recorded, so one encoder may hold any number of
+/// frames, steps and views. If the encoder is dropped instead of submitted, its simulation steps
+/// are lost and its readbacks fail, while balls, obstacles and poses are sent again with the next.
+pub struct Frame<'encoder> {
+    /// Consecutive dispatches share a pass. It locks the encoder until it is dropped.
+    pass: Option<wgpu::ComputePass<'static>>,
+    encoder: &'encoder mut wgpu::CommandEncoder,
+    context: Context,
+    stager: Stager,
+}
+
+impl<'encoder> Frame<'encoder> {
+    pub(super) fn new(context: Context, encoder: &'encoder mut wgpu::CommandEncoder) -> Self {
+        let (receipt, reporter) = Receipt::new();
+        // The queue's callback of this name would fire for earlier submits, before ours has run.
+        encoder.on_submitted_work_done(move || reporter.report(Outcome::Done));
+        Self { pass: None, encoder, stager: Stager::new(context.clone(), receipt), context }
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub(super) fn receipt(&self) -> &Receipt {
+        &self.stager.receipt
+    }
+
+    pub(super) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        self.pass = None;
+        self.encoder
+    }
+
+    /// Overwrites the start of `buffer`, after the commands so far and before those to come.
+    pub(crate) fn upload<T: Pod>(&mut self, buffer: &wgpu::Buffer, items: &[T]) {
+        let size = size_of_val(items) as u64;
+        if size > 0 {
+            let (chunk, offset) = self.stager.stage(bytemuck::cast_slice(items));
+            self.encoder().copy_buffer_to_buffer(&chunk.buffer, offset.into(), buffer, 0, size);
+        }
+    }
+
+    pub(super) fn dispatch<P: Pod>(
+        &mut self,
+        pipeline: &wgpu::ComputePipeline,
+        params: &P,
+        bindings: &wgpu::BindGroup,
+        [columns, rows]: [u32; 2],
+    ) {
+        const { assert!(size_of::<P>() as u64 <= MAX_PARAMS_BYTES) };
+        let (chunk, offset) = self.stager.stage(bytemuck::bytes_of(params));
+        let pass = self.pass.get_or_insert_with(|| {
+            let descriptor =
+                wgpu::ComputePassDescriptor { label: Some("ferrofx"), timestamp_writes: None };
+            self.encoder.begin_compute_pass(&descriptor).forget_lifetime()
+        });
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &chunk.params, &[offset]);
+        pass.set_bind_group(1, bindings, &[]);
+        pass.dispatch_workgroups(columns, rows, 1);
+    }
+}
+
+// Also makes the borrow last until here, so the encoder cannot be used while our pass locks it.
+impl Drop for Frame<'_> {
+    fn drop(&mut self) {
+        self.pass = None;
+    }
+}
+
+opaque_debug!(Frame<'encoder>);

@@ -1,0 +1,38 @@
+//! The plumbing that every effect shares. wgpu's descriptors are written here and nowhere else.
+
+mod binding;
+pub(crate) mod compat;
+mod context;
+mod frame;
+#[cfg(all(feature = "headless", not(target_family = "wasm")))]
+mod headless;
+mod kernel;
+mod limits;
+mod mirror;
+mod pipelines;
+mod readback;
+mod receipt;
+mod resources;
+mod shader;
+mod staging;
+mod target;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use binding::{Bindable, Binding};
+pub use context::Context;
+pub use frame::Frame;
+#[cfg(all(feature = "headless", not(target_family = "wasm")))]
+pub use headless::Headless;
+pub(crate) use kernel::Kernel;
+pub(crate) use mirror::Mirror;
+pub(crate) use pipelines::{Coverage, DrawShader};
+pub use readback::Readback;
+pub(crate) use resources::Image;
+pub(crate) use shader::{Constant, Shader};
+pub use target::{Encoding, Target};
+
+/// Everything behind these locks is a cache, which a panic in another thread cannot corrupt.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

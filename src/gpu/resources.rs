@@ -1,0 +1,75 @@
+//! Creating buffers and textures. Callers have checked the sizes against the device's limits.
+
+use bytemuck::Pod;
+
+use super::{Context, compat};
+use crate::wgpu;
+
+/// A texture that kernels write, and that shaders and the host read.
+#[derive(Debug)]
+pub(crate) struct Image {
+    pub texture: wgpu::Texture,
+    pub view: wgpu::TextureView,
+}
+
+impl Context {
+    /// A zeroed buffer that can also be copied to and from.
+    pub(crate) fn buffer(&self, name: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device().create_buffer(&wgpu::BufferDescriptor {
+            label: Some(&format!("ferrofx {name}")),
+            size,
+            usage: usage | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Room for `count` items, and for at least one, since an empty buffer cannot be bound.
+    pub(crate) fn array<T>(
+        &self,
+        name: &str,
+        count: usize,
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        self.buffer(name, (count.max(1) * size_of::<T>()) as u64, usage)
+    }
+
+    pub(crate) fn storage<T>(&self, name: &str, count: usize) -> wgpu::Buffer {
+        self.array::<T>(name, count, wgpu::BufferUsages::STORAGE)
+    }
+
+    /// Replaces the buffer with an empty one if it has no room for `count` items.
+    pub(crate) fn grow<T>(&self, buffer: &mut wgpu::Buffer, name: &str, count: usize) {
+        if (count * size_of::<T>()) as u64 > buffer.size() {
+            *buffer = self.array::<T>(name, count, buffer.usage());
+        }
+    }
+
+    /// No command reads a new buffer yet, so the queue may fill it, and no encoder can lose it.
+    pub(crate) fn storage_with<T: Pod>(&self, name: &str, items: &[T]) -> wgpu::Buffer {
+        let buffer = self.storage::<T>(name, items.len());
+        self.0.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        buffer
+    }
+
+    pub(crate) fn image(&self, name: &str, size: [u32; 2], format: wgpu::TextureFormat) -> Image {
+        use wgpu::TextureUsages as Usage;
+        let label = format!("ferrofx {name}");
+        let usage = Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC;
+        let texture =
+            self.device().create_texture(&compat::texture_2d(&label, size, format, 1, usage));
+        let view = texture.create_view(&wgpu::TextureViewDescriptor {
+            label: Some(&label),
+            ..Default::default()
+        });
+        Image { texture, view }
+    }
+
+    pub(crate) fn bilinear_sampler(&self) -> wgpu::Sampler {
+        self.device().create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("ferrofx bilinear"),
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        })
+    }
+}

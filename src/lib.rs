@@ -1,0 +1,47 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+#![deny(missing_docs, missing_debug_implementations)]
+// wgpu's handles are neither `Send` nor `Sync` in a browser, and both on native targets.
+#![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
+
+#[macro_use]
+mod macros;
+
+mod check;
+mod clock;
+mod error;
+mod gpu;
+mod random;
+mod view;
+
+mod composite;
+mod grid;
+mod layout;
+mod shape;
+
+mod fluid;
+mod metaballs;
+
+#[cfg(test)]
+mod shader_tests;
+
+pub use error::{Error, Result};
+pub use fluid::{Brush, FlatStyle, Fluid, FluidSettings};
+#[cfg(all(feature = "headless", not(target_family = "wasm")))]
+pub use gpu::Headless;
+/// The wgpu that the crate's features selected. It must be the host's own major version.
+pub use gpu::compat::wgpu;
+pub use gpu::{Context, Encoding, Frame, Readback, Target};
+pub use layout::{Ball, FLOW_FORMAT, PosedVertex};
+pub use metaballs::{MetaballSettings, Metaballs, SurfaceTextures};
+pub use shape::Shape;
+pub use view::{Camera, Lighting, PointLight, Sky, ToneMapping, View, ViewInput};
+
+/// A 4x4 matrix as four columns, as glam's `to_cols_array_2d` gives it.
+pub type Matrix = [[f32; 4]; 4];
+
+/// Not part of the API, and free to change: what the benchmark times below the public surface.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::fluid::isolated::IsolatedSweeps;
+}

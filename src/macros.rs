@@ -1,0 +1,67 @@
+/// Writes the `with_*` method of each listed public field; `into` takes any type that converts.
+macro_rules! setters {
+    () => {};
+    ($method:ident => $field:ident: into $type:ty, $($rest:tt)*) => {
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $method(mut self, $field: impl Into<$type>) -> Self {
+            self.$field = $field.into();
+            self
+        }
+        setters!($($rest)*);
+    };
+    ($method:ident => $field:ident: $type:ty, $($rest:tt)*) => {
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $method(mut self, $field: $type) -> Self {
+            self.$field = $field;
+            self
+        }
+        setters!($($rest)*);
+    };
+}
+
+/// Declares the Rust twin of the WGSL struct of the same name. The shader tests hold the two
+/// layouts against each other; fields that start with `_` are padding, and only Rust has them.
+macro_rules! twin {
+    (
+        $(#[$meta:meta])*
+        $visibility:vis struct $name:ident {
+            $($(#[$field_meta:meta])* $field_visibility:vis $field:ident: $type:ty,)*
+        }
+    ) => {
+        $(#[$meta])*
+        #[repr(C)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        $visibility struct $name {
+            $($(#[$field_meta])* $field_visibility $field: $type,)*
+        }
+
+        #[cfg(test)]
+        impl $name {
+            pub(crate) const TWIN: crate::shader_tests::Twin = crate::shader_tests::Twin {
+                name: stringify!($name),
+                size: size_of::<Self>(),
+                offsets: &[$((stringify!($field), std::mem::offset_of!(Self, $field))),*],
+            };
+        }
+    };
+}
+
+/// The texts of files under `shaders/`.
+macro_rules! wgsl {
+    ($($path:literal),* $(,)?) => {
+        &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path, ".wgsl"))),*]
+    };
+}
+
+/// `Debug` for a public type whose fields are GPU plumbing.
+macro_rules! opaque_debug {
+    ($name:ident $(<$parameter:tt>)?) => {
+        impl$(<$parameter>)? std::fmt::Debug for $name$(<$parameter>)? {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    };
+}

@@ -1,0 +1,206 @@
+//! The one lighting model. All colours are linear RGB.
+
+use glam::Vec3;
+
+use crate::{Result, check};
+
+pub(super) const MAX_POINT_LIGHTS: usize = 8;
+
+/// The light on every effect in a view. Give it the host's values, so that effects sit in the scene.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lighting {
+    /// Toward the sun, in world space.
+    pub sun_direction: [f32; 3],
+    /// How bright the sun makes a matt white surface that faces it.
+    pub sun_color: [f32; 3],
+    /// Up to 8 lamps.
+    pub point_lights: Vec<PointLight>,
+    /// Light from all directions, in addition to the sky's.
+    pub ambient: [f32; 3],
+    /// The environment, which surfaces reflect and are lit by.
+    pub sky: Sky,
+    /// Multiplies the light before tone mapping.
+    pub exposure: f32,
+    /// Leave this off where the host tone maps the whole picture.
+    pub tone_mapping: ToneMapping,
+}
+
+impl Default for Lighting {
+    /// Daylight with +Y up.
+    fn default() -> Self {
+        Self {
+            sun_direction: [0.45, 0.75, 0.5],
+            sun_color: [0.9, 0.85, 0.75],
+            point_lights: Vec::new(),
+            ambient: [0.0; 3],
+            sky: Sky::default(),
+            exposure: 1.0,
+            tone_mapping: ToneMapping::None,
+        }
+    }
+}
+
+impl Lighting {
+    setters! {
+        with_sun_direction => sun_direction: into [f32; 3],
+        with_sun_color => sun_color: into [f32; 3],
+        with_point_lights => point_lights: into Vec<PointLight>,
+        with_ambient => ambient: into [f32; 3],
+        with_sky => sky: Sky,
+        with_exposure => exposure: f32,
+        with_tone_mapping => tone_mapping: ToneMapping,
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check::direction("lighting.sun_direction", self.sun_direction)?;
+        check::direction("lighting.sky.up", self.sky.up)?;
+        check::number("lighting.exposure", self.exposure, check::NOT_NEGATIVE)?;
+        for (name, color) in [
+            ("lighting.sun_color", self.sun_color),
+            ("lighting.ambient", self.ambient),
+            ("lighting.sky.zenith", self.sky.zenith),
+            ("lighting.sky.horizon", self.sky.horizon),
+            ("lighting.sky.ground", self.sky.ground),
+        ] {
+            check::numbers(name, &color, check::NOT_NEGATIVE)?;
+        }
+        let count = self.point_lights.len() as u64;
+        check::at_most("point lights", count, MAX_POINT_LIGHTS as u64, "pass the nearest ones")?;
+        for (index, light) in self.point_lights.iter().enumerate() {
+            let name = |field| check::Field("lighting.point_lights", index, field);
+            check::numbers(name("position"), &light.position, check::ANY)?;
+            check::numbers(name("color"), &light.color, check::NOT_NEGATIVE)?;
+            check::number(name("range"), light.range, check::POSITIVE)?;
+        }
+        Ok(())
+    }
+
+    /// With positions measured from `pivot`.
+    pub(super) fn uniform(&self, pivot: Vec3, encode_srgb: bool) -> LightingUniform {
+        let mut point_lights = [PointLightUniform::default(); MAX_POINT_LIGHTS];
+        for (slot, light) in point_lights.iter_mut().zip(&self.point_lights) {
+            slot.position = (Vec3::from(light.position) - pivot).into();
+            slot.range = light.range;
+            slot.color = light.color;
+        }
+        LightingUniform {
+            sun_direction: Vec3::from(self.sun_direction).normalize().into(),
+            exposure: self.exposure,
+            sun_color: self.sun_color,
+            filmic: (self.tone_mapping == ToneMapping::Filmic).into(),
+            ambient: self.ambient,
+            encode_srgb: encode_srgb.into(),
+            up: Vec3::from(self.sky.up).normalize().into(),
+            point_light_count: self.point_lights.len() as u32,
+            zenith: self.sky.zenith,
+            horizon: self.sky.horizon,
+            ground: self.sky.ground,
+            point_lights,
+            ..Default::default()
+        }
+    }
+}
+
+/// A lamp that shines equally in all directions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PointLight {
+    /// In world space.
+    pub position: [f32; 3],
+    /// How bright it makes a matt white surface one unit away. It falls with distance squared.
+    pub color: [f32; 3],
+    /// The distance at which it has faded out altogether.
+    pub range: f32,
+}
+
+impl PointLight {
+    /// A lamp of unlimited range.
+    pub fn new(position: impl Into<[f32; 3]>, color: impl Into<[f32; 3]>) -> Self {
+        Self { position: position.into(), color: color.into(), range: check::HUGE }
+    }
+
+    setters! {
+        with_range => range: f32,
+    }
+}
+
+/// An environment that fades from the zenith to the horizon, over a plain ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sky {
+    /// The colour straight up.
+    pub zenith: [f32; 3],
+    /// The colour just above the horizon.
+    pub horizon: [f32; 3],
+    /// The colour below the horizon.
+    pub ground: [f32; 3],
+    /// The world's up axis.
+    pub up: [f32; 3],
+}
+
+impl Default for Sky {
+    fn default() -> Self {
+        Self::new([0.16, 0.28, 0.55], [0.7, 0.75, 0.8], [0.12, 0.11, 0.1])
+    }
+}
+
+impl Sky {
+    /// A sky with +Y up.
+    pub fn new(
+        zenith: impl Into<[f32; 3]>,
+        horizon: impl Into<[f32; 3]>,
+        ground: impl Into<[f32; 3]>,
+    ) -> Self {
+        Self {
+            zenith: zenith.into(),
+            horizon: horizon.into(),
+            ground: ground.into(),
+            up: [0.0, 1.0, 0.0],
+        }
+    }
+
+    setters! {
+        with_up => up: into [f32; 3],
+    }
+}
+
+/// How light above 1 is brought into the display's range.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ToneMapping {
+    /// Float targets keep it, and others clip it.
+    #[default]
+    None,
+    /// Narkowicz's fit of the ACES curve.
+    Filmic,
+}
+
+twin! {
+    pub(crate) struct PointLightUniform {
+        position: [f32; 3],
+        range: f32,
+        color: [f32; 3],
+        _pad: f32,
+    }
+}
+
+twin! {
+    pub(crate) struct LightingUniform {
+        sun_direction: [f32; 3],
+        exposure: f32,
+        sun_color: [f32; 3],
+        filmic: u32,
+        ambient: [f32; 3],
+        encode_srgb: u32,
+        up: [f32; 3],
+        point_light_count: u32,
+        zenith: [f32; 3],
+        _pad0: f32,
+        horizon: [f32; 3],
+        _pad1: f32,
+        ground: [f32; 3],
+        _pad2: f32,
+        point_lights: [PointLightUniform; MAX_POINT_LIGHTS],
+    }
+}

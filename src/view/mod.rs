@@ -1,0 +1,120 @@
+//! What the host is looking through: a camera, its lighting, and the pass that it fills.
+
+mod camera;
+mod drawing;
+mod lighting;
+mod per_view;
+
+use std::sync::Arc;
+
+use glam::DMat4;
+
+pub use camera::Camera;
+pub(crate) use camera::Lens;
+use camera::Projection;
+pub(crate) use drawing::{Drawing, VIEW_CONSTANT};
+pub use lighting::{Lighting, PointLight, Sky, ToneMapping};
+pub(crate) use per_view::PerView;
+
+use crate::{Context, Error, Frame, Result, Target};
+
+/// What a [`View`] shows this frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ViewInput {
+    /// The host's camera.
+    pub camera: Camera,
+    /// The viewport's size in pixels. Effects fill the viewport that is set on the pass, which
+    /// may be anywhere inside a larger target.
+    pub size: [u32; 2],
+    /// The light on every effect in this view.
+    pub lighting: Lighting,
+}
+
+impl ViewInput {
+    /// A camera under the default daylight.
+    pub fn new(camera: Camera, size: impl Into<[u32; 2]>) -> Self {
+        Self { camera, size: size.into(), lighting: Lighting::default() }
+    }
+
+    setters! {
+        with_lighting => lighting: Lighting,
+    }
+}
+
+/// One camera's picture: a window, an eye of a stereo pair, a shadow map.
+///
+/// Effects keep resources for each view that they are prepared for, and free them at their next
+/// `prepare` after the view is dropped.
+#[derive(Debug)]
+pub struct View {
+    context: Context,
+    target: Target,
+    /// Its address names the view, and effects hold it weakly.
+    identity: Arc<()>,
+    state: Option<ViewState>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ViewState {
+    pub size: [u32; 2],
+    /// Counts the view's updates. It seeds per-frame noise.
+    pub frame_index: u32,
+    projection: Projection,
+    lighting: Lighting,
+}
+
+impl View {
+    /// A view that is drawn in passes with these attachments.
+    ///
+    /// # Errors
+    /// [`Error::UnsupportedFormat`] if the device cannot blend into the target.
+    pub fn new(context: &Context, target: Target) -> Result<Self> {
+        target.check(context)?;
+        Ok(Self { context: context.clone(), target, identity: Arc::new(()), state: None })
+    }
+
+    /// Sets the camera, size and lighting for the `prepare` calls that follow.
+    ///
+    /// # Errors
+    /// If the camera is singular, the size is zero or too large, or a light is out of range.
+    pub fn update(&mut self, frame: &mut Frame<'_>, input: &ViewInput) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        self.context.require_texture_size("the view's size", input.size)?;
+        let projection = Projection::new(&input.camera, self.target.nearer_is_greater())?;
+        input.lighting.check()?;
+        self.state = Some(ViewState {
+            size: input.size,
+            frame_index: self.state.as_ref().map_or(0, |last| last.frame_index.wrapping_add(1)),
+            projection,
+            lighting: input.lighting.clone(),
+        });
+        Ok(())
+    }
+
+    pub(crate) fn require_context(&self, context: &Context) -> Result<()> {
+        context.require_same(&self.context, "view")
+    }
+
+    /// The checks that every `prepare` starts with; `context` is the effect's.
+    pub(crate) fn state_for(&self, context: &Context, frame: &Frame<'_>) -> Result<&ViewState> {
+        context.require_same(frame.context(), "frame")?;
+        self.require_context(context)?;
+        self.state.as_ref().ok_or(Error::ViewNotUpdated)
+    }
+}
+
+impl ViewState {
+    /// The camera as seen from an effect's model space.
+    pub fn lens(&self, world_from_model: DMat4) -> Lens {
+        self.projection.lens(world_from_model)
+    }
+}
+
+#[cfg(test)]
+pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[
+    Lens::TWIN,
+    drawing::ViewUniform::TWIN,
+    lighting::LightingUniform::TWIN,
+    lighting::PointLightUniform::TWIN,
+];
