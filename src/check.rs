@@ -110,3 +110,29 @@ pub(crate) fn transform(matrix: Matrix) -> Result<DMat4> {
     }
     Ok(wide)
 }
+
+/// Checks `list[0]`, `list[1]` and so on.
+pub(crate) fn each<const N: usize>(
+    list: &str,
+    items: &[[f32; N]],
+    range: RangeInclusive<f32>,
+) -> Result<()> {
+    (items.iter().enumerate())
+        .try_for_each(|(index, item)| numbers(format_args!("{list}[{index}]"), item, range.clone()))
+}
+
+pub(crate) fn length(list: &str, length: usize, expected: usize) -> Result<()> {
+    if length == expected {
+        return Ok(());
+    }
+    Err(invalid(format_args!("the length of {list}"), length, expected))
+}
+
+pub(crate) fn indices(list: &str, indices: impl Iterator<Item = u32>, count: usize) -> Result<()> {
+    match indices.max() {
+        Some(index) if index as usize >= count => {
+            Err(invalid(format_args!("one of the {list}"), index, format_args!("below {count}")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -17,14 +17,17 @@ mod view;
 mod composite;
 mod grid;
 mod layout;
+mod mesh;
 mod shape;
 
+mod bubbles;
 mod fluid;
 mod metaballs;
 
 #[cfg(test)]
 mod shader_tests;
 
+pub use bubbles::{Bubble, BubbleSettings, BubbleStyle, Bubbles, Channel, Region};
 pub use error::{Error, Result};
 pub use fluid::{Brush, FlatStyle, Fluid, FluidSettings};
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
@@ -33,6 +36,9 @@ pub use gpu::Headless;
 pub use gpu::compat::wgpu;
 pub use gpu::{Context, Encoding, Frame, Readback, Target};
 pub use layout::{Ball, FLOW_FORMAT, PosedVertex};
+#[cfg(feature = "gltf")]
+pub use mesh::gltf::{Clip, Material, Model};
+pub use mesh::{Mesh, Pose};
 pub use metaballs::{MetaballSettings, Metaballs, SurfaceTextures};
 pub use shape::Shape;
 pub use view::{Camera, Lighting, PointLight, Sky, ToneMapping, View, ViewInput};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::gpu::Shader;
 use crate::gpu::compat::naga;
-use crate::{composite, fluid, grid, layout, metaballs, shape, view};
+use crate::{bubbles, composite, fluid, grid, layout, mesh, metaballs, shape, view};
 
 /// A Rust struct's layout, as `twin!` records it.
 pub(crate) struct Twin {
@@ -14,12 +14,21 @@ pub(crate) struct Twin {
 }
 
 fn shaders() -> Vec<&'static Shader> {
-    [composite::SHADERS, grid::SHADERS, metaballs::SHADERS, fluid::SHADERS].concat()
+    [composite::SHADERS, grid::SHADERS, metaballs::SHADERS, fluid::SHADERS, bubbles::SHADERS]
+        .concat()
 }
 
 fn twins() -> impl Iterator<Item = &'static Twin> {
-    const SHARED: &[Twin] = &[layout::Ball::TWIN, shape::PackedShape::TWIN];
-    [SHARED, view::TWINS, grid::TWINS, metaballs::TWINS, fluid::TWINS].into_iter().flatten()
+    const SHARED: &[Twin] = &[
+        layout::Ball::TWIN,
+        layout::PosedVertex::TWIN,
+        mesh::Influence::TWIN,
+        mesh::MorphDelta::TWIN,
+        shape::PackedShape::TWIN,
+    ];
+    [SHARED, view::TWINS, grid::TWINS, metaballs::TWINS, fluid::TWINS, bubbles::TWINS]
+        .into_iter()
+        .flatten()
 }
 
 /// Parses and validates with the named naga, allowing nothing beyond core WebGPU.

@@ -1,8 +1,8 @@
 // Blends a traced layer into the host's pass. Its texels are the viewport's pixels.
 
 @group(0) @binding(0) var<uniform> view: ViewUniform;
-@group(0) @binding(1) var layer_color: texture_2d<f32>;
-@group(0) @binding(2) var layer_depth: texture_2d<f32>;
+@group(0) @binding(2) var layer_color: texture_2d<f32>;
+@group(0) @binding(3) var layer_depth: texture_2d<f32>;
 
 struct Varyings {
     @builtin(position) clip: vec4f,

@@ -19,7 +19,7 @@ pub(crate) static COMPOSITE: DrawShader = DrawShader {
             "common/quad",
             "composite/layer"
         ],
-        bindings: &[Uniform, Load, Load],
+        bindings: &[Uniform, Uniform, Load, Load],
     },
     instances: None,
     coverage: Coverage::Opaque,

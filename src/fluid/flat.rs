@@ -80,7 +80,7 @@ pub(super) struct Flat {
     pub style: FlatStyle,
     pub transform: DMat4,
     sampler: wgpu::Sampler,
-    views: PerView<(Drawing, wgpu::Buffer)>,
+    views: PerView<Drawing>,
 }
 
 impl Flat {
@@ -101,17 +101,10 @@ impl Flat {
         settings: &FluidSettings,
         flow: &Image,
     ) {
-        let (drawing, uniform) = self.views.prepare(
+        let drawing = self.views.prepare(
             view,
             |_| true,
-            || {
-                let uniform = frame.context().array::<FlatUniform>(
-                    "fluid style",
-                    1,
-                    wgpu::BufferUsages::UNIFORM,
-                );
-                (Drawing::new(view, &FLAT, &[&uniform, flow, &self.sampler]), uniform)
-            },
+            || Drawing::new(view, &FLAT, &[flow, &self.sampler]),
         );
         let axes = settings.unit_axes();
         let side = |axis: usize| {
@@ -127,12 +120,11 @@ impl Flat {
             obstacle_color: self.style.obstacle_color,
             ..Default::default()
         };
-        drawing.update(frame, state, self.transform);
-        frame.upload(uniform, &[style]);
+        drawing.update(frame, state, self.transform, &style);
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
-        if let Some((drawing, _)) = self.views.get(view) {
+        if let Some(drawing) = self.views.get(view) {
             drawing.draw(pass, 1);
         }
     }

@@ -139,7 +139,7 @@ impl Metaballs {
                 layer: Layer::new(&self.context, view, state.size),
             },
         );
-        layer.drawing.update(frame, state, self.transform);
+        layer.drawing.update(frame, state, self.transform, &());
         let params = TraceParams::new(state, self.transform, &self.settings);
         tracer.run(frame, &params, self.balls.buffer(), &self.grid, layer);
         shading.run(frame, &self.settings, tracer, layer);

@@ -11,6 +11,8 @@ use crate::{Frame, Matrix, Result, wgpu};
 pub(crate) const VIEW_CONSTANT: Constant =
     Constant::U32("MAX_POINT_LIGHTS", MAX_POINT_LIGHTS as u32);
 
+const MAX_STYLE_BYTES: usize = 256;
+
 twin! {
     pub(crate) struct ViewUniform {
         lens: Lens,
@@ -27,20 +29,23 @@ twin! {
 pub(crate) struct Drawing {
     /// A [`ViewUniform`], at binding 0 of the draw.
     pub uniform: wgpu::Buffer,
+    /// What else the effect tells its shader, at binding 1.
+    style: wgpu::Buffer,
     encode_srgb: bool,
     state: Option<(wgpu::RenderPipeline, wgpu::BindGroup)>,
 }
 
 impl Drawing {
-    /// `resources` are the shader's bindings from 1 on.
+    /// `resources` are the shader's bindings from 2 on.
     pub fn new(view: &View, shader: &DrawShader, resources: &[&dyn Bindable]) -> Self {
         let context = &view.context;
         let uniform = context.array::<ViewUniform>("view", 1, wgpu::BufferUsages::UNIFORM);
+        let style = context.buffer("style", MAX_STYLE_BYTES as u64, wgpu::BufferUsages::UNIFORM);
         let state = context.draw_pipeline(shader, &view.target).map(|pipeline| {
-            let resources = [&[&uniform as &dyn Bindable], resources].concat();
+            let resources = [&[&uniform as &dyn Bindable, &style], resources].concat();
             (pipeline.raw, pipeline.layout.bind(context, &resources))
         });
-        Self { uniform, encode_srgb: view.target.shader_encodes_srgb(), state }
+        Self { uniform, style, encode_srgb: view.target.shader_encodes_srgb(), state }
     }
 
     /// Builds the pipeline now, so that [`Self::new`] finds it cached; `context` is the effect's.
@@ -50,7 +55,14 @@ impl Drawing {
         Ok(())
     }
 
-    pub fn update(&self, frame: &mut Frame<'_>, view: &ViewState, world_from_model: DMat4) {
+    pub fn update<S: bytemuck::Pod>(
+        &self,
+        frame: &mut Frame<'_>,
+        view: &ViewState,
+        world_from_model: DMat4,
+        style: &S,
+    ) {
+        const { assert!(size_of::<S>() <= MAX_STYLE_BYTES) };
         let lens = view.lens(DMat4::IDENTITY);
         let pivot = Vec3::from(lens.pivot);
         let local_from_model = DMat4::from_translation(-pivot.as_dvec3()) * world_from_model;
@@ -63,6 +75,7 @@ impl Drawing {
             lighting: view.lighting.uniform(pivot, self.encode_srgb),
         };
         frame.upload(&self.uniform, &[uniform]);
+        frame.upload(&self.style, bytemuck::bytes_of(style));
     }
 
     /// Draws one quad for each instance.

@@ -1,0 +1,135 @@
+//! Animations, with glTF's three interpolations.
+
+use glam::Vec3;
+use gltf::json::Animation;
+use gltf::json::animation::{Channel, Interpolation, Property};
+use gltf::json::validation::Checked;
+
+use super::document::{Document, known};
+use super::malformed;
+use super::rig::{NodeState, Rig, unit_rotation};
+use crate::Result;
+
+/// One animation of a [`Model`](super::Model).
+#[derive(Clone, Debug)]
+pub struct Clip {
+    name: Option<String>,
+    tracks: Vec<Track>,
+}
+
+impl Clip {
+    pub(super) fn read(document: &Document, rig: &Rig, animation: &Animation) -> Result<Self> {
+        let tracks =
+            animation.channels.iter().map(|channel| Track::read(document, rig, animation, channel));
+        Ok(Self {
+            name: animation.name.clone(),
+            tracks: tracks.filter_map(Result::transpose).collect::<Result<_>>()?,
+        })
+    }
+
+    /// Its name, if the file gives one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The time of its last key, in seconds.
+    pub fn duration(&self) -> f32 {
+        self.tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max)
+    }
+
+    pub(super) fn apply(&self, seconds: f32, nodes: &mut [NodeState]) {
+        for track in &self.tracks {
+            let (node, value) = (&mut nodes[track.node], track.sample(seconds));
+            match track.property {
+                Property::Translation => node.translation = Vec3::from_slice(&value),
+                Property::Scale => node.scale = Vec3::from_slice(&value),
+                Property::Rotation => node.rotation = quaternion(&value),
+                Property::MorphTargetWeights => node.morph_weights = value,
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Track {
+    node: usize,
+    property: Property,
+    interpolation: Interpolation,
+    /// Not empty, and in order.
+    times: Vec<f32>,
+    /// `width` numbers a key; a spline has its in-tangent before them and its out-tangent after.
+    values: Vec<f32>,
+    width: usize,
+}
+
+impl Track {
+    /// `None` for a channel that moves nothing.
+    fn read(
+        document: &Document,
+        rig: &Rig,
+        animation: &Animation,
+        channel: &Channel,
+    ) -> Result<Option<Self>> {
+        let Checked::Valid(property) = channel.target.path else { return Ok(None) };
+        document.get(channel.target.node)?;
+        let node = channel.target.node.value();
+        let sampler = (animation.samplers.get(channel.sampler.value())).ok_or_else(|| {
+            malformed(format_args!("animation sampler {} does not exist", channel.sampler))
+        })?;
+        let interpolation = known(sampler.interpolation, "an interpolation")?;
+        let times = document.vectors::<1>(sampler.input)?.into_flattened();
+        let (values, _) = document.floats(sampler.output)?;
+        let width = match property {
+            Property::Translation | Property::Scale => 3,
+            Property::Rotation => 4,
+            Property::MorphTargetWeights => rig.rest[node].morph_weights.len(),
+        };
+        if width == 0 || times.is_empty() {
+            return Ok(None);
+        }
+        if !times.is_sorted() {
+            return Err(malformed(format_args!(
+                "the key times in accessor {} go backwards",
+                sampler.input
+            )));
+        }
+        let per_key = if interpolation == Interpolation::CubicSpline { 3 * width } else { width };
+        if Some(values.len()) != times.len().checked_mul(per_key) {
+            return Err(malformed(format_args!(
+                "accessor {} does not hold one value for each key time",
+                sampler.output
+            )));
+        }
+        Ok(Some(Self { node, property, interpolation, times, values, width }))
+    }
+
+    fn sample(&self, seconds: f32) -> Vec<f32> {
+        let passed = self.times.partition_point(|&time| time <= seconds);
+        let key = passed.saturating_sub(1);
+        let item = |index: usize| &self.values[index * self.width..][..self.width];
+        let spline = self.interpolation == Interpolation::CubicSpline;
+        let value = |key: usize| item(if spline { 3 * key + 1 } else { key });
+        if passed == 0 || passed == self.times.len() || self.interpolation == Interpolation::Step {
+            return value(key).to_vec();
+        }
+        let span = self.times[passed] - self.times[key];
+        let t = (seconds - self.times[key]) / span;
+        let (from, to, s) = (value(key), value(passed), 1.0 - t);
+        if spline {
+            let (leaving, arriving) = (item(3 * key + 2), item(3 * passed));
+            let hermite = |at: usize| {
+                s * s * ((1.0 + 2.0 * t) * from[at] + t * span * leaving[at])
+                    + t * t * ((1.0 + 2.0 * s) * to[at] - s * span * arriving[at])
+            };
+            (0..self.width).map(hermite).collect()
+        } else if self.property == Property::Rotation {
+            quaternion(from).slerp(quaternion(to), t).to_array().to_vec()
+        } else {
+            from.iter().zip(to).map(|(from, to)| s * from + t * to).collect()
+        }
+    }
+}
+
+fn quaternion(xyzw: &[f32]) -> glam::Quat {
+    unit_rotation(std::array::from_fn(|at| xyzw[at]))
+}

@@ -1,0 +1,143 @@
+//! A glTF's JSON and binary data.
+
+use std::path::{Path, PathBuf};
+
+use gltf::json::root::Get;
+use gltf::json::validation::Checked;
+use gltf::json::{self, Index, Root, Value};
+
+use super::{malformed, uri};
+use crate::{Error, Result};
+
+pub(super) struct Document {
+    pub root: Root,
+    buffers: Vec<Vec<u8>>,
+    folder: Option<PathBuf>,
+}
+
+impl Document {
+    pub fn parse(bytes: &[u8], folder: Option<&Path>) -> Result<Self> {
+        let (text, mut binary) =
+            if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+        let mut value = parse_json(text)?;
+        check_version_and_extensions(&value)?;
+        drop_what_the_parser_refuses(&mut value);
+        let root: Root = json::deserialize::from_value(value).map_err(malformed)?;
+        // A buffer with neither is the placeholder of an optional extension, and stays empty.
+        let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
+            Some(uri) => uri::fetch(uri, folder),
+            None => Ok(binary.take().unwrap_or_default().to_vec()),
+        });
+        Ok(Self { buffers: buffers.collect::<Result<_>>()?, root, folder: folder.map(Into::into) })
+    }
+
+    pub fn get<T>(&self, index: Index<T>) -> Result<&T>
+    where
+        Root: Get<T>,
+    {
+        let kind = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
+        (self.root.get(index)).ok_or_else(|| {
+            malformed(format_args!("{} {index} does not exist", kind.to_lowercase()))
+        })
+    }
+
+    pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
+        let view = self.get(index)?;
+        self.get(view.buffer)?;
+        let start = view.byte_offset.map_or(0, |offset| offset.0);
+        slice(&self.buffers[view.buffer.value()], start, view.byte_length.0).ok_or_else(|| {
+            malformed(format_args!("buffer view {index} ends past its data; is a file cut short?"))
+        })
+    }
+
+    pub fn image(&self, index: Index<json::Image>) -> Result<Vec<u8>> {
+        match self.get(index)? {
+            json::Image { buffer_view: Some(view), .. } => Ok(self.view(*view)?.to_vec()),
+            json::Image { uri: Some(uri), .. } => uri::fetch(uri, self.folder.as_deref()),
+            _ => Err(malformed(format_args!("image {index} has no data"))),
+        }
+    }
+}
+
+pub(super) fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+}
+
+pub(super) fn known<T: Copy>(value: Checked<T>, what: &str) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(value),
+        Checked::Invalid => Err(malformed(format_args!("{what} is not one that glTF 2.0 defines"))),
+    }
+}
+
+/// The JSON and binary chunks. The `gltf` crate's reader panics on a short declared length.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    let word = |at: u64| Some(u64::from(u32::from_le_bytes(slice(bytes, at, 4)?.try_into().ok()?)));
+    let chunk = |at: u64| slice(bytes, at + 8, word(at)?);
+    let cut_short = || malformed("the .glb is cut short; copy or export it again");
+    match word(4).ok_or_else(cut_short)? {
+        2 => {}
+        version => return Err(wrong_version(version)),
+    }
+    let text = chunk(12).ok_or_else(cut_short)?;
+    let next = 20 + text.len() as u64;
+    let has_binary = slice(bytes, next + 4, 4) == Some(b"BIN\0");
+    Ok((text, has_binary.then(|| chunk(next).ok_or_else(cut_short)).transpose()?))
+}
+
+fn parse_json(bytes: &[u8]) -> Result<Value> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(malformed("this is a Git LFS pointer; run `git lfs pull`"));
+    }
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    // Editors add byte-order marks and change encodings; some exporters pad with zeros.
+    let text = match bytes {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes).into(),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes).into(),
+        _ => String::from_utf8_lossy(bytes),
+    };
+    json::deserialize::from_str(text.trim_start_matches('\u{feff}').trim_end_matches('\0'))
+        .map_err(|error| malformed(format_args!("it is neither a .glb nor JSON: {error}")))
+}
+
+fn wrong_version(version: impl std::fmt::Display) -> Error {
+    malformed(format_args!("its version is {version}; export it as glTF 2.0"))
+}
+
+fn check_version_and_extensions(root: &Value) -> Result<()> {
+    match root["asset"]["version"].as_str() {
+        Some(version) if version.starts_with("2.") => {}
+        version => return Err(wrong_version(version.unwrap_or("missing"))),
+    }
+    const IMPLEMENTED: [&str; 2] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"];
+    const NOT_GEOMETRY: [&str; 3] = ["_materials_", "_texture_", "_lights_"];
+    let required =
+        root["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let mut unmet = required.filter(|name| {
+        !IMPLEMENTED.contains(name) && !NOT_GEOMETRY.iter().any(|topic| name.contains(topic))
+    });
+    let Some(name) = unmet.next() else { return Ok(()) };
+    let remedy = if name.ends_with("_compression") {
+        "export it without compression, or decode it with `npx @gltf-transform/cli copy IN.glb OUT.glb`"
+    } else {
+        "export it without that extension"
+    };
+    Err(Error::UnsupportedExtension { name: name.into(), remedy })
+}
+
+/// The `gltf` crate requires two fields that the format leaves optional.
+fn drop_what_the_parser_refuses(root: &mut Value) {
+    fn list<'a>(object: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {
+        object.get_mut(key)?.as_array_mut()
+    }
+    for scene in list(root, "scenes").into_iter().flatten().filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
+    for animation in list(root, "animations").into_iter().flatten() {
+        if let Some(channels) = list(animation, "channels") {
+            channels.retain(|channel| !channel["target"]["node"].is_null());
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Joining a scene's nodes and primitives into one mesh.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DMat4, Mat4};
+use gltf::json::{self, Index};
+
+use super::accessor::MAX_ITEMS;
+use super::document::Document;
+use super::primitive::Primitive;
+use super::rig::{Rig, unit_rotation};
+use super::{Material, malformed};
+use crate::mesh::{Influence, Morphs, Paint, Skin};
+use crate::{Mesh, Result, check};
+
+/// A primitive where the scene shows it.
+struct Part {
+    primitive: Arc<Primitive>,
+    /// Its skin's joints among the mesh's, or its one rigid joint.
+    joints: Range<usize>,
+    skinned: bool,
+}
+
+/// Also gives the rig its joints and morphed nodes.
+pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<Mesh> {
+    let parts = parts(document, rig)?;
+    let name = |name: &Option<String>| name.clone().unwrap_or_default();
+    let joint_names =
+        rig.joints.iter().map(|&(node, _)| name(&document.root.nodes[node].name)).collect();
+    let material_names = document.root.materials.iter().map(|material| name(&material.name));
+    let most = |count: fn(&Primitive) -> usize| {
+        parts.iter().map(|part| count(&part.primitive)).max().unwrap_or(0)
+    };
+    let per_vertex = (4 * most(|primitive| primitive.influences.len())).max(1);
+    let mut mesh = Mesh {
+        material_names: material_names.chain([String::new()]).collect(),
+        uvs: (most(|primitive| primitive.uvs.is_some().into()) > 0).then(Vec::new),
+        paint: vec![Paint::default(); most(|primitive| primitive.paint.len())],
+        rest_pose: rig.pose(&rig.rest),
+        ..Mesh::new(Vec::new(), Vec::new())?
+    };
+    let (mut influences, mut morphs) = (Vec::new(), Vec::new());
+    for part in &parts {
+        let first = mesh.positions.len();
+        morphs.extend(part.primitive.morphs.iter().map(|&(vertex, delta)| (first + vertex, delta)));
+        append_influences(part, per_vertex, &mut influences)?;
+        append_surface(&part.primitive, &mut mesh);
+    }
+    mesh.morphs = Morphs::new(mesh.positions.len(), morphs);
+    mesh.skin = Skin::new(joint_names, per_vertex, influences).map_err(malformed)?;
+    check::each("positions", &mesh.positions, check::ANY).map_err(malformed)?;
+    mesh.rest_pose.check(&mesh.rest_pose).map_err(malformed)?;
+    Ok(mesh)
+}
+
+fn parts(document: &Document, rig: &mut Rig) -> Result<Vec<Part>> {
+    let (mut parts, mut skins) = (Vec::new(), HashMap::new());
+    let (mut targets, mut size) = (0, 0);
+    for index in rig.shown(document)? {
+        let node = &document.root.nodes[index];
+        let Some(mesh) = node.mesh else { continue };
+        let skin = match node.skin {
+            Some(skin) if !skins.contains_key(&skin) => {
+                let joints = add_joints(rig, skin_joints(document, skin)?);
+                Some(skins.entry(skin).or_insert(joints).clone())
+            }
+            skin => skin.map(|skin| skins[&skin].clone()),
+        };
+        let mut rigid = None;
+        for primitive in &document.get(mesh)?.primitives {
+            let Some(primitive) = Primitive::read(document, primitive, targets)?.map(Arc::new)
+            else {
+                continue;
+            };
+            let skin = skin.clone().filter(|_| !primitive.influences.is_empty());
+            if skin.is_none() && rigid.is_none() {
+                rigid = Some(add_joints(
+                    rig,
+                    instances(document, node)?
+                        .into_iter()
+                        .map(|instance| (index, instance))
+                        .collect(),
+                ));
+            }
+            let skinned = skin.is_some();
+            let rigid_copies = rigid
+                .clone()
+                .filter(|_| !skinned)
+                .into_iter()
+                .flatten()
+                .map(|joint| joint..joint + 1);
+            for joints in skin.into_iter().chain(rigid_copies) {
+                size += primitive
+                    .positions
+                    .len()
+                    .max(primitive.triangles.len())
+                    .max(primitive.morphs.len()) as u64;
+                check::at_most(
+                    "vertices or triangles in the scene",
+                    size,
+                    MAX_ITEMS,
+                    "simplify the model",
+                )?;
+                parts.push(Part { primitive: Arc::clone(&primitive), joints, skinned });
+            }
+        }
+        targets += rig.rest[index].morph_weights.len();
+        rig.morphed.push(index);
+    }
+    Ok(parts)
+}
+
+fn add_joints(rig: &mut Rig, joints: Vec<(usize, DMat4)>) -> Range<usize> {
+    let first = rig.joints.len();
+    rig.joints.extend(joints);
+    first..rig.joints.len()
+}
+
+fn skin_joints(document: &Document, index: Index<json::Skin>) -> Result<Vec<(usize, DMat4)>> {
+    let skin = document.get(index)?;
+    let binds = match skin.inverse_bind_matrices {
+        Some(matrices) => document.vectors(matrices)?,
+        None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
+    };
+    if binds.len() < skin.joints.len() {
+        return Err(malformed(format_args!("skin {index} has fewer bind matrices than joints")));
+    }
+    let joint = |(&node, bind): (&Index<json::Node>, [f32; 16])| {
+        document.get(node).map(|_| (node.value(), Mat4::from_cols_array(&bind).as_dmat4()))
+    };
+    skin.joints.iter().zip(binds).map(joint).collect()
+}
+
+/// Where `EXT_mesh_gpu_instancing` puts copies within a node; without it, the node itself.
+fn instances(document: &Document, node: &json::Node) -> Result<Vec<DMat4>> {
+    let extension =
+        node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing"));
+    let find =
+        |name: &str| Some(Index::new(extension?["attributes"][name].as_u64()?.try_into().ok()?));
+    let translations: Vec<[f32; 3]> =
+        find("TRANSLATION").map_or(Ok(Vec::new()), |at| document.vectors(at))?;
+    let rotations: Vec<[f32; 4]> =
+        find("ROTATION").map_or(Ok(Vec::new()), |at| document.vectors(at))?;
+    let scales: Vec<[f32; 3]> = find("SCALE").map_or(Ok(Vec::new()), |at| document.vectors(at))?;
+    let instance = |at: usize| {
+        let scale = scales.get(at).copied().unwrap_or([1.0; 3]);
+        let rotation = unit_rotation(rotations.get(at).copied().unwrap_or_default());
+        let translation = translations.get(at).copied().unwrap_or_default();
+        Mat4::from_scale_rotation_translation(scale.into(), rotation, translation.into()).as_dmat4()
+    };
+    Ok((0..translations.len().max(rotations.len()).max(scales.len()).max(1))
+        .map(instance)
+        .collect())
+}
+
+fn append_influences(
+    part: &Part,
+    per_vertex: usize,
+    influences: &mut Vec<Influence>,
+) -> Result<()> {
+    let sets = if part.skinned { part.primitive.influences.as_slice() } else { &[] };
+    let unused = Influence { joint: part.joints.start as u32, weight: 0.0 };
+    for vertex in 0..part.primitive.positions.len() {
+        let end = influences.len() + per_vertex;
+        for own in sets.iter().flat_map(|set| set[vertex]).filter(|own| own.weight > 0.0) {
+            if own.joint as usize >= part.joints.len() {
+                return Err(malformed(format_args!(
+                    "a vertex follows joint {} of a skin with {}",
+                    own.joint,
+                    part.joints.len()
+                )));
+            }
+            influences.push(Influence { joint: unused.joint + own.joint, ..own });
+        }
+        // A vertex with no weight at all follows its first joint.
+        influences.resize(end, unused);
+    }
+    Ok(())
+}
+
+fn append_surface(primitive: &Primitive, mesh: &mut Mesh) {
+    let vertices = mesh.positions.len()..mesh.positions.len() + primitive.positions.len();
+    mesh.positions.extend(&primitive.positions);
+    mesh.normals.extend(&primitive.normals);
+    mesh.triangles.extend(
+        primitive
+            .triangles
+            .iter()
+            .map(|triangle| triangle.map(|vertex| vertex + vertices.start as u32)),
+    );
+    mesh.triangle_materials.resize(mesh.triangles.len(), primitive.material as u32);
+    if let Some(uvs) = &mut mesh.uvs {
+        uvs.extend(primitive.uvs.iter().flatten());
+        uvs.resize(vertices.end, [0.0; 2]);
+    }
+    for (set, paint) in mesh.paint.iter_mut().enumerate() {
+        match primitive.paint.get(set) {
+            Some(colors) => paint.colors.extend(colors),
+            None => paint.unpainted.push(vertices.clone()),
+        }
+        paint.colors.resize(vertices.end, [1.0; 4]);
+    }
+}
+
+pub(super) fn materials(document: &Document) -> Vec<Material> {
+    let mut images = HashMap::new();
+    let mut image = |texture: &json::texture::Info| {
+        let source = document.get(texture.index).ok()?.source;
+        images.entry(source).or_insert_with(|| document.image(source).ok().map(Arc::from)).clone()
+    };
+    let fallback = json::Material::default();
+    let read = |material: &json::Material| Material {
+        base_color: material.pbr_metallic_roughness.base_color_factor.0,
+        base_color_image: material
+            .pbr_metallic_roughness
+            .base_color_texture
+            .as_ref()
+            .and_then(&mut image),
+    };
+    document.root.materials.iter().chain([&fallback]).map(read).collect()
+}

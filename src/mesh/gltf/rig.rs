@@ -1,0 +1,128 @@
+//! The node tree, and the way from its transforms to a [`Pose`].
+
+use glam::{DMat4, Mat4, Quat, Vec3, Vec4};
+use gltf::json::{self, Index};
+
+use super::document::Document;
+use super::malformed;
+use crate::{Pose, Result};
+
+/// What an animation can change in a node.
+#[derive(Clone, Debug)]
+pub(super) struct NodeState {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    /// Takes the place of the three above, and may shear.
+    pub matrix: Option<Mat4>,
+    pub morph_weights: Vec<f32>,
+}
+
+impl NodeState {
+    fn read(document: &Document, node: &json::Node) -> Result<Self> {
+        let mesh = node.mesh.map(|mesh| document.get(mesh)).transpose()?;
+        let primitives = mesh.iter().flat_map(|mesh| &mesh.primitives);
+        let targets =
+            primitives.map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len)).max();
+        let mut morph_weights =
+            node.weights.clone().or_else(|| mesh?.weights.clone()).unwrap_or_default();
+        morph_weights.resize(targets.unwrap_or(0), 0.0);
+        Ok(Self {
+            translation: node.translation.unwrap_or_default().into(),
+            rotation: unit_rotation(node.rotation.unwrap_or_default().0),
+            scale: node.scale.map_or(Vec3::ONE, Into::into),
+            matrix: node
+                .matrix
+                .map(|matrix| Mat4::from_cols_array(&matrix))
+                .filter(|&matrix| matrix != Mat4::IDENTITY),
+            morph_weights,
+        })
+    }
+
+    fn transform(&self) -> DMat4 {
+        let composed =
+            || Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation);
+        self.matrix.unwrap_or_else(composed).as_dmat4()
+    }
+}
+
+/// Files round their quaternions, and quantize them.
+pub(super) fn unit_rotation(xyzw: [f32; 4]) -> Quat {
+    Quat::from_vec4(Vec4::from(xyzw).normalize_or(Vec4::W))
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Rig {
+    pub rest: Vec<NodeState>,
+    /// Each node with its parent, which comes earlier.
+    order: Vec<(usize, Option<usize>)>,
+    /// For each of the mesh's joints: a node, and the way from the mesh's space into the node's.
+    pub joints: Vec<(usize, DMat4)>,
+    /// The nodes whose morph weights, one after another, are the mesh's.
+    pub morphed: Vec<usize>,
+}
+
+impl Rig {
+    /// With no joint yet.
+    pub fn new(document: &Document) -> Result<Self> {
+        let nodes = &document.root.nodes;
+        let mut is_child = vec![false; nodes.len()];
+        for &child in nodes.iter().flat_map(|node| node.children.iter().flatten()) {
+            document.get(child)?;
+            if std::mem::replace(&mut is_child[child.value()], true) {
+                return Err(malformed(format_args!("node {child} has two parents")));
+            }
+        }
+        let roots = (0..nodes.len()).filter(|&node| !is_child[node]);
+        let order = descend(document, roots.map(|node| Index::new(node as u32)))?;
+        if order.len() < nodes.len() {
+            return Err(malformed("a node is its own ancestor"));
+        }
+        let rest =
+            nodes.iter().map(|node| NodeState::read(document, node)).collect::<Result<_>>()?;
+        Ok(Self { rest, order, joints: Vec::new(), morphed: Vec::new() })
+    }
+
+    /// The nodes of the default scene, depth first. A file without scenes shows all it has.
+    pub fn shown(&self, document: &Document) -> Result<Vec<usize>> {
+        let scene = document.root.scene.map(|scene| document.get(scene)).transpose()?;
+        let order = match scene.or(document.root.scenes.first()) {
+            Some(scene) => descend(document, scene.nodes.iter().copied())?,
+            None => self.order.clone(),
+        };
+        Ok(order.into_iter().map(|(node, _)| node).collect())
+    }
+
+    pub fn pose(&self, nodes: &[NodeState]) -> Pose {
+        let mut worlds = vec![DMat4::IDENTITY; nodes.len()];
+        for &(node, parent) in &self.order {
+            worlds[node] =
+                parent.map_or(DMat4::IDENTITY, |parent| worlds[parent]) * nodes[node].transform();
+        }
+        let joints = self
+            .joints
+            .iter()
+            .map(|&(node, bind)| (worlds[node] * bind).as_mat4().to_cols_array_2d());
+        let weights =
+            self.morphed.iter().flat_map(|&node| nodes[node].morph_weights.iter().copied());
+        Pose::new(joints.collect::<Vec<_>>()).with_morph_weights(weights.collect::<Vec<_>>())
+    }
+}
+
+/// Visits each node once, without recursion, since a tree may be of any depth.
+fn descend(
+    document: &Document,
+    roots: impl DoubleEndedIterator<Item = Index<json::Node>>,
+) -> Result<Vec<(usize, Option<usize>)>> {
+    let mut seen = vec![false; document.root.nodes.len()];
+    let mut pending: Vec<_> = roots.rev().map(|root| (root, None)).collect();
+    let mut order = Vec::new();
+    while let Some((index, parent)) = pending.pop() {
+        let children = document.get(index)?.children.iter().flatten();
+        if !std::mem::replace(&mut seen[index.value()], true) {
+            order.push((index.value(), parent));
+            pending.extend(children.rev().map(|&child| (child, Some(index.value()))));
+        }
+    }
+    Ok(order)
+}

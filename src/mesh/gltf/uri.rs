@@ -1,0 +1,67 @@
+//! Following a glTF's URIs: never to the network, and never out of the model's folder.
+
+use std::path::{Component, Path, PathBuf};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+use super::malformed;
+use crate::{Error, Result};
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })
+}
+
+pub(super) fn fetch(uri: &str, folder: Option<&Path>) -> Result<Vec<u8>> {
+    if let Some(data) = uri.strip_prefix("data:") {
+        return decode_data(data);
+    }
+    let Some(folder) = folder else {
+        return Err(malformed(format_args!(
+            "it needs the file `{uri}`; load it by its path, or export it as one .glb"
+        )));
+    };
+    // Some exporters write a name with a percent sign as it is.
+    let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    let path = inside(folder, &decoded)?;
+    let literal = inside(folder, uri).ok().filter(|literal| !path.exists() && literal.exists());
+    read_file(&literal.unwrap_or(path))
+}
+
+fn decode_data(data: &str) -> Result<Vec<u8>> {
+    let (_, encoded) =
+        data.split_once(";base64,").ok_or_else(|| malformed("a data URI is not in base64"))?;
+    let digits: Vec<u8> = percent_encoding::percent_decode_str(encoded)
+        .filter(|&byte| byte != b'=' && !byte.is_ascii_whitespace())
+        .collect();
+    STANDARD_NO_PAD
+        .decode(digits)
+        .map_err(|error| malformed(format_args!("a data URI is damaged: {error}")))
+}
+
+fn inside(folder: &Path, name: &str) -> Result<PathBuf> {
+    let refusal = || {
+        malformed(format_args!(
+            "`{name}` is not in the model's folder; move it there, or export one .glb"
+        ))
+    };
+    // A colon starts a scheme or a drive.
+    if name.contains(':') {
+        return Err(refusal());
+    }
+    let mut relative = PathBuf::new();
+    for component in Path::new(&name.replace('\\', "/")).components() {
+        match component {
+            Component::Normal(part) => relative.push(part),
+            Component::CurDir => {}
+            Component::ParentDir if relative.pop() => {}
+            _ => return Err(refusal()),
+        }
+    }
+    let path = folder.join(relative);
+    // A link may lead out too.
+    match (path.canonicalize(), folder.join(".").canonicalize()) {
+        (Ok(real), Ok(real_folder)) if !real.starts_with(&real_folder) => Err(refusal()),
+        _ => Ok(path),
+    }
+}

@@ -1,0 +1,200 @@
+//! Morphing and linear blend skinning. `shaders/bubbles/skin.wgsl` does the same on the GPU.
+
+use glam::{Mat3, Mat4, Vec3};
+
+use super::Mesh;
+use crate::{Matrix, PosedVertex, Result, check};
+
+/// How a [`Mesh`] stands at one moment.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// For each joint, from the mesh's own space to model space: the joint's transform times its
+    /// inverse bind matrix. A rigid mesh has one joint.
+    pub joints: Vec<Matrix>,
+    /// One for each morph target.
+    pub morph_weights: Vec<f32>,
+}
+
+impl Pose {
+    /// The pose of a mesh without morph targets.
+    pub fn new(joints: impl Into<Vec<Matrix>>) -> Self {
+        Self { joints: joints.into(), morph_weights: Vec::new() }
+    }
+
+    setters! {
+        with_morph_weights => morph_weights: into Vec<f32>,
+    }
+
+    pub(super) fn identity(joints: usize, targets: usize) -> Self {
+        Self::new(vec![Mat4::IDENTITY.to_cols_array_2d(); joints])
+            .with_morph_weights(vec![0.0; targets])
+    }
+
+    /// Whether this pose suits the mesh whose rest pose is given.
+    pub(crate) fn check(&self, rest: &Self) -> Result<()> {
+        check::length("pose.joints", self.joints.len(), rest.joints.len())?;
+        check::length("pose.morph_weights", self.morph_weights.len(), rest.morph_weights.len())?;
+        for (index, joint) in self.joints.iter().enumerate() {
+            check::affine(format_args!("pose.joints[{index}]"), joint)?;
+        }
+        check::numbers("pose.morph_weights", &self.morph_weights, check::ANY)
+    }
+}
+
+twin! {
+    pub(crate) struct Influence {
+        pub joint: u32,
+        pub weight: f32,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Skin {
+    pub joint_names: Vec<String>,
+    pub per_vertex: usize,
+    /// Each vertex's weights sum to 1.
+    pub influences: Vec<Influence>,
+}
+
+impl Skin {
+    pub const MAX_INFLUENCES: usize = 32;
+
+    pub(super) fn rigid(vertices: usize) -> Self {
+        Self {
+            joint_names: vec![String::new()],
+            per_vertex: 1,
+            influences: vec![Influence { joint: 0, weight: 1.0 }; vertices],
+        }
+    }
+
+    pub(super) fn new(
+        joint_names: Vec<String>,
+        per_vertex: usize,
+        mut influences: Vec<Influence>,
+    ) -> Result<Self> {
+        for (index, vertex) in influences.chunks_mut(per_vertex).enumerate() {
+            for influence in &*vertex {
+                check::number(
+                    format_args!("a weight of vertex {index}"),
+                    influence.weight,
+                    check::NOT_NEGATIVE,
+                )?;
+            }
+            let sum: f32 = vertex.iter().map(|influence| influence.weight).sum();
+            if sum == 0.0 {
+                vertex[0].weight = 1.0;
+            }
+            for influence in vertex {
+                if influence.weight == 0.0 {
+                    // Exporters leave anything in unused places.
+                    influence.joint = 0;
+                } else if sum > 0.0 {
+                    influence.weight /= sum;
+                }
+            }
+        }
+        check::indices(
+            "joints",
+            influences.iter().map(|influence| influence.joint),
+            joint_names.len(),
+        )?;
+        Ok(Self { joint_names, per_vertex, influences })
+    }
+}
+
+twin! {
+    /// What one target does to one vertex.
+    pub(crate) struct MorphDelta {
+        position: [f32; 3],
+        morph_target: u32,
+        normal: [f32; 3],
+        _pad: f32,
+    }
+}
+
+impl MorphDelta {
+    /// The vertices that a target changes, with their deltas. Most leave most of a mesh alone.
+    pub(super) fn of_target<'a>(
+        morph_target: u32,
+        positions: &'a [[f32; 3]],
+        normals: Option<&'a [[f32; 3]]>,
+    ) -> impl Iterator<Item = (usize, Self)> + 'a {
+        positions.iter().enumerate().filter_map(move |(vertex, &position)| {
+            let normal = normals.map_or([0.0; 3], |normals| normals[vertex]);
+            ([position, normal] != [[0.0; 3]; 2])
+                .then_some((vertex, Self { position, morph_target, normal, _pad: 0.0 }))
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Morphs {
+    /// Where each vertex's deltas start, and then where the last one's end.
+    pub starts: Vec<u32>,
+    pub deltas: Vec<MorphDelta>,
+}
+
+impl Morphs {
+    pub(super) fn none(vertices: usize) -> Self {
+        Self::new(vertices, Vec::new())
+    }
+
+    pub(super) fn new(vertices: usize, mut by_vertex: Vec<(usize, MorphDelta)>) -> Self {
+        by_vertex.sort_by_key(|&(vertex, _)| vertex);
+        let start = |vertex| by_vertex.partition_point(|&(other, _)| other < vertex) as u32;
+        Self {
+            starts: (0..=vertices).map(start).collect(),
+            deltas: by_vertex.iter().map(|&(_, delta)| delta).collect(),
+        }
+    }
+
+    pub(super) fn by_vertex(&self) -> impl Iterator<Item = (usize, MorphDelta)> {
+        (0..self.starts.len() - 1)
+            .flat_map(|vertex| self.of(vertex).iter().map(move |&delta| (vertex, delta)))
+    }
+
+    fn of(&self, vertex: usize) -> &[MorphDelta] {
+        &self.deltas[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
+    }
+}
+
+impl Mesh {
+    /// The vertices in a pose, worked out on the CPU.
+    ///
+    /// # Errors
+    /// If the pose is not finite, or has other counts than [`Self::rest_pose`].
+    pub fn posed(&self, pose: &Pose) -> Result<Vec<PosedVertex>> {
+        pose.check(&self.rest_pose)?;
+        let vertices = self.skin.influences.chunks(self.skin.per_vertex).enumerate();
+        Ok(vertices
+            .map(|(vertex, influences)| self.pose_vertex(pose, vertex, influences))
+            .collect())
+    }
+
+    fn pose_vertex(&self, pose: &Pose, vertex: usize, influences: &[Influence]) -> PosedVertex {
+        let (mut position, mut normal) =
+            (Vec3::from(self.positions[vertex]), Vec3::from(self.normals[vertex]));
+        for delta in self.morphs.of(vertex) {
+            let weight = pose.morph_weights[delta.morph_target as usize];
+            position += weight * Vec3::from(delta.position);
+            normal += weight * Vec3::from(delta.normal);
+        }
+        let share = |influence: &Influence| {
+            Mat4::from_cols_array_2d(&pose.joints[influence.joint as usize]) * influence.weight
+        };
+        let blend: Mat4 = influences.iter().map(share).sum();
+        let position = (blend * position.extend(1.0)).truncate();
+        PosedVertex::new(position, carry_normal(Mat3::from_mat4(blend), normal))
+    }
+}
+
+/// By the inverse transpose, up to a positive factor, so that a mirrored mesh keeps its outside.
+fn carry_normal(linear: Mat3, normal: Vec3) -> Vec3 {
+    let axes = [linear.x_axis, linear.y_axis, linear.z_axis];
+    let size = axes.map(Vec3::abs).into_iter().sum::<Vec3>().max_element().max(1e-30);
+    let [x, y, z] = axes.map(|axis| axis / size);
+    let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    let side = if x.dot(cofactors.x_axis) < 0.0 { -1.0 } else { 1.0 };
+    (cofactors * normal * side).normalize_or_zero()
+}
