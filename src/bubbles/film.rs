@@ -43,7 +43,7 @@ pub struct BubbleStyle {
 
 impl Default for BubbleStyle {
     fn default() -> Self {
-        Self { foam: 0.3, color: [0.9; 3], iridescence: 0.6 }
+        Self { foam: 0.25, color: [0.9; 3], iridescence: 0.6 }
     }
 }
 

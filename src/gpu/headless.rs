@@ -1,4 +1,6 @@
-use super::{Context, Frame, Readback, compat};
+use std::sync::{Arc, Mutex};
+
+use super::{Context, Frame, Readback, compat, lock};
 use crate::{Error, Result, wgpu};
 
 /// A device without a window, for tests and tools. It is the only part of the crate that submits
@@ -8,6 +10,8 @@ use crate::{Error, Result, wgpu};
 #[derive(Clone, Debug)]
 pub struct Headless {
     context: Context,
+    /// Callbacks run on whichever thread submits or polls, so another's wait could end before them.
+    turn: Arc<Mutex<()>>,
 }
 
 impl Headless {
@@ -41,7 +45,7 @@ impl Headless {
         }))
         .map_err(|error| Error::Device(error.to_string()))?;
         let context = Context::new(&adapter, &device, &queue)?;
-        Ok(Self { context })
+        Ok(Self { context, turn: Arc::default() })
     }
 
     /// The context on this device.
@@ -104,8 +108,7 @@ impl Headless {
     /// # Errors
     /// [`Error::Device`] if the wait fails.
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
-        self.queue().submit([encoder.finish()]);
-        self.finish()
+        self.finish(Some(encoder))
     }
 
     /// Waits for a readback whose encoder has been submitted.
@@ -113,7 +116,7 @@ impl Headless {
     /// # Errors
     /// [`Error::Readback`] if it was not submitted, or has failed.
     pub fn wait<T>(&self, mut readback: Readback<T>) -> Result<T> {
-        self.finish()?;
+        self.finish(None)?;
         (readback.try_take()?).ok_or(Error::Readback("its encoder has not been submitted"))
     }
 
@@ -125,7 +128,11 @@ impl Headless {
         self.wait(self.run(record)?)
     }
 
-    fn finish(&self) -> Result<()> {
+    fn finish(&self, encoder: Option<wgpu::CommandEncoder>) -> Result<()> {
+        let _turn = lock(&self.turn);
+        if let Some(encoder) = encoder {
+            self.queue().submit([encoder.finish()]);
+        }
         match self.device().poll(wgpu::PollType::wait_indefinitely()) {
             Ok(_) => Ok(()),
             Err(error) => Err(Error::Device(error.to_string())),

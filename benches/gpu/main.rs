@@ -1,0 +1,100 @@
+//! GPU timings beside their baselines. Each row checks its own output.
+
+mod bubbles;
+mod metaballs;
+mod plain;
+#[allow(dead_code)] // The tests use the rest.
+#[path = "../../tests/api/reference/mod.rs"]
+mod reference;
+mod sweeps;
+mod timer;
+mod untiled;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use serde_json::json;
+use timer::{Timer, Timing};
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+struct Row {
+    ours: Timing,
+    baseline_ms: Option<f64>,
+}
+
+type Measure = fn(&Timer) -> Outcome<Row>;
+
+const ROWS: &[(&str, Measure)] = &[
+    ("sweeps-1024", |timer| sweeps::measure(timer, timer.size(1024, 64))),
+    ("sweeps-4096", |timer| sweeps::measure(timer, timer.size(4096, 128))),
+    ("spray-10k", metaballs::spray),
+    ("bubbles-1m", bubbles::place),
+];
+
+/// Times ferrofx's kernels on the GPU.
+#[derive(Parser)]
+struct Arguments {
+    /// Runs only the rows whose names contain one of these
+    filters: Vec<String>,
+    /// Also writes the results to this file
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// `cargo bench` passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> ExitCode {
+    run(&Arguments::parse()).map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(arguments: &Arguments) -> Outcome {
+    let wanted = |name: &str| {
+        arguments.filters.is_empty() || arguments.filters.iter().any(|filter| name.contains(filter))
+    };
+    if !ROWS.iter().any(|(name, _)| wanted(name)) {
+        let names: Vec<_> = ROWS.iter().map(|(name, _)| name).collect();
+        return Err(format!("no row matches {:?}; there are {names:?}", arguments.filters).into());
+    }
+    let timer = Timer::new()?;
+    let adapter = timer.gpu.adapter().get_info().name;
+    println!("{adapter}");
+    if timer.software {
+        println!(
+            "This is a software adapter: the scenes are small, and these are not timings to quote."
+        );
+    }
+    println!("{:<20} {:>10} {:>12} {:>9} {:>9}", "row", "ms", "baseline ms", "speed-up", "CPU ms");
+    let mut results = serde_json::Map::new();
+    for &(name, measure) in ROWS.iter().filter(|(name, _)| wanted(name)) {
+        let Row { ours, baseline_ms } =
+            measure(&timer).map_err(|error| format!("{name}: {error}"))?;
+        let [baseline, gain] = baseline_ms.map_or([String::new(), String::new()], |ms| {
+            [format!("{ms:.3}"), format!("{:.1}x", ms / ours.gpu)]
+        });
+        println!("{name:<20} {:>10.3} {baseline:>12} {gain:>9} {:>9.3}", ours.gpu, ours.cpu);
+        results.insert(
+            name.into(),
+            json!({ "ms": ours.gpu, "baseline_ms": baseline_ms, "cpu_ms": ours.cpu }),
+        );
+    }
+    if let Some(path) = &arguments.json {
+        let report = json!({ "adapter": adapter, "results": results });
+        std::fs::write(path, format!("{report:#}\n"))
+            .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    }
+    Ok(())
+}
+
+/// Fails a row whose output is wrong.
+fn require(holds: bool, what: impl std::fmt::Display) -> Outcome {
+    if holds { Ok(()) } else { Err(format!("wrong output: {what}").into()) }
+}

@@ -1,0 +1,68 @@
+//! Bare wgpu, for baselines that owe nothing to the library.
+
+use ferrofx::wgpu::util::DeviceExt;
+use ferrofx::{Headless, wgpu};
+
+pub fn storage<T: bytemuck::Pod>(gpu: &Headless, items: &[T]) -> wgpu::Buffer {
+    gpu.device().create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: Some("baseline"),
+        contents: bytemuck::cast_slice(items),
+        usage: wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+    })
+}
+
+pub fn read<T: bytemuck::Pod>(gpu: &Headless, source: &wgpu::Buffer) -> Vec<T> {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    wgpu::util::DownloadBuffer::read_buffer(
+        gpu.device(),
+        gpu.queue(),
+        &source.slice(..),
+        move |bytes| {
+            sender.send(bytes.expect("a readback").to_vec()).expect("a receiver");
+        },
+    );
+    gpu.device().poll(wgpu::PollType::wait_indefinitely()).expect("a live device");
+    receiver
+        .recv()
+        .expect("a readback")
+        .chunks(size_of::<T>())
+        .map(bytemuck::pod_read_unaligned)
+        .collect()
+}
+
+pub struct Kernel(wgpu::ComputePipeline, wgpu::BindGroup);
+
+impl Kernel {
+    /// `buffers` are the bindings of group 0.
+    pub fn new(gpu: &Headless, source: &str, buffers: &[&wgpu::Buffer]) -> Self {
+        let device = gpu.device();
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("baseline"),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some("baseline"),
+            layout: None,
+            module: &module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry {
+            binding,
+            resource: buffer.as_entire_binding(),
+        });
+        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("baseline"),
+            layout: &pipeline.get_bind_group_layout(0),
+            entries: &entries.collect::<Vec<_>>(),
+        });
+        Self(pipeline, bindings)
+    }
+
+    pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>, [columns, rows]: [u32; 2]) {
+        pass.set_pipeline(&self.0);
+        pass.set_bind_group(0, &self.1, &[]);
+        pass.dispatch_workgroups(columns, rows, 1);
+    }
+}

@@ -1,0 +1,110 @@
+//! Timing recorded work with GPU timestamps.
+
+use std::time::{Duration, Instant};
+
+use ferrofx::{Frame, Headless, wgpu};
+
+use crate::{Outcome, plain};
+
+/// Long enough for the GPU's clocks to rise.
+const WARM_UP: Duration = Duration::from_millis(200);
+const RUNS: usize = 15;
+
+/// Medians, in milliseconds.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    pub gpu: f64,
+    /// To record and submit.
+    pub cpu: f64,
+}
+
+pub struct Timer {
+    pub gpu: Headless,
+    /// A software adapter, whose scenes are small and whose times mean nothing.
+    pub software: bool,
+    queries: wgpu::QuerySet,
+    ticks: wgpu::Buffer,
+}
+
+impl Timer {
+    pub fn new() -> Outcome<Self> {
+        let gpu = Headless::with_device(wgpu::Features::TIMESTAMP_QUERY, wgpu::Limits::default())?;
+        let queries = gpu.device().create_query_set(&wgpu::QuerySetDescriptor {
+            label: Some("timer"),
+            ty: wgpu::QueryType::Timestamp,
+            count: 2,
+        });
+        let ticks = gpu.device().create_buffer(&wgpu::BufferDescriptor {
+            label: Some("timer"),
+            size: 16,
+            usage: wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
+            mapped_at_creation: false,
+        });
+        Ok(Self {
+            software: gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu,
+            gpu,
+            queries,
+            ticks,
+        })
+    }
+
+    pub fn size<T>(&self, full: T, on_software: T) -> T {
+        if self.software { on_software } else { full }
+    }
+
+    pub fn time_frame(
+        &self,
+        mut record: impl FnMut(&mut Frame<'_>) -> ferrofx::Result<()>,
+    ) -> Outcome<Timing> {
+        self.time(|encoder| record(&mut self.gpu.context().frame(encoder)))
+    }
+
+    pub fn time(
+        &self,
+        mut record: impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
+    ) -> Outcome<Timing> {
+        // The first run may compile pipelines.
+        self.run(&mut record)?;
+        let start = Instant::now();
+        while start.elapsed() < WARM_UP {
+            self.run(&mut record)?;
+        }
+        let runs = (0..RUNS).map(|_| self.run(&mut record)).collect::<Outcome<Vec<_>>>()?;
+        let median = |field: fn(&Timing) -> f64| {
+            let mut times: Vec<f64> = runs.iter().map(field).collect();
+            times.sort_by(f64::total_cmp);
+            times[RUNS / 2]
+        };
+        Ok(Timing { gpu: median(|run| run.gpu), cpu: median(|run| run.cpu) })
+    }
+
+    fn run(
+        &self,
+        record: &mut impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
+    ) -> Outcome<Timing> {
+        let start = Instant::now();
+        let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+        self.stamp(&mut encoder, 0);
+        record(&mut encoder)?;
+        self.stamp(&mut encoder, 1);
+        encoder.resolve_query_set(&self.queries, 0..2, &self.ticks, 0);
+        self.gpu.queue().submit([encoder.finish()]);
+        let cpu = start.elapsed().as_secs_f64() * 1e3;
+        let ticks: Vec<u64> = plain::read(&self.gpu, &self.ticks);
+        let nanoseconds = ticks[1].saturating_sub(ticks[0]) as f64
+            * f64::from(self.gpu.queue().get_timestamp_period());
+        Ok(Timing { gpu: nanoseconds / 1e6, cpu })
+    }
+
+    fn stamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
+        let writes = wgpu::ComputePassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: None,
+            end_of_pass_write_index: Some(index),
+        };
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some("timer"),
+            timestamp_writes: Some(writes),
+        });
+    }
+}

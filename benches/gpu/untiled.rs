@@ -1,0 +1,37 @@
+//! Red-black sweeps at one dispatch for each colour.
+
+use ferrofx::{Headless, wgpu};
+
+use super::plain::{self, Kernel};
+use crate::reference::pressure::Problem;
+
+pub struct Untiled {
+    colors: [Kernel; 2],
+    pressure: wgpu::Buffer,
+    workgroups: [u32; 2],
+}
+
+impl Untiled {
+    pub fn new(gpu: &Headless, problem: &Problem) -> Self {
+        let (links, inflow) =
+            (plain::storage(gpu, &problem.links), plain::storage(gpu, &problem.inflow));
+        let pressure = plain::storage(gpu, &vec![0.0_f32; problem.inflow.len()]);
+        let ([width, height], stride) = (problem.size, problem.stride);
+        let colors = [0, 1].map(|color| {
+            let constants = format!("const WIDTH = {width}u; const HEIGHT = {height}u; const STRIDE = {stride}u; const COLOR = {color}u;");
+            Kernel::new(gpu, &(constants + include_str!("untiled.wgsl")), &[&links, &inflow, &pressure])
+        });
+        Self { colors, pressure, workgroups: [width.div_ceil(64), height.div_ceil(8)] }
+    }
+
+    pub fn sweep(&self, encoder: &mut wgpu::CommandEncoder, sweeps: u32) {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for color in (0..sweeps).flat_map(|_| &self.colors) {
+            color.dispatch(&mut pass, self.workgroups);
+        }
+    }
+
+    pub fn pressure(&self, gpu: &Headless) -> Vec<f32> {
+        plain::read(gpu, &self.pressure)
+    }
+}

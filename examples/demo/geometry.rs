@@ -1,0 +1,117 @@
+//! The host's own meshes.
+
+use std::f32::consts::{PI, TAU};
+
+use ferrofx::PosedVertex;
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::picture::Picture;
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// Linear RGB.
+    pub color: Vec3,
+    pub uv: Vec2,
+}
+
+/// Triangles in world space.
+#[derive(Clone, Default)]
+pub struct Prop {
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<[u32; 3]>,
+    /// Multiplies the vertices' colours.
+    pub texture: Option<Picture>,
+}
+
+impl Prop {
+    /// A posed mesh; `look` gives each vertex's colour and texture coordinates.
+    pub fn posed(
+        posed: &[PosedVertex],
+        triangles: Vec<[u32; 3]>,
+        look: impl Fn(usize) -> (Vec3, Vec2),
+    ) -> Self {
+        let vertex = |(index, posed): (usize, &PosedVertex)| {
+            let (color, uv) = look(index);
+            Vertex { position: posed.position.into(), normal: posed.normal.into(), color, uv }
+        };
+        Self { vertices: posed.iter().enumerate().map(vertex).collect(), triangles, texture: None }
+    }
+
+    /// A level disc that reaches to the horizon of a scene of about this size.
+    pub fn floor(center: Vec3, scene_size: f32, color: Vec3) -> Self {
+        Self::lathe(&[(Vec2::X * 40.0 * scene_size, Vec2::Y), (Vec2::ZERO, Vec2::Y)], color)
+            .moved(Affine3A::from_translation(center))
+    }
+
+    pub fn sphere(center: Vec3, radius: f32, color: Vec3) -> Self {
+        let ring = |step: u8| Vec2::from_angle(PI * (f32::from(step) / 16.0 - 0.5));
+        let outline: Vec<_> = (0..=16).map(|step| (radius * ring(step), ring(step))).collect();
+        Self::lathe(&outline, color).moved(Affine3A::from_translation(center))
+    }
+
+    /// Stands on the origin, with a rounded upper edge.
+    pub fn cylinder(radius: f32, height: f32, color: Vec3) -> Self {
+        let bevel = 0.15 * radius.min(height);
+        let edge = (0..=6).map(|step: u8| Vec2::from_angle(PI * f32::from(step) / 12.0));
+        let mut outline = vec![(Vec2::new(radius, 0.0), Vec2::X)];
+        outline.extend(
+            edge.map(|normal| (Vec2::new(radius, height) + bevel * (normal - 1.0), normal)),
+        );
+        outline.push((Vec2::new(0.0, height), Vec2::Y));
+        Self::lathe(&outline, color)
+    }
+
+    pub fn cuboid(center: Vec3, half_size: Vec3, color: Vec3) -> Self {
+        let mut prop = Self::default();
+        for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+            let [normal, along, across] = [0, 1, 2]
+                .map(|turn| Vec3::AXES[(axis + turn) % 3] * if turn < 2 { side } else { 1.0 });
+            let first = prop.vertices.len() as u32;
+            for corner in [-along - across, along - across, along + across, across - along] {
+                prop.vertices.push(Vertex {
+                    position: center + half_size * (normal + corner),
+                    normal,
+                    color,
+                    uv: Vec2::ZERO,
+                });
+            }
+            prop.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+        }
+        prop
+    }
+
+    pub fn moved(mut self, transform: Affine3A) -> Self {
+        for vertex in &mut self.vertices {
+            vertex.position = transform.transform_point3(vertex.position);
+            vertex.normal = (transform.matrix3.inverse().transpose() * vertex.normal).normalize();
+        }
+        self
+    }
+
+    /// Turns an outline of points and normals about the Y axis.
+    fn lathe(outline: &[(Vec2, Vec2)], color: Vec3) -> Self {
+        const SIDES: u32 = 64;
+        let mut prop = Self::default();
+        for (ring, &(point, normal)) in (0..).zip(outline) {
+            for side in 0..SIDES {
+                let (sin, cos) = (TAU * side as f32 / SIDES as f32).sin_cos();
+                let turned = |flat: Vec2| Vec3::new(flat.x * cos, flat.y, -flat.x * sin);
+                prop.vertices.push(Vertex {
+                    position: turned(point),
+                    normal: turned(normal),
+                    color,
+                    uv: Vec2::ZERO,
+                });
+                if ring > 0 {
+                    let [here, next] = [side, (side + 1) % SIDES].map(|side| ring * SIDES + side);
+                    prop.triangles
+                        .extend([[here - SIDES, next - SIDES, next], [here - SIDES, next, here]]);
+                }
+            }
+        }
+        prop
+    }
+}

@@ -1,0 +1,414 @@
+//! A small renderer that plays the host: it owns the targets, the encoder and the passes, draws its
+//! own meshes, and lets effects into its shadow maps and its picture.
+
+use ferrofx::wgpu::util::DeviceExt;
+use ferrofx::wgpu::{self, CompareFunction, TextureFormat};
+use ferrofx::{Camera, Frame, Headless, Lighting, Result, Target, View, ViewInput};
+use glam::camera::rh::{proj::directx, view::look_at_mat4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use super::geometry::{Prop, Vertex};
+use super::picture::Picture;
+
+const COLOR: TextureFormat = TextureFormat::Rgba16Float;
+const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+const SUPERSAMPLING: u32 = 2;
+const SHADOW_SIZE: u32 = 640;
+const SUN_LIGHTS: u32 = 8;
+const LIGHTS: u32 = 32;
+
+/// The two calls that every effect has.
+pub trait Effect {
+    fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()>;
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View);
+}
+
+macro_rules! effects {
+    ($($name:ident),*) => {$(
+        impl Effect for ferrofx::$name {
+            fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
+                Self::prepare(self, frame, view)
+            }
+            fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
+                Self::draw(self, pass, view);
+            }
+        }
+    )*};
+}
+effects!(Metaballs, Fluid, Bubbles);
+
+/// All that goes into one picture.
+pub struct Shot<'a> {
+    pub eye: Vec3,
+    /// What the camera looks at, and the centre of the sphere in which shadows fall.
+    pub focus: Vec3,
+    pub radius: f32,
+    pub vertical_fov_degrees: f32,
+    pub lighting: Lighting,
+    pub backdrop: Vec3,
+    pub props: Vec<Prop>,
+    /// In drawing order.
+    pub effects: Vec<&'a mut dyn Effect>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Light {
+    map_from_world: Mat4,
+    /// With the blur of its shadows, in texels.
+    toward: Vec4,
+    /// With 1 if it makes highlights.
+    color: Vec4,
+}
+
+struct Drawable {
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    bindings: wgpu::BindGroup,
+}
+
+pub struct Host {
+    gpu: Headless,
+    shadow_pipeline: wgpu::RenderPipeline,
+    color_pipeline: wgpu::RenderPipeline,
+    shadow_maps: wgpu::Texture,
+}
+
+impl Host {
+    pub fn new(gpu: &Headless) -> Self {
+        let source = format!(
+            "const LIGHTS = {LIGHTS}u; const SHADOW_SIZE = {SHADOW_SIZE}u;\n{}",
+            include_str!("host.wgsl")
+        );
+        let module = gpu.device().create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("host"),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        Self {
+            shadow_pipeline: pipeline(gpu, &module, None, CompareFunction::Less),
+            color_pipeline: pipeline(gpu, &module, Some(COLOR), CompareFunction::Greater),
+            shadow_maps: gpu.device().create_texture(&texture(
+                [SHADOW_SIZE, SHADOW_SIZE, LIGHTS],
+                DEPTH,
+                usage,
+            )),
+            gpu: gpu.clone(),
+        }
+    }
+
+    pub fn render(&self, mut shot: Shot<'_>, size: [u32; 2]) -> Result<Picture> {
+        let lights = lights(&shot);
+        let drawables = self.upload(&shot, &lights);
+        self.cast_shadows(&mut shot, &lights, &drawables)?;
+
+        let large = size.map(|side| side * SUPERSAMPLING);
+        let (color, depth) =
+            (self.gpu.attachment(large, COLOR, 1)?, self.gpu.attachment(large, DEPTH, 1)?);
+        let [color_view, depth_view] =
+            [&color, &depth].map(|target| target.create_view(&Default::default()));
+        let aspect_ratio = size[0] as f32 / size[1] as f32;
+        let projection = directx::perspective_infinite_reverse(
+            shot.vertical_fov_degrees.to_radians(),
+            aspect_ratio,
+            0.01 * shot.radius,
+        );
+        let view_from_world = look_at_mat4(shot.eye, shot.focus, Vec3::Y);
+        let camera = Camera::new(view_from_world.to_cols_array_2d(), projection.to_cols_array_2d());
+        let mut view = View::new(
+            self.gpu.context(),
+            Target::new(COLOR).with_depth(DEPTH, CompareFunction::Greater),
+        )?;
+
+        let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+        self.prepare(
+            &mut encoder,
+            &mut view,
+            &ViewInput::new(camera, large).with_lighting(shot.lighting.clone()),
+            &mut shot,
+        )?;
+        let mut pass =
+            begin_pass(&mut encoder, Some((&color_view, shot.backdrop)), &depth_view, 0.0);
+        self.draw_props(&mut pass, &self.color_pipeline, projection * view_from_world, &drawables);
+        shot.effects.iter().for_each(|effect| effect.draw(&mut pass, &view));
+        drop(pass);
+        self.gpu.submit(encoder)?;
+        Ok(Picture::develop(
+            &self.gpu.read(|frame| frame.read_texture(&color))?,
+            size,
+            SUPERSAMPLING,
+        ))
+    }
+
+    /// One view serves all maps, since uploads keep their place among the commands.
+    fn cast_shadows(
+        &self,
+        shot: &mut Shot<'_>,
+        lights: &[Light],
+        drawables: &[Drawable],
+    ) -> Result<()> {
+        let mut view =
+            View::new(self.gpu.context(), Target::depth_only(DEPTH, CompareFunction::Less))?;
+        let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+        for (layer, light) in (0..).zip(lights) {
+            let camera = Camera::new(
+                Mat4::IDENTITY.to_cols_array_2d(),
+                light.map_from_world.to_cols_array_2d(),
+            );
+            self.prepare(&mut encoder, &mut view, &ViewInput::new(camera, [SHADOW_SIZE; 2]), shot)?;
+            let map = self.shadow_maps.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer: layer,
+                array_layer_count: Some(1),
+                ..Default::default()
+            });
+            let mut pass = begin_pass(&mut encoder, None, &map, 1.0);
+            self.draw_props(&mut pass, &self.shadow_pipeline, light.map_from_world, drawables);
+            shot.effects.iter().for_each(|effect| effect.draw(&mut pass, &view));
+        }
+        self.gpu.submit(encoder)
+    }
+
+    fn prepare(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &mut View,
+        input: &ViewInput,
+        shot: &mut Shot<'_>,
+    ) -> Result<()> {
+        let mut frame = self.gpu.context().frame(encoder);
+        view.update(&mut frame, input)?;
+        shot.effects.iter_mut().try_for_each(|effect| effect.prepare(&mut frame, view))
+    }
+
+    fn draw_props(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        pipeline: &wgpu::RenderPipeline,
+        clip_from_world: Mat4,
+        drawables: &[Drawable],
+    ) {
+        let camera = self.buffer(&[clip_from_world], wgpu::BufferUsages::UNIFORM);
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &self.bind(pipeline, 0, [camera.as_entire_binding()]), &[]);
+        for drawable in drawables {
+            if *pipeline == self.color_pipeline {
+                pass.set_bind_group(1, &drawable.bindings, &[]);
+            }
+            pass.set_vertex_buffer(0, drawable.vertices.slice(..));
+            pass.set_index_buffer(drawable.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..(drawable.indices.size() / 4) as u32, 0, 0..1);
+        }
+    }
+
+    fn upload(&self, shot: &Shot<'_>, lights: &[Light]) -> Vec<Drawable> {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        let bounce = Vec3::from(shot.lighting.sky.ground) + Vec3::from(shot.lighting.ambient);
+        let header = [
+            shot.eye.extend(1.0),
+            shot.focus.extend(shot.radius),
+            shot.backdrop.extend(1.0),
+            bounce.extend(0.0),
+        ];
+        let scene = self
+            .buffer(&[&header, bytemuck::cast_slice(lights)].concat(), wgpu::BufferUsages::UNIFORM);
+        let maps = self.shadow_maps.create_view(&Default::default());
+        let sampler = |compare, address_mode| {
+            self.gpu.device().create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: address_mode,
+                address_mode_v: address_mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare,
+                ..Default::default()
+            })
+        };
+        let nearer = sampler(Some(CompareFunction::LessEqual), wgpu::AddressMode::ClampToEdge);
+        let bilinear = sampler(None, wgpu::AddressMode::Repeat);
+        let white = Picture { size: [1, 1], pixels: vec![[255; 4]] };
+        let drawable = |prop: &Prop| {
+            let Picture { size: [width, height], pixels } = prop.texture.as_ref().unwrap_or(&white);
+            let descriptor = texture(
+                [*width, *height, 1],
+                TextureFormat::Rgba8UnormSrgb,
+                wgpu::TextureUsages::TEXTURE_BINDING,
+            );
+            let image = self.gpu.device().create_texture_with_data(
+                self.gpu.queue(),
+                &descriptor,
+                Default::default(),
+                pixels.as_flattened(),
+            );
+            let image = image.create_view(&Default::default());
+            Drawable {
+                vertices: self.buffer(&prop.vertices, wgpu::BufferUsages::VERTEX),
+                indices: self.buffer(&prop.triangles, wgpu::BufferUsages::INDEX),
+                bindings: self.bind(
+                    &self.color_pipeline,
+                    1,
+                    [
+                        scene.as_entire_binding(),
+                        TextureView(&maps),
+                        Sampler(&nearer),
+                        TextureView(&image),
+                        Sampler(&bilinear),
+                    ],
+                ),
+            }
+        };
+        shot.props.iter().filter(|prop| !prop.triangles.is_empty()).map(drawable).collect()
+    }
+
+    fn buffer<T: bytemuck::Pod>(&self, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.gpu.device().create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("host"),
+            contents: bytemuck::cast_slice(items),
+            usage,
+        })
+    }
+
+    fn bind<const N: usize>(
+        &self,
+        pipeline: &wgpu::RenderPipeline,
+        group: u32,
+        resources: [wgpu::BindingResource<'_>; N],
+    ) -> wgpu::BindGroup {
+        let entries = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+        self.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("host"),
+            layout: &pipeline.get_bind_group_layout(group),
+            entries: &entries.collect::<Vec<_>>(),
+        })
+    }
+}
+
+/// Directions over the sun's disc and over the sky, each on a sunflower spiral.
+fn lights(shot: &Shot<'_>) -> Vec<Light> {
+    let spiral = |index: u32, count: u32| {
+        Vec2::from_angle(2.399_963 * index as f32) * ((index as f32 + 0.5) / count as f32).sqrt()
+    };
+    let light = |toward: Vec3, blur: f32, color: Vec4| {
+        let view = look_at_mat4(shot.focus, shot.focus - toward, toward.any_orthonormal_vector());
+        let reach = shot.radius;
+        Light {
+            map_from_world: directx::orthographic(-reach, reach, -reach, reach, -reach, reach)
+                * view,
+            toward: toward.extend(blur),
+            color,
+        }
+    };
+    let Lighting { sun_direction, sun_color, sky, .. } = shot.lighting;
+    let sun = Vec3::from(sun_direction).normalize();
+    let (across, along) = sun.any_orthonormal_pair();
+    let suns = (0..SUN_LIGHTS).map(|index| {
+        let offset = 0.05 * spiral(index, SUN_LIGHTS);
+        light(
+            (sun + offset.x * across + offset.y * along).normalize(),
+            3.5,
+            (Vec3::from(sun_color) / SUN_LIGHTS as f32).extend(1.0),
+        )
+    });
+    let count = LIGHTS - SUN_LIGHTS;
+    let skies = (0..count).map(|index| {
+        let place = spiral(index, count);
+        let height = 1.0 - place.length_squared();
+        let level = place.normalize() * (1.0 - height * height).sqrt();
+        let color = Vec3::from(sky.zenith).lerp(sky.horizon.into(), (1.0 - height).powi(2));
+        light(Vec3::new(level.x, height, level.y), 12.0, (color * 2.0 / count as f32).extend(0.0))
+    });
+    suns.chain(skies).collect()
+}
+
+fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    color: Option<(&wgpu::TextureView, Vec3)>,
+    depth: &wgpu::TextureView,
+    far: f32,
+) -> wgpu::RenderPass<'a> {
+    fn clear<T>(value: T) -> wgpu::Operations<T> {
+        wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
+    }
+    let color = color.map(|(view, backdrop)| {
+        let [r, g, b] = backdrop.as_dvec3().into();
+        Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: clear(wgpu::Color { r, g, b, a: 1.0 }),
+        })
+    });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: color.as_slice(),
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops: Some(clear(far)),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}
+
+fn pipeline(
+    gpu: &Headless,
+    module: &wgpu::ShaderModule,
+    color: Option<TextureFormat>,
+    compare: CompareFunction,
+) -> wgpu::RenderPipeline {
+    let vertices = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x2],
+    };
+    let targets = [color.map(Into::into)];
+    gpu.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("host"),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[vertices].map(Into::into),
+        },
+        primitive: Default::default(),
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(compare),
+            stencil: Default::default(),
+            bias: wgpu::DepthBiasState {
+                slope_scale: if color.is_none() { 1.5 } else { 0.0 },
+                ..Default::default()
+            },
+        }),
+        multisample: Default::default(),
+        fragment: color.map(|_| wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &targets,
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+fn texture(
+    [width, height, layers]: [u32; 3],
+    format: TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: Some("host"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+        #[cfg(feature = "wgpu-31")]
+        texture_binding_view_dimension: None,
+    }
+}

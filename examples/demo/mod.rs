@@ -1,0 +1,34 @@
+//! What the examples share: a small mesh renderer that plays the host, and the scenes it shows.
+
+// Each example uses a part of it.
+#![allow(dead_code)]
+
+pub mod geometry;
+pub mod host;
+pub mod picture;
+pub mod puppy;
+pub mod scenes;
+mod surface_nets;
+
+use std::process::ExitCode;
+
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// Prints an error as a sentence, where returning it from `main` would print its fields.
+pub fn report(outcome: Outcome) -> ExitCode {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Reads `WIDTHxHEIGHT`.
+pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=4096).contains(side));
+    (text.split_once(['x', 'X', '×']))
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or_else(|| "expected WIDTHxHEIGHT, each from 1 to 4096, such as 1280x720".into())
+}

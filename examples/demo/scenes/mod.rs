@@ -1,0 +1,40 @@
+//! The gallery's scenes.
+
+mod bubbles;
+mod metaballs;
+mod smoke;
+
+use ferrofx::{Context, Frame, Lighting, Result, Sky};
+use glam::{Vec3, vec3};
+
+use super::host::Shot;
+
+/// Seconds a frame.
+pub const FRAME_TIME: f32 = 1.0 / 60.0;
+
+pub trait Scene {
+    /// Records the frame that ends at `seconds`.
+    fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()>;
+    fn shot(&mut self) -> Result<Shot<'_>>;
+}
+
+pub struct Entry {
+    pub name: &'static str,
+    /// After how many frames it looks its best.
+    pub frames: u32,
+    pub create: fn(&Context) -> Result<Box<dyn Scene>>,
+}
+
+pub const SCENES: &[Entry] = &[
+    Entry { name: "metaballs", frames: 60, create: metaballs::create },
+    Entry { name: "smoke", frames: 380, create: smoke::create },
+    Entry { name: "bubbles", frames: 67, create: bubbles::create },
+];
+
+/// A warm sun and a soft sky, over a floor of this colour.
+pub fn daylight(floor: Vec3) -> Lighting {
+    Lighting::default()
+        .with_sun_direction([-0.35, 0.8, 0.55])
+        .with_sun_color([0.85, 0.78, 0.68])
+        .with_sky(Sky::new(vec3(0.3, 0.36, 0.46), vec3(0.62, 0.63, 0.66), 0.55 * floor))
+}

@@ -1,0 +1,66 @@
+//! Renders the demo scenes to PNG files.
+
+mod demo;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use demo::Outcome;
+use demo::host::Host;
+use demo::scenes::{FRAME_TIME, SCENES};
+use ferrofx::Headless;
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Renders ferrofx's demo scenes to DIR/SCENE.png.
+#[derive(Parser)]
+struct Arguments {
+    /// The scenes to render [default: all]
+    #[arg(value_name = "SCENE", value_parser = PossibleValuesParser::new(SCENES.iter().map(|scene| scene.name)))]
+    scenes: Vec<String>,
+    /// The folder for the pictures
+    #[arg(long, value_name = "DIR", default_value = "gallery")]
+    out: PathBuf,
+    /// The pictures' size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = demo::parse_size)]
+    size: [u32; 2],
+    /// Frames to run before the picture, at 60 a second [default: each scene's own]
+    #[arg(long, value_name = "N")]
+    frames: Option<u32>,
+}
+
+fn main() -> ExitCode {
+    demo::report(run(&Arguments::parse()))
+}
+
+fn run(arguments: &Arguments) -> Outcome {
+    std::fs::create_dir_all(&arguments.out)
+        .map_err(|error| format!("cannot make {}: {error}", arguments.out.display()))?;
+    let gpu = Headless::new()?;
+    let host = Host::new(&gpu);
+    println!("Rendering on {}", gpu.adapter().get_info().name);
+    let wanted = |name: &str| {
+        arguments.scenes.is_empty() || arguments.scenes.iter().any(|scene| scene == name)
+    };
+    for entry in SCENES.iter().filter(|entry| wanted(entry.name)) {
+        let frames = arguments.frames.unwrap_or(entry.frames);
+        let style = ProgressStyle::with_template("{prefix:>10} {bar:40} {msg} {elapsed}")?;
+        let progress = ProgressBar::new(frames.into())
+            .with_style(style)
+            .with_prefix(entry.name)
+            .with_message("simulating");
+        let mut scene = (entry.create)(gpu.context())?;
+        for index in 1..=frames {
+            gpu.run(|frame| scene.step(frame, index as f32 * FRAME_TIME))?;
+            progress.inc(1);
+        }
+        progress.set_message("drawing");
+        let path = arguments.out.join(format!("{}.png", entry.name));
+        host.render(scene.shot()?, arguments.size)?.save(&path)?;
+        progress.finish_and_clear();
+        println!("{} ({:.1?})", path.display(), progress.elapsed());
+    }
+    println!("The pictures are in {}", std::path::absolute(&arguments.out)?.display());
+    Ok(())
+}

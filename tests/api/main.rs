@@ -1,0 +1,17 @@
+//! The library through its public API. Any wgpu validation error panics, and so fails its test.
+
+mod bubbles;
+mod cameras;
+mod fluid;
+mod frames;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod metaballs;
+#[path = "../../benches/gpu/plain.rs"]
+mod plain;
+mod reference;
+mod support;
+mod sweeps;
+mod targets;
+#[path = "../../benches/gpu/untiled.rs"]
+mod untiled;

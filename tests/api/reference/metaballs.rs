@@ -1,0 +1,88 @@
+//! The metaball field summed over every ball, and what it says of a traced picture.
+
+use ferrofx::{Ball, Camera};
+use glam::{DMat4, DVec3, Mat4, Vec3};
+
+use super::Random;
+
+/// `count` balls, uniform in a box of 3 by 2 by 2.
+pub fn spray(count: usize) -> Vec<Ball> {
+    let mut random = Random(1);
+    let mut ball = || {
+        Ball::new(
+            [1.5, 1.0, 1.0].map(|reach| random.between(-reach, reach)),
+            0.5 / (count as f32).cbrt(),
+        )
+    };
+    (0..count).map(|_| ball()).collect()
+}
+
+/// The point of a pixel's centre at a depth.
+pub fn unproject(camera: &Camera, size: [u32; 2], pixel: usize, depth: f32) -> DVec3 {
+    let wide = |matrix| Mat4::from_cols_array_2d(matrix).as_dmat4();
+    let world_from_clip: DMat4 = (wide(&camera.projection) * wide(&camera.view)).inverse();
+    let [x, y] = [pixel % size[0] as usize, pixel / size[0] as usize].map(|at| at as f64 + 0.5);
+    world_from_clip.project_point3(DVec3::new(
+        2.0 * x / f64::from(size[0]) - 1.0,
+        1.0 - 2.0 * y / f64::from(size[1]),
+        depth.into(),
+    ))
+}
+
+pub struct Sample {
+    /// The cube root of the field: 1 on the surface.
+    pub level: f64,
+    pub normal: DVec3,
+    /// A step that changes the level by little.
+    stride: f64,
+}
+
+pub fn sample(balls: &[Ball], point: DVec3) -> Sample {
+    let (mut sum, mut outward, mut gap, mut blend) = (0.0, DVec3::ZERO, f64::MAX, f64::MAX);
+    for ball in balls {
+        let offset = point - Vec3::from(ball.center).as_dvec3();
+        let (k, distance) = (f64::from(ball.blend), offset.length());
+        let u = 1.0 - (distance - f64::from(ball.radius)) / k;
+        if u > 0.0 {
+            sum += u * u * u;
+            outward += offset * (u * u / (k * distance));
+            blend = blend.min(k);
+        } else {
+            gap = gap.min((0.3 - u) * k);
+        }
+    }
+    let level = f64::cbrt(sum);
+    Sample {
+        level,
+        normal: outward.normalize_or_zero(),
+        stride: gap.min(blend * (0.03 + 0.3 * (1.0 - level))),
+    }
+}
+
+/// Holds a ray from `start` against the field: it must end on the surface, if it `hit`, and not
+/// pass through the inside before. A ray that grazes the surface may go either way.
+pub fn check_ray(balls: &[Ball], start: DVec3, end: DVec3, hit: bool) -> Result<(), String> {
+    const LEVEL_TOLERANCE: f64 = 0.003;
+    let (direction, length) = (end - start).normalize_and_length();
+    if hit && length == 0.0 {
+        let level = sample(balls, start).level;
+        return if level > 1.0 - LEVEL_TOLERANCE {
+            Ok(())
+        } else {
+            Err(format!("it hit at once, at level {level}"))
+        };
+    }
+    let mut along = 0.0;
+    while along < length {
+        let here = sample(balls, start + along * direction);
+        if here.level > 1.0 + LEVEL_TOLERANCE {
+            return Err(format!("it passed level {} at {along} of {length}", here.level));
+        }
+        along += here.stride;
+    }
+    let level = sample(balls, end).level;
+    if hit && (level - 1.0).abs() > LEVEL_TOLERANCE {
+        return Err(format!("it ended at level {level}"));
+    }
+    Ok(())
+}

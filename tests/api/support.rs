@@ -1,0 +1,179 @@
+//! A host in a few lines, and the assertions that the tests share.
+
+use std::fmt::Debug;
+
+use ferrofx::wgpu::{self, CompareFunction, TextureFormat};
+use ferrofx::{Ball, Camera, Frame, Headless, Mesh, Metaballs, Result, Target, View, ViewInput};
+use glam::camera::rh::{proj::directx, view::look_at_mat4};
+use glam::{Mat4, Vec3};
+
+use crate::reference::half_texels;
+
+pub const HALF: TextureFormat = TextureFormat::Rgba16Float;
+pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+
+pub fn gpu() -> Headless {
+    Headless::new().unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn encoder(gpu: &Headless) -> wgpu::CommandEncoder {
+    gpu.device().create_command_encoder(&Default::default())
+}
+
+pub fn camera(view: Mat4, projection: Mat4) -> Camera {
+    Camera::new(view.to_cols_array_2d(), projection.to_cols_array_2d())
+}
+
+/// Looks down -Z from z = 4 at the square from -1 to 1. Depth is (4 - z) / 8.
+pub fn front_camera() -> Camera {
+    camera(
+        look_at_mat4(4.0 * Vec3::Z, Vec3::ZERO, Vec3::Y),
+        directx::orthographic(-1.0, 1.0, -1.0, 1.0, 0.0, 8.0),
+    )
+}
+
+pub fn metaballs(gpu: &Headless, balls: &[Ball]) -> Metaballs {
+    let mut metaballs = Metaballs::new(gpu.context(), &Default::default()).unwrap();
+    gpu.run(|frame| metaballs.set_balls(frame, balls)).unwrap();
+    metaballs
+}
+
+/// The square from -1 to 1 in the XY plane, facing +Z.
+pub fn square() -> Mesh {
+    let corners = vec![[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [1.0, 1.0, 0.0], [-1.0, 1.0, 0.0]];
+    Mesh::new(corners, vec![[0, 1, 2], [0, 2, 3]]).unwrap()
+}
+
+#[track_caller]
+pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
+    let (actual, expected) = (actual.into(), expected.into());
+    assert!(
+        (actual - expected).abs() <= tolerance,
+        "{actual} is not within {tolerance} of {expected}"
+    );
+}
+
+#[track_caller]
+pub fn assert_refused<T: Debug>(result: Result<T>, words: &[&str]) {
+    let message = result.expect_err("it was accepted").to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks one of {words:?}");
+}
+
+/// Attachments, and a view of them.
+pub struct Canvas {
+    pub view: View,
+    pub size: [u32; 2],
+    /// What depth is cleared to: a wall of the host's, if it is not the far plane.
+    pub clear_depth: f32,
+    gpu: Headless,
+    color: wgpu::Texture,
+    multisampled: Option<wgpu::Texture>,
+    depth: wgpu::Texture,
+}
+
+impl Canvas {
+    pub fn new(gpu: &Headless, size: [u32; 2]) -> Self {
+        Self::with(gpu, size, HALF, CompareFunction::Less, 1)
+    }
+
+    pub fn with(
+        gpu: &Headless,
+        size: [u32; 2],
+        format: TextureFormat,
+        compare: CompareFunction,
+        samples: u32,
+    ) -> Self {
+        let target = Target::new(format).with_depth(DEPTH, compare).with_samples(samples);
+        Self {
+            view: View::new(gpu.context(), target).unwrap(),
+            size,
+            clear_depth: f32::from(compare == CompareFunction::Less),
+            gpu: gpu.clone(),
+            color: gpu.attachment(size, format, 1).unwrap(),
+            multisampled: (samples > 1).then(|| gpu.attachment(size, format, samples).unwrap()),
+            depth: gpu.attachment(size, DEPTH, samples).unwrap(),
+        }
+    }
+
+    pub fn aim(&mut self, frame: &mut Frame<'_>, camera: Camera) {
+        self.view.update(frame, &ViewInput::new(camera, self.size)).unwrap();
+    }
+
+    /// Prepares effects in a submit of their own.
+    pub fn prepare(
+        &mut self,
+        input: &ViewInput,
+        prepare: impl FnOnce(&mut Frame<'_>, &View) -> Result<()>,
+    ) {
+        let run = self.gpu.run(|frame| {
+            self.view.update(frame, input)?;
+            prepare(frame, &self.view)
+        });
+        run.unwrap();
+    }
+
+    pub fn pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+        let view = |texture: &wgpu::Texture| texture.create_view(&Default::default());
+        let (resolved, multisampled) = (view(&self.color), self.multisampled.as_ref().map(view));
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: multisampled.as_ref().unwrap_or(&resolved),
+                depth_slice: None,
+                resolve_target: multisampled.is_some().then_some(&resolved),
+                ops: Default::default(),
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &view(&self.depth),
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(self.clear_depth),
+                    store: wgpu::StoreOp::Store,
+                }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        })
+    }
+
+    /// Draws in a submit of its own, and returns the picture.
+    pub fn draw(&self, draw: impl FnOnce(&mut wgpu::RenderPass<'_>, &View)) -> Vec<[f32; 4]> {
+        let mut encoder = encoder(&self.gpu);
+        draw(&mut self.pass(&mut encoder), &self.view);
+        self.gpu.submit(encoder).unwrap();
+        self.pixels()
+    }
+
+    /// The stored values, with bytes scaled to 1.
+    pub fn pixels(&self) -> Vec<[f32; 4]> {
+        let bytes = self.gpu.read(|frame| frame.read_texture(&self.color)).unwrap();
+        if self.color.format() == HALF {
+            return half_texels(&bytes);
+        }
+        bytes.as_chunks().0.iter().map(|pixel| pixel.map(|byte| f32::from(byte) / 255.0)).collect()
+    }
+
+    pub fn input(&self, camera: Camera) -> ViewInput {
+        ViewInput::new(camera, self.size)
+    }
+
+    pub fn show(&mut self, metaballs: &mut Metaballs, input: &ViewInput) -> Vec<[f32; 4]> {
+        self.prepare(input, |frame, view| metaballs.prepare(frame, view));
+        self.draw(|pass, view| metaballs.draw(pass, view))
+    }
+
+    /// The depths and normals under each pixel.
+    pub fn trace(
+        &mut self,
+        metaballs: &mut Metaballs,
+        camera: Camera,
+    ) -> (Vec<f32>, Vec<[f32; 4]>) {
+        self.prepare(&self.input(camera), |frame, view| metaballs.prepare(frame, view));
+        let surface = metaballs.surface(&self.view).unwrap();
+        let read = |texture| self.gpu.read(|frame| frame.read_texture(texture)).unwrap();
+        (crate::reference::floats(&read(surface.depth)), half_texels(&read(surface.normal)))
+    }
+}
+
+/// The sum of a picture's alpha, in pixels.
+pub fn coverage(pixels: &[[f32; 4]]) -> f32 {
+    pixels.iter().map(|pixel| pixel[3]).sum()
+}
