@@ -47,8 +47,19 @@ impl Context {
     /// No command reads a new buffer yet, so the queue may fill it, and no encoder can lose it.
     pub(crate) fn storage_with<T: Pod>(&self, name: &str, items: &[T]) -> wgpu::Buffer {
         let buffer = self.storage::<T>(name, items.len());
-        self.0.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        self.write(&buffer, bytemuck::cast_slice(items));
         buffer
+    }
+
+    /// Fills the start of a buffer ahead of the next submit. `Queue::write_buffer` would report a
+    /// buffer made on a lost device as a validation error; this way wgpu reports only the loss.
+    pub(super) fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) {
+        let size = wgpu::BufferSize::new(bytes.len() as u64);
+        if let Some(mut place) =
+            size.and_then(|size| self.0.queue.write_buffer_with(buffer, 0, size))
+        {
+            place.copy_from_slice(bytes);
+        }
     }
 
     pub(crate) fn image(&self, name: &str, size: [u32; 2], format: wgpu::TextureFormat) -> Image {

@@ -115,7 +115,7 @@ impl Stager {
         let length = bytes.len() as u64;
         if length > SHARED_CHUNK_BYTES / 2 {
             let chunk = self.take(length);
-            self.context.0.queue.write_buffer(&chunk.buffer, 0, bytes);
+            self.context.write(&chunk.buffer, bytes);
             return (chunk, 0);
         }
         let alignment = self.context.0.limits.min_uniform_buffer_offset_alignment as usize;
@@ -136,7 +136,7 @@ impl Stager {
 
     fn flush(&mut self) {
         if let Some(chunk) = self.shared.take() {
-            self.context.0.queue.write_buffer(&chunk.buffer, 0, &self.unwritten);
+            self.context.write(&chunk.buffer, &self.unwritten);
         }
         self.unwritten.clear();
     }

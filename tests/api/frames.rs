@@ -161,6 +161,9 @@ fn a_lost_device_causes_no_panic() {
         .unwrap()
         .prepare(&mut frame, &canvas.view)
         .unwrap();
+    drop(frame);
+    balls.draw(&mut canvas.pass(&mut encoder), &canvas.view);
+    gpu.queue().submit([encoder.finish()]);
 }
 
 #[test]

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# What the other scripts need of the machine. They source this file.
+
+# Without it, Mesa's search for a display prints errors on a machine that has none.
+export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}"
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "Please install your system's equivalent of: $*" >&2
+        return 1
+    fi
+    local as_root=()
+    [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+# Makes sure that Rust can link, and that wgpu finds an adapter. The arguments are cargo's.
+require_adapter() {
+    if ! command -v cargo >/dev/null; then
+        echo "Rust is not installed: see https://rustup.rs" >&2
+        return 1
+    fi
+    if [ "$(uname)" = Linux ] && ! command -v cc >/dev/null; then
+        echo "Rust needs a C linker: installing gcc."
+        install_packages gcc libc6-dev
+    fi
+    cargo build --example embed "$@"
+    if [[ "$(cargo run --quiet --example embed "$@" 2>&1)" == *NoAdapter* ]]; then
+        echo "No GPU adapter was found: installing lavapipe, Mesa's software Vulkan driver."
+        install_packages mesa-vulkan-drivers libvulkan1
+    fi
+}
