@@ -53,8 +53,8 @@ fn run(arguments: &Arguments) -> Outcome {
         bubbles.set_pose(frame, &pose)?;
         bubbles.read_vertices(frame)
     })?;
-    Host::new(&gpu)
-        .render(portrait(&model, &posed, &mut bubbles, arguments.size), arguments.size)?
+    Host::new(&gpu, arguments.size)
+        .render(portrait(&model, &posed, &mut bubbles, arguments.size))?
         .save(&arguments.out)?;
     println!(
         "{} bubbles on {} triangles: {}",

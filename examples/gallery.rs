@@ -38,7 +38,7 @@ fn run(arguments: &Arguments) -> Outcome {
     std::fs::create_dir_all(&arguments.out)
         .map_err(|error| format!("cannot make {}: {error}", arguments.out.display()))?;
     let gpu = Headless::new()?;
-    let host = Host::new(&gpu);
+    let host = Host::new(&gpu, arguments.size);
     println!("Rendering on {}", gpu.adapter().get_info().name);
     let wanted = |name: &str| {
         arguments.scenes.is_empty() || arguments.scenes.iter().any(|scene| scene == name)
@@ -57,7 +57,7 @@ fn run(arguments: &Arguments) -> Outcome {
         }
         progress.set_message("drawing");
         let path = arguments.out.join(format!("{}.png", entry.name));
-        host.render(scene.shot()?, arguments.size)?.save(&path)?;
+        host.render(scene.shot()?)?.save(&path)?;
         progress.finish_and_clear();
         println!("{} ({:.1?})", path.display(), progress.elapsed());
     }

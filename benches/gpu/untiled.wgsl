@@ -15,6 +15,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     // Pressure is zero behind a closed face, and in the padding before the next row.
     let west = select(0.0, pressure[cell - 1u], cell > 0u);
     let south = select(0.0, pressure[cell - STRIDE], thread.y > 0u);
-    let sum = inflow[cell] + west + pressure[cell + 1u] + south + pressure[cell + STRIDE];
+    let sum = inflow[cell] + ((west + pressure[cell + 1u]) + (south + pressure[cell + STRIDE]));
     pressure[cell] = sum * select(0.0, 1.0 / f32(max(countOneBits(faces), 1u)), faces != 0u);
 }

@@ -13,7 +13,7 @@ use super::picture::Picture;
 const COLOR: TextureFormat = TextureFormat::Rgba16Float;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SUPERSAMPLING: u32 = 2;
-const SHADOW_SIZE: u32 = 640;
+
 const SUN_LIGHTS: u32 = 8;
 const LIGHTS: u32 = 32;
 
@@ -69,15 +69,17 @@ struct Drawable {
 
 pub struct Host {
     gpu: Headless,
+    size: [u32; 2],
     shadow_pipeline: wgpu::RenderPipeline,
     color_pipeline: wgpu::RenderPipeline,
     shadow_maps: wgpu::Texture,
 }
 
 impl Host {
-    pub fn new(gpu: &Headless) -> Self {
+    pub fn new(gpu: &Headless, size: [u32; 2]) -> Self {
+        let shadow_size = (size[1] * 5 / 9).clamp(32, 1024);
         let source = format!(
-            "const LIGHTS = {LIGHTS}u; const SHADOW_SIZE = {SHADOW_SIZE}u;\n{}",
+            "const LIGHTS = {LIGHTS}u; const SHADOW_SIZE = {shadow_size}u;\n{}",
             include_str!("host.wgsl")
         );
         let module = gpu.device().create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -89,15 +91,17 @@ impl Host {
             shadow_pipeline: pipeline(gpu, &module, None, CompareFunction::Less),
             color_pipeline: pipeline(gpu, &module, Some(COLOR), CompareFunction::Greater),
             shadow_maps: gpu.device().create_texture(&texture(
-                [SHADOW_SIZE, SHADOW_SIZE, LIGHTS],
+                [shadow_size, shadow_size, LIGHTS],
                 DEPTH,
                 usage,
             )),
             gpu: gpu.clone(),
+            size,
         }
     }
 
-    pub fn render(&self, mut shot: Shot<'_>, size: [u32; 2]) -> Result<Picture> {
+    pub fn render(&self, mut shot: Shot<'_>) -> Result<Picture> {
+        let size = self.size;
         let lights = lights(&shot);
         let drawables = self.upload(&shot, &lights);
         self.cast_shadows(&mut shot, &lights, &drawables)?;
@@ -155,7 +159,12 @@ impl Host {
                 Mat4::IDENTITY.to_cols_array_2d(),
                 light.map_from_world.to_cols_array_2d(),
             );
-            self.prepare(&mut encoder, &mut view, &ViewInput::new(camera, [SHADOW_SIZE; 2]), shot)?;
+            self.prepare(
+                &mut encoder,
+                &mut view,
+                &ViewInput::new(camera, [self.shadow_maps.width(); 2]),
+                shot,
+            )?;
             let map = self.shadow_maps.create_view(&wgpu::TextureViewDescriptor {
                 dimension: Some(wgpu::TextureViewDimension::D2),
                 base_array_layer: layer,
@@ -306,7 +315,7 @@ fn lights(shot: &Shot<'_>) -> Vec<Light> {
         let offset = 0.05 * spiral(index, SUN_LIGHTS);
         light(
             (sun + offset.x * across + offset.y * along).normalize(),
-            3.5,
+            2.5,
             (Vec3::from(sun_color) / SUN_LIGHTS as f32).extend(1.0),
         )
     });
@@ -316,7 +325,7 @@ fn lights(shot: &Shot<'_>) -> Vec<Light> {
         let height = 1.0 - place.length_squared();
         let level = place.normalize() * (1.0 - height * height).sqrt();
         let color = Vec3::from(sky.zenith).lerp(sky.horizon.into(), (1.0 - height).powi(2));
-        light(Vec3::new(level.x, height, level.y), 12.0, (color * 2.0 / count as f32).extend(0.0))
+        light(Vec3::new(level.x, height, level.y), 8.0, (color * 2.0 / count as f32).extend(0.0))
     });
     suns.chain(skies).collect()
 }

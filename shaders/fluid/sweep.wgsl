@@ -50,7 +50,7 @@ fn per_open_face(word: u32) -> vec4f {
 }
 
 fn relax(source: vec4f, west: vec4f, east: vec4f, south: vec4f, north: vec4f, weight: vec4f) -> vec4f {
-    return (source + west + east + south + north) * weight;
+    return (source + ((west + east) + (south + north))) * weight;
 }
 
 @compute @workgroup_size(TILE_BLOCKS, TILE_BLOCKS)
