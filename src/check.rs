@@ -70,6 +70,13 @@ pub(crate) fn direction(name: impl Display, value: [f32; 3]) -> Result<Vec3> {
         .ok_or_else(|| invalid(name, value, "a finite direction that is not zero"))
 }
 
+pub(crate) fn perpendicular(name: &str, pair: [[f32; 3]; 2]) -> Result<()> {
+    if direction(name, pair[0])?.dot(direction(name, pair[1])?).abs() > 1e-3 {
+        return Err(invalid(name, pair, "at right angles"));
+    }
+    Ok(())
+}
+
 /// Returns the quaternion at unit length.
 pub(crate) fn rotation(name: impl Display, value: [f32; 4]) -> Result<Quat> {
     (Vec4::from(value).try_normalize().map(Quat::from_vec4))

@@ -9,6 +9,11 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
+    /// How far the last step ended before now.
+    pub fn lag(&self) -> f32 {
+        self.owed_seconds.max(0.0) as f32
+    }
+
     /// How many steps `dt` pays for. Time beyond `max_steps` is forgiven: catching up on a long
     /// frame would make the next one longer still.
     pub fn advance(&mut self, dt: f32, step: f32, max_steps: u32) -> Result<u32> {

@@ -104,6 +104,10 @@ pub enum Error {
         remedy: &'static str,
     },
 
+    /// Saved bytes are not what this release, or an earlier one, wrote.
+    #[error("cannot load the saved state: {0}")]
+    InvalidState(String),
+
     /// A file could not be read.
     #[error("cannot read {}: {cause}", path.display())]
     #[non_exhaustive]

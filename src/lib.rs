@@ -18,10 +18,12 @@ mod composite;
 mod grid;
 mod layout;
 mod mesh;
+mod pressure;
 mod shape;
 
 mod bubbles;
 mod fluid;
+mod fog;
 mod metaballs;
 
 #[cfg(test)]
@@ -29,17 +31,22 @@ mod shader_tests;
 
 pub use bubbles::{Bubble, BubbleSettings, BubbleStyle, Bubbles, Channel, Region};
 pub use error::{Error, Result};
-pub use fluid::{Brush, FlatStyle, Fluid, FluidSettings};
+pub use fluid::{
+    Brush, Edge, FlatField, FlatStyle, Fluid, FluidSettings, FluidState, Force, Inflow, Mask,
+    Obstacle, Probe, Quality, Residual,
+};
+pub use fog::{Fog, FogSettings};
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
 pub use gpu::Headless;
 /// The wgpu that the crate's features selected. It must be the host's own major version.
 pub use gpu::compat::wgpu;
 pub use gpu::{Context, Encoding, Frame, Readback, Target};
-pub use layout::{Ball, FLOW_FORMAT, PosedVertex};
+pub use layout::{Ball, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex};
 #[cfg(feature = "gltf")]
 pub use mesh::gltf::{Clip, Material, Model};
 pub use mesh::{Mesh, Pose};
 pub use metaballs::{MetaballSettings, Metaballs, SurfaceTextures};
+pub use pressure::Solver;
 pub use shape::Shape;
 pub use view::{Camera, Lighting, PointLight, Sky, ToneMapping, View, ViewInput};
 
@@ -49,5 +56,5 @@ pub type Matrix = [[f32; 4]; 4];
 /// Not part of the API, and free to change: what the benchmark times below the public surface.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::fluid::isolated::IsolatedSweeps;
+    pub use crate::pressure::isolated::IsolatedSolver;
 }

@@ -50,7 +50,7 @@ macro_rules! twin {
 
 /// The texts of files under `shaders/`.
 macro_rules! wgsl {
-    ($($path:literal),* $(,)?) => {
+    ($($path:expr),* $(,)?) => {
         &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path, ".wgsl"))),*]
     };
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::gpu::Shader;
 use crate::gpu::compat::naga;
-use crate::{bubbles, composite, fluid, grid, layout, mesh, metaballs, shape, view};
+use crate::{bubbles, composite, fluid, fog, grid, layout, mesh, metaballs, pressure, shape, view};
 
 /// A Rust struct's layout, as `twin!` records it.
 pub(crate) struct Twin {
@@ -13,22 +13,50 @@ pub(crate) struct Twin {
     pub offsets: &'static [(&'static str, usize)],
 }
 
+/// What hosts are given to put before their own shaders.
+static FLOW_SNIPPET: Shader = Shader {
+    name: "flow snippet",
+    constants: &[],
+    files: &[crate::FLOW_WGSL, "@fragment fn host() {}"],
+    bindings: &[],
+};
+
 fn shaders() -> Vec<&'static Shader> {
-    [composite::SHADERS, grid::SHADERS, metaballs::SHADERS, fluid::SHADERS, bubbles::SHADERS]
-        .concat()
+    [
+        composite::SHADERS,
+        grid::SHADERS,
+        metaballs::SHADERS,
+        fluid::SHADERS,
+        pressure::SHADERS,
+        fog::SHADERS,
+        view::SHADERS,
+        &[&FLOW_SNIPPET],
+        bubbles::SHADERS,
+    ]
+    .concat()
 }
 
 fn twins() -> impl Iterator<Item = &'static Twin> {
     const SHARED: &[Twin] = &[
         layout::Ball::TWIN,
+        layout::FlowArea::TWIN,
         layout::PosedVertex::TWIN,
         mesh::Influence::TWIN,
         mesh::MorphDelta::TWIN,
         shape::PackedShape::TWIN,
     ];
-    [SHARED, view::TWINS, grid::TWINS, metaballs::TWINS, fluid::TWINS, bubbles::TWINS]
-        .into_iter()
-        .flatten()
+    [
+        SHARED,
+        view::TWINS,
+        grid::TWINS,
+        metaballs::TWINS,
+        fluid::TWINS,
+        pressure::TWINS,
+        fog::TWINS,
+        bubbles::TWINS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// Parses and validates with the named naga, allowing nothing beyond core WebGPU.
@@ -47,6 +75,9 @@ macro_rules! validated {
 
 #[test]
 fn every_shader_is_valid_and_has_a_name_of_its_own() {
+    // One run names every faulty shader.
+    let faulty = |shader: &&Shader| std::panic::catch_unwind(|| validated!(naga, shader)).is_err();
+    assert_eq!(shaders().into_iter().filter(faulty).count(), 0);
     let mut names = std::collections::HashSet::new();
     for shader in shaders() {
         let (module, _) = validated!(naga, shader);

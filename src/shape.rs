@@ -103,6 +103,27 @@ twin! {
 }
 
 impl PackedShape {
+    pub fn center(&self) -> Vec3 {
+        self.center.into()
+    }
+
+    /// It lies within this of its centre.
+    pub fn reach(&self) -> f32 {
+        if self.is_plane == 0 {
+            Vec3::from(self.half_size).length() + self.radius
+        } else {
+            4.0 * check::HUGE
+        }
+    }
+
+    /// Turned about `pivot`, and then shifted.
+    pub fn moved(mut self, turn: Quat, pivot: Vec3, shift: Vec3) -> Self {
+        let arm = self.center() - pivot;
+        self.center = (self.center() + (turn * arm - arm) + shift).into();
+        self.inverse_rotation = (Quat::from_array(self.inverse_rotation) * turn.conjugate()).into();
+        self
+    }
+
     /// Grows whichever sides are thinner than twice `half_width`, so that a grid cannot miss it.
     pub fn thickened(mut self, half_width: f32) -> Self {
         if self.radius > 0.0 {

@@ -1,6 +1,7 @@
 //! GPU timings beside their baselines. Each row checks its own output.
 
 mod bubbles;
+mod fluid;
 mod metaballs;
 mod plain;
 #[allow(dead_code)] // The tests use the rest.
@@ -29,6 +30,11 @@ type Measure = fn(&Timer) -> Outcome<Row>;
 const ROWS: &[(&str, Measure)] = &[
     ("sweeps-1024", |timer| sweeps::measure(timer, timer.size(1024, 64))),
     ("sweeps-4096", |timer| sweeps::measure(timer, timer.size(4096, 128))),
+    ("project-empty-1024", |timer| fluid::project(timer, "empty")),
+    ("project-rooms-1024", |timer| fluid::project(timer, "rooms U")),
+    ("fluid-1024", |timer| fluid::step(timer, timer.size(1024, 96))),
+    ("fluid-256", |timer| fluid::step(timer, timer.size(256, 64))),
+    ("fog", fluid::fog),
     ("spray-10k", metaballs::spray),
     ("bubbles-1m", bubbles::place),
 ];

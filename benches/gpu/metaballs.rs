@@ -70,7 +70,7 @@ fn every_ball(timer: &Timer, balls: &[Ball], [width, height]: [u32; 2]) -> Outco
     let kernel = plain::Kernel::new(
         gpu,
         &(constants + include_str!("every_ball.wgsl")),
-        &[&plain::storage(gpu, &spheres), &hits],
+        vec![plain::storage(gpu, &spheres).as_entire_binding(), hits.as_entire_binding()],
     );
     let timing = timer.time(|encoder| {
         kernel.dispatch(

@@ -33,8 +33,8 @@ pub fn read<T: bytemuck::Pod>(gpu: &Headless, source: &wgpu::Buffer) -> Vec<T> {
 pub struct Kernel(wgpu::ComputePipeline, wgpu::BindGroup);
 
 impl Kernel {
-    /// `buffers` are the bindings of group 0.
-    pub fn new(gpu: &Headless, source: &str, buffers: &[&wgpu::Buffer]) -> Self {
+    /// `resources` are the bindings of group 0.
+    pub fn new(gpu: &Headless, source: &str, resources: Vec<wgpu::BindingResource<'_>>) -> Self {
         let device = gpu.device();
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("baseline"),
@@ -48,10 +48,9 @@ impl Kernel {
             compilation_options: Default::default(),
             cache: None,
         });
-        let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry {
-            binding,
-            resource: buffer.as_entire_binding(),
-        });
+        let entries = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
         let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("baseline"),
             layout: &pipeline.get_bind_group_layout(0),
@@ -65,4 +64,22 @@ impl Kernel {
         pass.set_bind_group(0, &self.1, &[]);
         pass.dispatch_workgroups(columns, rows, 1);
     }
+}
+
+/// Clears the target.
+#[cfg_attr(test, allow(dead_code))]
+pub fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    let attachment = wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(attachment)],
+        ..Default::default()
+    })
 }

@@ -1,7 +1,5 @@
 //! Tiled red-black sweeps against one dispatch for each colour.
 
-use ferrofx::internals::IsolatedSweeps;
-
 use crate::reference::pressure::Problem;
 use crate::timer::Timer;
 use crate::untiled::Untiled;
@@ -11,20 +9,21 @@ const SWEEPS: u32 = 48;
 
 pub fn measure(timer: &Timer, side: u32) -> Outcome<Row> {
     let gpu = &timer.gpu;
-    let problem = Problem::with_obstacles([side; 2]);
-    let mut tiled =
-        IsolatedSweeps::new(gpu.context(), problem.size, &problem.links, &problem.inflow)?;
-    let untiled = Untiled::new(gpu, &problem);
+    let problem = Problem::new("boxes", [side; 2], [false; 2], 0.05);
+    let mut tiled = problem.solver(gpu.context());
+    let untiled = Untiled::new(gpu, &problem, 1.0);
 
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
     untiled.sweep(&mut encoder, SWEEPS);
     tiled.sweep(&mut gpu.context().frame(&mut encoder), SWEEPS);
     gpu.submit(encoder)?;
     let pressure = gpu.read(|frame| tiled.read_pressure(frame))?;
-    require(
-        pressure.iter().any(|&p| p != 0.0) && pressure == untiled.pressure(gpu),
-        "the two pressures differ",
-    )?;
+    let largest = pressure.iter().copied().fold(0.0, f32::max);
+    let agree = pressure
+        .iter()
+        .zip(untiled.pressure(gpu))
+        .all(|(ours, plain)| (ours - plain).abs() < 1e-5 * largest);
+    require(agree, "the two pressures differ")?;
 
     let ours = timer.time_frame(|frame| {
         tiled.sweep(frame, SWEEPS);

@@ -12,14 +12,14 @@ pub struct Untiled {
 }
 
 impl Untiled {
-    pub fn new(gpu: &Headless, problem: &Problem) -> Self {
+    pub fn new(gpu: &Headless, problem: &Problem, over_relaxation: f32) -> Self {
         let (links, inflow) =
-            (plain::storage(gpu, &problem.links), plain::storage(gpu, &problem.inflow));
+            (plain::storage(gpu, &problem.stencils), plain::storage(gpu, &problem.inflow));
         let pressure = plain::storage(gpu, &vec![0.0_f32; problem.inflow.len()]);
         let ([width, height], stride) = (problem.size, problem.stride);
         let colors = [0, 1].map(|color| {
-            let constants = format!("const WIDTH = {width}u; const HEIGHT = {height}u; const STRIDE = {stride}u; const COLOR = {color}u;");
-            Kernel::new(gpu, &(constants + include_str!("untiled.wgsl")), &[&links, &inflow, &pressure])
+            let constants = format!("const WIDTH = {width}u; const HEIGHT = {height}u; const STRIDE = {stride}u; const COLOR = {color}u; const OVER_RELAXATION = {over_relaxation}f;");
+            Kernel::new(gpu, &(constants + include_str!("untiled.wgsl")), [&links, &inflow, &pressure].map(wgpu::Buffer::as_entire_binding).into())
         });
         Self { colors, pressure, workgroups: [width.div_ceil(64), height.div_ceil(8)] }
     }

@@ -35,7 +35,7 @@ macro_rules! effects {
         }
     )*};
 }
-effects!(Metaballs, Fluid, Bubbles);
+effects!(Metaballs, Fluid, Fog, Bubbles);
 
 /// All that goes into one picture.
 pub struct Shot<'a> {
@@ -55,7 +55,7 @@ pub struct Shot<'a> {
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 struct Light {
     map_from_world: Mat4,
-    /// With the blur of its shadows, in texels.
+    /// A direction with the blur of its shadows in texels, or a lamp's position with minus its range.
     toward: Vec4,
     /// With 1 if it makes highlights.
     color: Vec4,
@@ -125,15 +125,15 @@ impl Host {
         )?;
 
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
-        self.prepare(
-            &mut encoder,
-            &mut view,
-            &ViewInput::new(camera, large).with_lighting(shot.lighting.clone()),
-            &mut shot,
-        )?;
         let mut pass =
-            begin_pass(&mut encoder, Some((&color_view, shot.backdrop)), &depth_view, 0.0);
+            begin_pass(&mut encoder, Some(&color_view), &depth_view, Some((shot.backdrop, 0.0)));
         self.draw_props(&mut pass, &self.color_pipeline, projection * view_from_world, &drawables);
+        drop(pass);
+        let input = ViewInput::new(camera, large)
+            .with_lighting(shot.lighting.clone())
+            .with_scene_depth(&depth);
+        self.prepare(&mut encoder, &mut view, &input, &mut shot)?;
+        let mut pass = begin_pass(&mut encoder, Some(&color_view), &depth_view, None);
         shot.effects.iter().for_each(|effect| effect.draw(&mut pass, &view));
         drop(pass);
         self.gpu.submit(encoder)?;
@@ -171,7 +171,7 @@ impl Host {
                 array_layer_count: Some(1),
                 ..Default::default()
             });
-            let mut pass = begin_pass(&mut encoder, None, &map, 1.0);
+            let mut pass = begin_pass(&mut encoder, None, &map, Some((Vec3::ZERO, 1.0)));
             self.draw_props(&mut pass, &self.shadow_pipeline, light.map_from_world, drawables);
             shot.effects.iter().for_each(|effect| effect.draw(&mut pass, &view));
         }
@@ -293,7 +293,7 @@ impl Host {
     }
 }
 
-/// Directions over the sun's disc and over the sky, each on a sunflower spiral.
+/// Directions over the sun's disc and over the sky, each on a sunflower spiral, and the lamps.
 fn lights(shot: &Shot<'_>) -> Vec<Light> {
     let spiral = |index: u32, count: u32| {
         Vec2::from_angle(2.399_963 * index as f32) * ((index as f32 + 0.5) / count as f32).sqrt()
@@ -319,7 +319,17 @@ fn lights(shot: &Shot<'_>) -> Vec<Light> {
             (Vec3::from(sun_color) / SUN_LIGHTS as f32).extend(1.0),
         )
     });
-    let count = LIGHTS - SUN_LIGHTS;
+    // A lamp hangs below the tops of the walls, so one wide map that looks down from it will do.
+    let lamps = shot.lighting.point_lights.iter().map(|lamp| {
+        let (position, range) = (Vec3::from(lamp.position), lamp.range.min(4.0 * shot.radius));
+        let view = look_at_mat4(position, position - Vec3::Y, Vec3::Z);
+        Light {
+            map_from_world: directx::perspective(2.75, 1.0, 0.01 * range, range) * view,
+            toward: position.extend(-range),
+            color: Vec3::from(lamp.color).extend(1.0),
+        }
+    });
+    let count = LIGHTS - SUN_LIGHTS - lamps.len() as u32;
     let skies = (0..count).map(|index| {
         let place = spiral(index, count);
         let height = 1.0 - place.length_squared();
@@ -327,32 +337,41 @@ fn lights(shot: &Shot<'_>) -> Vec<Light> {
         let color = Vec3::from(sky.zenith).lerp(sky.horizon.into(), (1.0 - height).powi(2));
         light(Vec3::new(level.x, height, level.y), 8.0, (color * 2.0 / count as f32).extend(0.0))
     });
-    suns.chain(skies).collect()
+    suns.chain(lamps).chain(skies).collect()
 }
 
+/// `clear` is a colour and a depth.
 fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
-    color: Option<(&wgpu::TextureView, Vec3)>,
+    color: Option<&wgpu::TextureView>,
     depth: &wgpu::TextureView,
-    far: f32,
+    clear: Option<(Vec3, f32)>,
 ) -> wgpu::RenderPass<'a> {
-    fn clear<T>(value: T) -> wgpu::Operations<T> {
-        wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }
+    fn operations<T>(clear: Option<T>) -> wgpu::Operations<T> {
+        wgpu::Operations {
+            load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+            store: wgpu::StoreOp::Store,
+        }
     }
-    let color = color.map(|(view, backdrop)| {
-        let [r, g, b] = backdrop.as_dvec3().into();
+    let backdrop = clear.map(|(color, _)| wgpu::Color {
+        r: color.x.into(),
+        g: color.y.into(),
+        b: color.z.into(),
+        a: 1.0,
+    });
+    let color = color.map(|view| {
         Some(wgpu::RenderPassColorAttachment {
             view,
             depth_slice: None,
             resolve_target: None,
-            ops: clear(wgpu::Color { r, g, b, a: 1.0 }),
+            ops: operations(backdrop),
         })
     });
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: color.as_slice(),
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
             view: depth,
-            depth_ops: Some(clear(far)),
+            depth_ops: Some(operations(clear.map(|(_, depth)| depth))),
             stencil_ops: None,
         }),
         ..Default::default()

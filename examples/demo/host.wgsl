@@ -49,9 +49,24 @@ fn visibility(index: u32, position: vec3f, normal: vec3f, pixel: vec2f, blur: f3
     let noise = random(vec3u(vec2u(pixel), index));
     let tangent = normalize(cross(normal, vec3f(0.31, 0.12, 0.94)));
     let aside = (cos(6.283 * noise.x) * tangent + sin(6.283 * noise.x) * cross(normal, tangent)) * sqrt(noise.y) * blur;
-    let point = (scene.lights[index].map_from_world * vec4f(position + texel * (2.0 * normal + aside), 1.0)).xyz;
+    let clip = scene.lights[index].map_from_world * vec4f(position + texel * (2.0 * normal + aside), 1.0);
+    let point = clip.xyz / clip.w;
     let lit = textureSampleCompareLevel(shadow_maps, nearer, point.xy * vec2f(0.5, -0.5) + 0.5, index, min(point.z, 1.0));
-    return select(lit, 1.0, any(abs(point.xy) > vec2f(1.0)));
+    return select(lit, 1.0, any(abs(clip.xy) > vec2f(clip.w)));
+}
+
+// Turns a lamp into the direction and colour that it has at a position.
+fn light_at(index: u32, position: vec3f) -> Light {
+    var light = scene.lights[index];
+    if light.toward.w < 0.0 {
+        let offset = light.toward.xyz - position;
+        let window = saturate(1.0 - pow(length(offset) / -light.toward.w, 4.0));
+        // Its shade lets no light out beyond its shadow map.
+        let shade = smoothstep(0.2, 0.5, normalize(offset).y);
+        light.color *= vec4f(vec3f(shade * window * window / dot(offset, offset)), 1.0);
+        light.toward = vec4f(normalize(offset), 2.0);
+    }
+    return light;
 }
 
 @fragment
@@ -62,7 +77,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     var diffuse = scene.bounce.rgb * (0.6 - 0.4 * normal.y);
     var sheen = vec3f(0.0);
     for (var index = 0u; index < LIGHTS; index++) {
-        let light = scene.lights[index];
+        let light = light_at(index, in.position);
         let facing = dot(normal, light.toward.xyz);
         if facing > 0.0 {
             let arriving = light.color.rgb * facing * visibility(index, in.position, normal, in.clip.xy, light.toward.w);

@@ -1,18 +1,30 @@
-// Sets up the pressure solve: its right-hand side, and the last solution as its first guess.
+// Finds each cell's inflow, in cells a step, for the pressure solve.
 
-// Sweeps leave some error behind, which the next step then sees twice: in the guess and in the
-// velocity. Undamped, that rings like sound.
-const WARM_START_SHARE: f32 = 0.95;
-
-@group(1) @binding(1) var<storage, read> cells: array<Cell>;
-@group(1) @binding(2) var<storage, read_write> inflow_out: array<f32>;
-@group(1) @binding(3) var<storage, read_write> pressure: array<f32>;
+@group(1) @binding(1) var<storage, read> faces: array<vec4f>;
+@group(1) @binding(2) var<storage, read> stencils: array<u32>;
+@group(1) @binding(3) var<storage, read> labels: array<u32>;
+@group(1) @binding(4) var<storage, read> tallies: array<vec2u>;
+@group(1) @binding(5) var<storage, read_write> swell: array<f32>;
+@group(1) @binding(6) var<storage, read_write> inflow_out: array<f32>;
+@group(1) @binding(7) var<storage, read_write> residual_out: array<f32>;
 
 @compute @workgroup_size(TILE, TILE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-    if in_grid(vec2i(thread.xy)) {
-        let index = index_of(vec2i(thread.xy));
-        inflow_out[index] = (cells[index].u - cells[index + 1].u) + (cells[index].v - cells[index + params.stride].v);
-        pressure[index] *= select(0.0, WARM_START_SHARE, (links_at(index) & FACES) != 0u);
+    if !in_grid(vec2i(thread.xy)) {
+        return;
     }
+    let index = index_of(vec2i(thread.xy));
+    let through = inflows(faces[index].xy, faces[index + 1].x, faces[index + grid.stride].y);
+    var inflow = (through.x + through.y) + (through.z + through.w);
+    if params.swell_share > 0.0 {
+        inflow += params.swell_share * swell[index];
+        swell[index] *= 1.0 - params.swell_share;
+    }
+    if params.balances_pockets != 0u {
+        let tally = tallies[reverseBits(labels[reverseBits(labels[index])])];
+        inflow -= select(0.0, f32(bitcast<i32>(tally.x)) / FIXED_ONE / f32(max(tally.y, 1u)), tally.y < HAS_OUTLET);
+    }
+    inflow = select(0.0, inflow, unpack_stencils(stencils[index / 4])[index % 4] != 0u);
+    inflow_out[index] = inflow;
+    residual_out[index] = inflow;
 }

@@ -1,20 +1,19 @@
-// Shows density on the grid's own rectangle. It gives off its colours, and is not lit.
+// Shows the fluid's picture on the grid's own rectangle, or over the viewport. It is not lit.
 
 struct FlatUniform {
     // The rectangle's corner and sides, in model space.
     origin: vec3f,
-    opacity: f32,
+    fills_viewport: u32,
     x_side: vec3f,
     y_side: vec3f,
-    thin_color: vec3f,
-    thick_color: vec3f,
     obstacle_color: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> view: ViewUniform;
 @group(0) @binding(1) var<uniform> style: FlatUniform;
-@group(0) @binding(2) var flow: texture_2d<f32>;
-@group(0) @binding(3) var bilinear: sampler;
+@group(0) @binding(2) var picture: texture_2d<f32>;
+@group(0) @binding(3) var flow: texture_2d<f32>;
+@group(0) @binding(4) var bilinear: sampler;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -25,16 +24,16 @@ struct Varyings {
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let uv = quad_corner(index);
     let position = style.origin + uv.x * style.x_side + uv.y * style.y_side;
-    return Varyings(view.lens.clip_from_local * (view.local_from_model * vec4f(position, 1.0)), uv);
+    let in_world = view.lens.clip_from_local * (view.local_from_model * vec4f(position, 1.0));
+    return Varyings(select(in_world, vec4f(2.0 * uv - 1.0, view.lens.near_depth, 1.0), style.fills_viewport != 0u), uv);
 }
 
 @fragment
 fn color(in: Varyings) -> @location(0) vec4f {
-    let texel = textureSampleLevel(flow, bilinear, in.uv, 0.0);
-    // Solid texels hold no density, and would otherwise thin the smoke beside them.
-    let density = texel.b / max(texel.a, 0.01);
-    let smoke = mix(style.thin_color, style.thick_color, smoothstep(0.0, 1.0, density));
-    let fluid = present(smoke, 1.0 - exp(-style.opacity * density));
+    let shown = textureSampleLevel(picture, bilinear, in.uv, 0.0);
+    let openness = textureSampleLevel(flow, bilinear, in.uv, 0.0).a;
+    // Solid texels are clear, and would otherwise thin the smoke beside them.
+    let fluid = present(shown.rgb / max(shown.a, 1e-4), min(shown.a / max(openness, 0.5), 1.0));
     let obstacle = present(style.obstacle_color.rgb, style.obstacle_color.a);
-    return mix(fluid, obstacle, 1.0 - smoothstep(0.3, 0.7, texel.a));
+    return mix(obstacle, fluid, smoothstep(0.3, 0.7, openness));
 }

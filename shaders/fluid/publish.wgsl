@@ -1,14 +1,32 @@
-// Writes the flow texture.
+// Writes the flow and dye textures, and keeps the dye for the next step.
 
-@group(1) @binding(1) var<storage, read> state: array<Cell>;
-@group(1) @binding(2) var flow_out: texture_storage_2d<rgba16float, write>;
+struct PublishParams {
+    keeps_dye: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: PublishParams;
+@group(1) @binding(2) var<storage, read> faces: array<vec4f>;
+@group(1) @binding(3) var<storage, read> dye: array<vec4f>;
+@group(1) @binding(4) var<storage, read_write> kept_out: array<vec4f>;
+@group(1) @binding(5) var flow_out: texture_storage_2d<rgba16float, write>;
+@group(1) @binding(6) var dye_out: texture_storage_2d<rgba16float, write>;
 
 @compute @workgroup_size(TILE, TILE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-    if in_grid(vec2i(thread.xy)) {
-        let index = index_of(vec2i(thread.xy));
-        let cell = state[index];
-        let velocity = 0.5 * vec2f(cell.u + state[index + 1].u, cell.v + state[index + params.stride].v);
-        textureStore(flow_out, thread.xy, vec4f(velocity, cell.density, f32((links_at(index) & FLUID) != 0u)));
+    let cell = vec2i(thread.xy);
+    if !in_grid(cell) {
+        return;
     }
+    let parts = grid.dye_scale * grid.dye_scale;
+    var density = 0.0;
+    for (var part = 0; part < parts; part++) {
+        let texel = cell * grid.dye_scale + vec2i(part % grid.dye_scale, part / grid.dye_scale);
+        let value = dye[dye_index(texel)];
+        textureStore(dye_out, texel, value);
+        density += value.w;
+        if params.keeps_dye != 0u {
+            kept_out[dye_index(texel)] = value;
+        }
+    }
+    textureStore(flow_out, cell, vec4f(center_velocity(cell), min(density / f32(parts), MAX_DYE), f32(is_fluid(cell))));
 }

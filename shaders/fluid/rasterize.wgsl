@@ -1,27 +1,96 @@
-// A cell is solid when its centre is inside an obstacle.
+// Finds what covers each cell. An obstacle covers every centre that it passed during the step, so
+// however fast it is, no cell gets from one side of it to the other without being emptied.
 
-@group(1) @binding(0) var<storage, read> obstacles: array<PackedShape>;
-@group(1) @binding(1) var<storage, read_write> solid_out: array<u32>;
-
-var<private> is_solid: bool = false;
-
-fn clearance(index: u32, position: vec3f) -> f32 {
-    return shape_distance(obstacles[index], position);
+struct RasterParams {
+    // Where the mask's texels lie: the grid's corner, and a step along each of its axes.
+    mask_corner: vec2f,
+    mask_x_step: vec2f,
+    mask_y_step: vec2f,
+    mask_size: vec2i,
+    mask_is_texture: u32,
+    obstacle_count: u32,
 }
 
-fn visit(index: u32, cell: vec2i) {
-    is_solid = is_solid || clearance(index, model_position(vec2f(cell) + 0.5)) <= 0.0;
+// In cells. Obstacles are at least one thick.
+const MIN_SWEEP_STEP: f32 = 0.25;
+const MAX_SWEEP_STEPS: f32 = 256.0;
+const MAX_MASK_TAPS: i32 = 32;
+
+@group(0) @binding(0) var<uniform> params: RasterParams;
+@group(1) @binding(1) var<storage, read> obstacles: array<PackedObstacle>;
+@group(1) @binding(2) var<storage, read> mask_bits: array<u32>;
+@group(1) @binding(3) var mask_texture: texture_2d<f32>;
+@group(1) @binding(4) var<storage, read_write> owners_out: array<u32>;
+
+var<private> owner: u32 = 0u;
+// What stands still wins, so that a figure that walks into a wall moves nothing behind it.
+var<private> is_settled: bool = false;
+
+fn clearance(index: u32, position: vec3f) -> f32 {
+    return shape_distance(obstacles[index].shape, position) - obstacles[index].path_length;
+}
+
+fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
+    let angle = length(obstacle.turn);
+    let axis = obstacle.turn / max(angle, 1e-20);
+    let pace = length(obstacle.travel) + angle * (distance(position, obstacle.pivot) + length(obstacle.travel));
+    let least = max(MIN_SWEEP_STEP * grid.cell_size, pace / MAX_SWEEP_STEPS);
+    // Goes back through the step, as seen from the obstacle.
+    var ago = 0.0;
+    loop {
+        let turned = vec4f(axis * sin(0.5 * ago * angle), cos(0.5 * ago * angle));
+        let gap = shape_distance(obstacle.shape, obstacle.pivot + rotate(turned, position - obstacle.pivot + ago * obstacle.travel));
+        if !(gap > 0.0 && gap <= (1.0 - ago) * pace) {
+            return gap <= 0.0;
+        }
+        ago = min(ago + max(gap, least) / pace, 1.0);
+    }
+    return false;
+}
+
+fn visit(index: u32, corner: vec2f) {
+    let position = model_position(corner + 0.5);
+    if is_settled {
+        return;
+    }
+    let gap = shape_distance(obstacles[index].shape, position);
+    if gap <= 0.0 || (gap <= obstacles[index].path_length && was_swept(obstacles[index], position)) {
+        owner = FIRST_OBSTACLE + index;
+        is_settled = obstacles[index].is_moving == 0u;
+    }
+}
+
+fn is_set(texel: vec2i) -> bool {
+    if params.mask_is_texture != 0u {
+        return textureLoad(mask_texture, texel, 0).r >= 0.5;
+    }
+    let bit = u32(texel.x + texel.y * params.mask_size.x);
+    return ((mask_bits[bit / 32u] >> (bit % 32u)) & 1u) != 0u;
+}
+
+// By the texel under its centre, or by any whose centre is in it, so a fine mask loses no wall.
+fn is_masked(cell: vec2f) -> bool {
+    let center = params.mask_corner + (cell.x + 0.5) * params.mask_x_step + (cell.y + 0.5) * params.mask_y_step;
+    let reach = max(0.5 * (abs(params.mask_x_step) + abs(params.mask_y_step)) - 0.5, vec2f(0.0));
+    let bounds = vec2f(params.mask_size);
+    let first = vec2i(clamp(center - reach, vec2f(0.0), bounds));
+    let end = min(vec2i(clamp(center + reach + 1.0, vec2f(0.0), bounds)), first + MAX_MASK_TAPS);
+    for (var y = first.y; y < end.y; y++) {
+        for (var x = first.x; x < end.x; x++) {
+            if is_set(vec2i(x, y)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 @compute @workgroup_size(TILE, TILE)
-fn main(
-    @builtin(global_invocation_id) thread: vec3u,
-    @builtin(workgroup_id) tile: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let cell = vec2i(thread.xy);
-    visit_near_shapes(tile.xy, lane, cell);
-    if in_grid(cell) {
-        solid_out[index_of(cell)] = u32(is_solid);
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
+    is_settled = is_masked(vec2f(thread.xy));
+    owner = u32(is_settled);
+    visit_near_shapes(params.obstacle_count, 1.0, thread.xy, lane);
+    if in_grid(vec2i(thread.xy)) {
+        owners_out[index_of(vec2i(thread.xy))] = owner << OWNER_SHIFT;
     }
 }

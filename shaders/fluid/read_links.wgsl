@@ -1,5 +1,19 @@
-@group(1) @binding(0) var<storage, read> links: array<u32>;
+@group(1) @binding(1) var<storage, read> links: array<u32>;
 
-fn links_at(index: i32) -> u32 {
-    return (links[u32(index) / 4u] >> (u32(index) % 4u * 8u)) & 0xffu;
+fn links_at(site: vec2i) -> u32 {
+    return links[index_of(site)];
+}
+
+fn is_fluid(cell: vec2i) -> bool {
+    return (links_at(cell) & FLUID) != 0u;
+}
+
+fn clearance_at(cell: vec2i) -> i32 {
+    return i32((links_at(cell) >> CLEARANCE_SHIFT) & 15u);
+}
+
+// The fluid cell through one of a cell's faces, or else the cell itself.
+fn through_face(cell: vec2i, side: u32) -> vec2i {
+    let next = wrap(cell + step_toward(side));
+    return select(cell, next, (links_at(cell) & (1u << side)) != 0u && in_grid(next));
 }

@@ -1,70 +1,47 @@
-//! Carrying velocity and density along the flow, and the forces that follow from them.
+//! Carrying velocity and dye along the flow.
 
-use super::domain::{CONSTANTS, Cell, Domain, FluidParams};
-use crate::gpu::Binding::{Read, ReadWrite};
+use super::grid::{Grid, grid_shader};
 use crate::gpu::{Kernel, Shader};
-use crate::{Context, Frame, wgpu};
+use crate::{Context, Frame};
 
-pub(super) static PREDICT: Shader = Shader {
-    name: "fluid predict",
-    constants: CONSTANTS,
-    files: wgsl![
-        "fluid/links",
-        "fluid/read_links",
-        "fluid/domain",
-        "fluid/transport",
-        "fluid/predict"
-    ],
-    bindings: &[Read, Read, ReadWrite],
-};
-pub(super) static CORRECT: Shader = Shader {
-    name: "fluid correct",
-    constants: CONSTANTS,
-    files: wgsl![
-        "fluid/links",
-        "fluid/read_links",
-        "fluid/domain",
-        "fluid/transport",
-        "fluid/correct"
-    ],
-    bindings: &[Read, Read, Read, ReadWrite],
-};
-pub(super) static ACCELERATE: Shader = Shader {
-    name: "fluid accelerate",
-    constants: CONSTANTS,
-    files: wgsl!["fluid/links", "fluid/read_links", "fluid/domain", "fluid/accelerate"],
-    bindings: &[Read, Read, ReadWrite],
-};
+pub(super) static ADVECT: Shader = grid_shader!(
+    "advect",
+    ["fluid/read_links", "fluid/trace", "fluid/curl", "fluid/advect"],
+    [Read, Read, Read, ReadWrite]
+);
+pub(super) static ADVECT_DYE: Shader = grid_shader!(
+    "advect dye",
+    ["fluid/read_links", "fluid/trace", "fluid/sample_dye", "fluid/advect_dye"],
+    [Read, Read, Read, ReadWrite]
+);
 
 pub(super) struct Advection {
-    scratch: [wgpu::Buffer; 2],
-    predict: Kernel,
-    correct: Kernel,
-    accelerate: Kernel,
+    velocity: Kernel,
+    dye: Kernel,
 }
 
 impl Advection {
-    pub fn new(context: &Context, domain: Domain) -> Self {
-        Self {
-            scratch: [(); 2].map(|()| domain.field::<Cell>(context, "fluid advection")),
-            predict: Kernel::new(context, &PREDICT),
-            correct: Kernel::new(context, &CORRECT),
-            accelerate: Kernel::new(context, &ACCELERATE),
-        }
+    pub fn new(context: &Context) -> Self {
+        Self { velocity: Kernel::new(context, &ADVECT), dye: Kernel::new(context, &ADVECT_DYE) }
     }
 
-    /// Returns the cells one step on, before their projection.
-    pub fn run(
-        &mut self,
-        frame: &mut Frame<'_>,
-        params: &FluidParams,
-        links: &wgpu::Buffer,
-        state: &wgpu::Buffer,
-    ) -> &wgpu::Buffer {
-        let [first, second] = &self.scratch;
-        self.predict.run(frame, params, &[links, state, first], params.tiles());
-        self.correct.run(frame, params, &[links, state, first, second], params.tiles());
-        self.accelerate.run(frame, params, &[links, second, first], params.tiles());
-        first
+    /// Into the spare faces, with the forces added.
+    pub fn carry_velocity(&mut self, frame: &mut Frame<'_>, Grid { uniform, state, spare }: &Grid) {
+        self.velocity.run(
+            frame,
+            &(),
+            &[uniform, &state.links, &state.faces, &state.dye, &spare.faces],
+            state.extent.sites(),
+        );
+    }
+
+    /// Into the spare dye.
+    pub fn carry_dye(&mut self, frame: &mut Frame<'_>, Grid { uniform, state, spare }: &Grid) {
+        self.dye.run(
+            frame,
+            &(),
+            &[uniform, &state.links, &state.faces, &state.dye, &spare.dye],
+            state.extent.texels(),
+        );
     }
 }

@@ -1,39 +1,34 @@
-//! Pushing, emitting and erasing.
+use glam::{Vec2, Vec3};
 
 use super::FluidSettings;
-use super::domain::{CONSTANTS, FluidParams};
 use crate::check::{self, Field};
-use crate::gpu::Binding::{Read, ReadWrite};
-use crate::gpu::{Kernel, Mirror, Shader};
 use crate::shape::PackedShape;
-use crate::{Context, Frame, Result, Shape, wgpu};
+use crate::{Result, Shape};
 
-pub(super) static PAINT: Shader = Shader {
-    name: "fluid paint",
-    constants: CONSTANTS,
-    files: wgsl![
-        "common/shape",
-        "fluid/links",
-        "fluid/read_links",
-        "fluid/domain",
-        "fluid/cull",
-        "fluid/paint"
-    ],
-    bindings: &[Read, Read, ReadWrite],
-};
-
-/// Acts on the fluid where its shape cuts the grid. All amounts are rates, for each second.
+/// Acts on the fluid where its shape cuts the grid, and never on a wall. All amounts are rates,
+/// for each second that a place is covered.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Brush {
-    /// In the fluid's model space. One thinner than a cell acts as one a cell thick.
+    /// In the fluid's model space, at the end of the stroke. One thinner than a cell acts as one a
+    /// cell thick.
     pub shape: Shape,
-    /// An acceleration. What points out of the grid's plane is ignored.
-    pub push: [f32; 3],
+    /// How fast it has been moving. It acts all along that path, so a stroke has no gaps and leaves
+    /// the same at any frame rate.
+    pub velocity: [f32; 3],
     /// Density added.
     pub emit: f32,
+    /// The colour of that density.
+    pub color: [f32; 3],
     /// Density removed: t seconds leave exp(-erase t) of it.
     pub erase: f32,
+    /// An acceleration.
+    pub push: [f32; 3],
+    /// Draws the fluid to the brush's velocity: t seconds leave exp(-drag t) of the difference.
+    pub drag: f32,
+    /// Growth of the area under it, as a share of itself, which drives the fluid outward over the
+    /// next few tenths of a second. Below zero it sucks the fluid in.
+    pub swell: f32,
     /// The width of the soft edge, which straddles the shape's surface. It is at least a cell.
     pub feather: f32,
 }
@@ -41,29 +36,72 @@ pub struct Brush {
 impl Brush {
     /// A brush that does nothing yet.
     pub fn new(shape: Shape) -> Self {
-        Self { shape, push: [0.0; 3], emit: 0.0, erase: 0.0, feather: 0.0 }
+        Self {
+            shape,
+            velocity: [0.0; 3],
+            emit: 0.0,
+            color: [1.0; 3],
+            erase: 0.0,
+            push: [0.0; 3],
+            drag: 0.0,
+            swell: 0.0,
+            feather: 0.0,
+        }
+    }
+
+    /// An explosion. Painted once for one second, it clears a core and blows that up into a hole of
+    /// about this radius.
+    pub fn burst(center: impl Into<[f32; 3]>, radius: f32) -> Self {
+        Self::new(Shape::sphere(center, 0.4 * radius))
+            .with_swell(5.0)
+            .with_erase(50.0)
+            .with_feather(0.2 * radius)
     }
 
     setters! {
-        with_push => push: into [f32; 3],
+        with_velocity => velocity: into [f32; 3],
         with_emit => emit: f32,
+        with_color => color: into [f32; 3],
         with_erase => erase: f32,
+        with_push => push: into [f32; 3],
+        with_drag => drag: f32,
+        with_swell => swell: f32,
         with_feather => feather: f32,
     }
 
-    fn pack(&self, settings: &FluidSettings, index: usize) -> Result<PackedBrush> {
+    pub(super) fn pack(
+        &self,
+        settings: &FluidSettings,
+        seconds: f32,
+        index: usize,
+    ) -> Result<PackedBrush> {
         let name = |field| Field("brushes", index, field);
+        let shape = self.shape.pack("brushes", index)?.thickened(0.5 * settings.cell_size);
+        for (field, amount) in [
+            ("emit", self.emit),
+            ("erase", self.erase),
+            ("drag", self.drag),
+            ("feather", self.feather),
+        ] {
+            check::number(name(field), amount, check::NOT_NEGATIVE)?;
+        }
+        check::number(name("swell"), self.swell, check::ANY)?;
+        check::numbers(name("color"), &self.color, check::NOT_NEGATIVE)?;
         check::numbers(name("push"), &self.push, check::ANY)?;
-        check::number(name("emit"), self.emit, check::NOT_NEGATIVE)?;
-        check::number(name("erase"), self.erase, check::NOT_NEGATIVE)?;
-        check::number(name("feather"), self.feather, check::NOT_NEGATIVE)?;
+        check::numbers(name("velocity"), &self.velocity, check::ANY)?;
+        let travel = Vec3::from(self.velocity) * seconds;
+        check::numbers(name("velocity times seconds"), travel.as_ref(), check::ANY)?;
         Ok(PackedBrush {
-            shape: self.shape.pack("brushes", index)?.thickened(0.5 * settings.cell_size),
-            push: settings.in_plane(self.push),
-            emit: self.emit,
-            erase: self.erase,
-            feather: self.feather.max(settings.cell_size),
-            _pad: [0.0; 3],
+            shape,
+            travel,
+            radius: shape.reach(),
+            dye: (Vec3::from(self.color).extend(1.0) * self.emit * seconds).into(),
+            push: settings.in_plane(self.push) * seconds,
+            velocity: settings.in_plane(self.velocity),
+            drag: self.drag * seconds,
+            erase: self.erase * seconds,
+            swell: self.swell * seconds,
+            feather: self.feather,
         })
     }
 }
@@ -71,44 +109,28 @@ impl Brush {
 twin! {
     pub(super) struct PackedBrush {
         shape: PackedShape,
-        push: [f32; 2],
-        emit: f32,
+        travel: Vec3,
+        radius: f32,
+        dye: [f32; 4],
+        push: Vec2,
+        velocity: Vec2,
+        drag: f32,
         erase: f32,
+        swell: f32,
         feather: f32,
-        _pad: [f32; 3],
     }
 }
 
-pub(super) struct Painter {
-    brushes: Mirror<PackedBrush>,
-    kernel: Kernel,
-}
-
-impl Painter {
-    pub fn new(context: &Context) -> Self {
-        Self {
-            brushes: Mirror::new(context, "fluid brushes", wgpu::BufferUsages::STORAGE),
-            kernel: Kernel::new(context, &PAINT),
-        }
+impl PackedBrush {
+    pub fn swells(&self) -> bool {
+        self.swell != 0.0
     }
 
-    pub fn set_brushes(&mut self, settings: &FluidSettings, brushes: &[Brush]) -> Result<()> {
-        super::walls::check_shape_count("brushes", brushes.len())?;
-        let packed = brushes.iter().enumerate().map(|(index, brush)| brush.pack(settings, index));
-        self.brushes.set(packed.collect::<Result<Vec<_>>>()?);
-        Ok(())
+    pub fn moves_fluid(&self) -> bool {
+        self.push != Vec2::ZERO || self.drag > 0.0 || self.swells()
     }
 
-    pub fn run(
-        &mut self,
-        frame: &mut Frame<'_>,
-        params: &FluidParams,
-        seconds: f32,
-        links: &wgpu::Buffer,
-        cells: &wgpu::Buffer,
-    ) {
-        self.brushes.sync(frame);
-        let params = params.with_shapes(self.brushes.items().len(), seconds);
-        self.kernel.run(frame, &params, &[links, self.brushes.buffer(), cells], params.tiles());
+    pub fn changes_dye(&self) -> bool {
+        self.dye[3] + self.erase > 0.0
     }
 }

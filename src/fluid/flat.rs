@@ -1,131 +1,228 @@
-//! Showing the fluid on its own rectangle.
+//! Showing one of the fluid's fields on its own rectangle, or over the viewport.
 
 use glam::DMat4;
 
 use super::FluidSettings;
+use super::grid::grid_shader;
+use super::simulation::Simulation;
+use crate::composite::COLOR_FORMAT;
 use crate::gpu::Binding::{Sample, Sampler, Uniform};
-use crate::gpu::{Coverage, DrawShader, Image, Shader};
+use crate::gpu::{Constant, Coverage, DrawShader, Image, Kernel, Shader};
 use crate::view::{Drawing, PerView, VIEW_CONSTANT, ViewState};
 use crate::{Context, Frame, Result, View, check, wgpu};
 
+const FIELDS: &[Constant] = &[
+    Constant::U32("DYE", FlatField::Dye as u32),
+    Constant::U32("DENSITY", FlatField::Density as u32),
+    Constant::U32("VELOCITY", FlatField::Velocity as u32),
+    Constant::U32("PRESSURE", FlatField::Pressure as u32),
+];
+
+pub(super) static COLORIZE: Shader = grid_shader!(
+    "colorize",
+    ["fluid/read_links", "fluid/curl", "fluid/colorize"],
+    [Read, Read, Read, Read, Store(COLOR_FORMAT)],
+    FIELDS
+);
 pub(super) static FLAT: DrawShader = DrawShader {
     shader: Shader {
         name: "fluid flat",
         constants: &[VIEW_CONSTANT],
         files: wgsl!["common/lens", "common/view", "common/output", "common/quad", "fluid/flat"],
-        bindings: &[Uniform, Uniform, Sample, Sampler],
+        bindings: &[Uniform, Uniform, Sample, Sample, Sampler],
     },
     instances: None,
     coverage: Coverage::Translucent,
 };
 
+/// What a [`Fluid`](crate::Fluid) shows of itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FlatField {
+    /// Density, in the colours that it was emitted with.
+    Dye,
+    /// Density, from the style's thin colour to its thick one.
+    Density,
+    /// Speed, with its direction as a hue: red is along the first axis.
+    Velocity,
+    /// Pressure over mass density: orange above zero, and blue below.
+    Pressure,
+    /// Curl: orange where the first axis turns toward the second, and blue the other way.
+    Curl,
+}
+
 /// How a [`Fluid`](crate::Fluid) draws itself. Colours are linear RGB, and are not lit.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FlatStyle {
-    /// The colour of wisps.
-    pub thin_color: [f32; 3],
-    /// The colour at density 1 and above.
-    pub thick_color: [f32; 3],
-    /// A density d hides 1 - exp(-opacity d) of what is behind it.
+    /// What is shown.
+    pub field: FlatField,
+    /// The value of that field that counts as 1.
+    pub full_scale: f32,
+    /// A value v hides 1 - exp(-opacity v) of what is behind it.
     pub opacity: f32,
+    /// The colour of wisps of [`FlatField::Density`].
+    pub thin_color: [f32; 3],
+    /// Its colour at 1 and above.
+    pub thick_color: [f32; 3],
     /// With straight alpha. It is clear by default, since the host draws its own walls.
     pub obstacle_color: [f32; 4],
+    /// Stretches the grid over the viewport, in front of everything, with its origin at the bottom
+    /// left.
+    pub fills_viewport: bool,
 }
 
 impl Default for FlatStyle {
     fn default() -> Self {
         Self {
+            field: FlatField::Dye,
+            full_scale: 1.0,
+            opacity: 3.0,
             thin_color: [0.55, 0.65, 0.8],
             thick_color: [1.0; 3],
-            opacity: 3.0,
             obstacle_color: [0.0; 4],
+            fills_viewport: false,
         }
     }
 }
 
 impl FlatStyle {
     setters! {
+        with_field => field: FlatField,
+        with_full_scale => full_scale: f32,
+        with_opacity => opacity: f32,
         with_thin_color => thin_color: into [f32; 3],
         with_thick_color => thick_color: into [f32; 3],
-        with_opacity => opacity: f32,
         with_obstacle_color => obstacle_color: into [f32; 4],
+        with_fills_viewport => fills_viewport: bool,
     }
 
     pub(super) fn check(&self) -> Result<()> {
+        check::number("full_scale", self.full_scale, check::POSITIVE)?;
+        check::number("opacity", self.opacity, check::NOT_NEGATIVE)?;
         check::numbers("thin_color", &self.thin_color, check::NOT_NEGATIVE)?;
         check::numbers("thick_color", &self.thick_color, check::NOT_NEGATIVE)?;
-        check::number("opacity", self.opacity, check::NOT_NEGATIVE)?;
         check::numbers("obstacle_color", &self.obstacle_color, check::UNIT)
+    }
+
+    fn params(&self, settings: &FluidSettings) -> ColorizeParams {
+        let unit = match self.field {
+            FlatField::Dye | FlatField::Density | FlatField::Velocity => 1.0,
+            FlatField::Pressure => settings.cell_speed().powi(2),
+            FlatField::Curl => settings.cell_size.recip(),
+        };
+        let Self { thin_color, thick_color, opacity, .. } = *self;
+        ColorizeParams {
+            thin_color,
+            field: self.field as u32,
+            thick_color,
+            gain: (unit / self.full_scale).min(1e12),
+            opacity,
+            _pad: [0.0; 3],
+        }
+    }
+}
+
+twin! {
+    pub(super) struct ColorizeParams {
+        thin_color: [f32; 3],
+        field: u32,
+        thick_color: [f32; 3],
+        gain: f32,
+        opacity: f32,
+        _pad: [f32; 3],
     }
 }
 
 twin! {
     pub(super) struct FlatUniform {
         origin: [f32; 3],
-        opacity: f32,
+        fills_viewport: u32,
         x_side: [f32; 3],
         _pad0: f32,
         y_side: [f32; 3],
         _pad1: f32,
-        thin_color: [f32; 3],
-        _pad2: f32,
-        thick_color: [f32; 3],
-        _pad3: f32,
         obstacle_color: [f32; 4],
     }
+}
+
+struct Picture {
+    /// The texture that it was made for.
+    flow: wgpu::Texture,
+    image: Image,
+    colorize: Kernel,
+    drawing: Drawing,
 }
 
 pub(super) struct Flat {
     pub style: FlatStyle,
     pub transform: DMat4,
-    sampler: wgpu::Sampler,
-    views: PerView<Drawing>,
+    views: PerView<Picture>,
 }
 
 impl Flat {
-    pub fn new(context: &Context) -> Self {
-        Self {
-            style: FlatStyle::default(),
-            transform: DMat4::IDENTITY,
-            sampler: context.bilinear_sampler(),
-            views: PerView::new(),
-        }
+    pub fn new() -> Self {
+        Self { style: FlatStyle::default(), transform: DMat4::IDENTITY, views: PerView::new() }
+    }
+
+    pub fn precompile(context: &Context, view: &View) -> Result<()> {
+        Kernel::new(context, &COLORIZE);
+        Drawing::precompile(context, view, &FLAT)
     }
 
     pub fn prepare(
         &mut self,
         frame: &mut Frame<'_>,
         view: &View,
-        state: &ViewState,
+        seen: &ViewState,
         settings: &FluidSettings,
-        flow: &Image,
+        simulation: &Simulation,
     ) {
-        let drawing = self.views.prepare(
+        let (flow, state) = (&simulation.publisher.flow, &simulation.grid.state);
+        let Picture { image, colorize, drawing, .. } = self.views.prepare(
             view,
-            |_| true,
-            || Drawing::new(view, &FLAT, &[flow, &self.sampler]),
+            |picture| picture.flow == flow.texture,
+            || {
+                let context = frame.context();
+                let image = context.image("fluid picture", state.extent.dye_size(), COLOR_FORMAT);
+                let drawing =
+                    Drawing::new(view, &FLAT, &[&image, flow, &context.bilinear_sampler()]);
+                Picture {
+                    flow: flow.texture.clone(),
+                    image,
+                    colorize: Kernel::new(context, &COLORIZE),
+                    drawing,
+                }
+            },
         );
-        let axes = settings.unit_axes();
-        let side = |axis: usize| {
-            (axes[axis] * settings.resolution[axis] as f32 * settings.cell_size).into()
-        };
+        let area = settings.area();
         let style = FlatUniform {
-            origin: settings.origin,
-            opacity: self.style.opacity,
-            x_side: side(0),
-            y_side: side(1),
-            thin_color: self.style.thin_color,
-            thick_color: self.style.thick_color,
+            origin: area.origin,
+            fills_viewport: self.style.fills_viewport.into(),
+            x_side: area.x_side,
+            y_side: area.y_side,
             obstacle_color: self.style.obstacle_color,
             ..Default::default()
         };
-        drawing.update(frame, state, self.transform, &style);
+        drawing.update(frame, seen, self.transform, &style);
+        colorize.run(
+            frame,
+            &self.style.params(settings),
+            &[
+                &simulation.grid.uniform,
+                &state.links,
+                &state.faces,
+                &state.dye,
+                &state.pressure,
+                image,
+            ],
+            state.extent.texels(),
+        );
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
-        if let Some(drawing) = self.views.get(view) {
-            drawing.draw(pass, 1);
+        if let Some(picture) = self.views.get(view) {
+            picture.drawing.draw(pass, 1);
         }
     }
 }

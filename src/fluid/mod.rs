@@ -1,81 +1,84 @@
-//! An Eulerian fluid on a staggered grid: velocities on faces, density and pressure at centres.
+//! An Eulerian fluid on a staggered grid: velocities on faces, dye and pressure at centres.
 //!
-//! A step advects by clamped MacCormack along traces that stop at walls, adds buoyancy and
-//! vorticity confinement, and projects with tiled red-black Gauss-Seidel sweeps.
+//! A step lays the walls that moved, carries the velocity along itself by clamped cubic
+//! interpolation on traces that stop at walls, adds the forces and viscosity, projects, and then
+//! carries the dye along the projected flow.
 
 mod advect;
 mod brush;
-mod domain;
+mod edge;
 mod flat;
-pub(crate) mod isolated;
+mod grid;
+mod mask;
+mod obstacle;
+mod paint;
 mod project;
+mod publish;
+mod query;
+mod resample;
 mod settings;
-mod sweeps;
+mod simulation;
+mod state;
+mod viscosity;
 mod walls;
 
-use advect::Advection;
+use glam::{UVec2, Vec2, Vec3};
+
 pub use brush::Brush;
-use brush::Painter;
-use domain::{CONSTANTS, Cell, Domain, FluidParams};
+pub use edge::{Edge, Inflow};
 use flat::Flat;
-pub use flat::FlatStyle;
-use project::Projection;
-pub use settings::FluidSettings;
-use walls::Walls;
+pub use flat::{FlatField, FlatStyle};
+use grid::Extent;
+pub use mask::Mask;
+pub use obstacle::Obstacle;
+pub use query::{Force, Probe, Residual};
+use resample::Resampler;
+pub use settings::{FluidSettings, Quality};
+use simulation::Simulation;
+pub use state::FluidState;
+use walls::Solids;
 
 use crate::clock::Clock;
-use crate::gpu::Binding::{Read, Store};
-use crate::gpu::{Image, Kernel, Shader};
-use crate::view::Drawing;
-use crate::{Context, FLOW_FORMAT, Frame, Matrix, Result, Shape, View, check, wgpu};
+use crate::{Context, FlowArea, Frame, Matrix, Readback, Result, View, check, wgpu};
 
-static PUBLISH: Shader = Shader {
-    name: "fluid publish",
-    constants: CONSTANTS,
-    files: wgsl!["fluid/links", "fluid/read_links", "fluid/domain", "fluid/publish"],
-    bindings: &[Read, Read, Store(FLOW_FORMAT)],
-};
-
-/// A sheet of smoke or ink in a closed box, which flows around obstacles.
+/// A sheet of smoke, fog or ink that flows around obstacles.
 ///
-/// Each frame: [`paint`](Self::paint) and [`step`](Self::step). Then use its
-/// [`texture`](Self::texture), or [`prepare`](Self::prepare) and [`draw`](Self::draw) it flat.
+/// Each frame: [`set_obstacles`](Self::set_obstacles) if they moved, [`paint`](Self::paint) and
+/// [`step`](Self::step). Then give its [`texture`](Self::texture) to a [`Fog`](crate::Fog) or your
+/// own shaders, or [`prepare`](Self::prepare) and [`draw`](Self::draw) it flat.
+///
+/// Every method that takes a frame refuses one of another [`Context`].
 pub struct Fluid {
     context: Context,
     settings: FluidSettings,
     clock: Clock,
-    state: wgpu::Buffer,
-    flow: Image,
-    walls: Walls,
-    painter: Painter,
-    advection: Advection,
-    projection: Projection,
-    publish: Kernel,
+    solids: Solids,
+    resampler: Resampler,
+    simulation: Simulation,
     flat: Flat,
 }
 
+/// Making and changing it.
 impl Fluid {
-    /// Starts still and empty.
+    /// Starts with the wind and the ambient density everywhere.
     ///
     /// # Errors
     /// If a setting is out of range, the grid is too large, or the device has no compute shaders.
     pub fn new(context: &Context, settings: &FluidSettings) -> Result<Self> {
         context.require_compute("Fluid")?;
-        let domain = Domain::new(context, settings.resolution)?;
         settings.check()?;
-        Ok(Self {
+        Extent::of(settings).check(context)?;
+        let mut fluid = Self {
             context: context.clone(),
             settings: settings.clone(),
             clock: Clock::default(),
-            state: domain.field::<Cell>(context, "fluid state"),
-            flow: context.image("fluid flow", domain.size, FLOW_FORMAT),
-            walls: Walls::new(context, domain),
-            painter: Painter::new(context),
-            advection: Advection::new(context, domain),
-            projection: Projection::new(context, domain),
-            publish: Kernel::new(context, &PUBLISH),
-            flat: Flat::new(context),
-        })
+            solids: Solids::new(context),
+            resampler: Resampler::new(context),
+            simulation: Simulation::new(context, Extent::of(settings)),
+            flat: Flat::new(),
+        };
+        fluid.fill_with_air()?;
+        Ok(fluid)
     }
 
     /// The settings in use.
@@ -83,31 +86,165 @@ impl Fluid {
         &self.settings
     }
 
-    /// Changes the settings, keeping what each cell holds.
+    /// Changes the settings. When the grid is moved or resized, the fluid stays where it is in
+    /// model space and new parts get the ambient air; when its axes change, the fluid turns with
+    /// it. A new resolution or dye scale replaces the textures.
     ///
     /// # Errors
-    /// If one is out of range, or the resolution differs.
-    pub fn set_settings(&mut self, settings: &FluidSettings) -> Result<()> {
+    /// As [`Self::new`].
+    pub fn set_settings(&mut self, frame: &mut Frame<'_>, settings: &FluidSettings) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
         settings.check()?;
-        if settings.resolution != self.settings.resolution {
-            let expected = format_args!("{:?}, as it was made", self.settings.resolution);
-            return Err(check::invalid("resolution", settings.resolution, expected));
+        let extent = Extent::of(settings);
+        extent.check(&self.context)?;
+        let old = std::mem::replace(&mut self.settings, settings.clone());
+        let source = self.simulation.grid.state.clone();
+        if extent != source.extent {
+            self.simulation = Simulation::new(&self.context, extent);
+            self.simulation.projection.expect_swell();
         }
-        self.settings = settings.clone();
-        self.walls.fit(settings);
+        let is_moved = (old.origin, old.cell_size) != (settings.origin, settings.cell_size);
+        // Periodic edges repeat their faces, which resampling sees to.
+        if is_moved || extent != source.extent || old.periodic() != settings.periodic() {
+            let shift =
+                old.in_plane(Vec3::from(settings.origin) - Vec3::from(old.origin)) / old.cell_size;
+            // A shift by whole cells blurs nothing, and positions round.
+            let corner = if shift.abs_diff_eq(shift.round(), 0.05) { shift.round() } else { shift };
+            let corner = if old.axes == settings.axes { corner } else { Vec2::ZERO };
+            self.resampler.add(
+                source,
+                corner,
+                Vec2::splat(settings.cell_size / old.cell_size),
+                &self.simulation.grid,
+                settings,
+            );
+        }
+        if old.cell_size != settings.cell_size {
+            self.solids.obstacles.refit();
+        }
+        self.simulation.settings_changed(
+            (old.edges, old.axes, old.time_step)
+                != (settings.edges, settings.axes, settings.time_step),
+        );
+        self.catch_up(frame)
+    }
+
+    /// Changes the resolution and keeps the picture. The first side keeps its length, and cells
+    /// stay square, so another aspect ratio crops or extends the second.
+    ///
+    /// # Errors
+    /// If the grid would be empty or too large.
+    pub fn resize(&mut self, frame: &mut Frame<'_>, resolution: impl Into<[u32; 2]>) -> Result<()> {
+        let resolution = resolution.into();
+        let cell_size = self.settings.cell_size
+            * (self.settings.resolution[0] as f32 / resolution[0].max(1) as f32);
+        self.set_settings(
+            frame,
+            &self.settings.clone().with_resolution(resolution).with_cell_size(cell_size),
+        )
+    }
+
+    /// Moves the grid by whole cells so that its middle is at a point, such as the player's feet.
+    /// The fluid and the walls stay where they are.
+    ///
+    /// # Errors
+    /// If the point is not finite.
+    pub fn scroll_to(&mut self, frame: &mut Frame<'_>, center: impl Into<[f32; 3]>) -> Result<()> {
+        let center = center.into();
+        check::numbers("center", &center, check::ANY)?;
+        let cells = (self.area().coordinates(center) - 0.5)
+            * UVec2::from(self.settings.resolution).as_dvec2();
+        let (shift, [x_axis, y_axis]) =
+            (cells.round().as_vec2() * self.settings.cell_size, self.settings.unit_axes());
+        let origin = Vec3::from(self.settings.origin) + shift.x * x_axis + shift.y * y_axis;
+        self.set_settings(frame, &self.settings.clone().with_origin(origin))
+    }
+
+    /// Fills the grid with the wind and the ambient density again. The walls stay.
+    ///
+    /// # Errors
+    /// Only for a foreign frame.
+    pub fn reset(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        self.fill_with_air()?;
+        self.catch_up(frame)
+    }
+
+    /// Replaces the fluid's contents. A state of another resolution is stretched over the grid.
+    ///
+    /// # Errors
+    /// If the state is too large for the device.
+    pub fn load_state(&mut self, frame: &mut Frame<'_>, state: &FluidState) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        state.extent.check(&self.context)?;
+        let scale = UVec2::from(state.resolution()).as_vec2()
+            / UVec2::from(self.settings.resolution).as_vec2();
+        self.replace(state, Vec2::ZERO, scale);
+        self.catch_up(frame)
+    }
+
+    fn fill_with_air(&mut self) -> Result<()> {
+        const BEYOND_THE_SOURCE: Vec2 = Vec2::NEG_ONE;
+        self.replace(
+            &FluidState::from_fn([1, 1], 1, |_| [0.0; 2], |_| [0.0; 4])?,
+            BEYOND_THE_SOURCE,
+            Vec2::ZERO,
+        );
         Ok(())
     }
 
-    /// Replaces all obstacles, and empties the cells that they cover. One thinner than a cell is
-    /// made a cell thick, so that nothing leaks through.
+    fn replace(&mut self, state: &FluidState, corner: Vec2, scale: Vec2) {
+        self.resampler.add(
+            state.upload(&self.context),
+            corner,
+            scale,
+            &self.simulation.grid,
+            &self.settings,
+        );
+        self.clock = Clock::default();
+        if state.has_swell() {
+            self.simulation.projection.expect_swell();
+        }
+    }
+
+    /// Records all that has changed, or whose frame was dropped.
+    fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        if self.resampler.sync(frame) {
+            self.simulation.settings_changed(true);
+        }
+        if !self.solids.obstacles.are_moving() {
+            self.solids.obstacles.place(&self.settings, 0.0, 0.0);
+        }
+        if self.simulation.sync(frame, &self.settings, &mut self.solids) {
+            self.simulation.publisher.after_edit(frame, &self.simulation.grid);
+        }
+        Ok(())
+    }
+}
+
+/// Driving it.
+impl Fluid {
+    /// Replaces all obstacles, and empties the cells that they cover. While any of them moves, that
+    /// waits for the next `step`. Keep them in the same order from frame to frame.
     ///
     /// # Errors
-    /// If a shape is out of range, or there are more than 16,384.
-    pub fn set_obstacles(&mut self, frame: &mut Frame<'_>, obstacles: &[Shape]) -> Result<()> {
+    /// If one is out of range, or there are more than 16,384.
+    pub fn set_obstacles(&mut self, frame: &mut Frame<'_>, obstacles: &[Obstacle]) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        self.walls.set_obstacles(&self.settings, obstacles)?;
-        self.catch_up(frame);
-        Ok(())
+        self.solids.obstacles.set(obstacles)?;
+        self.catch_up(frame)
+    }
+
+    /// Replaces or removes the mask, whose walls stand beside the obstacles.
+    ///
+    /// # Errors
+    /// If it is too large, its area is not a rectangle, or its texture cannot be read.
+    pub fn set_mask(&mut self, frame: &mut Frame<'_>, mask: Option<&Mask>) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        mask.map(|mask| mask.check(&self.context)).transpose()?;
+        self.solids.set_mask(mask, self.settings.area());
+        self.catch_up(frame)
     }
 
     /// Applies brushes for `seconds`, at once. Pass the frame's time for a steady source, or any
@@ -116,14 +253,46 @@ impl Fluid {
     /// # Errors
     /// If a brush or `seconds` is out of range, or there are more than 16,384 brushes.
     pub fn paint(&mut self, frame: &mut Frame<'_>, brushes: &[Brush], seconds: f32) -> Result<()> {
-        self.context.require_same(frame.context(), "frame")?;
         check::number("seconds", seconds, check::NOT_NEGATIVE)?;
-        self.painter.set_brushes(&self.settings, brushes)?;
-        if !brushes.is_empty() {
-            let params = self.catch_up(frame);
-            self.painter.run(frame, &params, seconds, &self.walls.links, &self.state);
-            self.publish(frame, &params);
+        grid::check_count("brushes", brushes.len())?;
+        let pack = |(index, brush): (usize, &Brush)| brush.pack(&self.settings, seconds, index);
+        let packed = brushes.iter().enumerate().map(pack).collect::<Result<Vec<_>>>()?;
+        self.catch_up(frame)?;
+        let Simulation { grid, painter, projection, publisher, .. } = &mut self.simulation;
+        if packed.iter().any(brush::PackedBrush::swells) {
+            projection.expect_swell();
         }
+        if !packed.is_empty() {
+            painter.paint(frame, grid, &packed);
+            publisher.after_edit(frame, grid);
+        }
+        Ok(())
+    }
+
+    /// Adds a picture over an area: its alpha times `amount` is the density, in its colour.
+    ///
+    /// # Errors
+    /// If the texture cannot be filtered, the area is not a rectangle, or `amount` is negative.
+    pub fn stamp(
+        &mut self,
+        frame: &mut Frame<'_>,
+        picture: &wgpu::Texture,
+        area: FlowArea,
+        amount: f32,
+    ) -> Result<()> {
+        self.context.require_readable("the stamp", picture, true)?;
+        area.check()?;
+        check::number("amount", amount, check::NOT_NEGATIVE)?;
+        self.catch_up(frame)?;
+        let Simulation { grid, painter, publisher, .. } = &mut self.simulation;
+        painter.stamp(
+            frame,
+            grid,
+            picture,
+            area.locate(&self.settings.area(), self.settings.resolution),
+            amount,
+        );
+        publisher.after_edit(frame, grid);
         Ok(())
     }
 
@@ -133,25 +302,96 @@ impl Fluid {
     /// If `dt` is negative or not finite.
     pub fn step(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        let steps = self.clock.advance(dt, self.settings.time_step, self.settings.max_steps)?;
-        let params = self.catch_up(frame);
-        let (links, state) = (&self.walls.links, &self.state);
-        for _ in 0..steps {
-            let moved = self.advection.run(frame, &params, links, state);
-            self.projection.run(frame, &params, self.settings.sweeps, links, moved, state);
+        let seconds = self.settings.time_step;
+        let steps = self.clock.advance(dt, seconds, self.settings.max_steps)?;
+        if dt == 0.0 {
+            self.solids.obstacles.place(&self.settings, 0.0, 0.0);
         }
-        if steps > 0 {
-            self.publish(frame, &params);
+        self.catch_up(frame)?;
+        for later_steps in (0..steps).rev() {
+            self.solids.obstacles.place(
+                &self.settings,
+                self.clock.lag() + later_steps as f32 * seconds,
+                seconds,
+            );
+            self.simulation.step(frame, &self.settings, &mut self.solids);
         }
         Ok(())
     }
+}
 
-    /// Velocity, density and obstacles, in the layout of [`FLOW_FORMAT`]. It can be sampled and
-    /// copied from.
+/// Reading it. Each answer is of this point in the frame, and fails if too many are pending.
+impl Fluid {
+    /// Velocity, density and obstacles, in the layout of [`FLOW_FORMAT`](crate::FLOW_FORMAT). It can
+    /// be sampled and copied from.
     pub fn texture(&self) -> &wgpu::Texture {
-        &self.flow.texture
+        &self.simulation.publisher.flow.texture
     }
 
+    /// `Rgba16Float` at the dye's resolution: colour times density, and density in alpha.
+    pub fn dye_texture(&self) -> &wgpu::Texture {
+        &self.simulation.publisher.dye.texture
+    }
+
+    /// The rectangle in model space that the grid and its textures cover.
+    pub fn area(&self) -> FlowArea {
+        self.settings.area()
+    }
+
+    /// The fluid under or over each point. A point beside a wall sees nothing of its far side.
+    ///
+    /// # Errors
+    /// If a point is not finite, or there are more than 4,194,304 at the default limits.
+    pub fn probe(
+        &mut self,
+        frame: &mut Frame<'_>,
+        points: &[[f32; 3]],
+    ) -> Result<Readback<Vec<Probe>>> {
+        self.catch_up(frame)?;
+        self.simulation.queries.probe(frame, &self.settings, &self.simulation.grid, points)
+    }
+
+    /// The force on each obstacle of the last step, in their order. Only differences in pressure
+    /// mean anything, so only an obstacle that the fluid surrounds gets its true force.
+    ///
+    /// # Errors
+    /// If too many readbacks are pending.
+    pub fn read_forces(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<Force>>> {
+        self.catch_up(frame)?;
+        self.simulation.queries.forces(
+            frame,
+            &self.settings,
+            &self.simulation.grid,
+            &self.solids.obstacles,
+        )
+    }
+
+    /// How incompressible the last step left the fluid.
+    ///
+    /// # Errors
+    /// If too many readbacks are pending.
+    pub fn read_residual(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Residual>> {
+        self.catch_up(frame)?;
+        let seconds = self.settings.time_step;
+        let leftover = self.simulation.projection.solver.read_leftover(frame)?;
+        Ok(leftover.map(move |[before, after]| Residual {
+            before: before / seconds,
+            after: after / seconds,
+        }))
+    }
+
+    /// The whole fluid, to save or to inspect.
+    ///
+    /// # Errors
+    /// If too many readbacks are pending, or it is larger than one buffer may be.
+    pub fn read_state(&mut self, frame: &mut Frame<'_>) -> Result<Readback<FluidState>> {
+        self.catch_up(frame)?;
+        FluidState::read(frame, &self.simulation.grid.state)
+    }
+}
+
+/// Drawing it flat.
+impl Fluid {
     /// Changes the look from the next `prepare` on.
     ///
     /// # Errors
@@ -171,71 +411,74 @@ impl Fluid {
         Ok(())
     }
 
-    /// Builds the pipeline for a view now, rather than in its first `prepare`.
+    /// Builds the pipelines for a view now, rather than in its first `prepare`.
     ///
     /// # Errors
     /// If the view is of another context.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        Drawing::precompile(&self.context, view, &flat::FLAT)
+        Flat::precompile(&self.context, view)
     }
 
     /// Readies the flat picture for one view.
     ///
     /// # Errors
-    /// If the view has not been updated, or it or the frame is of another context.
+    /// If the view has not been updated, or is of another context.
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
-        self.catch_up(frame);
-        self.flat.prepare(frame, view, state, &self.settings, &self.flow);
+        self.catch_up(frame)?;
+        self.flat.prepare(frame, view, state, &self.settings, &self.simulation);
         Ok(())
     }
 
-    /// Blends the fluid's rectangle into the pass, if it was prepared for this view. It tests
-    /// depth and writes none.
+    /// Blends the picture into the pass, if it was prepared for this view. It tests depth and
+    /// writes none.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         self.flat.draw(pass, view);
-    }
-
-    /// Lays down walls that have changed, or whose frame was dropped.
-    fn catch_up(&mut self, frame: &mut Frame<'_>) -> FluidParams {
-        let params = FluidParams::new(&self.settings);
-        if self.walls.sync(frame, &params, &self.state) {
-            self.publish(frame, &params);
-        }
-        params
-    }
-
-    fn publish(&mut self, frame: &mut Frame<'_>, params: &FluidParams) {
-        self.publish.run(
-            frame,
-            params,
-            &[&self.walls.links, &self.state, &self.flow],
-            params.tiles(),
-        );
     }
 }
 
 opaque_debug!(Fluid);
 
 #[cfg(test)]
-pub(crate) static SHADERS: &[&Shader] = &[
+pub(crate) static SHADERS: &[&crate::gpu::Shader] = &[
     &walls::RASTERIZE,
     &walls::LINK,
-    &brush::PAINT,
-    &advect::PREDICT,
-    &advect::CORRECT,
-    &advect::ACCELERATE,
+    &walls::REFILL,
+    &paint::PAINT_FLOW,
+    &paint::PAINT_DYE,
+    &paint::STAMP,
+    &advect::ADVECT,
+    &advect::ADVECT_DYE,
+    &viscosity::DIFFUSE,
+    &project::POCKET_TILES,
+    &project::POCKET_JOIN,
+    &project::POCKET_SUM,
     &project::DIVERGENCE,
-    &sweeps::SWEEP,
     &project::SUBTRACT,
-    &PUBLISH,
+    &publish::PUBLISH,
+    &resample::RESAMPLE_FLOW,
+    &resample::RESAMPLE_DYE,
+    &query::PROBE,
+    &query::FORCES,
+    &flat::COLORIZE,
     &flat::FLAT.shader,
 ];
 #[cfg(test)]
 pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[
-    FluidParams::TWIN,
-    Cell::TWIN,
+    grid::FluidGrid::TWIN,
+    obstacle::PackedObstacle::TWIN,
+    walls::RasterParams::TWIN,
     brush::PackedBrush::TWIN,
-    sweeps::SweepParams::TWIN,
+    paint::PaintParams::TWIN,
+    paint::StampParams::TWIN,
+    viscosity::DiffuseParams::TWIN,
+    project::SwellParams::TWIN,
+    publish::PublishParams::TWIN,
+    resample::ResampleParams::TWIN,
+    Probe::TWIN,
+    Force::TWIN,
+    query::ProbeParams::TWIN,
+    query::ForceParams::TWIN,
+    flat::ColorizeParams::TWIN,
     flat::FlatUniform::TWIN,
 ];

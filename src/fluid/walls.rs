@@ -1,96 +1,146 @@
-//! From obstacles to the open faces of each cell.
+//! From obstacles and the mask to the open faces of each cell.
 
-use super::FluidSettings;
-use super::domain::{BLOCK, CONSTANTS, Domain, FluidParams};
-use crate::gpu::Binding::{Read, ReadWrite};
-use crate::gpu::{Kernel, Mirror, Shader};
-use crate::shape::PackedShape;
-use crate::{Context, Frame, Result, Shape, wgpu};
+use glam::{UVec2, Vec2};
 
-pub(super) static RASTERIZE: Shader = Shader {
-    name: "fluid rasterize",
-    constants: CONSTANTS,
-    files: wgsl!["common/shape", "fluid/links", "fluid/domain", "fluid/cull", "fluid/rasterize"],
-    bindings: &[Read, ReadWrite],
-};
-pub(super) static LINK: Shader = Shader {
-    name: "fluid link",
-    constants: CONSTANTS,
-    files: wgsl!["fluid/links", "fluid/domain", "fluid/link"],
-    bindings: &[Read, ReadWrite, ReadWrite],
-};
+use super::grid::{Grid, grid_shader};
+use super::obstacle::Obstacles;
+use super::{FluidSettings, Mask};
+use crate::gpu::{Kernel, Mirror, Once, Shader};
+use crate::pressure::Pressure;
+use crate::{Context, FlowArea, Frame, wgpu};
 
-/// In cells. A sheet this thick holds a cell centre on every line of centres that crosses it, so
-/// no face is left open through it.
-const MIN_HALF_THICKNESS: f32 = 0.505;
+pub(super) static RASTERIZE: Shader = grid_shader!(
+    "rasterize",
+    ["common/shape", "fluid/obstacle", "fluid/cull", "fluid/rasterize"],
+    [Read, Read, Load, ReadWrite]
+);
+pub(super) static LINK: Shader = grid_shader!(
+    "link",
+    ["common/shape", "fluid/obstacle", "fluid/link"],
+    [Read, Read, ReadWrite, ReadWrite, ReadWrite, ReadWrite]
+);
+pub(super) static REFILL: Shader =
+    grid_shader!("refill", ["fluid/read_links", "fluid/refill"], [Read, ReadWrite, ReadWrite]);
+
+twin! {
+    pub(super) struct RasterParams {
+        mask_corner: Vec2,
+        mask_x_step: Vec2,
+        mask_y_step: Vec2,
+        mask_size: [u32; 2],
+        mask_is_texture: u32,
+        obstacle_count: u32,
+    }
+}
+
+/// What is solid, whatever the grid.
+pub(super) struct Solids {
+    pub obstacles: Obstacles,
+    /// The mask's size, and where it lies.
+    mask: Option<([u32; 2], FlowArea)>,
+    mask_bits: Mirror<u32>,
+    mask_texture: Option<wgpu::Texture>,
+    no_texture: wgpu::Texture,
+}
+
+impl Solids {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            obstacles: Obstacles::new(context),
+            mask: None,
+            mask_bits: Mirror::new(context, "fluid mask", wgpu::BufferUsages::STORAGE),
+            mask_texture: None,
+            no_texture: context.image("no mask", [1, 1], wgpu::TextureFormat::Rgba8Unorm).texture,
+        }
+    }
+
+    pub fn set_mask(&mut self, mask: Option<&Mask>, grid: FlowArea) {
+        self.mask = mask.map(|mask| (mask.size, mask.area.unwrap_or(grid)));
+        self.mask_bits.set(mask.into_iter().flat_map(|mask| mask.bits.iter().copied()));
+        self.mask_texture = mask.and_then(|mask| mask.texture.clone());
+    }
+
+    fn params(&self, settings: &FluidSettings) -> RasterParams {
+        let (mask_size, area) = self.mask.unwrap_or(([0, 0], settings.area()));
+        let in_texels = area
+            .locate(&settings.area(), settings.resolution)
+            .map(|place| (place * UVec2::from(mask_size).as_dvec2()).as_vec2());
+        let [mask_corner, mask_x_step, mask_y_step] = in_texels;
+        let obstacle_count = self.obstacles.packed.items().len() as u32;
+        RasterParams {
+            mask_corner,
+            mask_x_step,
+            mask_y_step,
+            mask_size,
+            mask_is_texture: self.mask_texture.is_some().into(),
+            obstacle_count,
+        }
+    }
+}
 
 pub(super) struct Walls {
-    /// A byte for each cell; see `shaders/fluid/links.wgsl`.
-    pub links: wgpu::Buffer,
-    obstacles: Vec<PackedShape>,
-    thickened: Mirror<PackedShape>,
-    solid: wgpu::Buffer,
+    laid: Once,
     rasterize: Kernel,
     link: Kernel,
+    refill: Kernel,
 }
 
 impl Walls {
-    pub fn new(context: &Context, domain: Domain) -> Self {
-        Self {
-            links: domain.field::<u8>(context, "fluid links"),
-            obstacles: Vec::new(),
-            thickened: Mirror::new(context, "fluid obstacles", wgpu::BufferUsages::STORAGE),
-            solid: domain.field::<u32>(context, "fluid solids"),
-            rasterize: Kernel::new(context, &RASTERIZE),
-            link: Kernel::new(context, &LINK),
-        }
+    pub fn new(context: &Context) -> Self {
+        let [rasterize, link, refill] =
+            [&RASTERIZE, &LINK, &REFILL].map(|shader| Kernel::new(context, shader));
+        Self { laid: Once::default(), rasterize, link, refill }
     }
 
-    pub fn set_obstacles(&mut self, settings: &FluidSettings, obstacles: &[Shape]) -> Result<()> {
-        check_shape_count("obstacles", obstacles.len())?;
-        let packed =
-            obstacles.iter().enumerate().map(|(index, shape)| shape.pack("obstacles", index));
-        self.obstacles = packed.collect::<Result<_>>()?;
-        self.fit(settings);
-        Ok(())
+    pub fn invalidate(&mut self) {
+        self.laid = Once::default();
     }
 
-    /// Has the next [`Self::sync`] lay the obstacles on a grid with these settings.
-    pub fn fit(&mut self, settings: &FluidSettings) {
-        let half_width = MIN_HALF_THICKNESS * settings.cell_size;
-        self.thickened.set(self.obstacles.iter().map(|shape| shape.thickened(half_width)));
-    }
-
-    /// Brings the links up to date and empties the `cells` in solids. Returns whether they changed.
+    /// Lays the walls unless they are up to date. Returns whether it did.
     pub fn sync(
         &mut self,
         frame: &mut Frame<'_>,
-        params: &FluidParams,
-        cells: &wgpu::Buffer,
+        settings: &FluidSettings,
+        solids: &mut Solids,
+        grid: &Grid,
+        solver: &mut Pressure,
     ) -> bool {
-        let changed = self.thickened.sync(frame);
-        if changed {
-            let params = params.with_shapes(self.obstacles.len(), 0.0);
-            let [columns, rows] = params.tiles();
-            self.rasterize.run(
-                frame,
-                &params,
-                &[self.thickened.buffer(), &self.solid],
-                [columns, rows],
-            );
-            self.link.run(
-                frame,
-                &params,
-                &[&self.solid, &self.links, cells],
-                [columns.div_ceil(BLOCK), rows],
-            );
+        if solids.obstacles.packed.sync(frame) | solids.mask_bits.sync(frame) {
+            self.invalidate();
         }
-        changed
+        if !self.laid.is_due(frame) {
+            return false;
+        }
+        let Grid { uniform, state, spare } = grid;
+        let (obstacles, owners) = (solids.obstacles.packed.buffer(), &spare.links);
+        let texture = solids.mask_texture.as_ref().unwrap_or(&solids.no_texture);
+        self.rasterize.run(
+            frame,
+            &solids.params(settings),
+            &[uniform, obstacles, solids.mask_bits.buffer(), texture, owners],
+            state.extent.cells(),
+        );
+        self.link.run(
+            frame,
+            &(),
+            &[
+                uniform,
+                owners,
+                obstacles,
+                &state.links,
+                &solver.stencils,
+                &state.faces,
+                &state.pressure,
+            ],
+            state.extent.sites(),
+        );
+        self.refill.run(
+            frame,
+            &(),
+            &[uniform, &state.links, &state.dye, &state.pressure],
+            state.extent.cells(),
+        );
+        solver.stencils_changed(settings.periodic());
+        true
     }
-}
-
-/// All of a list may lie on one cell, whose thread then visits each.
-pub(super) fn check_shape_count(what: &'static str, count: usize) -> Result<()> {
-    const MAX_SHAPES: u64 = 16_384;
-    crate::check::at_most(what, count as u64, MAX_SHAPES, "use fewer and larger shapes")
 }

@@ -1,5 +1,7 @@
 //! Bind group layouts and bind groups, from short lists.
 
+use std::cell::OnceCell;
+
 use super::{Context, Image};
 use crate::wgpu;
 
@@ -15,6 +17,9 @@ pub(crate) enum Binding {
     Sample,
     Sampler,
     Store(wgpu::TextureFormat),
+    LoadMultisampled,
+    SampleVolume,
+    StoreVolume(wgpu::TextureFormat),
 }
 
 impl Binding {
@@ -24,22 +29,26 @@ impl Binding {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
+        let view_dimension = match self {
+            Self::SampleVolume | Self::StoreVolume(_) => wgpu::TextureViewDimension::D3,
+            _ => wgpu::TextureViewDimension::D2,
+        };
         let texture = |filterable| wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
+            view_dimension,
+            multisampled: matches!(self, Self::LoadMultisampled),
         };
         match self {
             Self::Uniform => buffer(wgpu::BufferBindingType::Uniform),
             Self::Read => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
             Self::ReadWrite => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
-            Self::Load => texture(false),
-            Self::Sample => texture(true),
+            Self::Load | Self::LoadMultisampled => texture(false),
+            Self::Sample | Self::SampleVolume => texture(true),
             Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-            Self::Store(format) => wgpu::BindingType::StorageTexture {
+            Self::Store(format) | Self::StoreVolume(format) => wgpu::BindingType::StorageTexture {
                 access: wgpu::StorageTextureAccess::WriteOnly,
                 format,
-                view_dimension: wgpu::TextureViewDimension::D2,
+                view_dimension,
             },
         }
     }
@@ -50,6 +59,8 @@ impl Binding {
 pub(crate) enum Handle {
     Buffer(wgpu::Buffer),
     Texture(wgpu::TextureView),
+    /// One of the host's. Its view is only made with the bind group, which can then be cached.
+    HostTexture(wgpu::Texture),
     Sampler(wgpu::Sampler),
 }
 
@@ -66,6 +77,12 @@ impl Bindable for wgpu::Buffer {
 impl Bindable for Image {
     fn handle(&self) -> Handle {
         Handle::Texture(self.view.clone())
+    }
+}
+
+impl Bindable for wgpu::Texture {
+    fn handle(&self) -> Handle {
+        Handle::HostTexture(self.clone())
     }
 }
 
@@ -103,15 +120,34 @@ impl Layout {
         Self { label, raw }
     }
 
+    fn view_of(&self, texture: &wgpu::Texture) -> wgpu::TextureView {
+        let has_depth = texture.format().has_depth_aspect();
+        texture.create_view(&wgpu::TextureViewDescriptor {
+            label: Some(&self.label),
+            aspect: if has_depth {
+                wgpu::TextureAspect::DepthOnly
+            } else {
+                wgpu::TextureAspect::All
+            },
+            ..Default::default()
+        })
+    }
+
     pub fn bind(&self, context: &Context, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
         let handles: Vec<Handle> = resources.iter().map(|resource| resource.handle()).collect();
-        let entries = (0..).zip(&handles).map(|(binding, handle)| wgpu::BindGroupEntry {
-            binding,
-            resource: match handle {
-                Handle::Buffer(buffer) => buffer.as_entire_binding(),
-                Handle::Texture(view) => wgpu::BindingResource::TextureView(view),
-                Handle::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
-            },
+        let views: Vec<OnceCell<wgpu::TextureView>> = vec![OnceCell::new(); handles.len()];
+        let entries = (0..).zip(handles.iter().zip(&views)).map(|(binding, (handle, view))| {
+            wgpu::BindGroupEntry {
+                binding,
+                resource: match handle {
+                    Handle::Buffer(buffer) => buffer.as_entire_binding(),
+                    Handle::Texture(view) => wgpu::BindingResource::TextureView(view),
+                    Handle::HostTexture(texture) => wgpu::BindingResource::TextureView(
+                        view.get_or_init(|| self.view_of(texture)),
+                    ),
+                    Handle::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+                },
+            }
         });
         context.device().create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some(&self.label),

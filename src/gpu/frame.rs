@@ -48,6 +48,15 @@ impl<'encoder> Frame<'encoder> {
         }
     }
 
+    /// Overwrites `destination` with as many bytes from `source`.
+    pub(crate) fn copy(&mut self, source: &wgpu::Buffer, destination: &wgpu::Buffer) {
+        self.encoder().copy_buffer_to_buffer(source, 0, destination, 0, destination.size());
+    }
+
+    pub(crate) fn clear(&mut self, buffer: &wgpu::Buffer) {
+        self.encoder().clear_buffer(buffer, 0, None);
+    }
+
     pub(super) fn dispatch<P: Pod>(
         &mut self,
         pipeline: &wgpu::ComputePipeline,

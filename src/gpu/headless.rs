@@ -68,7 +68,8 @@ impl Headless {
         &self.context.0.queue
     }
 
-    /// A texture to render into. With one sample it can also be sampled, written and read back.
+    /// A texture to render into. Depth can also be sampled; colour with one sample can be sampled,
+    /// written and read back.
     ///
     /// # Errors
     /// If the device cannot render to this size, format or sample count.
@@ -83,7 +84,9 @@ impl Headless {
         super::target::attachment_flags(&self.context, format, samples)?;
         let usage = match (samples, format.has_color_aspect()) {
             (1, true) => Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
-            (1, false) => Usage::TEXTURE_BINDING,
+            (_, false) if samples == 1 || self.context.reads_depth_samples() => {
+                Usage::TEXTURE_BINDING
+            }
             _ => Usage::empty(),
         } | Usage::RENDER_ATTACHMENT;
         let descriptor = compat::texture_2d("ferrofx attachment", size, format, samples, usage);

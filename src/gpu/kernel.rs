@@ -22,6 +22,11 @@ impl Kernel {
         Self { pipeline: context.compute_pipeline(shader), bind_groups: VecDeque::new() }
     }
 
+    /// Lets go of resources that will not be used again.
+    pub fn forget_resources(&mut self) {
+        self.bind_groups.clear();
+    }
+
     /// Records one dispatch, with `resources` in the order of the shader's bindings.
     pub fn run(
         &mut self,

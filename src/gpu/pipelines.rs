@@ -26,6 +26,8 @@ pub(crate) enum Coverage {
     Opaque,
     /// Tests depth and never writes it. The fragment entry point is `color`.
     Translucent,
+    /// The same, but where pixels have several depth samples the entry point is `color_and_depth`.
+    TranslucentBySample,
 }
 
 #[derive(Default)]
@@ -49,8 +51,11 @@ impl Context {
         let fragment = match (draw.coverage, target.color.is_some(), target.depth.is_some()) {
             (Coverage::Opaque, true, true) => "color_and_depth",
             (Coverage::Opaque, false, _) => "depth",
+            (Coverage::TranslucentBySample, true, _) if target.has_depth_samples() => {
+                "color_and_depth"
+            }
             (_, true, _) => "color",
-            (Coverage::Translucent, false, _) => return None,
+            (_, false, _) => return None,
         };
         let mut draws = lock(&self.0.pipelines.draws);
         let entry = draws.entry((draw.shader.name, *target));

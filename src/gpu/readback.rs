@@ -40,6 +40,19 @@ impl<T> Readback<T> {
         Self(State::Ready(value))
     }
 
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U + Send + Sync + 'static) -> Readback<U>
+    where
+        T: 'static,
+    {
+        Readback(match self.0 {
+            State::Waiting(transfer, decode) => {
+                State::Waiting(transfer, Box::new(|bytes| convert(decode(bytes))))
+            }
+            State::Ready(value) => State::Ready(convert(value)),
+            State::Ended(reason) => State::Ended(reason),
+        })
+    }
+
     /// The result, once; `None` while the GPU is not done. Never blocks.
     ///
     /// # Errors
@@ -144,9 +157,22 @@ impl Frame<'_> {
         let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
             encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size);
         };
-        self.read(size, copy, |bytes| {
-            bytes.chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
-        })
+        self.read(size, copy, items)
+    }
+
+    /// Reads all of several of our own buffers, one after another.
+    pub(crate) fn read_joined<T: Pod>(
+        &mut self,
+        sources: &[&wgpu::Buffer],
+    ) -> Result<Readback<Vec<T>>> {
+        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+            let mut offset = 0;
+            for source in sources {
+                encoder.copy_buffer_to_buffer(source, 0, buffer, offset, source.size());
+                offset += source.size();
+            }
+        };
+        self.read(sources.iter().map(|source| source.size()).sum(), copy, items)
     }
 
     fn read<T>(
@@ -175,4 +201,8 @@ impl Frame<'_> {
         let transfer = Transfer { device, buffer, mapping, _slot: slot };
         Ok(Readback(State::Waiting(transfer, Box::new(decode))))
     }
+}
+
+fn items<T: Pod>(bytes: &[u8]) -> Vec<T> {
+    bytes.chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
 }

@@ -62,12 +62,31 @@ impl Context {
         }
     }
 
-    pub(crate) fn image(&self, name: &str, size: [u32; 2], format: wgpu::TextureFormat) -> Image {
+    pub(crate) fn image(
+        &self,
+        name: &str,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+    ) -> Image {
+        self.volume(name, [width, height, 1], format)
+    }
+
+    /// A 3D texture, unless its depth is 1.
+    pub(crate) fn volume(
+        &self,
+        name: &str,
+        [width, height, depth]: [u32; 3],
+        format: wgpu::TextureFormat,
+    ) -> Image {
         use wgpu::TextureUsages as Usage;
         let label = format!("ferrofx {name}");
         let usage = Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC;
-        let texture =
-            self.device().create_texture(&compat::texture_2d(&label, size, format, 1, usage));
+        let mut descriptor = compat::texture_2d(&label, [width, height], format, 1, usage);
+        if depth > 1 {
+            (descriptor.size.depth_or_array_layers, descriptor.dimension) =
+                (depth, wgpu::TextureDimension::D3);
+        }
+        let texture = self.device().create_texture(&descriptor);
         let view = texture.create_view(&wgpu::TextureViewDescriptor {
             label: Some(&label),
             ..Default::default()
@@ -76,8 +95,15 @@ impl Context {
     }
 
     pub(crate) fn bilinear_sampler(&self) -> wgpu::Sampler {
+        self.sampler(wgpu::AddressMode::ClampToEdge)
+    }
+
+    pub(crate) fn sampler(&self, beyond: wgpu::AddressMode) -> wgpu::Sampler {
         self.device().create_sampler(&wgpu::SamplerDescriptor {
             label: Some("ferrofx bilinear"),
+            address_mode_u: beyond,
+            address_mode_v: beyond,
+            address_mode_w: beyond,
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()

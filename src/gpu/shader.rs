@@ -13,14 +13,21 @@ pub(crate) struct Shader {
 pub(crate) enum Constant {
     U32(&'static str, u32),
     F32(&'static str, f32),
+    All(&'static [Constant]),
+}
+
+impl Constant {
+    fn source(&self) -> String {
+        match self {
+            Self::U32(name, value) => format!("const {name}: u32 = {value}u;\n"),
+            Self::F32(name, value) => format!("const {name}: f32 = {value:?};\n"),
+            Self::All(constants) => constants.iter().map(Self::source).collect(),
+        }
+    }
 }
 
 impl Shader {
     pub fn source(&self) -> String {
-        let constants = self.constants.iter().map(|constant| match constant {
-            Constant::U32(name, value) => format!("const {name}: u32 = {value}u;\n"),
-            Constant::F32(name, value) => format!("const {name}: f32 = {value:?};\n"),
-        });
-        constants.collect::<String>() + &self.files.join("\n")
+        Constant::All(self.constants).source() + &self.files.join("\n")
     }
 }

@@ -62,6 +62,14 @@ impl Target {
         self
     }
 
+    pub(crate) fn has_color(&self) -> bool {
+        self.color.is_some()
+    }
+
+    pub(crate) fn has_depth_samples(&self) -> bool {
+        self.depth.is_some() && self.samples > 1
+    }
+
     pub(crate) fn nearer_is_greater(&self) -> bool {
         use CompareFunction::{Greater, GreaterEqual};
         matches!(self.depth, Some((_, Greater | GreaterEqual)))

@@ -30,7 +30,7 @@ pub(crate) struct Drawing {
     /// A [`ViewUniform`], at binding 0 of the draw.
     pub uniform: wgpu::Buffer,
     /// What else the effect tells its shader, at binding 1.
-    style: wgpu::Buffer,
+    pub style: wgpu::Buffer,
     encode_srgb: bool,
     state: Option<(wgpu::RenderPipeline, wgpu::BindGroup)>,
 }

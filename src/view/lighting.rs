@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::{Result, check};
 
-pub(super) const MAX_POINT_LIGHTS: usize = 8;
+pub(crate) const MAX_POINT_LIGHTS: usize = 8;
 
 /// The light on every effect in a view. Give it the host's values, so that effects sit in the scene.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,6 +4,7 @@ mod camera;
 mod drawing;
 mod lighting;
 mod per_view;
+mod scene_depth;
 
 use std::sync::Arc;
 
@@ -13,10 +14,12 @@ pub use camera::Camera;
 pub(crate) use camera::Lens;
 use camera::Projection;
 pub(crate) use drawing::{Drawing, VIEW_CONSTANT};
+pub(crate) use lighting::MAX_POINT_LIGHTS;
 pub use lighting::{Lighting, PointLight, Sky, ToneMapping};
 pub(crate) use per_view::PerView;
+pub(crate) use scene_depth::SceneDepth;
 
-use crate::{Context, Error, Frame, Result, Target};
+use crate::{Context, Error, Frame, Result, Target, check, wgpu};
 
 /// What a [`View`] shows this frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,16 +32,44 @@ pub struct ViewInput {
     pub size: [u32; 2],
     /// The light on every effect in this view.
     pub lighting: Lighting,
+    /// The host's finished depth, at which fog stops. It needs `TEXTURE_BINDING`, may have several
+    /// samples, and is read by `prepare` alone, so the pass that effects draw in may use it too.
+    pub scene_depth: Option<wgpu::Texture>,
+    /// Where the viewport's top left pixel lies in that texture.
+    pub corner: [u32; 2],
 }
 
 impl ViewInput {
     /// A camera under the default daylight.
     pub fn new(camera: Camera, size: impl Into<[u32; 2]>) -> Self {
-        Self { camera, size: size.into(), lighting: Lighting::default() }
+        Self {
+            camera,
+            size: size.into(),
+            lighting: Lighting::default(),
+            scene_depth: None,
+            corner: [0; 2],
+        }
     }
 
     setters! {
         with_lighting => lighting: Lighting,
+        with_corner => corner: into [u32; 2],
+    }
+
+    /// Sets [`scene_depth`](Self::scene_depth).
+    #[must_use]
+    pub fn with_scene_depth(self, texture: &wgpu::Texture) -> Self {
+        Self { scene_depth: Some(texture.clone()), ..self }
+    }
+
+    fn require_inside(&self, name: &str, texture: &wgpu::Texture) -> Result<()> {
+        let size = [texture.width(), texture.height()];
+        if (0..2).all(|axis| self.corner[axis].saturating_add(self.size[axis]) <= size[axis]) {
+            return Ok(());
+        }
+        let expected =
+            format_args!("enough for a viewport of {:?} at {:?}", self.size, self.corner);
+        Err(check::invalid(format_args!("the size of {name}"), size, expected))
     }
 }
 
@@ -61,7 +92,9 @@ pub(crate) struct ViewState {
     /// Counts the view's updates. It seeds per-frame noise.
     pub frame_index: u32,
     projection: Projection,
-    lighting: Lighting,
+    pub lighting: Lighting,
+    scene_depth: Option<wgpu::Texture>,
+    corner: [u32; 2],
 }
 
 impl View {
@@ -77,19 +110,30 @@ impl View {
     /// Sets the camera, size and lighting for the `prepare` calls that follow.
     ///
     /// # Errors
-    /// If the camera is singular, the size is zero or too large, or a light is out of range.
+    /// If the camera is singular, the size is zero or too large, a light is out of range, or a
+    /// texture cannot be read.
     pub fn update(&mut self, frame: &mut Frame<'_>, input: &ViewInput) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         self.context.require_texture_size("the view's size", input.size)?;
         let projection = Projection::new(&input.camera, self.target.nearer_is_greater())?;
         input.lighting.check()?;
+        if let Some(depth) = &input.scene_depth {
+            self.context.require_depth("scene_depth", depth)?;
+            input.require_inside("scene_depth", depth)?;
+        }
         self.state = Some(ViewState {
             size: input.size,
             frame_index: self.state.as_ref().map_or(0, |last| last.frame_index.wrapping_add(1)),
             projection,
             lighting: input.lighting.clone(),
+            scene_depth: input.scene_depth.clone(),
+            corner: input.corner,
         });
         Ok(())
+    }
+
+    pub(crate) fn target(&self) -> &Target {
+        &self.target
     }
 
     pub(crate) fn require_context(&self, context: &Context) -> Result<()> {
@@ -114,7 +158,11 @@ impl ViewState {
 #[cfg(test)]
 pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[
     Lens::TWIN,
+    scene_depth::DepthParams::TWIN,
     drawing::ViewUniform::TWIN,
     lighting::LightingUniform::TWIN,
     lighting::PointLightUniform::TWIN,
 ];
+#[cfg(test)]
+pub(crate) static SHADERS: &[&crate::gpu::Shader] =
+    &[&scene_depth::ONE_SAMPLE, &scene_depth::MANY_SAMPLES];

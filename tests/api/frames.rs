@@ -9,7 +9,10 @@ use crate::support::*;
 fn two_steps_in_one_submit_equal_two_submits() {
     let gpu = gpu();
     let step = |fluid: &mut Fluid, frame: &mut Frame<'_>, x: f32| {
-        fluid.set_obstacles(frame, &[Shape::sphere([x, 0.7, 0.0], 0.1)])?;
+        fluid.set_obstacles(
+            frame,
+            &[Obstacle::new(Shape::sphere([x, 0.7, 0.0], 0.1)).with_velocity([x; 3])],
+        )?;
         fluid.paint(
             frame,
             &[Brush::new(Shape::sphere([x, 0.4, 0.0], 0.15)).with_emit(x).with_push([x, 2.0, 0.0])],
@@ -84,7 +87,9 @@ fn what_a_dropped_encoder_carried_is_sent_again_and_its_readbacks_fail() {
     let mut dropped = encoder(&gpu);
     let mut frame = gpu.context().frame(&mut dropped);
     balls.set_balls(&mut frame, &[Ball::new([0.0; 3], 0.5)]).unwrap();
-    fluid.set_obstacles(&mut frame, &[Shape::plane([0.5, 0.0, 0.0], [1.0, 0.0, 0.0])]).unwrap();
+    fluid
+        .set_obstacles(&mut frame, &[Obstacle::new(Shape::plane([0.5, 0.0, 0.0], [1.0, 0.0, 0.0]))])
+        .unwrap();
     bubbles
         .set_pose(
             &mut frame,
@@ -106,9 +111,7 @@ fn what_a_dropped_encoder_carried_is_sent_again_and_its_readbacks_fail() {
 #[test]
 fn a_readback_delivers_once_and_pending_ones_are_capped() {
     let gpu = gpu();
-    let texture = gpu.attachment([3, 2], wgpu::TextureFormat::R8Unorm, 1).unwrap();
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(3), ..Default::default() };
-    gpu.queue().write_texture(texture.as_image_copy(), &[1, 2, 3, 4, 5, 6], layout, texture.size());
+    let texture = picture(&gpu, [3, 2], wgpu::TextureFormat::R8Unorm, &[1, 2, 3, 4, 5, 6]);
     let read = || gpu.run(|frame| frame.read_texture(&texture));
     let mut pending: Vec<_> = (0..256).map(|_| read().unwrap()).collect();
     assert_refused(read(), &["pending readbacks", "256"]);
@@ -169,5 +172,5 @@ fn a_lost_device_causes_no_panic() {
 #[test]
 fn everything_can_move_to_a_render_thread() {
     fn shareable<T: Send + Sync>() {}
-    shareable::<(Context, View, Metaballs, Fluid, Bubbles, Mesh, Readback<Vec<u8>>, Error)>();
+    shareable::<(Context, View, Metaballs, Fluid, Fog, Bubbles, Mesh, Readback<Vec<u8>>, Error)>();
 }

@@ -3,15 +3,16 @@
 mod bubbles;
 mod cameras;
 mod fluid;
+mod fog;
 mod frames;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod metaballs;
 #[path = "../../benches/gpu/plain.rs"]
 mod plain;
+mod pressure;
 mod reference;
 mod support;
-mod sweeps;
 mod targets;
 #[path = "../../benches/gpu/untiled.rs"]
 mod untiled;

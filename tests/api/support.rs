@@ -44,6 +44,21 @@ pub fn square() -> Mesh {
     Mesh::new(corners, vec![[0, 1, 2], [0, 2, 3]]).unwrap()
 }
 
+pub fn picture(
+    gpu: &Headless,
+    size: [u32; 2],
+    format: TextureFormat,
+    bytes: &[u8],
+) -> wgpu::Texture {
+    let texture = gpu.attachment(size, format, 1).unwrap();
+    let layout = wgpu::TexelCopyBufferLayout {
+        bytes_per_row: Some(bytes.len() as u32 / size[1]),
+        ..Default::default()
+    };
+    gpu.queue().write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+    texture
+}
+
 #[track_caller]
 pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
     let (actual, expected) = (actual.into(), expected.into());
@@ -68,7 +83,8 @@ pub struct Canvas {
     gpu: Headless,
     color: wgpu::Texture,
     multisampled: Option<wgpu::Texture>,
-    depth: wgpu::Texture,
+    pub depth: wgpu::Texture,
+    compare: CompareFunction,
 }
 
 impl Canvas {
@@ -89,6 +105,7 @@ impl Canvas {
             size,
             clear_depth: f32::from(compare == CompareFunction::Less),
             gpu: gpu.clone(),
+            compare,
             color: gpu.attachment(size, format, 1).unwrap(),
             multisampled: (samples > 1).then(|| gpu.attachment(size, format, samples).unwrap()),
             depth: gpu.attachment(size, DEPTH, samples).unwrap(),
@@ -132,6 +149,51 @@ impl Canvas {
             }),
             ..Default::default()
         })
+    }
+
+    /// The host's own geometry: opaque black, with corners in clip space.
+    pub fn triangle(&self, pass: &mut wgpu::RenderPass<'_>, corners: [[f32; 3]; 3]) {
+        let corners = corners.map(|[x, y, z]| format!("vec4f({x}, {y}, {z}, 1)")).join(",");
+        let source = format!(
+"@vertex fn vertex(@builtin(vertex_index) at: u32) -> @builtin(position) vec4f {{ return array({corners})[at]; }}
+            @fragment fn fragment() -> @location(0) vec4f {{ return vec4f(0, 0, 0, 1); }}"
+);
+        let device = self.gpu.device();
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
+        pass.set_pipeline(&device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            primitive: Default::default(),
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(true),
+                depth_compare: Some(self.compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState {
+                count: self.depth.sample_count(),
+                ..Default::default()
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(self.color.format().into())],
+            }),
+            multiview_mask: None,
+            cache: None,
+        }));
+        pass.draw(0..3, 0..1);
     }
 
     /// Draws in a submit of its own, and returns the picture.

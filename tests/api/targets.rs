@@ -12,7 +12,13 @@ impl Effects {
     fn new(gpu: &Headless) -> Self {
         let settings = FluidSettings::new([8, 8]).with_cell_size(0.1).with_origin([0.1, -0.8, 0.0]);
         let mut fluid = Fluid::new(gpu.context(), &settings).unwrap();
-        fluid.set_style(&FlatStyle::default().with_thick_color([0.1, 0.3, 0.6])).unwrap();
+        fluid
+            .set_style(
+                &FlatStyle::default()
+                    .with_field(FlatField::Density)
+                    .with_thick_color([0.1, 0.3, 0.6]),
+            )
+            .unwrap();
         gpu.run(|frame| {
             fluid.paint(frame, &[Brush::new(Shape::sphere([0.0; 3], 9.0)).with_emit(20.0)], 1.0)
         })

@@ -1,6 +1,7 @@
 //! The gallery's scenes.
 
 mod bubbles;
+mod fog;
 mod metaballs;
 mod smoke;
 
@@ -27,7 +28,8 @@ pub struct Entry {
 
 pub const SCENES: &[Entry] = &[
     Entry { name: "metaballs", frames: 60, create: metaballs::create },
-    Entry { name: "smoke", frames: 380, create: smoke::create },
+    Entry { name: "smoke", frames: 330, create: smoke::create },
+    Entry { name: "fog", frames: 250, create: fog::create },
     Entry { name: "bubbles", frames: 67, create: bubbles::create },
 ];
 

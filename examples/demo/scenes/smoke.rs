@@ -1,8 +1,10 @@
-//! Three plumes rise past pegs on a dark wall.
+//! A wind tunnel: streaks of dye roll up into the vortices that a peg sheds.
 
 use std::f32::consts::FRAC_PI_2;
 
-use ferrofx::{Brush, Context, FlatStyle, Fluid, FluidSettings, Frame, Result, Shape};
+use ferrofx::{
+    Brush, Context, Edge, FlatStyle, Fluid, FluidSettings, Frame, Inflow, Obstacle, Result, Shape,
+};
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::{FRAME_TIME, Scene, daylight};
@@ -10,59 +12,75 @@ use crate::demo::geometry::Prop;
 use crate::demo::host::Shot;
 
 const WALL: Vec3 = vec3(0.012, 0.016, 0.032);
-const PEGS: [(Vec3, f32); 3] =
-    [(vec3(-0.98, 0.75, 0.0), 0.1), (vec3(0.02, 0.6, 0.0), 0.13), (vec3(1.03, 0.85, 0.0), 0.1)];
+const PEG: Vec3 = vec3(-1.3, 0.0, 0.0);
+const PEG_RADIUS: f32 = 0.15;
+const SPEED: f32 = 1.5;
+/// From the lowest streak to the highest.
+const DYES: [Vec3; 8] = [
+    vec3(0.25, 0.04, 0.9),
+    vec3(0.02, 0.18, 1.2),
+    vec3(0.0, 0.6, 1.1),
+    vec3(0.15, 1.3, 1.0),
+    vec3(1.7, 1.0, 0.1),
+    vec3(1.5, 0.28, 0.02),
+    vec3(1.2, 0.03, 0.12),
+    vec3(0.7, 0.02, 0.45),
+];
 
-struct Plumes(Fluid);
+struct Tunnel(Fluid);
 
 pub fn create(context: &Context) -> Result<Box<dyn Scene>> {
-    let settings = FluidSettings::new([448, 280])
-        .with_cell_size(3.6 / 448.0)
-        .with_origin([-1.8, 0.0, 0.0])
-        .with_buoyancy([0.0, 0.6, 0.0])
-        .with_vorticity(0.5)
-        .with_density_dissipation(0.15);
+    let settings = FluidSettings::new([224, 120])
+        .with_dye_scale(3)
+        .with_cell_size(4.0 / 224.0)
+        .with_origin([-1.9, -60.0 * 4.0 / 224.0, 0.0])
+        .with_edges([Edge::Inflow(Inflow::new(SPEED)), Edge::Open, Edge::Slip, Edge::Slip])
+        .with_wind([SPEED, 0.0, 0.0])
+        .with_viscosity(2.0 * PEG_RADIUS * SPEED / 250.0);
     let mut fluid = Fluid::new(context, &settings)?;
-    fluid.set_style(
-        &FlatStyle::default().with_thin_color([0.1, 0.35, 0.9]).with_thick_color([1.4, 1.1, 0.8]),
-    )?;
-    Ok(Box::new(Plumes(fluid)))
+    fluid.set_style(&FlatStyle::default().with_opacity(1.6))?;
+    Ok(Box::new(Tunnel(fluid)))
 }
 
-impl Scene for Plumes {
-    fn step(&mut self, frame: &mut Frame<'_>, _seconds: f32) -> Result<()> {
-        let vent = |x: f32| {
-            Brush::new(Shape::sphere([x, 0.1, 0.0], 0.06))
-                .with_emit(4.0)
-                .with_push([0.0, 1.5, 0.0])
-                .with_feather(0.04)
+impl Scene for Tunnel {
+    fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
+        let nozzle = |(index, color): (u8, Vec3)| {
+            let offset = f32::from(index) - 3.5;
+            Brush::new(Shape::cuboid([-1.8, 0.075 * offset, 0.0], [0.05, 0.02, 1.0]))
+                .with_emit(22.0)
+                .with_color(color)
+                .with_feather(0.025)
         };
-        self.0.set_obstacles(frame, &PEGS.map(|(center, radius)| Shape::sphere(center, radius)))?;
-        self.0.paint(frame, &[-1.0, 0.0, 1.0].map(vent), FRAME_TIME)?;
+        let mut brushes: Vec<Brush> = (0..).zip(DYES).map(nozzle).collect();
+        // A symmetric wake takes long to tip over by itself.
+        if seconds < 0.4 {
+            brushes.push(
+                Brush::new(Shape::sphere(PEG + 0.3 * Vec3::X, 0.15))
+                    .with_push([0.0, 8.0, 0.0])
+                    .with_feather(0.2),
+            );
+        }
+        self.0.set_obstacles(frame, &[Obstacle::new(Shape::sphere(PEG, PEG_RADIUS))])?;
+        self.0.paint(frame, &brushes, FRAME_TIME)?;
         self.0.step(frame, FRAME_TIME)
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
-        let peg = |(center, radius): (Vec3, f32)| {
-            let place = Affine3A::from_rotation_translation(
-                Quat::from_rotation_x(FRAC_PI_2),
-                center - 0.1 * Vec3::Z,
-            );
-            Prop::cylinder(radius + 0.01, 0.18, vec3(0.8, 0.4, 0.15)).moved(place)
-        };
-        let mut props = vec![
-            Prop::floor(Vec3::ZERO, 1.0, 3.0 * WALL),
-            Prop::cuboid(vec3(0.0, 0.0, -1.1), vec3(9.0, 9.0, 1.0), WALL + 0.02),
-        ];
-        props.extend(PEGS.map(peg));
+        let on_wall = Affine3A::from_rotation_translation(
+            Quat::from_rotation_x(FRAC_PI_2),
+            PEG - 0.1 * Vec3::Z,
+        );
         Ok(Shot {
-            eye: vec3(0.0, 1.0, 5.0),
-            focus: vec3(0.0, 0.9, 0.0),
+            eye: vec3(0.1, 0.0, 5.0),
+            focus: vec3(0.1, 0.0, 0.0),
             radius: 2.2,
-            vertical_fov_degrees: 22.0,
+            vertical_fov_degrees: 22.5,
             lighting: daylight(WALL),
             backdrop: WALL,
-            props,
+            props: vec![
+                Prop::cuboid(vec3(0.0, 0.0, -1.1), vec3(9.0, 9.0, 1.0), WALL * vec3(0.6, 0.6, 1.0)),
+                Prop::cylinder(PEG_RADIUS + 0.012, 0.16, Vec3::splat(0.8)).moved(on_wall),
+            ],
             effects: vec![&mut self.0],
         })
     }

@@ -1,0 +1,164 @@
+//! The pressure solver, a whole step of the fluid, and the fog.
+
+use std::f32::consts::{PI, TAU};
+
+use ferrofx::{
+    Brush, Camera, Fluid, FluidSettings, Fog, FogSettings, Lighting, Obstacle, PointLight, Shape,
+    Target, View, ViewInput, wgpu,
+};
+use glam::{Vec2, Vec3};
+
+use crate::reference::half_texels;
+use crate::reference::pressure::Problem;
+use crate::timer::Timer;
+use crate::untiled::Untiled;
+use crate::{Outcome, Row, require};
+
+const STEP: f32 = 1.0 / 60.0;
+const TOLERANCE: f64 = 1e-3;
+
+/// From a cold start to the tolerance, against over-relaxed untiled sweeps to the same.
+pub fn project(timer: &Timer, plan: &str) -> Outcome<Row> {
+    let (gpu, side) = (&timer.gpu, timer.size(1024, 64));
+    let problem = Problem::new(plan, [side; 2], [false; 2], 0.0);
+    let exact = problem.solve();
+    let mut solver = problem.solver(gpu.context());
+    let mut iterations = 0;
+    while problem.error_left(&gpu.read(|frame| solver.read_pressure(frame))?, &exact) > TOLERANCE {
+        iterations += 1;
+        require(iterations <= 8, "multigrid does not converge")?;
+        gpu.run(|frame| {
+            solver.solve(frame, iterations);
+            Ok(())
+        })?;
+    }
+    let ours = timer.time_frame(|frame| {
+        solver.solve(frame, iterations);
+        Ok(())
+    })?;
+
+    // The best factor depends on the slowest mode, so several around the box's own are tried.
+    let mut best = (40 * side, 1.0);
+    for stretch in [1.0, 1.4, 2.0, 2.8, 4.0, 0.7] {
+        let factor = 2.0 / (1.0 + PI / (stretch * side as f32));
+        let untiled = Untiled::new(gpu, &problem, factor);
+        for sweeps in (side / 16..best.0).step_by(side as usize / 16) {
+            let mut encoder = gpu.device().create_command_encoder(&Default::default());
+            untiled.sweep(&mut encoder, side / 16);
+            gpu.submit(encoder)?;
+            if problem.error_left(&untiled.pressure(gpu), &exact) <= TOLERANCE {
+                best = (sweeps, factor);
+                break;
+            }
+        }
+    }
+    require(best.1 > 1.0, "the baseline does not converge")?;
+    let untiled = Untiled::new(gpu, &problem, best.1);
+    let baseline = timer.time(|encoder| {
+        untiled.sweep(encoder, best.0);
+        Ok(())
+    })?;
+    Ok(Row { ours, baseline_ms: Some(baseline.gpu) })
+}
+
+/// Something that circles in the unit square: its place and velocity.
+fn orbit(index: u8, seconds: f32) -> (Vec3, Vec3) {
+    let seed = f32::from(index);
+    let home = 0.15 + 0.7 * (seed * Vec2::new(0.754_878, 0.569_84)).fract();
+    let arm = 0.08 * Vec2::from_angle(TAU * (0.618 * seed + 0.5 * seconds));
+    ((home + arm).extend(0.0), (PI * arm.perp()).extend(0.0))
+}
+
+/// One frame of a game: 16 moving obstacles, 64 brushes, and a step.
+fn stir(fluid: &mut Fluid, frame: &mut ferrofx::Frame<'_>, seconds: f32) -> ferrofx::Result<()> {
+    let obstacle =
+        |(place, velocity)| Obstacle::new(Shape::sphere(place, 0.025)).with_velocity(velocity);
+    let brush = |(place, velocity): (Vec3, Vec3)| {
+        Brush::new(Shape::sphere(place, 0.02))
+            .with_velocity(velocity)
+            .with_drag(5.0)
+            .with_emit(3.0)
+            .with_color(place)
+    };
+    fluid.set_obstacles(
+        frame,
+        &(64..80).map(|index| obstacle(orbit(index, seconds))).collect::<Vec<_>>(),
+    )?;
+    fluid.paint(
+        frame,
+        &(0..64).map(|index| brush(orbit(index, seconds))).collect::<Vec<_>>(),
+        STEP,
+    )?;
+    fluid.step(frame, STEP)
+}
+
+pub fn step(timer: &Timer, side: u32) -> Outcome<Row> {
+    let gpu = &timer.gpu;
+    let mut fluid = Fluid::new(gpu.context(), &FluidSettings::new([side; 2]))?;
+    let mut seconds = 0.0;
+    let ours = timer.time_frame(|frame| {
+        seconds += STEP;
+        stir(&mut fluid, frame, seconds)
+    })?;
+    let residual = gpu.read(|frame| fluid.read_residual(frame))?;
+    require(residual.after < 0.1 * residual.before, format_args!("{residual:?}"))?;
+    let cells = half_texels(&gpu.read(|frame| frame.read_texture(fluid.texture()))?);
+    let share = |test: fn(&[f32; 4]) -> bool| {
+        cells.iter().filter(|cell| test(cell)).count() as f32 / cells.len() as f32
+    };
+    require(
+        share(|cell| cell[2] > 0.01) > 0.05 && share(|cell| cell[0].hypot(cell[1]) < 2.0) == 1.0,
+        "the flow is empty or wild",
+    )?;
+    Ok(Row { ours, baseline_ms: None })
+}
+
+/// A camera over a stirred bank that fills its view, under a sun and two lamps, with the composite.
+pub fn fog(timer: &Timer) -> Outcome<Row> {
+    let (gpu, size) = (&timer.gpu, timer.size([1920, 1080], [96, 54]));
+    let mut fluid = Fluid::new(
+        gpu.context(),
+        &FluidSettings::new([timer.size(256, 32); 2]).with_ambient_density(0.7),
+    )?;
+    gpu.run(|frame| {
+        (0..60_u8).try_for_each(|index| stir(&mut fluid, frame, f32::from(index) * STEP))
+    })?;
+    let mut fog = Fog::new(gpu.context(), &FogSettings::new(0.1).with_up(Vec3::Z))?;
+    fog.set_flow(fluid.texture(), fluid.area())?;
+
+    let format = wgpu::TextureFormat::Rgba16Float;
+    let (screen, depth) = (
+        gpu.attachment(size, format, 1)?,
+        gpu.attachment(size, wgpu::TextureFormat::Depth32Float, 1)?,
+    );
+    let target = screen.create_view(&Default::default());
+    let mut view = View::new(gpu.context(), Target::new(format))?;
+    let eye = glam::camera::rh::view::look_at_mat4(
+        Vec3::new(0.5, 0.05, 0.3),
+        Vec3::new(0.5, 0.35, 0.0),
+        Vec3::Z,
+    );
+    // Reversed, so that the depth texture's zeros are the far plane.
+    let projection =
+        glam::camera::rh::proj::directx::perspective_infinite_reverse(0.7, 16.0 / 9.0, 0.01);
+    let lamps = [0.3, 0.7].map(|x| PointLight::new([x, 0.4, 0.06], [0.01; 3]));
+    let lighting = Lighting::default()
+        .with_sky(ferrofx::Sky::default().with_up(Vec3::Z))
+        .with_point_lights(lamps);
+    let input =
+        ViewInput::new(Camera::new(eye.to_cols_array_2d(), projection.to_cols_array_2d()), size)
+            .with_lighting(lighting)
+            .with_scene_depth(&depth);
+    let ours = timer.time(|encoder| {
+        let mut frame = gpu.context().frame(encoder);
+        view.update(&mut frame, &input)?;
+        fog.prepare(&mut frame, &view)?;
+        drop(frame);
+        fog.draw(&mut crate::plain::begin_pass(encoder, &target), &view);
+        Ok(())
+    })?;
+    let pixels = half_texels(&gpu.read(|frame| frame.read_texture(&screen))?);
+    let foggy = pixels.iter().filter(|pixel| pixel[3] > 0.1 && pixel[1] > 0.01).count();
+    require(foggy > pixels.len() * 9 / 10, "the fog does not fill the view")?;
+    Ok(Row { ours, baseline_ms: None })
+}

@@ -1,0 +1,30 @@
+// Relaxing one coarse cell.
+
+@group(1) @binding(1) var<storage, read> coarse_diagonals: array<Slots>;
+@group(1) @binding(2) var<storage, read> sources: array<Slots>;
+@group(1) @binding(3) var<storage, read_write> pressure_out: array<Slots>;
+
+// Beyond an edge, indices are 0 and the weight is zero, which keeps the pressure there at zero.
+struct Site {
+    index: i32,
+    west: i32,
+    south: i32,
+    source: Slots,
+    weight: Slots,
+}
+
+fn index_or_zero(cell: vec2i) -> i32 {
+    return select(0, index_of(wrap(cell)), is_within(wrap(cell), level.size));
+}
+
+fn load_site(cell: vec2i) -> Site {
+    let index = index_or_zero(cell);
+    let weight = narrow(reciprocals(widen(coarse_diagonals[index]))) * f32(is_within(wrap(cell), level.size));
+    return Site(index, index_or_zero(cell - vec2i(1, 0)), index_or_zero(cell - vec2i(0, 1)), sources[index], weight);
+}
+
+fn relax(site: Site, west: Slots, east: Slots, south: Slots, north: Slots) -> Slots {
+    let along_x = west * unpack_coupling(couplings[2 * site.west]) + unpack_coupling(couplings[2 * site.index]) * east;
+    let along_y = south * unpack_coupling(couplings[2 * site.south + 1]) + unpack_coupling(couplings[2 * site.index + 1]) * north;
+    return (site.source + along_x + along_y) * site.weight;
+}

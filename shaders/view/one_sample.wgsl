@@ -1,0 +1,1 @@
+@group(1) @binding(0) var scene: texture_2d<f32>;

@@ -1,0 +1,32 @@
+// The nearest and farthest of each pixel's depth samples. The includer declares `scene`.
+
+struct DepthParams {
+    // The viewport's, in the host's texture.
+    corner: vec2u,
+    size: vec2u,
+    near_depth: f32,
+    // None where the host gave no depth.
+    samples: i32,
+}
+
+@group(0) @binding(0) var<uniform> params: DepthParams;
+@group(1) @binding(1) var nearest_out: texture_storage_2d<r32float, write>;
+@group(1) @binding(2) var farthest_out: texture_storage_2d<r32float, write>;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= params.size) {
+        return;
+    }
+    var range = vec2f(1.0 - params.near_depth);
+    if params.samples > 0 {
+        range = vec2f(1.0, 0.0);
+        for (var index = 0; index < params.samples; index++) {
+            let depth = saturate(finite_or_zero(textureLoad(scene, params.corner + thread.xy, index)).r);
+            range = vec2f(min(range.x, depth), max(range.y, depth));
+        }
+    }
+    range = select(range, range.yx, params.near_depth > 0.5);
+    textureStore(nearest_out, thread.xy, range.xxxx);
+    textureStore(farthest_out, thread.xy, range.yyyy);
+}

@@ -1,0 +1,184 @@
+//! Solids in the fluid, and the paths that they sweep.
+
+use std::f32::consts::{PI, SQRT_2};
+
+use glam::{Quat, Vec3};
+
+use super::FluidSettings;
+use super::grid::{check_count, max_speed};
+use crate::check::{self, Field};
+use crate::gpu::Mirror;
+use crate::shape::PackedShape;
+use crate::{Context, Result, Shape, wgpu};
+
+/// In cells. A sheet this thick holds a cell centre on every line of centres that crosses it, so
+/// no face is left open through it.
+const MIN_HALF_THICKNESS: f32 = 0.505;
+
+/// A solid in a [`Fluid`](crate::Fluid). The host moves it, and says how fast: that pushes the
+/// fluid, and lets nothing slip through between one step and the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// Where it is at the end of the coming `step`. One thinner than a cell is made a cell thick.
+    pub shape: Shape,
+    /// The velocity of its pivot.
+    pub velocity: [f32; 3],
+    /// Its axis of rotation, times radians a second.
+    pub spin: [f32; 3],
+    /// What it turns about, such as a door's hinge. `None` is the shape's centre.
+    pub pivot: Option<[f32; 3]>,
+}
+
+impl Obstacle {
+    /// One that stands still.
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, velocity: [0.0; 3], spin: [0.0; 3], pivot: None }
+    }
+
+    setters! {
+        with_velocity => velocity: into [f32; 3],
+        with_spin => spin: into [f32; 3],
+    }
+
+    /// Sets [`pivot`](Self::pivot).
+    #[must_use]
+    pub fn with_pivot(self, pivot: impl Into<[f32; 3]>) -> Self {
+        Self { pivot: Some(pivot.into()), ..self }
+    }
+
+    fn checked(&self, index: usize) -> Result<Body> {
+        let shape = self.shape.pack("obstacles", index)?;
+        let pivot = self.pivot.unwrap_or(shape.center().into());
+        for (field, vector) in [("velocity", self.velocity), ("spin", self.spin), ("pivot", pivot)]
+        {
+            check::numbers(Field("obstacles", index, field), &vector, check::ANY)?;
+        }
+        Ok(Body {
+            shape,
+            pivot: pivot.into(),
+            velocity: self.velocity.into(),
+            spin: self.spin.into(),
+        })
+    }
+}
+
+#[derive(PartialEq)]
+struct Body {
+    shape: PackedShape,
+    pivot: Vec3,
+    velocity: Vec3,
+    spin: Vec3,
+}
+
+twin! {
+    pub(super) struct PackedObstacle {
+        shape: PackedShape,
+        pivot: Vec3,
+        reach: f32,
+        travel: Vec3,
+        path_length: f32,
+        turn: Vec3,
+        is_moving: u32,
+        velocity: Vec3,
+        _pad0: f32,
+        spin: Vec3,
+        _pad1: f32,
+    }
+}
+
+impl Body {
+    /// Where it was `lag` seconds ago, and its path in the `seconds` before that. `last` is what
+    /// had its place in the list for the step before.
+    fn packed(
+        &self,
+        settings: &FluidSettings,
+        lag: f32,
+        seconds: f32,
+        last: Option<&PackedObstacle>,
+    ) -> PackedObstacle {
+        let velocity = self.velocity.clamp_length_max(SQRT_2 * max_speed(settings));
+        let spin = self.spin.clamp_length_max(PI / settings.time_step);
+        let shape = self.shape.thickened(MIN_HALF_THICKNESS * settings.cell_size);
+        let shape = shape.moved(Quat::from_scaled_axis(-lag * spin), self.pivot, -lag * velocity);
+        let pivot = self.pivot - lag * velocity;
+        // A path that starts where the last one ended has no gap, however the speed has changed.
+        let continued =
+            last.map(|last| (pivot - last.pivot, last.velocity.length().max(velocity.length())));
+        let travel = continued
+            .filter(|(travel, speed)| travel.length() <= 3.0 * speed * seconds)
+            .map_or(velocity * seconds, |(travel, _)| travel);
+        let turn = spin * seconds;
+        let path_length = travel.length()
+            + turn.length() * (pivot.distance(shape.center()) + shape.reach() + travel.length());
+        let is_moving = [velocity, spin, travel].iter().any(|&motion| motion != Vec3::ZERO).into();
+        PackedObstacle {
+            shape,
+            pivot,
+            reach: shape.reach() + path_length,
+            travel,
+            path_length,
+            turn,
+            is_moving,
+            velocity,
+            spin,
+            ..Default::default()
+        }
+    }
+}
+
+pub(super) struct Obstacles {
+    /// As the walls have them.
+    pub packed: Mirror<PackedObstacle>,
+    bodies: Vec<Body>,
+    is_changed: bool,
+}
+
+impl Obstacles {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            packed: Mirror::new(context, "fluid obstacles", wgpu::BufferUsages::STORAGE),
+            bodies: Vec::new(),
+            is_changed: false,
+        }
+    }
+
+    pub fn set(&mut self, obstacles: &[Obstacle]) -> Result<()> {
+        check_count("obstacles", obstacles.len())?;
+        let bodies = obstacles
+            .iter()
+            .enumerate()
+            .map(|(index, obstacle)| obstacle.checked(index))
+            .collect::<Result<_>>()?;
+        self.is_changed |= self.bodies != bodies;
+        self.bodies = bodies;
+        Ok(())
+    }
+
+    /// For a grid whose cells have another size.
+    pub fn refit(&mut self) {
+        self.is_changed = true;
+    }
+
+    /// Whether any moves, or did when they were last placed. Only a step may then place them.
+    pub fn are_moving(&self) -> bool {
+        self.bodies.iter().any(|body| body.velocity != Vec3::ZERO || body.spin != Vec3::ZERO)
+            || self.are_pushing()
+    }
+
+    /// Whether any moved when they were last placed.
+    pub fn are_pushing(&self) -> bool {
+        self.packed.items().iter().any(|obstacle| obstacle.is_moving != 0)
+    }
+
+    /// For a step of `seconds` that ends `lag` before now; a pause has none.
+    pub fn place(&mut self, settings: &FluidSettings, lag: f32, seconds: f32) {
+        if std::mem::take(&mut self.is_changed) || (seconds > 0.0 && self.are_moving()) {
+            let last = self.packed.items();
+            let pack = |(index, body): (usize, &Body)| {
+                body.packed(settings, lag, seconds, last.get(index))
+            };
+            self.packed.set(self.bodies.iter().enumerate().map(pack).collect::<Vec<_>>());
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Questions that gameplay asks of the fluid.
+
+use glam::Vec2;
+
+use super::FluidSettings;
+use super::grid::{Grid, TILE, grid_shader};
+use super::obstacle::Obstacles;
+use super::viscosity::Viscosity;
+use crate::gpu::{Constant, Kernel, Mirror, Shader};
+use crate::{Context, Frame, Readback, Result, check, wgpu};
+
+const IN_FLUID: u32 = 0;
+const IN_SOLID: u32 = 1;
+const OUTSIDE: u32 = 2;
+const PLACES: &[Constant] = &[
+    Constant::U32("IN_FLUID", IN_FLUID),
+    Constant::U32("IN_SOLID", IN_SOLID),
+    Constant::U32("OUTSIDE", OUTSIDE),
+];
+
+pub(super) static PROBE: Shader = grid_shader!(
+    "probe",
+    ["fluid/read_links", "fluid/trace", "fluid/sample_dye", "fluid/probe"],
+    [Read, Read, Read, Read, ReadWrite],
+    PLACES
+);
+pub(super) static FORCES: Shader = grid_shader!(
+    "forces",
+    ["common/shape", "common/sum", "fluid/read_links", "fluid/obstacle", "fluid/forces"],
+    [Read, Read, Read, Read, ReadWrite]
+);
+
+twin! {
+    /// The fluid at a point. Beyond the grid it is the wind and the ambient density.
+    pub struct Probe {
+        /// In model space. In an obstacle, that obstacle's.
+        pub velocity: [f32; 3],
+        /// Zero in an obstacle.
+        pub density: f32,
+        /// Colour times density.
+        pub dye: [f32; 3],
+        place: u32,
+    }
+}
+
+impl Probe {
+    /// Whether the point is in an obstacle or the mask.
+    pub fn is_solid(&self) -> bool {
+        self.place == IN_SOLID
+    }
+
+    /// Whether the point is beyond the grid's edges.
+    pub fn is_outside(&self) -> bool {
+        self.place == OUTSIDE
+    }
+}
+
+twin! {
+    /// What the fluid does to an obstacle, in model space, for a sheet of unit mass per unit area.
+    pub struct Force {
+        /// From pressure and viscosity.
+        pub force: [f32; 3],
+        _pad0: f32,
+        /// About the obstacle's pivot.
+        pub torque: [f32; 3],
+        _pad1: f32,
+    }
+}
+
+/// How well the last step made the fluid incompressible: the root mean square of its divergence,
+/// a share of area each second, without what bursts and sealed pistons ask for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Residual {
+    /// Before the pressure solve.
+    pub before: f32,
+    /// After it.
+    pub after: f32,
+}
+
+twin! {
+    pub(super) struct ProbeParams {
+        count: u32,
+    }
+}
+
+twin! {
+    pub(super) struct ForceParams {
+        per_pressure: f32,
+        viscosity: f32,
+    }
+}
+
+pub(super) struct Queries {
+    points: Mirror<Vec2>,
+    answers: wgpu::Buffer,
+    probe: Kernel,
+    forces: Kernel,
+}
+
+impl Queries {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            points: Mirror::new(context, "fluid probe points", wgpu::BufferUsages::STORAGE),
+            answers: context.storage::<Probe>("fluid answers", 1),
+            probe: Kernel::new(context, &PROBE),
+            forces: Kernel::new(context, &FORCES),
+        }
+    }
+
+    pub fn probe(
+        &mut self,
+        frame: &mut Frame<'_>,
+        settings: &FluidSettings,
+        Grid { uniform, state, .. }: &Grid,
+        points: &[[f32; 3]],
+    ) -> Result<Readback<Vec<Probe>>> {
+        frame.context().require_items(
+            "probes",
+            points.len().next_power_of_two(),
+            size_of::<Probe>(),
+        )?;
+        check::each("points", points, check::ANY)?;
+        let (area, cells) = (settings.area(), glam::UVec2::from(settings.resolution).as_dvec2());
+        self.points.set(points.iter().map(|&point| (area.coordinates(point) * cells).as_vec2()));
+        self.points.sync(frame);
+        frame.context().grow::<Probe>(
+            &mut self.answers,
+            "fluid answers",
+            points.len().next_power_of_two(),
+        );
+        let count = points.len() as u32;
+        self.probe.run(
+            frame,
+            &ProbeParams { count },
+            &[uniform, &state.links, &state.faces, &state.dye, self.points.buffer(), &self.answers],
+            [count.div_ceil(TILE * TILE), 1],
+        );
+        frame.read_items(&self.answers, points.len())
+    }
+
+    pub fn forces(
+        &mut self,
+        frame: &mut Frame<'_>,
+        settings: &FluidSettings,
+        Grid { uniform, state, .. }: &Grid,
+        obstacles: &Obstacles,
+    ) -> Result<Readback<Vec<Force>>> {
+        let count = obstacles.packed.items().len();
+        frame.context().grow::<Force>(
+            &mut self.answers,
+            "fluid answers",
+            count.next_power_of_two(),
+        );
+        let params = ForceParams {
+            per_pressure: settings.cell_speed().powi(2) * settings.cell_size,
+            viscosity: Viscosity::clamped(settings),
+        };
+        self.forces.run(
+            frame,
+            &params,
+            &[
+                uniform,
+                &state.links,
+                &state.faces,
+                &state.pressure,
+                obstacles.packed.buffer(),
+                &self.answers,
+            ],
+            [count as u32, 1],
+        );
+        frame.read_items(&self.answers, count)
+    }
+}

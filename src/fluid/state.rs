@@ -1,0 +1,172 @@
+//! A fluid's whole state on the CPU, and as bytes.
+
+use glam::Vec2;
+
+use super::grid::{Extent, Fields, LARGEST_HALF_FLOAT};
+use crate::{Context, Error, Frame, Readback, Result, check};
+
+const MAGIC: &[u8; 8] = b"FFXFLUID";
+const FORMAT_VERSION: u32 = 1;
+const MAX_SIDE: u32 = 16_384;
+
+/// Everything that a [`Fluid`](crate::Fluid) carries from one step to the next. Loaded under the
+/// same settings and obstacles, it goes on exactly as the original does.
+///
+/// Cells are counted from the grid's origin, and velocities lie along its axes.
+#[derive(Clone, PartialEq)]
+pub struct FluidState {
+    pub(super) extent: Extent,
+    /// Faces, dye, pressure and swell, as the GPU holds them.
+    values: Vec<f32>,
+}
+
+impl FluidState {
+    /// From two functions of a place, in cells: the velocity, and the dye as colour times density
+    /// and density.
+    ///
+    /// # Errors
+    /// If a size is out of range, or a value is not finite or over 65,504.
+    pub fn from_fn(
+        resolution: impl Into<[u32; 2]>,
+        dye_scale: u32,
+        velocity: impl Fn([f32; 2]) -> [f32; 2],
+        dye: impl Fn([f32; 2]) -> [f32; 4],
+    ) -> Result<Self> {
+        let extent = checked_extent(resolution.into(), dye_scale)?;
+        let places = |[width, height]: [u32; 2]| {
+            (0..height).flat_map(move |y| (0..width).map(move |x| Vec2::new(x as f32, y as f32)))
+        };
+        let face = |site: Vec2, axis: usize| {
+            let place = site + 0.5 * Vec2::AXES[1 - axis];
+            let is_real = place.cmple(glam::UVec2::from(extent.size).as_vec2()).all();
+            if is_real { velocity(place.into())[axis] } else { 0.0 }
+        };
+        let mut values: Vec<f32> = places(extent.lattice().padded())
+            .flat_map(|site| [face(site, 0), face(site, 1), 0.0, 0.0])
+            .collect();
+        values.extend(
+            places(extent.dye_size())
+                .flat_map(|texel| dye(((texel + 0.5) / dye_scale as f32).into())),
+        );
+        values.resize(lengths(extent).iter().sum(), 0.0);
+        Self { extent, values }.checked()
+    }
+
+    /// Cells along the grid's two axes.
+    pub fn resolution(&self) -> [u32; 2] {
+        self.extent.size
+    }
+
+    /// Texels of dye to a cell, each way.
+    pub fn dye_scale(&self) -> u32 {
+        self.extent.dye_scale
+    }
+
+    /// The velocity through a cell's two low faces: along the first axis at (x, y + 0.5), and along
+    /// the second at (x + 0.5, y). The last faces are at the resolution itself; `None` is beyond.
+    pub fn face_velocity(&self, [x, y]: [u32; 2]) -> Option<[f32; 2]> {
+        let [width, height] = self.extent.size;
+        let first = || 4 * (x as usize + y as usize * self.extent.lattice().padded()[0] as usize);
+        (x <= width && y <= height).then(|| [self.values[first()], self.values[first() + 1]])
+    }
+
+    /// Colour times density, and density, row after row.
+    pub fn dye(&self) -> &[[f32; 4]] {
+        self.parts()[1].as_chunks().0
+    }
+
+    /// For a saved game. Every later release loads these bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let header =
+            [FORMAT_VERSION, self.extent.size[0], self.extent.size[1], self.extent.dye_scale];
+        let words = header.into_iter().chain(self.values.iter().map(|value| value.to_bits()));
+        MAGIC.iter().copied().chain(words.flat_map(u32::to_le_bytes)).collect()
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    ///
+    /// # Errors
+    /// [`Error::InvalidState`] for other, damaged or newer bytes.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let refuse = |reason: &dyn std::fmt::Display| Error::InvalidState(reason.to_string());
+        let (words, rest) =
+            bytes.strip_prefix(MAGIC).ok_or_else(|| refuse(&"it is not a fluid's"))?.as_chunks();
+        let (header, values) =
+            words.split_first_chunk().ok_or_else(|| refuse(&"it is cut short"))?;
+        let [version, width, height, dye_scale] = header.map(u32::from_le_bytes);
+        if version != FORMAT_VERSION {
+            return Err(refuse(&format_args!(
+                "its format is version {version}, and this release reads {FORMAT_VERSION}; update ferrofx"
+            )));
+        }
+        let extent = checked_extent([width, height], dye_scale).map_err(|error| refuse(&error))?;
+        if !rest.is_empty() || values.len() != lengths(extent).iter().sum::<usize>() {
+            return Err(refuse(&"it is cut short, or has bytes added"));
+        }
+        Self { extent, values: values.iter().map(|&value| f32::from_le_bytes(value)).collect() }
+            .checked()
+            .map_err(|error| refuse(&error))
+    }
+
+    pub(super) fn read(frame: &mut Frame<'_>, fields: &Fields) -> Result<Readback<Self>> {
+        let extent = fields.extent;
+        Ok(frame.read_joined(&fields.buffers()[..4])?.map(move |values| Self { extent, values }))
+    }
+
+    pub(super) fn upload(&self, context: &Context) -> Fields {
+        let [faces, dye, pressure, swell] =
+            self.parts().map(|part| context.storage_with("fluid state", part));
+        Fields {
+            extent: self.extent,
+            links: self.extent.lattice().field::<u32>(context, "fluid state"),
+            faces,
+            dye,
+            pressure,
+            swell,
+        }
+    }
+
+    pub(super) fn has_swell(&self) -> bool {
+        self.parts()[3].iter().any(|&swell| swell != 0.0)
+    }
+
+    fn parts(&self) -> [&[f32]; 4] {
+        let mut rest = self.values.as_slice();
+        lengths(self.extent).map(|length| rest.split_off(..length).unwrap_or_default())
+    }
+
+    fn checked(self) -> Result<Self> {
+        let [faces, dye, pressure, swell] = self.parts();
+        let largest = LARGEST_HALF_FLOAT;
+        for (name, values, range) in [
+            ("a velocity", faces, -largest..=largest),
+            ("a value of dye", dye, 0.0..=largest),
+            ("a pressure", pressure, check::ANY),
+            ("a swell", swell, -largest..=largest),
+        ] {
+            values.iter().try_for_each(|&value| check::number(name, value, range.clone()))?;
+        }
+        Ok(self)
+    }
+}
+
+opaque_debug!(FluidState);
+
+fn checked_extent(size: [u32; 2], dye_scale: u32) -> Result<Extent> {
+    check::number("dye_scale", dye_scale, 1..=8)?;
+    size.iter()
+        .try_for_each(|&side| check::number("resolution", side, 1..=MAX_SIDE / dye_scale))?;
+    let extent = Extent { size, dye_scale };
+    check::at_most(
+        "fluid cells",
+        extent.dye_len() as u64,
+        1 << 26,
+        "lower the resolution or dye_scale",
+    )?;
+    Ok(extent)
+}
+
+fn lengths(extent: Extent) -> [usize; 4] {
+    let sites = extent.lattice().padded_len();
+    [4 * sites, 4 * extent.dye_len(), sites, sites]
+}

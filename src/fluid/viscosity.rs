@@ -1,0 +1,66 @@
+//! Diffusing the velocity; `shaders/fluid/diffuse.wgsl` names the method.
+
+use super::FluidSettings;
+use super::grid::{Grid, grid_shader};
+use crate::gpu::{Kernel, Shader};
+use crate::{Context, Frame};
+
+/// In square cells a step. It takes 32 stages.
+const MAX_DIFFUSION: f32 = 100.0;
+
+pub(super) static DIFFUSE: Shader =
+    grid_shader!("diffuse", ["fluid/read_links", "fluid/diffuse"], [Read, Read, ReadWrite]);
+
+twin! {
+    pub(super) struct DiffuseParams {
+        momentum: f32,
+        laplacian_weight: f32,
+        gradient_weight: f32,
+    }
+}
+
+pub(super) struct Viscosity(Kernel);
+
+impl Viscosity {
+    pub fn new(context: &Context) -> Self {
+        Self(Kernel::new(context, &DIFFUSE))
+    }
+
+    /// The viscosity that is simulated.
+    pub fn clamped(settings: &FluidSettings) -> f32 {
+        settings.viscosity.min(MAX_DIFFUSION * settings.cell_size * settings.cell_speed())
+    }
+
+    /// Diffuses the spare faces, and spoils the others.
+    pub fn run(
+        &mut self,
+        frame: &mut Frame<'_>,
+        settings: &FluidSettings,
+        Grid { uniform, state, spare }: &Grid,
+    ) {
+        let diffusion = Self::clamped(settings) / (settings.cell_size * settings.cell_speed());
+        if diffusion == 0.0 {
+            return;
+        }
+        // s stages are stable up to (s^2 + s) / 8. An even number ends in the buffer that it began in.
+        let stages =
+            (((0.25 + 10.0 * diffusion).sqrt() - 0.5).ceil() as u32).max(1).next_multiple_of(2);
+        let (mut last, mut earlier) = (&spare.faces, &state.faces);
+        for stage in 1..=stages {
+            let momentum = 1.0 - (stage as f32).recip();
+            let share = (1.0 + momentum) * 2.0 / (stages * stages + stages) as f32;
+            let params = DiffuseParams {
+                momentum,
+                laplacian_weight: share * diffusion,
+                gradient_weight: f32::from(stage == stages) - share,
+            };
+            self.0.run(
+                frame,
+                &params,
+                &[uniform, &state.links, last, earlier],
+                state.extent.sites(),
+            );
+            (last, earlier) = (earlier, last);
+        }
+    }
+}

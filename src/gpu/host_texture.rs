@@ -1,0 +1,72 @@
+//! Checking the host's textures before a shader is given one.
+
+use super::Context;
+use crate::wgpu::{self, TextureSampleType};
+use crate::{Error, Result, check};
+
+impl Context {
+    /// For a texture that is read as floats, and perhaps filtered.
+    pub(crate) fn require_readable(
+        &self,
+        name: &str,
+        texture: &wgpu::Texture,
+        filtered: bool,
+    ) -> Result<()> {
+        require_bindable(name, texture)?;
+        if texture.sample_count() != 1 {
+            return Err(check::invalid(
+                format_args!("the sample count of {name}"),
+                texture.sample_count(),
+                "1 (resolve it first)",
+            ));
+        }
+        let format = texture.format();
+        match format.sample_type(None, Some(self.device().features())) {
+            Some(TextureSampleType::Float { filterable }) if filterable || !filtered => Ok(()),
+            _ => Err(Error::UnsupportedFormat {
+                format,
+                reason: format!(
+                    "cannot be sampled as {name}; use Rgba16Float or an 8-bit Unorm format"
+                ),
+            }),
+        }
+    }
+
+    /// OpenGL reads them as zero, without an error.
+    pub(crate) fn reads_depth_samples(&self) -> bool {
+        self.0.backend != wgpu::Backend::Gl
+    }
+
+    pub(crate) fn require_depth(&self, name: &str, texture: &wgpu::Texture) -> Result<()> {
+        let format = texture.format();
+        if !format.has_depth_aspect() {
+            // A host may keep its depth in a colour texture.
+            return self.require_readable(name, texture, false);
+        }
+        if texture.sample_count() > 1 && !self.reads_depth_samples() {
+            let reason =
+                "cannot be read with several samples on OpenGL; pass a depth texture with one"
+                    .into();
+            return Err(Error::UnsupportedFormat { format, reason });
+        }
+        require_bindable(name, texture)
+    }
+}
+
+fn require_bindable(name: &str, texture: &wgpu::Texture) -> Result<()> {
+    if !texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
+        return Err(check::invalid(
+            format_args!("the usage of {name}"),
+            texture.usage(),
+            "one that includes TEXTURE_BINDING",
+        ));
+    }
+    if texture.dimension() != wgpu::TextureDimension::D2 || texture.depth_or_array_layers() != 1 {
+        return Err(check::invalid(
+            format_args!("the shape of {name}"),
+            (texture.dimension(), texture.size()),
+            "2D with one layer",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,49 @@
+//! The solver without the rest of the fluid, for its tests and its benchmark.
+
+use super::{Lattice, Pressure, Solver};
+use crate::{Context, Frame, Readback, Result};
+
+/// A pressure problem on fields whose rows and columns are padded as [`Self::padded`] says.
+pub struct IsolatedSolver(Pressure);
+
+impl IsolatedSolver {
+    /// The size of the fields of a grid.
+    pub fn padded(size: [u32; 2]) -> [u32; 2] {
+        Lattice::bounded(size).padded()
+    }
+
+    /// A stencil has 1, 2, 4 and 8 for fluid to the west, east, south and north, and 16 for each
+    /// face on an open edge.
+    pub fn new(
+        context: &Context,
+        size: [u32; 2],
+        periodic: [bool; 2],
+        stencils: &[u8],
+        inflow: &[f32],
+    ) -> Self {
+        let mut pressure = Pressure::new(context, Lattice { size, periodic });
+        pressure.stencils = context.storage_with("stencils", stencils);
+        pressure.inflow = context.storage_with("inflow", inflow);
+        Self(pressure)
+    }
+
+    /// Goes on from the pressure so far, which starts at zero.
+    pub fn sweep(&mut self, frame: &mut Frame<'_>, count: u32) {
+        let Pressure { sweeps, lattice, stencils, inflow, solution, proposal, .. } = &mut self.0;
+        sweeps.run(frame, *lattice, count, [stencils, inflow, solution, proposal]);
+    }
+
+    /// Solves from a cold start.
+    pub fn solve(&mut self, frame: &mut Frame<'_>, iterations: u32) {
+        frame.clear(&self.0.solution);
+        frame.copy(&self.0.inflow, &self.0.residual);
+        self.0.solve(frame, Solver::Multigrid(iterations));
+    }
+
+    /// The pressure so far.
+    pub fn read_pressure(&self, frame: &mut Frame<'_>) -> Result<Readback<Vec<f32>>> {
+        frame.read_items(&self.0.solution, self.0.lattice.padded_len())
+    }
+}
+
+opaque_debug!(IsolatedSolver);
