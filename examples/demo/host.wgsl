@@ -64,7 +64,7 @@ fn light_at(index: u32, position: vec3f) -> Light {
         // Its shade lets no light out beyond its shadow map.
         let shade = smoothstep(0.2, 0.5, normalize(offset).y);
         light.color *= vec4f(vec3f(shade * window * window / dot(offset, offset)), 1.0);
-        light.toward = vec4f(normalize(offset), 2.0);
+        light.toward = vec4f(normalize(offset), 0.4);
     }
     return light;
 }

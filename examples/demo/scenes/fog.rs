@@ -94,10 +94,10 @@ impl Scene for Rooms {
         // A brush rather than an obstacle, which would cast the shadow of a wall.
         self.fluid.paint(
             frame,
-            &[Brush::new(body(0.4))
+            &[Brush::new(body(0.42))
                 .with_velocity(velocity)
-                .with_drag(3.0)
-                .with_erase(6.0)
+                .with_drag(0.8)
+                .with_erase(7.0)
                 .with_feather(0.5)],
             FRAME_TIME,
         )?;
@@ -122,6 +122,10 @@ impl Scene for Rooms {
             Prop::cylinder(PILLAR_RADIUS, WALL_HEIGHT, stone)
                 .moved(Affine3A::from_translation(foot))
         }));
+        props.extend(LAMPS.map(|(place, _)| {
+            Prop::cylinder(0.012, LAMP_HEIGHT + 0.1, Vec3::splat(0.05))
+                .moved(Affine3A::from_translation(place.with_y(0.0) - 0.06 * Vec3::Z))
+        }));
         // So bright a colour glows in any light.
         props.extend(
             LAMPS.map(|(place, color)| {
@@ -136,7 +140,7 @@ impl Scene for Rooms {
                 LAMPS.map(|(place, color)| PointLight::new(place, color).with_range(7.0)),
             );
         Ok(Shot {
-            eye: vec3(5.0, 6.2, 8.2),
+            eye: vec3(6.4, 6.6, 6.9),
             focus: vec3(0.35, 0.3, -0.1),
             radius: 6.2,
             vertical_fov_degrees: 27.0,

@@ -46,8 +46,8 @@ impl Scene for Tunnel {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
         let nozzle = |(index, color): (u8, Vec3)| {
             let offset = f32::from(index) - 3.5;
-            Brush::new(Shape::cuboid([-1.8, 0.075 * offset, 0.0], [0.05, 0.02, 1.0]))
-                .with_emit(22.0)
+            Brush::new(Shape::cuboid([-1.8, 0.075 * offset, 0.0], [0.05, 0.014, 1.0]))
+                .with_emit(17.0)
                 .with_color(color)
                 .with_feather(0.025)
         };
