@@ -117,7 +117,7 @@ fn portrait<'a>(
 fn props(model: &Model, posed: &[PosedVertex]) -> Vec<Prop> {
     let mesh = model.mesh();
     let uv = |vertex: usize| mesh.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex].into());
-    let prop = |(index, material): (u32, &ferrofx::Material)| {
+    let prop = |(index, material): (u32, &ferrofx::ModelMaterial)| {
         let own = mesh
             .triangles()
             .iter()

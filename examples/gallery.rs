@@ -50,7 +50,7 @@ fn run(arguments: &Arguments) -> Outcome {
             .with_style(style)
             .with_prefix(entry.name)
             .with_message("simulating");
-        let mut scene = (entry.create)(gpu.context())?;
+        let mut scene = (entry.create)(&gpu)?;
         for index in 1..=frames {
             gpu.run(|frame| scene.step(frame, index as f32 * FRAME_TIME))?;
             progress.inc(1);

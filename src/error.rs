@@ -66,8 +66,8 @@ pub enum Error {
     #[error("the {0} belongs to another `Context`; make one per device and clone it")]
     ForeignContext(&'static str),
 
-    /// An effect was prepared for a view that has no camera yet.
-    #[error("the view has no camera yet; call `View::update` before `prepare`")]
+    /// A view was used that has no camera yet.
+    #[error("the view has no camera yet; call `View::update` first")]
     ViewNotUpdated,
 
     /// A [`Readback`](crate::Readback) will never deliver.
@@ -102,6 +102,18 @@ pub enum Error {
         name: String,
         /// How to convert the file.
         remedy: &'static str,
+    },
+
+    /// A [`ShaderHook`](crate::ShaderHook) has a mistake.
+    #[error("{name}{}: {message}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    #[non_exhaustive]
+    InvalidHook {
+        /// The hook's file, or else its role.
+        name: String,
+        /// Counted from 1 in the hook's own source, if the mistake is in one place.
+        line: Option<u32>,
+        /// What is wrong.
+        message: String,
     },
 
     /// Saved bytes are not what this release, or an earlier one, wrote.

@@ -11,7 +11,9 @@ mod check;
 mod clock;
 mod error;
 mod gpu;
+mod hook;
 mod random;
+mod text;
 mod view;
 
 mod composite;
@@ -24,6 +26,7 @@ mod shape;
 mod bubbles;
 mod fluid;
 mod fog;
+mod grain;
 mod metaballs;
 
 #[cfg(test)]
@@ -41,20 +44,32 @@ pub use gpu::Headless;
 /// The wgpu that the crate's features selected. It must be the host's own major version.
 pub use gpu::compat::wgpu;
 pub use gpu::{Context, Encoding, Frame, Readback, Target};
-pub use layout::{Ball, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex};
+pub use grain::Grain;
+pub use grid::BallReport;
+pub use hook::ShaderHook;
+pub use layout::{Ball, BallBuffer, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex};
 #[cfg(feature = "gltf")]
-pub use mesh::gltf::{Clip, Material, Model};
+pub use mesh::gltf::{Clip, Model, ModelMaterial};
 pub use mesh::{Mesh, Pose};
-pub use metaballs::{MetaballSettings, Metaballs, SurfaceTextures};
+pub use metaballs::{Material, MetaballSettings, Metaballs, SurfaceHit, SurfaceTextures};
 pub use pressure::Solver;
 pub use shape::Shape;
-pub use view::{Camera, Lighting, PointLight, Sky, ToneMapping, View, ViewInput};
+pub use view::{Camera, Lighting, PointLight, Ray, Sky, ToneMapping, View, ViewInput};
 
 /// A 4x4 matrix as four columns, as glam's `to_cols_array_2d` gives it.
 pub type Matrix = [[f32; 4]; 4];
 
+/// Compiles the manual's code samples.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/metaballs.md")]
+#[doc = include_str!("../docs/fluid.md")]
+#[doc = include_str!("../docs/fog.md")]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;
+
 /// Not part of the API, and free to change: what the benchmark times below the public surface.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::gpu::profile::profile;
     pub use crate::pressure::isolated::IsolatedSolver;
 }

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use crate::gpu::Shader;
 use crate::gpu::compat::naga;
-use crate::{bubbles, composite, fluid, fog, grid, layout, mesh, metaballs, pressure, shape, view};
+use crate::{
+    bubbles, composite, fluid, fog, grain, grid, hook, layout, mesh, metaballs, pressure, shape,
+    view,
+};
 
 /// A Rust struct's layout, as `twin!` records it.
 pub(crate) struct Twin {
@@ -26,11 +29,12 @@ fn shaders() -> Vec<&'static Shader> {
         composite::SHADERS,
         grid::SHADERS,
         metaballs::SHADERS,
+        metaballs::HOOKED_SHADERS,
         fluid::SHADERS,
         pressure::SHADERS,
         fog::SHADERS,
         view::SHADERS,
-        &[&FLOW_SNIPPET],
+        &[&FLOW_SNIPPET, &grain::GRAIN.shader],
         bubbles::SHADERS,
     ]
     .concat()
@@ -38,6 +42,8 @@ fn shaders() -> Vec<&'static Shader> {
 
 fn twins() -> impl Iterator<Item = &'static Twin> {
     const SHARED: &[Twin] = &[
+        composite::ResolveParams::TWIN,
+        grain::GrainUniform::TWIN,
         layout::Ball::TWIN,
         layout::FlowArea::TWIN,
         layout::PosedVertex::TWIN,
@@ -59,11 +65,18 @@ fn twins() -> impl Iterator<Item = &'static Twin> {
     .flatten()
 }
 
+fn source_of(shader: &Shader) -> String {
+    const HOOKS: &str = "fn user_sdf(p: vec3f) -> f32 { return length(p); }
+        fn user_material(point: SurfacePoint, base: Material) -> Material { return base; }";
+    let is_hooked = metaballs::HOOKED_SHADERS.iter().any(|hooked| hooked.name == shader.name);
+    shader.source() + if is_hooked { HOOKS } else { "" }
+}
+
 /// Parses and validates with the named naga, allowing nothing beyond core WebGPU.
 macro_rules! validated {
     ($naga:ident, $shader:expr) => {{
         use $naga::valid::{Capabilities, ValidationFlags, Validator};
-        let (name, source) = ($shader.name, $shader.source());
+        let (name, source) = ($shader.name, source_of($shader));
         let module = $naga::front::wgsl::parse_str(&source)
             .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
         let info = Validator::new(ValidationFlags::all(), Capabilities::default())
@@ -171,7 +184,8 @@ fn every_uniform_has_a_rust_twin() {
 
 #[test]
 fn every_wgsl_file_is_part_of_a_shader() {
-    let used: Vec<&str> = shaders().iter().flat_map(|shader| shader.files).copied().collect();
+    let used: Vec<&str> =
+        shaders().iter().flat_map(|shader| shader.files).chain(hook::PRELUDE).copied().collect();
     let entries = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     for path in entries(Path::new("shaders")).flat_map(|folder| entries(&folder)) {
         let text = std::fs::read_to_string(&path).unwrap();

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use ferrofx::internals::IsolatedSolver;
 use ferrofx::{
     Brush, Camera, Fluid, FluidSettings, Fog, FogSettings, Lighting, Obstacle, PointLight, Shape,
     Target, View, ViewInput, wgpu,
@@ -21,7 +22,21 @@ const TOLERANCE: f64 = 1e-3;
 pub fn project(timer: &Timer, plan: &str) -> Outcome<Row> {
     let (gpu, side) = (&timer.gpu, timer.size(1024, 64));
     let problem = Problem::new(plan, [side; 2], [false; 2], 0.0);
-    let exact = problem.solve();
+    let rough = |inflow: &[f32]| {
+        let mut solver = IsolatedSolver::new(
+            gpu.context(),
+            problem.size,
+            problem.periodic,
+            &problem.stencils,
+            inflow,
+        );
+        let solved = gpu.read(|frame| {
+            solver.solve(frame, 6);
+            solver.read_pressure(frame)
+        });
+        solved.unwrap_or_default()
+    };
+    let exact = problem.refine(rough).ok_or("the reference does not converge")?;
     let mut solver = problem.solver(gpu.context());
     let mut iterations = 0;
     while problem.error_left(&gpu.read(|frame| solver.read_pressure(frame))?, &exact) > TOLERANCE {

@@ -35,7 +35,11 @@ const ROWS: &[(&str, Measure)] = &[
     ("fluid-1024", |timer| fluid::step(timer, timer.size(1024, 96))),
     ("fluid-256", |timer| fluid::step(timer, timer.size(256, 64))),
     ("fog", fluid::fog),
-    ("spray-10k", metaballs::spray),
+    ("spray-10k", metaballs::small_spray),
+    ("spray-100k", metaballs::large_spray),
+    ("blob-100k", |timer| metaballs::blob(timer, 100_000)),
+    ("blob-1m", |timer| metaballs::blob(timer, 1_000_000)),
+    ("blob-100k-glass", metaballs::glass),
     ("bubbles-1m", bubbles::place),
 ];
 
@@ -47,6 +51,9 @@ struct Arguments {
     /// Also writes the results to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Also lists the time of each row's kernels, above it
+    #[arg(long)]
+    profile: bool,
     /// `cargo bench` passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -70,7 +77,7 @@ fn run(arguments: &Arguments) -> Outcome {
         let names: Vec<_> = ROWS.iter().map(|(name, _)| name).collect();
         return Err(format!("no row matches {:?}; there are {names:?}", arguments.filters).into());
     }
-    let timer = Timer::new()?;
+    let timer = Timer::new(arguments.profile)?;
     let adapter = timer.gpu.adapter().get_info().name;
     println!("{adapter}");
     if timer.software {

@@ -1,6 +1,8 @@
 //! Binned metaballs against looking at every ball in every step.
 
-use ferrofx::{Ball, Camera, Metaballs, Target, View, ViewInput, wgpu};
+use ferrofx::{
+    Ball, BallBuffer, Camera, Material, MetaballSettings, Metaballs, Target, View, ViewInput, wgpu,
+};
 use glam::Vec3;
 use glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 
@@ -11,38 +13,66 @@ use crate::{Outcome, Row, plain, require};
 const EYE: Vec3 = Vec3::new(0.0, 0.0, -3.0);
 const FOV: f32 = 53_f32.to_radians();
 
-pub fn spray(timer: &Timer) -> Outcome<Row> {
+pub fn small_spray(timer: &Timer) -> Outcome<Row> {
     let balls = field::spray(timer.size(10_000, 200));
-    let size = timer.size([1920, 1080], [96, 54]);
-    Ok(Row {
-        ours: binned(timer, &balls, size)?,
-        baseline_ms: Some(every_ball(timer, &balls, size)?.gpu),
-    })
+    let baseline_ms = Some(every_ball(timer, &balls, picture_size(timer))?.gpu);
+    Ok(Row { baseline_ms, ..binned(timer, &balls, &Default::default())? })
 }
 
-/// Upload, binning, trace, normals and lighting, with balls that move in every frame.
-fn binned(timer: &Timer, balls: &[Ball], size: [u32; 2]) -> Outcome<Timing> {
-    let gpu = &timer.gpu;
+pub fn large_spray(timer: &Timer) -> Outcome<Row> {
+    binned(timer, &field::spray(timer.size(100_000, 1000)), &Default::default())
+}
+
+pub fn blob(timer: &Timer, count: usize) -> Outcome<Row> {
+    binned(timer, &field::blob(timer.size(count, count / 200)), &Default::default())
+}
+
+pub fn glass(timer: &Timer) -> Outcome<Row> {
+    let settings = MetaballSettings::default().with_material(Material::water()).with_shadow(1.0);
+    binned(timer, &field::blob(timer.size(100_000, 500)), &settings)
+}
+
+fn picture_size(timer: &Timer) -> [u32; 2] {
+    timer.size([1920, 1080], [96, 54])
+}
+
+/// Binning, trace, normals and lighting, with balls that move in every frame. A clear material also
+/// refracts a scene, and is composited.
+fn binned(timer: &Timer, balls: &[Ball], settings: &MetaballSettings) -> Outcome<Row> {
+    let (gpu, size) = (&timer.gpu, picture_size(timer));
     let projection = perspective(FOV, size[0] as f32 / size[1] as f32, 0.5, 10.0);
     let camera = Camera::new(
         look_at_mat4(EYE, Vec3::ZERO, Vec3::Y).to_cols_array_2d(),
         projection.to_cols_array_2d(),
     );
-    let mut view = View::new(gpu.context(), Target::new(wgpu::TextureFormat::Rgba16Float))?;
-    let mut metaballs = Metaballs::new(gpu.context(), &Default::default())?;
+    let format = wgpu::TextureFormat::Rgba16Float;
+    let screen = gpu.attachment(size, format, 1)?;
+    let target = screen.create_view(&Default::default());
+    let input = ViewInput::new(camera, size).with_scene_color(&screen);
+    let mut view = View::new(gpu.context(), Target::new(format))?;
+    let mut metaballs = Metaballs::new(gpu.context(), settings)?;
     let nudged = |(index, ball): (usize, &Ball)| Ball {
         center: (Vec3::from(ball.center) + 0.3 * ball.radius * Vec3::AXES[index % 3]).into(),
         ..*ball
     };
     let moved: Vec<Ball> = balls.iter().enumerate().map(nudged).collect();
-    let (mut shown, mut next) = (balls, moved.as_slice());
-    let timing = timer.time_frame(|frame| {
-        (shown, next) = (next, shown);
-        view.update(frame, &ViewInput::new(camera, size))?;
-        metaballs.set_balls(frame, shown)?;
-        metaballs.prepare(frame, &view)
+    let mut poses =
+        [balls, &moved].map(|balls| (balls, BallBuffer::new(&plain::storage(gpu, balls))));
+    let ours = timer.time(|encoder| {
+        poses.reverse();
+        let mut frame = gpu.context().frame(encoder);
+        view.update(&mut frame, &input)?;
+        metaballs.set_ball_buffer(&mut frame, &poses[0].1)?;
+        metaballs.prepare(&mut frame, &view)?;
+        drop(frame);
+        if settings.material.transmission > 0.0 {
+            metaballs.draw(&mut plain::begin_pass(encoder, &target), &view);
+        }
+        Ok(())
     })?;
 
+    let report = gpu.read(|frame| metaballs.read_report(frame))?;
+    require(report.overflowing_cells + report.abandoned_rays == 0, format_args!("{report:?}"))?;
     let surface = metaballs.surface(&view).ok_or("nothing was prepared")?;
     let depths = reference::floats(&gpu.read(|frame| frame.read_texture(surface.depth))?);
     require(
@@ -52,10 +82,10 @@ fn binned(timer: &Timer, balls: &[Ball], size: [u32; 2]) -> Outcome<Timing> {
     for pixel in (0..depths.len()).step_by(depths.len() / 97 + 7) {
         let [start, end] =
             [0.0, depths[pixel]].map(|depth| field::unproject(&camera, size, pixel, depth));
-        field::check_ray(shown, start, end, depths[pixel] < 1.0)
+        field::check_ray(poses[0].0, start, end, depths[pixel] < 1.0)
             .map_err(|why| format!("pixel {pixel}: {why}"))?;
     }
-    Ok(timing)
+    Ok(Row { ours, baseline_ms: None })
 }
 
 fn every_ball(timer: &Timer, balls: &[Ball], [width, height]: [u32; 2]) -> Outcome<Timing> {

@@ -22,27 +22,25 @@ pub struct Timer {
     pub gpu: Headless,
     /// A software adapter, whose scenes are small and whose times mean nothing.
     pub software: bool,
+    /// Whether to list the kernels of what is timed.
+    profiles: bool,
     queries: wgpu::QuerySet,
     ticks: wgpu::Buffer,
 }
 
 impl Timer {
-    pub fn new() -> Outcome<Self> {
+    pub fn new(profiles: bool) -> Outcome<Self> {
         let gpu = Headless::with_device(wgpu::Features::TIMESTAMP_QUERY, wgpu::Limits::default())?;
         let queries = gpu.device().create_query_set(&wgpu::QuerySetDescriptor {
             label: Some("timer"),
             ty: wgpu::QueryType::Timestamp,
             count: 2,
         });
-        let ticks = gpu.device().create_buffer(&wgpu::BufferDescriptor {
-            label: Some("timer"),
-            size: 16,
-            usage: wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
-            mapped_at_creation: false,
-        });
+        let ticks = tick_buffer(&gpu, 2);
         Ok(Self {
             software: gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu,
             gpu,
+            profiles,
             queries,
             ticks,
         })
@@ -75,7 +73,44 @@ impl Timer {
             times.sort_by(f64::total_cmp);
             times[RUNS / 2]
         };
+        if self.profiles {
+            self.print_kernels(&mut record)?;
+        }
         Ok(Timing { gpu: median(|run| run.gpu), cpu: median(|run| run.cpu) })
+    }
+
+    /// One more run, in which each dispatch is a pass of its own, which adds a few microseconds.
+    fn print_kernels(
+        &self,
+        record: &mut impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
+    ) -> Outcome {
+        let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+        let mut recorded = Ok(());
+        let (queries, kernels) =
+            ferrofx::internals::profile(self.gpu.context(), || recorded = record(&mut encoder));
+        recorded?;
+        let (count, buffer) =
+            (2 * kernels.len() as u32, tick_buffer(&self.gpu, 2 * kernels.len().max(1) as u64));
+        encoder.resolve_query_set(&queries, 0..count, &buffer, 0);
+        self.gpu.submit(encoder)?;
+        let mut totals: Vec<(&str, Vec<f64>)> = Vec::new();
+        for (kernel, ticks) in kernels.into_iter().zip(plain::read(&self.gpu, &buffer)) {
+            let microseconds = 1e3 * self.milliseconds(ticks);
+            match totals.iter_mut().find(|(known, _)| *known == kernel) {
+                Some((_, times)) => times.push(microseconds),
+                None => totals.push((kernel, vec![microseconds])),
+            }
+        }
+        for (kernel, times) in totals {
+            let (sum, longest) =
+                (times.iter().sum::<f64>(), times.iter().copied().fold(0.0, f64::max));
+            println!("  {kernel:<30} {sum:>6.0} us in {}, longest {longest:.0}", times.len());
+        }
+        Ok(())
+    }
+
+    fn milliseconds(&self, [start, end]: [u64; 2]) -> f64 {
+        end.saturating_sub(start) as f64 * f64::from(self.gpu.queue().get_timestamp_period()) / 1e6
     }
 
     fn run(
@@ -90,10 +125,7 @@ impl Timer {
         encoder.resolve_query_set(&self.queries, 0..2, &self.ticks, 0);
         self.gpu.queue().submit([encoder.finish()]);
         let cpu = start.elapsed().as_secs_f64() * 1e3;
-        let ticks: Vec<u64> = plain::read(&self.gpu, &self.ticks);
-        let nanoseconds = ticks[1].saturating_sub(ticks[0]) as f64
-            * f64::from(self.gpu.queue().get_timestamp_period());
-        Ok(Timing { gpu: nanoseconds / 1e6, cpu })
+        Ok(Timing { gpu: self.milliseconds(plain::read(&self.gpu, &self.ticks)[0]), cpu })
     }
 
     fn stamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {
@@ -107,4 +139,13 @@ impl Timer {
             timestamp_writes: Some(writes),
         });
     }
+}
+
+fn tick_buffer(gpu: &Headless, count: u64) -> wgpu::Buffer {
+    gpu.device().create_buffer(&wgpu::BufferDescriptor {
+        label: Some("timer"),
+        size: 8 * count,
+        usage: wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
+        mapped_at_creation: false,
+    })
 }

@@ -83,6 +83,20 @@ impl Prop {
         prop
     }
 
+    /// Seen from above, squares of this side are darkened in turn.
+    pub fn checkered(mut self, side: f32, dark: u8) -> Self {
+        let texel = |index: u32| {
+            if (index % 128 < 64) == (index / 128 < 64) { [255; 4] } else { [dark; 4] }
+        };
+        self.texture =
+            Some(Picture { size: [128; 2], pixels: (0..128 * 128).map(texel).collect() });
+        for vertex in &mut self.vertices {
+            let Vec3 { x, z, .. } = vertex.position;
+            vertex.uv = Vec2::new(x + z, x - z) / (8_f32.sqrt() * side);
+        }
+        self
+    }
+
     pub fn moved(mut self, transform: Affine3A) -> Self {
         for vertex in &mut self.vertices {
             vertex.position = transform.transform_point3(vertex.position);

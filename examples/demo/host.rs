@@ -5,26 +5,26 @@ use ferrofx::wgpu::util::DeviceExt;
 use ferrofx::wgpu::{self, CompareFunction, TextureFormat};
 use ferrofx::{Camera, Frame, Headless, Lighting, Result, Target, View, ViewInput};
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec3};
 
 use super::geometry::{Prop, Vertex};
+use super::lights::{LIGHTS, Light, lights};
 use super::picture::Picture;
 
 const COLOR: TextureFormat = TextureFormat::Rgba16Float;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SUPERSAMPLING: u32 = 2;
 
-const SUN_LIGHTS: u32 = 8;
-const LIGHTS: u32 = 32;
-
 /// The two calls that every effect has.
 pub trait Effect {
     fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()>;
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View);
+    /// The share of the shadow maps that it is drawn into.
+    fn opacity(&self) -> f32;
 }
 
 macro_rules! effects {
-    ($($name:ident),*) => {$(
+    ($($name:ident: $opacity:expr),*) => {$(
         impl Effect for ferrofx::$name {
             fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
                 Self::prepare(self, frame, view)
@@ -32,10 +32,18 @@ macro_rules! effects {
             fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
                 Self::draw(self, pass, view);
             }
+            fn opacity(&self) -> f32 {
+                $opacity(self)
+            }
         }
     )*};
 }
-effects!(Metaballs, Fluid, Fog, Bubbles);
+effects!(
+    Metaballs: |balls: &Self| 1.0 - 0.75 * balls.settings().material.transmission,
+    Fluid: |_| 0.0,
+    Fog: |_| 0.0,
+    Bubbles: |_| 0.0
+);
 
 /// All that goes into one picture.
 pub struct Shot<'a> {
@@ -49,16 +57,6 @@ pub struct Shot<'a> {
     pub props: Vec<Prop>,
     /// In drawing order.
     pub effects: Vec<&'a mut dyn Effect>,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Light {
-    map_from_world: Mat4,
-    /// A direction with the blur of its shadows in texels, or a lamp's position with minus its range.
-    toward: Vec4,
-    /// With 1 if it makes highlights.
-    color: Vec4,
 }
 
 struct Drawable {
@@ -131,8 +129,9 @@ impl Host {
         drop(pass);
         let input = ViewInput::new(camera, large)
             .with_lighting(shot.lighting.clone())
-            .with_scene_depth(&depth);
-        self.prepare(&mut encoder, &mut view, &input, &mut shot)?;
+            .with_scene_depth(&depth)
+            .with_scene_color(&color);
+        self.prepare(&mut encoder, &mut view, &input, shot.effects.iter_mut())?;
         let mut pass = begin_pass(&mut encoder, Some(&color_view), &depth_view, None);
         shot.effects.iter().for_each(|effect| effect.draw(&mut pass, &view));
         drop(pass);
@@ -159,11 +158,16 @@ impl Host {
                 Mat4::IDENTITY.to_cols_array_2d(),
                 light.map_from_world.to_cols_array_2d(),
             );
+            let is_drawn = |effect: &&mut &mut dyn Effect| {
+                (0.618_034 * layer as f32).fract() < effect.opacity()
+            };
+            let mut casters: Vec<_> = shot.effects.iter_mut().filter(is_drawn).collect();
+            let input = ViewInput::new(camera, [self.shadow_maps.width(); 2]);
             self.prepare(
                 &mut encoder,
                 &mut view,
-                &ViewInput::new(camera, [self.shadow_maps.width(); 2]),
-                shot,
+                &input,
+                casters.iter_mut().map(|effect| &mut **effect),
             )?;
             let map = self.shadow_maps.create_view(&wgpu::TextureViewDescriptor {
                 dimension: Some(wgpu::TextureViewDimension::D2),
@@ -173,21 +177,21 @@ impl Host {
             });
             let mut pass = begin_pass(&mut encoder, None, &map, Some((Vec3::ZERO, 1.0)));
             self.draw_props(&mut pass, &self.shadow_pipeline, light.map_from_world, drawables);
-            shot.effects.iter().for_each(|effect| effect.draw(&mut pass, &view));
+            casters.iter().for_each(|effect| effect.draw(&mut pass, &view));
         }
         self.gpu.submit(encoder)
     }
 
-    fn prepare(
+    fn prepare<'a, 'effect: 'a>(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         view: &mut View,
         input: &ViewInput,
-        shot: &mut Shot<'_>,
+        mut effects: impl Iterator<Item = &'a mut &'effect mut dyn Effect>,
     ) -> Result<()> {
         let mut frame = self.gpu.context().frame(encoder);
         view.update(&mut frame, input)?;
-        shot.effects.iter_mut().try_for_each(|effect| effect.prepare(&mut frame, view))
+        effects.try_for_each(|effect| effect.prepare(&mut frame, view))
     }
 
     fn draw_props(
@@ -293,53 +297,6 @@ impl Host {
     }
 }
 
-/// Directions over the sun's disc and over the sky, each on a sunflower spiral, and the lamps.
-fn lights(shot: &Shot<'_>) -> Vec<Light> {
-    let spiral = |index: u32, count: u32| {
-        Vec2::from_angle(2.399_963 * index as f32) * ((index as f32 + 0.5) / count as f32).sqrt()
-    };
-    let light = |toward: Vec3, blur: f32, color: Vec4| {
-        let view = look_at_mat4(shot.focus, shot.focus - toward, toward.any_orthonormal_vector());
-        let reach = shot.radius;
-        Light {
-            map_from_world: directx::orthographic(-reach, reach, -reach, reach, -reach, reach)
-                * view,
-            toward: toward.extend(blur),
-            color,
-        }
-    };
-    let Lighting { sun_direction, sun_color, sky, .. } = shot.lighting;
-    let sun = Vec3::from(sun_direction).normalize();
-    let (across, along) = sun.any_orthonormal_pair();
-    let suns = (0..SUN_LIGHTS).map(|index| {
-        let offset = 0.05 * spiral(index, SUN_LIGHTS);
-        light(
-            (sun + offset.x * across + offset.y * along).normalize(),
-            2.5,
-            (Vec3::from(sun_color) / SUN_LIGHTS as f32).extend(1.0),
-        )
-    });
-    // A lamp hangs below the tops of the walls, so one wide map that looks down from it will do.
-    let lamps = shot.lighting.point_lights.iter().map(|lamp| {
-        let (position, range) = (Vec3::from(lamp.position), lamp.range.min(4.0 * shot.radius));
-        let view = look_at_mat4(position, position - Vec3::Y, Vec3::Z);
-        Light {
-            map_from_world: directx::perspective(2.75, 1.0, 0.01 * range, range) * view,
-            toward: position.extend(-range),
-            color: Vec3::from(lamp.color).extend(1.0),
-        }
-    });
-    let count = LIGHTS - SUN_LIGHTS - lamps.len() as u32;
-    let skies = (0..count).map(|index| {
-        let place = spiral(index, count);
-        let height = 1.0 - place.length_squared();
-        let level = place.normalize() * (1.0 - height * height).sqrt();
-        let color = Vec3::from(sky.zenith).lerp(sky.horizon.into(), (1.0 - height).powi(2));
-        light(Vec3::new(level.x, height, level.y), 8.0, (color * 2.0 / count as f32).extend(0.0))
-    });
-    suns.chain(lamps).chain(skies).collect()
-}
-
 /// `clear` is a colour and a depth.
 fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
@@ -422,7 +379,7 @@ fn pipeline(
     })
 }
 
-fn texture(
+pub fn texture(
     [width, height, layers]: [u32; 3],
     format: TextureFormat,
     usage: wgpu::TextureUsages,

@@ -5,9 +5,11 @@
 
 pub mod geometry;
 pub mod host;
+mod lights;
 pub mod picture;
 pub mod puppy;
 pub mod scenes;
+pub mod studio;
 mod surface_nets;
 
 use std::process::ExitCode;

@@ -8,9 +8,11 @@ const MEAN_SPEED: f32 = 1.0;
 const SETTLING_SECONDS: f32 = 7.0;
 const WATCHED_SECONDS: f32 = 2.0;
 
-pub fn run(gpu: &Headless, quick: bool) -> Result<bool> {
-    let fineness = if quick { 2 } else { 6 };
-    let (size, cell) = ([220 * fineness, 41 * fineness], 0.01 / fineness as f32);
+/// Cells to the centimetre. A small grid sheds too slowly, so this case has no quick form.
+const FINENESS: u32 = 6;
+
+pub fn run(gpu: &Headless) -> Result<bool> {
+    let (size, cell) = ([220 * FINENESS, 41 * FINENESS], 0.01 / FINENESS as f32);
     let inflow = Edge::Inflow(Inflow::new(1.5 * MEAN_SPEED).with_parabolic(true));
     let settings = FluidSettings::new(size)
         .with_cell_size(cell)

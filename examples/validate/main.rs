@@ -16,7 +16,7 @@ struct Arguments {
     /// The cases to run [default: all, or with --quick the cavity and taylor-green]
     #[arg(value_name = "CASE")]
     cases: Vec<Case>,
-    /// Small grids, for a software adapter
+    /// Small grids for the cavity and taylor-green, for a software adapter
     #[arg(long)]
     quick: bool,
 }
@@ -48,7 +48,7 @@ fn run(Arguments { mut cases, quick }: Arguments) -> Result<bool> {
     for case in cases {
         all_met &= match case {
             Case::Cavity => cavity::run(&gpu, quick)?,
-            Case::Cylinder => cylinder::run(&gpu, quick)?,
+            Case::Cylinder => cylinder::run(&gpu)?,
             Case::TaylorGreen => taylor_green::run(&gpu, quick)?,
         };
     }

@@ -4,10 +4,17 @@ struct FilmUniform {
     color: vec3f,
     foam: f32,
     iridescence: f32,
+    // Zero where there is no fog.
+    haze_reach: f32,
+    haze_downscale: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: ViewUniform;
 @group(0) @binding(1) var<uniform> style: FilmUniform;
+@group(0) @binding(2) var cubemap: texture_cube<f32>;
+@group(0) @binding(3) var cubemap_sampler: sampler;
+@group(0) @binding(4) var haze_light: texture_2d<f32>;
+@group(0) @binding(5) var haze_profile: texture_2d<f32>;
 
 // Smaller bubbles are drawn at this radius in pixels, and fainter, so that they do not sparkle.
 const MIN_PIXELS: f32 = 0.75;
@@ -24,6 +31,18 @@ struct Varyings {
     @location(3) @interpolate(flat, either) up: vec3f,
     // The radius in pixels, and a random number of the bubble's own.
     @location(4) @interpolate(flat, either) traits: vec2f,
+    // The fog before it, premultiplied.
+    @location(5) @interpolate(flat, either) haze: vec4f,
+}
+
+fn haze_at(position: vec3f, clip: vec4f) -> vec4f {
+    if style.haze_reach == 0.0 || clip.w <= 0.0 {
+        return vec4f(0.0);
+    }
+    let ndc = clip.xy / clip.w;
+    let texel = vec2u(clamp((0.5 + vec2f(0.5, -0.5) * ndc) * view.size, vec2f(0.0), view.size - 1.0) / style.haze_downscale);
+    let along = distance(position, unproject(view.lens, ndc, view.lens.near_depth)) / style.haze_reach;
+    return haze_before(textureLoad(haze_light, texel, 0), textureLoad(haze_profile, texel, 0), along);
 }
 
 @vertex
@@ -44,7 +63,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let drawn = max(pixels, MIN_PIXELS);
     let corner = (2.0 * quad_corner(index) - 1.0) * (drawn + 0.5);
     let clip = front + (corner.x * across + corner.y * along) / pixels;
-    return Varyings(clip, corner / drawn, center, right, up, vec2f(pixels, unit_float(hash(instance))));
+    return Varyings(clip, corner / drawn, center, right, up, vec2f(pixels, unit_float(hash(instance))), haze_at(center + radius * to_eye, front));
 }
 
 // Light off a film's two faces interferes. The film drains downward, and swirls.
@@ -86,5 +105,5 @@ fn color(in: Varyings) -> @location(0) vec4f {
     let tint = film_tint(normal, facing, in.traits.y);
     let light = tint * reflectance * (0.5 * mirrored + 0.6 * scattered) + foam * style.color * scattered + DIELECTRIC_REFLECTANCE * glints;
     let alpha = min(reflectance + foam + DIELECTRIC_REFLECTANCE * glints.g, 1.0);
-    return present(light / alpha, alpha * coverage);
+    return present(light / alpha * (1.0 - in.haze.a) + in.haze.rgb, alpha * coverage);
 }

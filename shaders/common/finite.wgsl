@@ -4,3 +4,7 @@ fn finite_or_zero(value: vec4f) -> vec4f {
     const LARGEST_HALF_FLOAT_BITS = 0x477fe000u;
     return select(vec4f(0.0), value, (bitcast<vec4u>(value) & vec4u(0x7fffffffu)) <= vec4u(LARGEST_HALF_FLOAT_BITS));
 }
+
+fn is_finite(value: f32) -> bool {
+    return (bitcast<u32>(value) & 0x7f800000u) != 0x7f800000u;
+}

@@ -22,3 +22,18 @@ fn present(color: vec3f, alpha: f32) -> vec4f {
     }
     return vec4f(shown * alpha, alpha);
 }
+
+// The inverse of `present`, for an opaque colour.
+fn light_from_presented(stored: vec3f) -> vec3f {
+    var color = stored;
+    if view.lighting.encode_srgb != 0u {
+        color = select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+    }
+    if view.lighting.filmic != 0u {
+        let shown = min(color, vec3f(1.0));
+        let square = 2.51 - 2.43 * shown;
+        let linear = 0.03 - 0.59 * shown;
+        color = (sqrt(linear * linear + 0.56 * square * shown) - linear) / (2.0 * square);
+    }
+    return color / max(view.lighting.exposure, 1e-9);
+}

@@ -16,7 +16,10 @@ struct LightingUniform {
     up: vec3f,
     point_light_count: u32,
     zenith: vec3f,
+    has_cubemap: u32,
     horizon: vec3f,
+    // The mip level for a matt surface.
+    cubemap_blur: f32,
     ground: vec3f,
     point_lights: array<PointLightUniform, MAX_POINT_LIGHTS>,
 }

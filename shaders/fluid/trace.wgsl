@@ -87,7 +87,7 @@ const CUBIC_CLEARANCE: i32 = 3;
 // The four taps around `base` along an axis that has `count` of them.
 fn cubic_taps(base: i32, count: i32, is_periodic: bool) -> vec4i {
     let taps = base + vec4i(-1, 0, 1, 2);
-    if is_periodic {
+    if MAY_WRAP && is_periodic {
         return (taps + 2 * count) % count;
     }
     return clamp(taps, vec4i(0), vec4i(count - 1));

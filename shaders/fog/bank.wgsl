@@ -25,10 +25,6 @@ struct FogUniform {
     reach: f32,
 }
 
-// The distances between which a line is in the box. It misses unless x < y.
-fn span_in_box(start: vec3f, direction: vec3f) -> vec2f {
-    let per_direction = select(vec3f(-1.0), vec3f(1.0), direction >= vec3f(0.0)) / max(abs(direction), vec3f(1e-20));
-    let enters = min(-start * per_direction, (1.0 - start) * per_direction);
-    let leaves = max(-start * per_direction, (1.0 - start) * per_direction);
-    return vec2f(max(max(enters.x, enters.y), max(enters.z, 0.0)), min(leaves.x, min(leaves.y, leaves.z)));
+fn span_in_bank(start: vec3f, direction: vec3f) -> vec2f {
+    return span_in_box(-start, 1.0 - start, direction);
 }

@@ -3,13 +3,15 @@
 
 @group(1) @binding(6) var<storage, read> shadows: array<f32>;
 @group(1) @binding(7) var light_out: texture_storage_3d<rgba16float, write>;
+@group(1) @binding(8) var cubemap: texture_cube<f32>;
+@group(1) @binding(9) var cubemap_sampler: sampler;
 
 // Single scattering gives a quarter of what a white wall does, and later bounces about as much again.
 const SCATTERED_SHARE: f32 = 0.5;
 
 // Samples crowd near the point, where they shape its own billow.
 fn optical_depth(point: vec3f, direction: vec3f, limit: f32, samples: f32) -> f32 {
-    let end = max(min(span_in_box(point, direction).y, limit), 0.0);
+    let end = max(min(span_in_bank(point, direction).y, limit), 0.0);
     var sum = 0.0;
     for (var index = 0.5; index < samples; index += 1.0) {
         let share = index / samples;

@@ -5,8 +5,12 @@
 @group(1) @binding(9) var<storage, read_write> distances_out: array<vec2f>;
 @group(1) @binding(10) var near_out: texture_storage_2d<rgba16float, write>;
 @group(1) @binding(11) var far_out: texture_storage_2d<rgba16float, write>;
+@group(1) @binding(12) var profile_out: texture_storage_2d<rgba16float, write>;
 
 const OPAQUE: f32 = 0.999;
+
+// For what is drawn later; see `common/haze.wgsl`.
+var<private> profile: vec4f = vec4f(0.0);
 
 struct Ray {
     // In box space, and the direction is for each unit of local distance.
@@ -31,7 +35,10 @@ fn march(ray: Ray, start: f32, end: f32, steps: f32, front: vec4f) -> vec4f {
         let extinction = extinction_at(point);
         if extinction > 0.0 {
             let lit = textureSampleLevel(light, clamped, point, 0.0);
-            sum += (1.0 - sum.a) * (1.0 - exp(-extinction * model_length * (next - reached))) * (lit / lit.a);
+            let added = extinction * model_length * (next - reached);
+            let missing = vec4f(HAZE_DEPTHS, 1e9) - optical_depth_of(sum.a);
+            profile = select(profile, reached + (next - reached) * saturate(missing / max(added, 1e-20)), missing >= vec4f(0.0));
+            sum += (1.0 - sum.a) * (1.0 - exp(-added)) * (lit / lit.a);
         }
         reached = next;
     }
@@ -52,7 +59,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let origin = unproject(view.lens, pixel_center(thread.xy, view.size / f32(fog.downscale)), view.lens.near_depth);
     let offset = 0.5 + fog.jitter * (pixel_noise(thread.xy, fog.frame_index) - 0.5);
     let ray = Ray(to_box(origin, 1.0), to_box(-toward_eye(view.lens, origin), 0.0), offset);
-    let span = span_in_box(ray.origin, ray.direction);
+    let span = span_in_bank(ray.origin, ray.direction);
     let ends = max(min(distances, span.yy), span.xx);
     let near = march(ray, span.x, ends.x, fog.steps, vec4f(0.0));
     let far = march(ray, ends.x, ends.y, ceil(fog.steps * (ends.y - ends.x) / max(ends.y - span.x, 1e-20)), near);
@@ -61,4 +68,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
     textureStore(near_out, thread.xy, near);
     textureStore(far_out, thread.xy, far);
+    textureStore(profile_out, thread.xy, profile / fog.reach);
 }

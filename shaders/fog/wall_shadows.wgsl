@@ -11,7 +11,7 @@ fn shadow_height(column: vec2f, light: u32) -> f32 {
     let way = way_to_light(light, foot);
     // Past this the line from the foot is over the walls, or out of the box.
     let over_walls = select(1e30, fog.wall_height / way.z, way.z > 1e-20);
-    let end = min(min(way.w, over_walls), span_in_box(vec3f(column, 0.5), vec3f(way.xy, 0.0)).y);
+    let end = min(min(way.w, over_walls), span_in_bank(vec3f(column, 0.5), vec3f(way.xy, 0.0)).y);
     let steps = min(ceil(1.5 * end * length(way.xy * vec2f(textureDimensions(flow)))), MAX_STEPS);
     for (var step = 0.5; step < steps; step += 1.0) {
         let along = end * step / steps;

@@ -3,12 +3,19 @@
 
 @group(1) @binding(0) var<storage, read_write> cells: array<vec2u>;
 @group(1) @binding(1) var<storage, read_write> entries_taken: atomic<u32>;
+@group(1) @binding(2) var<storage, read_write> report: BallReport;
 
 var<workgroup> group_start: u32;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
     let count = cells[thread.x].y;
+    if count > 0u && count > atomicLoad(&report.longest_list) {
+        atomicMax(&report.longest_list, count);
+    }
+    if count > MAX_LIST {
+        atomicAdd(&report.overflowing_cells, 1u);
+    }
     let sum = inclusive_prefix_sum(lane, count);
     if lane == WORKGROUP - 1u {
         group_start = atomicAdd(&entries_taken, sum);

@@ -8,31 +8,65 @@ struct OpenList {
 }
 
 @group(1) @binding(0) var<storage, read> balls: array<Ball>;
-@group(1) @binding(1) var<storage, read> grid: Grid;
+@group(1) @binding(1) var<uniform> grid: Grid;
 @group(1) @binding(2) var<storage, read_write> cells: array<OpenList>;
 @group(1) @binding(3) var<storage, read_write> entries: array<u32>;
+@group(1) @binding(4) var<storage, read_write> marks: array<atomic<u32>>;
+
+// A ball is at most eight cells across, so its corners find every box that it touches.
+fn mark_boxes(level: GridLevel, first: vec3i, last: vec3i, mask: u32) {
+    for (var shift = TIER_SHIFT; shift <= level.top_shift; shift += TIER_SHIFT) {
+        let straddles = dot(vec3u((first >> vec3u(shift)) != (last >> vec3u(shift))), vec3u(1u, 2u, 4u));
+        for (var corner = 0u; corner <= straddles; corner++) {
+            let bit = mark_index(level, select(first, last, (vec3u(corner) & vec3u(1u, 2u, 4u)) != vec3u(0u)), shift, mask);
+            if (corner & ~straddles) == 0u && ((atomicLoad(&marks[bit / 32u]) >> (bit % 32u)) & 1u) == 0u {
+                atomicOr(&marks[bit / 32u], 1u << (bit % 32u));
+            }
+        }
+    }
+}
+
+fn fill(index: u32, ball: Ball, away: f32) {
+    let u = min((reach(ball) - away) / blend_width(ball), 1.25);
+    if u > 0.2 {
+        atomicAdd(&marks[index], u32(u * u * u * FILLING_ONE));
+    }
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
+    // Read before lanes part: in a loop that no lane enters, it crashes lavapipe 26.
+    let mark_mask = grid.mark_mask;
     if thread.x >= params.ball_count || !is_visible(balls[thread.x]) {
         return;
     }
     let ball = balls[thread.x];
-    let size = grid.size;
-    // In cells from here on.
-    let center = (ball.center - grid.origin) / grid.cell_size;
-    let radius = reach(ball) / grid.cell_size;
-    let first = vec3u(clamp(center - radius, vec3f(0.0), vec3f(size - 1u)));
-    let last = vec3u(clamp(center + radius, vec3f(0.0), vec3f(size - 1u)));
+    var index = 0u;
+    while index + 1u < grid.level_count && class_of(listed_radius(ball)) > grid.levels[index].last_class {
+        index++;
+    }
+    let level = grid.levels[index];
+    // In cells from `home` from here on.
+    let home = split(level, ball.center);
+    let center = home.rest * level.per_cell;
+    let radius = 0.999 * listed_radius(ball) * level.per_cell;
+    let first = vec3i(floor(center - radius));
+    let last = vec3i(floor(center + radius));
+    if params.writes_entries == 0u {
+        mark_boxes(level, home.cell + first, home.cell + last, mark_mask);
+    }
     for (var z = first.z; z <= last.z; z++) {
         for (var y = first.y; y <= last.y; y++) {
             for (var x = first.x; x <= last.x; x++) {
-                let cell = vec3u(x, y, z);
+                let cell = vec3i(x, y, z);
                 let gap = center - clamp(center, vec3f(cell), vec3f(cell) + 1.0);
                 if dot(gap, gap) <= radius * radius {
-                    let place = atomicAdd(&cells[cell_index(size, cell)].end, 1u);
+                    let index = cell_index(level, home.cell + cell);
+                    let place = atomicAdd(&cells[index].end, 1u);
                     if params.writes_entries != 0u {
                         entries[place] = thread.x;
+                    } else {
+                        fill(filling_index(index, mark_mask), ball, distance(center, vec3f(cell) + 0.5) * level.cell_size);
                     }
                 }
             }

@@ -1,11 +1,15 @@
-// WORKGROUP workgroups each survey a share of the balls, and empty a share of the cells.
+// WORKGROUP workgroups each bound and count a share of the balls, and empty a share of the tables.
 
 @group(1) @binding(0) var<storage, read> balls: array<Ball>;
-@group(1) @binding(1) var<storage, read_write> surveys: array<Survey>;
-@group(1) @binding(2) var<storage, read_write> cells: array<vec2u>;
+@group(1) @binding(1) var<storage, read_write> bounds_out: array<Bounds>;
+@group(1) @binding(2) var<storage, read_write> class_counts: array<atomic<u32>, WORKGROUP>;
+@group(1) @binding(3) var<storage, read_write> cells: array<vec2u>;
+@group(1) @binding(4) var<storage, read_write> marks: array<u32>;
 
 const THREADS: u32 = WORKGROUP * WORKGROUP;
 const FAR: f32 = 1e30;
+
+var<workgroup> own_counts: array<atomic<u32>, WORKGROUP>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(
@@ -13,19 +17,29 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(local_invocation_index) lane: u32,
 ) {
+    atomicStore(&own_counts[lane], 0u);
+    workgroupBarrier();
     for (var index = thread.x; index < params.cell_capacity; index += THREADS) {
         cells[index] = vec2u(0u);
+        marks[index] = 0u;
+        marks[params.cell_capacity + index] = 0u;
     }
-    var survey = Survey(vec3f(FAR), 0.0, vec3f(-FAR), vec4f(0.0));
+    var bounds = Bounds(vec3f(FAR), vec3f(-FAR));
     for (var index = thread.x; index < params.ball_count; index += THREADS) {
         let ball = balls[index];
         if is_visible(ball) {
-            let r = reach(ball);
-            survey = merge(survey, Survey(ball.center - r, r, ball.center + r, vec4f(1.0, r, r * r, r * r * r)));
+            let radius = listed_radius(ball);
+            bounds = merge(bounds, Bounds(ball.center - radius, ball.center + radius));
+            atomicAdd(&own_counts[class_of(radius)], 1u);
+        } else if ball.radius < 0.0 {
+            atomicAdd(&own_counts[0], 1u);
         }
     }
-    let total = merge_lanes(lane, survey);
+    let total = merge_lanes(lane, bounds);
     if lane == 0u {
-        surveys[group.x] = total;
+        bounds_out[group.x] = total;
+    }
+    if atomicLoad(&own_counts[lane]) != 0u {
+        atomicAdd(&class_counts[lane], atomicLoad(&own_counts[lane]));
     }
 }

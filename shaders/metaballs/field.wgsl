@@ -1,5 +1,4 @@
-// The field S = sum of u^3, u = max(0, 1 - d / k), over one cell's balls; the surface is S = 1.
-// The includer declares `balls`, `entries` and `params.lens`.
+// The field S = sum of u^3, u = max(0, 1 - d / k), over a neighbourhood's balls; the surface is S = 1.
 //
 // Sums are taken in fixed point. Lists come in whatever order the atomics fell, and float sums
 // would differ with it in their last bits: a still picture would shimmer, and never repeat.
@@ -10,22 +9,15 @@ const FIXED_FULL: u32 = 0x7fffff80u;
 // The tetrahedron's half width, as a share of the distance to the balls that make the surface.
 const NORMAL_SPAN: f32 = 0.001;
 
-// The balls near `anchor`, which is in the lens's local space. Positions are offsets from it, so
-// they keep their precision however far the ray has come.
-struct Neighborhood {
-    list: vec2u,
-    anchor: vec3f,
-}
-
 struct NearBall {
     center: vec3f,
     reach: f32,
     per_blend: f32,
 }
 
-fn near_ball(near: Neighborhood, entry: u32) -> NearBall {
-    let ball = balls[entries[entry]];
-    return NearBall((ball.center - params.lens.pivot) - near.anchor, reach(ball), 1.0 / blend_width(ball));
+fn near_ball(near: Neighborhood, number: u32) -> NearBall {
+    let ball = listed_ball(near, number);
+    return NearBall((ball.center - pivot) - near.anchor, reach(ball), 1.0 / blend_width(ball));
 }
 
 // u before it is cut off at zero.
@@ -47,13 +39,21 @@ fn level(sum: u32) -> f32 {
     return select(pow(f32(sum) / FIXED_ONE, 1.0 / 3.0), 0.0, sum == 0u);
 }
 
-// The part of a segment from the anchor in which the surface may lie; empty if there is none.
+// What a segment from the anchor meets.
+struct Passage {
+    // The part in which the surface may lie; empty if there is none.
+    span: vec2f,
+    // The balls that reach it: a third or so of a crowded list.
+    kept: vec4u,
+}
+
 // Each ball counts as at its closest to the segment, so rays that pass a lone ball take no step.
-fn surface_span(near: Neighborhood, direction: vec3f, length: f32) -> vec2f {
+fn pass_by(near: Neighborhood, direction: vec3f, length: f32) -> Passage {
     var most = 0u;
     var span = vec2f(length, 0.0);
-    for (var entry = near.list.x; entry < near.list.y; entry++) {
-        let ball = near_ball(near, entry);
+    var kept = vec4u(0u);
+    for (var number = 0u; number < list_length(near); number++) {
+        let ball = near_ball(near, number);
         let along = dot(ball.center, direction);
         let across = ball.center - along * direction;
         let beyond = along - clamp(along, 0.0, length);
@@ -63,9 +63,10 @@ fn surface_span(near: Neighborhood, direction: vec3f, length: f32) -> vec2f {
             most = add_term(most, cubed(closeness(ball, sqrt(closest_squared))));
             let half_chord = sqrt(ball.reach * ball.reach - across_squared);
             span = vec2f(min(span.x, along - half_chord), max(span.y, along + half_chord));
+            kept |= select(vec4u(0u), vec4u(0x80000000u >> (number % 32u)), vec4u(number / 32u) == vec4u(0u, 1u, 2u, 3u));
         }
     }
-    return select(vec2f(1.0, 0.0), clamp(span, vec2f(0.0), vec2f(length)), most >= u32(FIXED_ONE));
+    return Passage(select(vec2f(1.0, 0.0), clamp(span, vec2f(0.0), vec2f(length)), most >= u32(FIXED_ONE)), kept);
 }
 
 // S at `position`, and a bound for it one `window` further on. Distance is convex along a ray, so
@@ -73,8 +74,8 @@ fn surface_span(near: Neighborhood, direction: vec3f, length: f32) -> vec2f {
 // chord between the levels of these two sums.
 fn probe(near: Neighborhood, position: vec3f, direction: vec3f, window: f32) -> vec2u {
     var sums = vec2u(0u);
-    for (var entry = near.list.x; entry < near.list.y; entry++) {
-        let ball = near_ball(near, entry);
+    for (var at = first_kept(near); at.number < list_length(near); at = next_kept(at)) {
+        let ball = near_ball(near, at.number);
         let offset = ball.center - position;
         let distance_squared = dot(offset, offset);
         let per_distance = inverseSqrt(max(distance_squared, 1e-30));
@@ -85,43 +86,53 @@ fn probe(near: Neighborhood, position: vec3f, direction: vec3f, window: f32) -> 
     return sums;
 }
 
+fn is_anchor_inside(near: Neighborhood) -> bool {
+    var sum = 0u;
+    for (var number = 0u; number < list_length(near) && sum < u32(FIXED_ONE); number++) {
+        let ball = near_ball(near, number);
+        sum = add_term(sum, cubed(closeness(ball, length(ball.center))));
+    }
+    return sum >= u32(FIXED_ONE);
+}
+
 struct Mixture {
     color: vec3f,
     // How far away the balls are that make the surface here.
     distance: f32,
 }
 
-// On the surface the u^3 sum to 1, so they weigh the balls. `unit` is a length of about their size.
-fn mixture(near: Neighborhood, position: vec3f, unit: f32) -> Mixture {
+// On the surface the u^3 sum to 1, so they weigh the balls.
+fn mixture(near: Neighborhood, position: vec3f) -> Mixture {
+    // Distances are averaged as logarithms, since sizes may differ a thousandfold.
+    const OCTAVES = 64.0;
     // Leaves room for a thousand terms of full weight, as deep inside a pile.
     const WEIGHT_ONE = FIXED_ONE / 4.0;
     var colors = vec4u(0u);
     var distances = 0u;
-    for (var entry = near.list.x; entry < near.list.y; entry++) {
-        let ball = near_ball(near, entry);
+    for (var at = first_kept(near); at.number < list_length(near); at = next_kept(at)) {
+        let ball = near_ball(near, at.number);
         let away = distance(ball.center, position);
         let weight = min(cubed(closeness(ball, away)), 1.0);
-        colors += vec4u(vec4f(balls[entries[entry]].color, 1.0) * weight * WEIGHT_ONE);
-        distances = add_term(distances, weight * away / unit / 4.0);
+        colors += vec4u(vec4f(listed_ball(near, at.number).color, 1.0) * weight * WEIGHT_ONE);
+        distances = add_term(distances, weight * saturate(0.5 + log2(max(away, 1e-12) / near.cell_size) / OCTAVES) / 4.0);
     }
     let total = f32(max(colors.w, 1u));
-    return Mixture(vec3f(colors.xyz) / total, f32(distances) / total * unit);
+    return Mixture(vec3f(colors.xyz) / total, exp2(OCTAVES * (f32(distances) / total - 0.5)) * near.cell_size);
 }
 
-// Four samples at a tetrahedron's corners, each weighted by its offset. Not of unit length.
+// Not of unit length.
 fn outward(near: Neighborhood, position: vec3f, span: f32) -> vec3f {
-    const CORNERS = mat4x3f(1.0, -1.0, -1.0, -1.0, -1.0, 1.0, -1.0, 1.0, -1.0, 1.0, 1.0, 1.0);
     var sums = vec4u(0u);
-    for (var entry = near.list.x; entry < near.list.y; entry++) {
-        let ball = near_ball(near, entry);
+    for (var at = first_kept(near); at.number < list_length(near); at = next_kept(at)) {
+        let ball = near_ball(near, at.number);
         let offset = ball.center - position;
         sums = vec4u(
-            add_term(sums.x, cubed(closeness(ball, distance(offset, span * CORNERS[0])))),
-            add_term(sums.y, cubed(closeness(ball, distance(offset, span * CORNERS[1])))),
-            add_term(sums.z, cubed(closeness(ball, distance(offset, span * CORNERS[2])))),
-            add_term(sums.w, cubed(closeness(ball, distance(offset, span * CORNERS[3])))),
+            add_term(sums.x, cubed(closeness(ball, distance(offset, span * TETRAHEDRON[0])))),
+            add_term(sums.y, cubed(closeness(ball, distance(offset, span * TETRAHEDRON[1])))),
+            add_term(sums.z, cubed(closeness(ball, distance(offset, span * TETRAHEDRON[2])))),
+            add_term(sums.w, cubed(closeness(ball, distance(offset, span * TETRAHEDRON[3])))),
         );
     }
     // The field grows inward.
-    return -(CORNERS * vec4f(level(sums.x), level(sums.y), level(sums.z), level(sums.w)));
+    return -(TETRAHEDRON * vec4f(level(sums.x), level(sums.y), level(sums.z), level(sums.w)));
 }

@@ -1,42 +1,36 @@
-// Finds where a ray first meets the surface: a walk through the grid's cells, with safe steps in
-// those that the surface may cross. The includer also declares `grid` and `cells`.
+// The balls' surface: a walk through the grid's cells, with safe steps in those that it may cross.
 
 const HIT_LEVEL: f32 = 0.999;
-// Once out of safe steps, a ray strides by this share of the balls' mean reach.
-const STRIDE_SHARE: f32 = 0.4;
-// Of a longer list only this many balls are looked at.
-const MAX_LIST: u32 = 4096u;
-// A ray that has looked at this many list entries ends as a hit, so no scene can hang the GPU.
-// Some software drivers also end all loops after 65,535 iterations.
-const MAX_VISITS: u32 = 32768u;
+// Once out of safe steps, a ray strides by this many cells.
+const STRIDE_CELLS: f32 = 0.35;
+const INSIDE_STRIDE_CELLS: f32 = 0.7;
+const MAX_BULK_CELLS: i32 = 1024;
 
-struct Ray {
-    origin: vec3f,
-    direction: vec3f,
-}
+// When a thread has looked at this many cells and list entries, its ray ends wherever the surface
+// might be, so no scene can hang the GPU. Some software drivers also end all loops after 65,535
+// iterations.
+const MAX_VISITS: i32 = 24576;
+
+var<private> visits_left: i32 = MAX_VISITS;
 
 // What a ray has left to spend.
 struct Budget {
     safe_steps: i32,
-    // The length of the next stride: a jittered share for the first, then whole ones.
-    stride: f32,
-    visits: i32,
+    // Of the next stride: jittered for the first, and then 1.
+    stride_share: f32,
 }
 
 struct Hit {
     found: bool,
+    along: f32,
     near: Neighborhood,
     // From the neighbourhood's anchor.
     position: vec3f,
 }
 
-fn new_budget(safe_steps: u32, first_stride_share: f32) -> Budget {
-    return Budget(i32(safe_steps), first_stride_share * STRIDE_SHARE * grid.mean_reach, i32(MAX_VISITS));
-}
-
 // The distance from the anchor to the surface within `length`, or a negative number.
 fn march_cell(near: Neighborhood, direction: vec3f, length: f32, budget: ptr<function, Budget>) -> f32 {
-    let visits = i32(near.list.y - near.list.x) + 1;
+    let visits = i32(dot(countOneBits(near.kept), vec4u(1u)) + max(list_length(near), 128u)) - 127;
     var along = 0.0;
     var window = length;
     // Where the last stride began, and the level there; x is negative after a safe step.
@@ -56,8 +50,8 @@ fn march_cell(near: Neighborhood, direction: vec3f, length: f32, budget: ptr<fun
         if bound > 1.0 {
             step = select(trial * (1.0 - here) / (bound - here), 0.0, saturated);
         }
-        (*budget).visits -= visits;
-        if here > HIT_LEVEL || (*budget).visits < 0 {
+        visits_left -= visits;
+        if here > HIT_LEVEL || visits_left < 0 {
             return along + select(0.0, step, bound > 1.0);
         }
         if along + step >= length {
@@ -66,11 +60,12 @@ fn march_cell(near: Neighborhood, direction: vec3f, length: f32, budget: ptr<fun
         window = select(2.0 * step, trial / 8.0, saturated);
         strode_from.x = -1.0;
         (*budget).safe_steps--;
-        if (*budget).safe_steps < 0 && step < (*budget).stride {
+        let stride = (*budget).stride_share * STRIDE_CELLS * near.cell_size;
+        if (*budget).safe_steps < 0 && step < stride {
             strode_from = vec2f(along, here);
-            step = (*budget).stride;
+            step = stride;
             window = step;
-            (*budget).stride = STRIDE_SHARE * grid.mean_reach;
+            (*budget).stride_share = 1.0;
         } else if along + step == along && !saturated {
             // Closer than f32 can tell.
             return along;
@@ -80,57 +75,73 @@ fn march_cell(near: Neighborhood, direction: vec3f, length: f32, budget: ptr<fun
     return -1.0;
 }
 
-// The ray is in the lens's local space, and its direction has unit length.
-fn first_hit(ray: Ray, initial_budget: Budget) -> Hit {
+fn first_hit(ray: Ray, limit: f32, offset: f32) -> Hit {
     var hit = Hit();
-    var budget = initial_budget;
-    let forward = ray.direction >= vec3f(0.0);
-    let per_direction = select(vec3f(-1.0), vec3f(1.0), forward) / max(abs(ray.direction), vec3f(1e-12));
-    let corner = (grid.origin - params.lens.pivot) - ray.origin;
-    let to_low = corner * per_direction;
-    let to_high = (corner + vec3f(grid.size) * grid.cell_size) * per_direction;
-    let enters = min(to_low, to_high);
-    let leaves = max(to_low, to_high);
-    let to_grid = max(max(enters.x, enters.y), max(enters.z, 0.0));
-    if grid.size.x == 0u || to_grid >= min(leaves.x, min(leaves.y, leaves.z)) {
-        return hit;
-    }
-
-    // Distances are from where the ray enters the grid.
-    let entrance = ray.origin + to_grid * ray.direction;
-    let in_cells = (to_grid * ray.direction - corner) / grid.cell_size;
-    var cell = vec3u(clamp(in_cells, vec3f(0.0), vec3f(grid.size - 1u)));
-    let per_cell = abs(per_direction) * grid.cell_size;
-    let to_face = select(in_cells - vec3f(cell), vec3f(cell) + 1.0 - in_cells, forward);
-    var crossings = max(to_face, vec3f(1e-6)) * per_cell;
-    var entered = 0.0;
-    while all(cell < grid.size) {
+    var budget = Budget(i32(surface.step_budget), offset);
+    let inside = span_in_box(grid.low - pivot - ray.origin, grid.high - pivot - ray.origin, ray.direction);
+    let end = select(0.0, min(inside.y, limit) - inside.x, grid.level_count > 0u);
+    // Distances are from where the ray enters the balls' bounds.
+    let entrance = point_on(ray, inside.x);
+    let least_step = 1e-4 * grid.levels[0].cell_size + 3e-7 * length(entrance);
+    var along = 0.0;
+    while along < end && !hit.found {
         // Lanes look for their next candidate cell together, and then march together.
         var span = vec2f(1.0, 0.0);
-        while span.x >= span.y && all(cell < grid.size) {
-            let left = min(crossings.x, min(crossings.y, crossings.z));
-            let list = cells[cell_index(grid.size, cell)];
-            if list.x < list.y {
-                hit.near = Neighborhood(vec2u(list.x, min(list.y, list.x + MAX_LIST)), entrance + entered * ray.direction);
-                span = surface_span(hit.near, ray.direction, left - entered);
-                budget.visits -= i32(hit.near.list.y - list.x);
-                span = select(span, vec2f(0.0, left - entered), budget.visits < 0);
-            }
-            let crossed = crossings <= vec3f(left);
-            // Stepping below zero wraps, which also ends the walk.
-            cell += select(vec3u(0u), select(vec3u(0xffffffffu), vec3u(1u), forward), crossed);
-            crossings += select(vec3f(0.0), per_cell, crossed);
-            entered = left;
+        while span.x >= span.y && along < end {
+            hit.near = locate(entrance + along * ray.direction, ray.direction);
+            hit.along = inside.x + along;
+            let length = min(hit.near.length, end - along) + least_step + 3e-7 * along;
+            let passage = pass_by(hit.near, ray.direction, length);
+            span = passage.span;
+            hit.near.kept = passage.kept;
+            visits_left -= i32(list_length(hit.near)) + 4;
+            along = select(along + length, end, visits_left < -MAX_VISITS / 4);
         }
         if span.x < span.y {
             hit.near.anchor += span.x * ray.direction;
-            let along = march_cell(hit.near, ray.direction, span.y - span.x, &budget);
-            if along >= 0.0 {
-                hit.found = true;
-                hit.position = along * ray.direction;
-                break;
-            }
+            let reached = march_cell(hit.near, ray.direction, span.y - span.x, &budget);
+            hit.found = reached >= 0.0;
+            hit.along += span.x + reached;
+            hit.position = reached * ray.direction;
         }
     }
+    if visits_left < 0 {
+        atomicAdd(&report.abandoned_rays, 1u);
+    }
     return hit;
+}
+
+fn look_at(ray: Ray, hit: Hit) -> Look {
+    let blend = mixture(hit.near, hit.position);
+    return Look(outward(hit.near, hit.position, NORMAL_SPAN * blend.distance), blend.color);
+}
+
+fn near_point(position: vec3f) -> Neighborhood {
+    return locate(position, vec3f(1.0));
+}
+
+// Strides may jump a gap that is thinner than they are.
+fn stride_inside(position: vec3f) -> f32 {
+    let near = near_point(position);
+    visits_left -= i32(list_length(near) / 2u) + 4;
+    return select(0.0, INSIDE_STRIDE_CELLS * near.cell_size, visits_left > 0 && is_anchor_inside(near));
+}
+
+// Crosses filled cells without looking at a ball, and then backs off from the last.
+fn depth_of_bulk(ray: Ray, first_stride: f32) -> f32 {
+    var along = first_stride + feature_size(ray.origin);
+    var depth = 0.0;
+    for (var count = 0; count < MAX_BULK_CELLS; count++) {
+        let size = filled_cell_size(point_on(ray, along));
+        if size == 0.0 {
+            break;
+        }
+        depth = max(along - 0.8 * size, 0.0);
+        along += INSIDE_STRIDE_CELLS * size;
+    }
+    return depth;
+}
+
+fn feature_size(position: vec3f) -> f32 {
+    return near_point(position).cell_size;
 }

@@ -15,10 +15,11 @@ fn main(@builtin(local_invocation_id) thread: vec3u, @builtin(local_invocation_i
     let cell = vec2i(thread.xy);
     let is_real = is_within(cell, level.size);
     let site = load_site(cell);
+    let toward = couplings_of(site);
     let around = vec4u(place_of(cell - vec2i(1, 0)), place_of(cell + vec2i(1, 0)), place_of(cell - vec2i(0, 1)), place_of(cell + vec2i(0, 1)));
     // A ring of odd length cannot be coloured with two colours.
     let odd_ring = level.periodic * vec2u(level.size % 2) != vec2u(0u);
-    let colors = 2u + u32(any(odd_ring));
+    let colors = 2u + u32(MAY_WRAP && any(odd_ring));
     let shades = select(thread.xy % 2u, vec2u(2u), odd_ring & (cell == level.size - 1));
     let color = (shades.x + shades.y) % colors;
 
@@ -30,8 +31,9 @@ fn main(@builtin(local_invocation_id) thread: vec3u, @builtin(local_invocation_i
     let turns = SWEEPS * colors;
     for (var turn = 0u; turn < 2u * turns; turn++) {
         workgroupBarrier();
-        if is_real && min(turn, 2u * turns - 1u - turn) % colors == color {
-            p = mix(p, relax(site, cells[around.x], cells[around.y], cells[around.z], cells[around.w]), OVER_RELAXATION);
+        let mirrored = min(turn, 2u * turns - 1u - turn);
+        if is_real && select(mirrored % 2u, mirrored % 3u, colors == 3u) == color {
+            p = mix(p, relax(site, toward, cells[around.x], cells[around.y], cells[around.z], cells[around.w]), OVER_RELAXATION);
             cells[site.index] = p;
         }
     }

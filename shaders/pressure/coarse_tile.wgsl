@@ -44,7 +44,7 @@ fn load_family(group: vec2u, thread: vec2u) -> Family {
 
 fn relaxed(child: Child) -> Slots {
     let around = (child.place + vec4u(SIDE * SIDE - 1u, 1u, SIDE * SIDE - SIDE, SIDE)) % (SIDE * SIDE);
-    return relax(child.site, tile[around.x], tile[around.y], tile[around.z], tile[around.w]);
+    return relax(child.site, couplings_of(child.site), tile[around.x], tile[around.y], tile[around.z], tile[around.w]);
 }
 
 fn relax_color(first: Child, second: Child) {

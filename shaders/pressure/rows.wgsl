@@ -17,6 +17,10 @@ fn has_cells(quad: vec2i) -> bool {
 
 // Zero beyond an edge, unless that edge is periodic.
 fn load_row(field: u32, quad: vec2i) -> vec4f {
+    if !MAY_WRAP {
+        // Without a branch, so that a thread's loads all wait together.
+        return select(vec4f(0.0), load_quad(field, select(vec2i(0), quad, has_cells(quad))), has_cells(quad));
+    }
     let first = wrap(quad * vec2i(4, 1));
     var row = vec4f(0.0);
     if is_within(first, level.size) {

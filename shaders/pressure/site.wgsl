@@ -23,8 +23,13 @@ fn load_site(cell: vec2i) -> Site {
     return Site(index, index_or_zero(cell - vec2i(1, 0)), index_or_zero(cell - vec2i(0, 1)), sources[index], weight);
 }
 
-fn relax(site: Site, west: Slots, east: Slots, south: Slots, north: Slots) -> Slots {
-    let along_x = west * unpack_coupling(couplings[2 * site.west]) + unpack_coupling(couplings[2 * site.index]) * east;
-    let along_y = south * unpack_coupling(couplings[2 * site.south + 1]) + unpack_coupling(couplings[2 * site.index + 1]) * north;
+// Toward the west, east, south and north.
+fn couplings_of(site: Site) -> array<PackedCoupling, 4> {
+    return array(couplings[2 * site.west], couplings[2 * site.index], couplings[2 * site.south + 1], couplings[2 * site.index + 1]);
+}
+
+fn relax(site: Site, toward: array<PackedCoupling, 4>, west: Slots, east: Slots, south: Slots, north: Slots) -> Slots {
+    let along_x = west * unpack_coupling(toward[0]) + unpack_coupling(toward[1]) * east;
+    let along_y = south * unpack_coupling(toward[2]) + unpack_coupling(toward[3]) * north;
     return (site.source + along_x + along_y) * site.weight;
 }

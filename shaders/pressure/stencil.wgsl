@@ -38,7 +38,7 @@ fn in_second_slot(stencils: vec4u, x: vec4i, y: i32) -> vec4<bool> {
 
 fn wrap_around(cell: vec2i, size: vec2i, periodic: vec2u) -> vec2i {
     let outside = (vec2u(cell) >= vec2u(size)) & (periodic != vec2u(0u));
-    if !any(outside) {
+    if !MAY_WRAP || !any(outside) {
         return cell;
     }
     // GLSL leaves the remainder of a negative number undefined.

@@ -1,15 +1,5 @@
 // The nearest and farthest of each pixel's depth samples. The includer declares `scene`.
 
-struct DepthParams {
-    // The viewport's, in the host's texture.
-    corner: vec2u,
-    size: vec2u,
-    near_depth: f32,
-    // None where the host gave no depth.
-    samples: i32,
-}
-
-@group(0) @binding(0) var<uniform> params: DepthParams;
 @group(1) @binding(1) var nearest_out: texture_storage_2d<r32float, write>;
 @group(1) @binding(2) var farthest_out: texture_storage_2d<r32float, write>;
 

@@ -1,7 +1,7 @@
 //! How bubbles look.
 
 use super::Bubble;
-use crate::gpu::Binding::Uniform;
+use crate::gpu::Binding::{Load, SampleCube, Sampler, Uniform};
 use crate::gpu::{Coverage, DrawShader, Shader};
 use crate::view::VIEW_CONSTANT;
 use crate::{Result, check, wgpu};
@@ -13,13 +13,17 @@ pub(super) static BILLBOARD: DrawShader = DrawShader {
         files: wgsl![
             "common/lens",
             "common/view",
-            "common/lighting",
+            "common/environment",
+            "common/finite",
+            "common/haze",
+            "common/lights",
+            "common/reflection",
             "common/noise",
             "common/output",
             "common/quad",
             "bubbles/billboard"
         ],
-        bindings: &[Uniform, Uniform],
+        bindings: &[Uniform, Uniform, SampleCube, Sampler, Load, Load],
     },
     instances: Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Bubble>() as u64,
@@ -62,7 +66,7 @@ impl BubbleStyle {
             color: self.color,
             foam: self.foam,
             iridescence: self.iridescence,
-            _pad: [0.0; 3],
+            ..Default::default()
         })
     }
 }
@@ -72,6 +76,8 @@ twin! {
         color: [f32; 3],
         foam: f32,
         iridescence: f32,
-        _pad: [f32; 3],
+        pub haze_reach: f32,
+        pub haze_downscale: f32,
+        _pad: f32,
     }
 }

@@ -121,8 +121,15 @@ impl Bubbles {
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
         self.catch_up(frame)?;
-        let drawing = self.views.prepare(view, |_| true, || Drawing::new(view, &BILLBOARD, &[]));
-        drawing.update(frame, state, self.transform, &self.film);
+        let drawing = self.views.prepare(view, |_| true, || Drawing::new(view, &BILLBOARD));
+        let (haze, mut film) = (state.layers.haze(), self.film);
+        let mut hazes: [&dyn crate::gpu::Bindable; 2] = [&self.context.stand_ins().flat; 2];
+        if let Some(haze) = &haze {
+            hazes = [&haze.light, &haze.profile];
+            (film.haze_reach, film.haze_downscale) = (haze.reach, haze.downscale as f32);
+        }
+        drawing.bind(&self.context, &[state.lighting.environment(&self.context), hazes].concat());
+        drawing.update(frame, state, self.transform, &film);
         Ok(())
     }
 

@@ -185,8 +185,8 @@ impl Flat {
             || {
                 let context = frame.context();
                 let image = context.image("fluid picture", state.extent.dye_size(), COLOR_FORMAT);
-                let drawing =
-                    Drawing::new(view, &FLAT, &[&image, flow, &context.bilinear_sampler()]);
+                let mut drawing = Drawing::new(view, &FLAT);
+                drawing.bind(context, &[&image, flow, &context.bilinear_sampler()]);
                 Picture {
                     flow: flow.texture.clone(),
                     image,

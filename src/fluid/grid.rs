@@ -15,6 +15,7 @@ const MAX_CELLS_PER_STEP: u32 = 32;
 pub(super) const LARGEST_HALF_FLOAT: f32 = 65504.0;
 
 pub(super) const CONSTANTS: &[Constant] = &[
+    crate::pressure::MAY_WRAP,
     Constant::U32("TILE", TILE),
     Constant::U32("MAX_CELLS_PER_STEP", MAX_CELLS_PER_STEP),
     Constant::All(edge::CONSTANTS),

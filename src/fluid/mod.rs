@@ -74,7 +74,7 @@ impl Fluid {
             clock: Clock::default(),
             solids: Solids::new(context),
             resampler: Resampler::new(context),
-            simulation: Simulation::new(context, Extent::of(settings)),
+            simulation: Simulation::new(context, settings),
             flat: Flat::new(),
         };
         fluid.fill_with_air()?;
@@ -88,7 +88,7 @@ impl Fluid {
 
     /// Changes the settings. When the grid is moved or resized, the fluid stays where it is in
     /// model space and new parts get the ambient air; when its axes change, the fluid turns with
-    /// it. A new resolution or dye scale replaces the textures.
+    /// it. Changing the resolution, the dye scale or which edges are periodic replaces the textures.
     ///
     /// # Errors
     /// As [`Self::new`].
@@ -99,13 +99,14 @@ impl Fluid {
         extent.check(&self.context)?;
         let old = std::mem::replace(&mut self.settings, settings.clone());
         let source = self.simulation.grid.state.clone();
-        if extent != source.extent {
-            self.simulation = Simulation::new(&self.context, extent);
+        // Periodic edges need other kernels, and repeat their faces, which resampling sees to.
+        let is_rebuilt = extent != source.extent || old.periodic() != settings.periodic();
+        if is_rebuilt {
+            self.simulation = Simulation::new(&self.context, settings);
             self.simulation.projection.expect_swell();
         }
         let is_moved = (old.origin, old.cell_size) != (settings.origin, settings.cell_size);
-        // Periodic edges repeat their faces, which resampling sees to.
-        if is_moved || extent != source.extent || old.periodic() != settings.periodic() {
+        if is_moved || is_rebuilt {
             let shift =
                 old.in_plane(Vec3::from(settings.origin) - Vec3::from(old.origin)) / old.cell_size;
             // A shift by whole cells blurs nothing, and positions round.

@@ -10,7 +10,7 @@ use super::query::Queries;
 use super::viscosity::Viscosity;
 use super::walls::{Solids, Walls};
 use crate::gpu::Once;
-use crate::{Context, Frame};
+use crate::{Context, Frame, pressure};
 
 pub(super) struct Simulation {
     pub grid: Grid,
@@ -25,7 +25,9 @@ pub(super) struct Simulation {
 }
 
 impl Simulation {
-    pub fn new(context: &Context, extent: Extent) -> Self {
+    pub fn new(context: &Context, settings: &FluidSettings) -> Self {
+        let (context, extent) =
+            (&pressure::context_for(context, settings.periodic()), Extent::of(settings));
         let projection = Projection::new(context, extent);
         Self {
             grid: Grid::new(context, extent, &projection.solver),

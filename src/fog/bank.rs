@@ -27,7 +27,7 @@ twin! {
         jitter: f32,
         frame_index: u32,
         downscale: u32,
-        reach: f32,
+        pub reach: f32,
         _pad: [f32; 3],
     }
 }
@@ -92,7 +92,7 @@ macro_rules! fog_shader {
         crate::gpu::Shader {
             name: concat!("fog ", $name),
             constants: &[crate::view::VIEW_CONSTANT],
-            files: wgsl!["common/lens", "common/view", "fog/bank", "fog/uniforms", $($file),*],
+            files: wgsl!["common/box", "common/lens", "common/view", "fog/bank", "fog/uniforms", $($file),*],
             bindings: {
                 use crate::gpu::Binding::*;
                 &[Uniform, Uniform, $($binding),*]

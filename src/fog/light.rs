@@ -11,13 +11,20 @@ const LAYERS: u32 = 16;
 
 pub(super) static WALL_SHADOWS: Shader = fog_shader!(
     "wall shadows",
-    ["common/lighting", "fog/columns", "fog/wall_shadows"],
+    ["common/lights", "fog/columns", "fog/wall_shadows"],
     [Sample, Sampler, ReadWrite]
 );
 pub(super) static LIGHT: Shader = fog_shader!(
     "light",
-    ["common/finite", "common/lighting", "fog/density", "fog/columns", "fog/light"],
-    [Sample, Sampler, SampleVolume, Sampler, Read, StoreVolume(COLOR_FORMAT)]
+    [
+        "common/finite",
+        "common/environment",
+        "common/lights",
+        "fog/density",
+        "fog/columns",
+        "fog/light"
+    ],
+    [Sample, Sampler, SampleVolume, Sampler, Read, StoreVolume(COLOR_FORMAT), SampleCube, Sampler]
 );
 
 twin! {
@@ -56,7 +63,13 @@ impl Light {
     }
 
     /// `shared` is the two uniforms and the medium. Walls shadow the first `shadowed` lights.
-    pub fn run(&mut self, frame: &mut Frame<'_>, shared: &[&dyn Bindable], shadowed: u32) {
+    pub fn run(
+        &mut self,
+        frame: &mut Frame<'_>,
+        shared: &[&dyn Bindable],
+        environment: &[&dyn Bindable],
+        shadowed: u32,
+    ) {
         let params = ColumnParams { size: self.size, _pad: 0 };
         let sheets = |count: u32| [self.size[0].div_ceil(8), self.size[1].div_ceil(8) * count];
         if shadowed > 0 {
@@ -70,7 +83,7 @@ impl Light {
         self.light.run(
             frame,
             &params,
-            &[shared, &[&self.shadows, &self.volume]].concat(),
+            &[shared, &[&self.shadows, &self.volume], environment].concat(),
             sheets(LAYERS),
         );
     }

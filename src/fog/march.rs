@@ -3,12 +3,12 @@
 use super::bank::fog_shader;
 use crate::composite::COLOR_FORMAT;
 use crate::gpu::{Bindable, Image, Kernel, Shader};
-use crate::view::SceneDepth;
+use crate::view::{Haze, SceneDepth};
 use crate::{Context, Frame, wgpu};
 
 pub(super) static MARCH: Shader = fog_shader!(
     "march",
-    ["common/finite", "common/noise", "fog/density", "fog/rays", "fog/march"],
+    ["common/finite", "common/haze", "common/noise", "fog/density", "fog/rays", "fog/march"],
     [
         Sample,
         Sampler,
@@ -18,6 +18,7 @@ pub(super) static MARCH: Shader = fog_shader!(
         Load,
         SampleVolume,
         ReadWrite,
+        Store(COLOR_FORMAT),
         Store(COLOR_FORMAT),
         Store(COLOR_FORMAT)
     ]
@@ -34,6 +35,7 @@ pub(super) struct Marcher {
     size: [u32; 2],
     rays: [u32; 2],
     distances: wgpu::Buffer,
+    profile: Image,
     march: Kernel,
     /// With the same two pictures for the rays, where those are fewer than the pixels.
     upsample: Option<(Kernel, [Image; 2])>,
@@ -54,9 +56,18 @@ impl Marcher {
             size,
             rays,
             distances,
+            profile: context.image("fog profile", rays, COLOR_FORMAT),
             march: Kernel::new(context, &MARCH),
             upsample,
         }
+    }
+
+    fn marched(&self) -> &[Image; 2] {
+        self.upsample.as_ref().map_or(&self.pixels, |(_, rays)| rays)
+    }
+
+    pub fn haze(&self, reach: f32, downscale: u32) -> Haze {
+        Haze { light: self.marched()[1].clone(), profile: self.profile.clone(), reach, downscale }
     }
 
     /// `shared` is the two uniforms and the medium.
@@ -68,12 +79,23 @@ impl Marcher {
         light: &Image,
     ) {
         let tiles = |size: [u32; 2]| size.map(|side| side.div_ceil(8));
-        let [near, far] = self.upsample.as_ref().map_or(&self.pixels, |(_, rays)| rays);
+        let [near, far] = self.marched().clone();
         self.march.run(
             frame,
             &(),
-            &[shared, &[&depth.nearest, &depth.farthest, light, &self.distances, near, far]]
-                .concat(),
+            &[
+                shared,
+                &[
+                    &depth.nearest,
+                    &depth.farthest,
+                    light,
+                    &self.distances,
+                    &near,
+                    &far,
+                    &self.profile,
+                ],
+            ]
+            .concat(),
             tiles(self.rays),
         );
         if let Some((kernel, [near, far])) = &mut self.upsample {

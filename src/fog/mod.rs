@@ -139,7 +139,8 @@ impl Fog {
         Ok(())
     }
 
-    /// Lights and marches the fog for one view, up to the view's scene depth if it has one.
+    /// Lights and marches the fog for one view, up to the view's scene depth if it has one, and
+    /// to the metaballs that were prepared since the view's update.
     ///
     /// # Errors
     /// If the view has not been updated, or it or the frame is of another context.
@@ -156,9 +157,9 @@ impl Fog {
             || {
                 let depth = SceneDepth::new(&self.context, state.size);
                 let marcher = Marcher::new(&self.context, state.size, self.settings.downscale);
-                let drawing = Drawing::new(
-                    view,
-                    &BLEND,
+                let mut drawing = Drawing::new(view, &BLEND);
+                drawing.bind(
+                    &self.context,
                     &[&marcher.pixels[0], &marcher.pixels[1], &depth.nearest, &depth.farthest],
                 );
                 ViewPasses {
@@ -170,19 +171,16 @@ impl Fog {
                 }
             },
         );
-        drawing.update(
-            frame,
-            state,
-            self.transform,
-            &FogUniform::new(&self.settings, area, self.drifted, self.transform, state),
-        );
+        let uniform = FogUniform::new(&self.settings, area, self.drifted, self.transform, state);
+        drawing.update(frame, state, self.transform, &uniform);
         let uniforms: [&dyn Bindable; 2] = [&drawing.uniform, &drawing.style];
         let shared = [&uniforms[..], &self.medium.prepare(frame, flow)].concat();
         let shadowed =
             if self.settings.wall_height > 0.0 { 1 + state.lighting.point_lights.len() } else { 0 };
-        depth.update(frame, state);
-        light.run(frame, &shared, shadowed as u32);
+        depth.update(frame, state, &state.layers.solids());
+        light.run(frame, &shared, &state.lighting.environment(&self.context), shadowed as u32);
         marcher.run(frame, &shared, depth, &light.volume);
+        state.layers.set_haze(marcher.haze(uniform.reach, self.settings.downscale));
         Ok(())
     }
 

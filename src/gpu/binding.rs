@@ -1,6 +1,7 @@
 //! Bind group layouts and bind groups, from short lists.
 
 use std::cell::OnceCell;
+use std::collections::VecDeque;
 
 use super::{Context, Image};
 use crate::wgpu;
@@ -20,6 +21,9 @@ pub(crate) enum Binding {
     LoadMultisampled,
     SampleVolume,
     StoreVolume(wgpu::TextureFormat),
+    SampleCube,
+    /// An `R32Float` texture that is both read and written.
+    Update,
 }
 
 impl Binding {
@@ -31,6 +35,7 @@ impl Binding {
         };
         let view_dimension = match self {
             Self::SampleVolume | Self::StoreVolume(_) => wgpu::TextureViewDimension::D3,
+            Self::SampleCube => wgpu::TextureViewDimension::Cube,
             _ => wgpu::TextureViewDimension::D2,
         };
         let texture = |filterable| wgpu::BindingType::Texture {
@@ -38,18 +43,21 @@ impl Binding {
             view_dimension,
             multisampled: matches!(self, Self::LoadMultisampled),
         };
+        let storage =
+            |access, format| wgpu::BindingType::StorageTexture { access, format, view_dimension };
         match self {
             Self::Uniform => buffer(wgpu::BufferBindingType::Uniform),
             Self::Read => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
             Self::ReadWrite => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
             Self::Load | Self::LoadMultisampled => texture(false),
-            Self::Sample | Self::SampleVolume => texture(true),
+            Self::Sample | Self::SampleVolume | Self::SampleCube => texture(true),
             Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-            Self::Store(format) | Self::StoreVolume(format) => wgpu::BindingType::StorageTexture {
-                access: wgpu::StorageTextureAccess::WriteOnly,
-                format,
-                view_dimension,
-            },
+            Self::Store(format) | Self::StoreVolume(format) => {
+                storage(wgpu::StorageTextureAccess::WriteOnly, format)
+            }
+            Self::Update => {
+                storage(wgpu::StorageTextureAccess::ReadWrite, wgpu::TextureFormat::R32Float)
+            }
         }
     }
 }
@@ -124,6 +132,8 @@ impl Layout {
         let has_depth = texture.format().has_depth_aspect();
         texture.create_view(&wgpu::TextureViewDescriptor {
             label: Some(&self.label),
+            dimension: (texture.depth_or_array_layers() == 6)
+                .then_some(wgpu::TextureViewDimension::Cube),
             aspect: if has_depth {
                 wgpu::TextureAspect::DepthOnly
             } else {
@@ -133,7 +143,7 @@ impl Layout {
         })
     }
 
-    pub fn bind(&self, context: &Context, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
+    fn bind(&self, context: &Context, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
         let handles: Vec<Handle> = resources.iter().map(|resource| resource.handle()).collect();
         let views: Vec<OnceCell<wgpu::TextureView>> = vec![OnceCell::new(); handles.len()];
         let entries = (0..).zip(handles.iter().zip(&views)).map(|(binding, (handle, view))| {
@@ -154,5 +164,37 @@ impl Layout {
             layout: &self.raw,
             entries: &entries.collect::<Vec<_>>(),
         })
+    }
+}
+
+/// The bind groups of a layout's latest uses, so that a steady frame creates none.
+pub(crate) struct BindGroups {
+    layout: Layout,
+    latest: VecDeque<(Vec<Handle>, wgpu::BindGroup)>,
+}
+
+impl BindGroups {
+    /// Enough for ping-pong and triple buffering; few, because each keeps its resources alive.
+    const KEPT: usize = 4;
+
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, latest: VecDeque::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.latest.clear();
+    }
+
+    /// `resources` are in the order of the layout's bindings.
+    pub fn get(&mut self, context: &Context, resources: &[&dyn Bindable]) -> &wgpu::BindGroup {
+        let handles = || resources.iter().map(|resource| resource.handle());
+        let cached = (self.latest.iter())
+            .position(|(bound, _)| handles().zip(bound).all(|(handle, bound)| handle == *bound));
+        let index = cached.unwrap_or_else(|| {
+            self.latest.truncate(Self::KEPT - 1);
+            self.latest.push_front((handles().collect(), self.layout.bind(context, resources)));
+            0
+        });
+        &self.latest[index].1
     }
 }

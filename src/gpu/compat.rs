@@ -8,7 +8,6 @@ pub(crate) use major::*;
 
 #[cfg(feature = "wgpu-31")]
 mod major {
-    #[cfg(test)]
     pub(crate) use naga31 as naga;
     pub use wgpu31 as wgpu;
 
@@ -17,7 +16,6 @@ mod major {
 
 #[cfg(all(feature = "wgpu-30", not(any(feature = "wgpu-29", feature = "wgpu-31"))))]
 mod major {
-    #[cfg(test)]
     pub(crate) use naga30 as naga;
     pub use wgpu30 as wgpu;
 
@@ -29,7 +27,6 @@ mod major {
     use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, Ordering};
 
-    #[cfg(test)]
     pub(crate) use naga29 as naga;
     pub use wgpu29 as wgpu;
 

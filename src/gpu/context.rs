@@ -1,8 +1,10 @@
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::Frame;
 use super::pipelines::PipelineCache;
+use super::profile::Profile;
 use super::readback::ReadbackSlots;
+use super::resources::StandIns;
 use super::staging::StagingPool;
 use crate::{Error, Result, wgpu};
 
@@ -11,7 +13,13 @@ use crate::{Error, Result, wgpu};
 /// Make one per device. It is cheap to clone, and `Send + Sync` on native targets. It never
 /// submits, polls or blocks, and leaves the device's error and device-lost callbacks alone.
 #[derive(Clone)]
-pub struct Context(pub(super) Arc<Shared>);
+pub struct Context(pub(super) Arc<Shared>, pub(super) Build);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Build {
+    Full,
+    Lean,
+}
 
 pub(super) struct Shared {
     pub adapter: wgpu::Adapter,
@@ -23,6 +31,8 @@ pub(super) struct Shared {
     pub pipelines: PipelineCache,
     pub staging: StagingPool,
     pub readbacks: ReadbackSlots,
+    pub stand_ins: StandIns,
+    pub profile: Mutex<Option<Profile>>,
 }
 
 impl Context {
@@ -37,22 +47,33 @@ impl Context {
     ) -> Result<Self> {
         let limits = device.limits();
         super::limits::require_drawing(&limits)?;
-        Ok(Self(Arc::new(Shared {
-            adapter: adapter.clone(),
-            device: device.clone(),
-            queue: queue.clone(),
-            backend: adapter.get_info().backend,
-            limits,
-            downlevel: adapter.get_downlevel_capabilities().flags,
-            pipelines: PipelineCache::default(),
-            staging: StagingPool::new(device),
-            readbacks: ReadbackSlots::default(),
-        })))
+        Ok(Self(
+            Arc::new(Shared {
+                adapter: adapter.clone(),
+                device: device.clone(),
+                queue: queue.clone(),
+                backend: adapter.get_info().backend,
+                limits,
+                downlevel: adapter.get_downlevel_capabilities().flags,
+                pipelines: PipelineCache::default(),
+                staging: StagingPool::new(device),
+                readbacks: ReadbackSlots::default(),
+                stand_ins: StandIns::new(device),
+                profile: Mutex::default(),
+            }),
+            Build::Full,
+        ))
     }
 
     /// Starts recording into the host's encoder. Drop the frame to get the encoder back.
     pub fn frame<'encoder>(&self, encoder: &'encoder mut wgpu::CommandEncoder) -> Frame<'encoder> {
         Frame::new(self.clone(), encoder)
+    }
+
+    /// The same context, whose kernels leave out their [`Optional`](super::Constant::Optional)
+    /// parts. Branches that are never taken still cost registers and instruction fetches.
+    pub(crate) fn lean(&self) -> Self {
+        Self(Arc::clone(&self.0), Build::Lean)
     }
 
     pub(crate) fn device(&self) -> &wgpu::Device {

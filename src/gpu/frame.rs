@@ -1,8 +1,8 @@
 use bytemuck::Pod;
 
-use super::Context;
 use super::receipt::{Outcome, Receipt};
 use super::staging::{MAX_PARAMS_BYTES, Stager};
+use super::{Context, lock};
 use crate::wgpu;
 
 /// A stretch of the host's command encoder, into which effects record their uploads and kernels.
@@ -59,6 +59,7 @@ impl<'encoder> Frame<'encoder> {
 
     pub(super) fn dispatch<P: Pod>(
         &mut self,
+        name: &'static str,
         pipeline: &wgpu::ComputePipeline,
         params: &P,
         bindings: &wgpu::BindGroup,
@@ -66,9 +67,14 @@ impl<'encoder> Frame<'encoder> {
     ) {
         const { assert!(size_of::<P>() as u64 <= MAX_PARAMS_BYTES) };
         let (chunk, offset) = self.stager.stage(bytemuck::bytes_of(params));
+        let mut profile = lock(&self.context.0.profile);
+        let timestamp_writes = profile.as_mut().and_then(|profile| profile.claim(name));
+        if timestamp_writes.is_some() {
+            self.pass = None;
+        }
         let pass = self.pass.get_or_insert_with(|| {
             let descriptor =
-                wgpu::ComputePassDescriptor { label: Some("ferrofx"), timestamp_writes: None };
+                wgpu::ComputePassDescriptor { label: Some("ferrofx"), timestamp_writes };
             self.encoder.begin_compute_pass(&descriptor).forget_lifetime()
         });
         pass.set_pipeline(pipeline);

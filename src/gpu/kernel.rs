@@ -1,25 +1,24 @@
-use std::collections::VecDeque;
-
 use bytemuck::Pod;
 
-use super::binding::Handle;
 use super::pipelines::Pipeline;
-use super::{Bindable, Context, Frame, Shader};
+use super::{BindGroups, Bindable, Context, Frame, KernelFamily, Shader};
 use crate::wgpu;
 
-/// Enough for ping-pong and triple buffering; few, because each keeps its resources alive.
-const MAX_BIND_GROUPS: usize = 4;
-
-/// A compute shader, with the bind groups of its latest runs so that a steady frame creates none.
+/// A compute shader, ready to run.
 pub(crate) struct Kernel {
-    pipeline: Pipeline<wgpu::ComputePipeline>,
-    bind_groups: VecDeque<(Vec<Handle>, wgpu::BindGroup)>,
+    name: &'static str,
+    pipeline: wgpu::ComputePipeline,
+    bind_groups: BindGroups,
 }
 
 impl Kernel {
     /// Compiles the shader, unless the context already has.
     pub fn new(context: &Context, shader: &'static Shader) -> Self {
-        Self { pipeline: context.compute_pipeline(shader), bind_groups: VecDeque::new() }
+        Self::of(shader, context.kernels().pipeline(context, shader))
+    }
+
+    fn of(shader: &Shader, Pipeline { raw, layout }: Pipeline<wgpu::ComputePipeline>) -> Self {
+        Self { name: shader.name, pipeline: raw, bind_groups: BindGroups::new(layout) }
     }
 
     /// Lets go of resources that will not be used again.
@@ -35,15 +34,27 @@ impl Kernel {
         resources: &[&dyn Bindable],
         workgroups: [u32; 2],
     ) {
-        let handles = || resources.iter().map(|resource| resource.handle());
-        let cached = (self.bind_groups.iter())
-            .position(|(bound, _)| handles().zip(bound).all(|(handle, bound)| handle == *bound));
-        let index = cached.unwrap_or_else(|| {
-            let bind_group = self.pipeline.layout.bind(frame.context(), resources);
-            self.bind_groups.truncate(MAX_BIND_GROUPS - 1);
-            self.bind_groups.push_front((handles().collect(), bind_group));
-            0
-        });
-        frame.dispatch(&self.pipeline.raw, params, &self.bind_groups[index].1, workgroups);
+        let bind_group = self.bind_groups.get(frame.context(), resources);
+        frame.dispatch(self.name, &self.pipeline, params, bind_group, workgroups);
+    }
+}
+
+/// A shader, and the family whose prelude it needs; `None` for the context's own.
+#[derive(Clone, Copy)]
+pub(crate) struct Variant<'a>(pub &'static Shader, pub Option<&'a KernelFamily>);
+
+/// The place of a kernel that is compiled when it is first needed, or that may be exchanged.
+#[derive(Default)]
+pub(crate) struct KernelSlot(Option<Kernel>);
+
+impl KernelSlot {
+    pub fn select(
+        &mut self,
+        context: &Context,
+        Variant(shader, family): Variant<'_>,
+    ) -> &mut Kernel {
+        let pipeline = family.unwrap_or(context.kernels()).pipeline(context, shader);
+        self.0.take_if(|kernel| kernel.pipeline != pipeline.raw);
+        self.0.get_or_insert_with(|| Kernel::of(shader, pipeline))
     }
 }

@@ -6,12 +6,13 @@ mod context;
 mod frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
 mod headless;
-mod host_texture;
+mod host_resources;
 mod kernel;
 mod limits;
 mod mirror;
 mod once;
 mod pipelines;
+pub(crate) mod profile;
 mod readback;
 mod receipt;
 mod resources;
@@ -21,21 +22,21 @@ mod target;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub(crate) use binding::{Bindable, Binding};
+pub(crate) use binding::{BindGroups, Bindable, Binding};
 pub use context::Context;
 pub use frame::Frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
 pub use headless::Headless;
-pub(crate) use kernel::Kernel;
+pub(crate) use kernel::{Kernel, KernelSlot, Variant};
 pub(crate) use mirror::Mirror;
 pub(crate) use once::Once;
-pub(crate) use pipelines::{Coverage, DrawShader};
+pub(crate) use pipelines::{Coverage, DrawShader, KernelFamily};
 pub use readback::Readback;
 pub(crate) use resources::Image;
 pub(crate) use shader::{Constant, Shader};
 pub use target::{Encoding, Target};
 
 /// Everything behind these locks is a cache, which a panic in another thread cannot corrupt.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

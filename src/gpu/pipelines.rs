@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::binding::Layout;
+use super::context::Build;
 use super::{Context, Shader, Target, compat, lock};
 use crate::wgpu;
 
@@ -28,18 +29,59 @@ pub(crate) enum Coverage {
     Translucent,
     /// The same, but where pixels have several depth samples the entry point is `color_and_depth`.
     TranslucentBySample,
+    /// Multiplies all that was drawn by twice the result of the entry point `color`.
+    Filter,
+}
+
+impl Coverage {
+    fn blend(self) -> wgpu::BlendState {
+        use wgpu::BlendFactor::{Dst, One, Src, Zero};
+        let sum = |src_factor, dst_factor| wgpu::BlendComponent {
+            src_factor,
+            dst_factor,
+            operation: wgpu::BlendOperation::Add,
+        };
+        match self {
+            Self::Filter => wgpu::BlendState { color: sum(Dst, Src), alpha: sum(Zero, One) },
+            _ => wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
+        }
+    }
+}
+
+/// Kernels whose sources all start with one prelude, such as a user's hook.
+#[derive(Default)]
+pub(crate) struct KernelFamily {
+    prelude: String,
+    built: Mutex<HashMap<(&'static str, Build), Pipeline<wgpu::ComputePipeline>>>,
+}
+
+impl KernelFamily {
+    pub fn new(prelude: String) -> Self {
+        Self { prelude, built: Mutex::default() }
+    }
+
+    pub(super) fn pipeline(
+        &self,
+        context: &Context,
+        shader: &Shader,
+    ) -> Pipeline<wgpu::ComputePipeline> {
+        let mut built = lock(&self.built);
+        built
+            .entry((shader.name, context.1))
+            .or_insert_with(|| context.build_kernel(&self.prelude, shader))
+            .clone()
+    }
 }
 
 #[derive(Default)]
 pub(super) struct PipelineCache {
-    kernels: Mutex<HashMap<&'static str, Pipeline<wgpu::ComputePipeline>>>,
+    kernels: KernelFamily,
     draws: Mutex<HashMap<(&'static str, Target), Pipeline<wgpu::RenderPipeline>>>,
 }
 
 impl Context {
-    pub(super) fn compute_pipeline(&self, shader: &Shader) -> Pipeline<wgpu::ComputePipeline> {
-        let mut kernels = lock(&self.0.pipelines.kernels);
-        kernels.entry(shader.name).or_insert_with(|| self.build_kernel(shader)).clone()
+    pub(super) fn kernels(&self) -> &KernelFamily {
+        &self.0.pipelines.kernels
     }
 
     /// `None` where the draw would leave no mark: a translucent one on a target without colour.
@@ -62,13 +104,16 @@ impl Context {
         Some(entry.or_insert_with(|| self.build_draw(draw, fragment, target)).clone())
     }
 
-    fn build_kernel(&self, shader: &Shader) -> Pipeline<wgpu::ComputePipeline> {
+    fn build_kernel(&self, prelude: &str, shader: &Shader) -> Pipeline<wgpu::ComputePipeline> {
         let layout = Layout::new(self, shader.name, wgpu::ShaderStages::COMPUTE, shader.bindings);
         let groups = [Some(&self.0.staging.params_layout), Some(&layout.raw)];
         let raw = self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&layout.label),
             layout: Some(&self.pipeline_layout(&layout.label, &groups)),
-            module: &self.module(&layout.label, shader),
+            module: &self.module(
+                &layout.label,
+                prelude.to_owned() + &shader.source_for(self.1 == Build::Lean),
+            ),
             entry_point: Some("main"),
             compilation_options: wgpu::PipelineCompilationOptions {
                 // Our kernels write workgroup memory before they read it, and clearing it is slow.
@@ -88,12 +133,12 @@ impl Context {
     ) -> Pipeline<wgpu::RenderPipeline> {
         let stages = wgpu::ShaderStages::VERTEX_FRAGMENT;
         let layout = Layout::new(self, draw.shader.name, stages, draw.shader.bindings);
-        let module = self.module(&layout.label, &draw.shader);
+        let module = self.module(&layout.label, draw.shader.source());
         let instances = draw.instances.clone().map(compat::vertex_slot);
         let color = target.color.map(|format| {
             Some(wgpu::ColorTargetState {
                 format,
-                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                blend: Some(draw.coverage.blend()),
                 write_mask: wgpu::ColorWrites::ALL,
             })
         });
@@ -113,7 +158,11 @@ impl Context {
             depth_stencil: target.depth.map(|(format, compare)| wgpu::DepthStencilState {
                 format,
                 depth_write_enabled: Some(target.writes_depth && draw.coverage == Coverage::Opaque),
-                depth_compare: Some(compare),
+                depth_compare: Some(if draw.coverage == Coverage::Filter {
+                    wgpu::CompareFunction::Always
+                } else {
+                    compare
+                }),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
@@ -130,10 +179,10 @@ impl Context {
         Pipeline { raw, layout }
     }
 
-    fn module(&self, label: &str, shader: &Shader) -> wgpu::ShaderModule {
+    fn module(&self, label: &str, source: String) -> wgpu::ShaderModule {
         self.device().create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(label),
-            source: wgpu::ShaderSource::Wgsl(shader.source().into()),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
         })
     }
 

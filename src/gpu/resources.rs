@@ -6,13 +6,44 @@ use super::{Context, compat};
 use crate::wgpu;
 
 /// A texture that kernels write, and that shaders and the host read.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Image {
     pub texture: wgpu::Texture,
     pub view: wgpu::TextureView,
 }
 
+/// Black textures for bindings that have nothing to show, and the sampler for any cubemap.
+pub(crate) struct StandIns {
+    pub flat: wgpu::Texture,
+    pub cube: wgpu::Texture,
+    pub trilinear: wgpu::Sampler,
+}
+
+impl StandIns {
+    pub(super) fn new(device: &wgpu::Device) -> Self {
+        let (format, usage) =
+            (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
+        let [flat, cube] = [1, 6].map(|layers| {
+            let mut descriptor = compat::texture_2d("ferrofx stand-in", [1, 1], format, 1, usage);
+            descriptor.size.depth_or_array_layers = layers;
+            device.create_texture(&descriptor)
+        });
+        let trilinear = device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("ferrofx trilinear"),
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        Self { flat, cube, trilinear }
+    }
+}
+
 impl Context {
+    pub(crate) fn stand_ins(&self) -> &StandIns {
+        &self.0.stand_ins
+    }
+
     /// A zeroed buffer that can also be copied to and from.
     pub(crate) fn buffer(&self, name: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device().create_buffer(&wgpu::BufferDescriptor {

@@ -13,21 +13,30 @@ pub(crate) struct Shader {
 pub(crate) enum Constant {
     U32(&'static str, u32),
     F32(&'static str, f32),
+    /// True, unless the kernel is built by [`Context::lean`](super::Context::lean).
+    Optional(&'static str),
     All(&'static [Constant]),
 }
 
 impl Constant {
-    fn source(&self) -> String {
+    fn source(&self, lean: bool) -> String {
         match self {
             Self::U32(name, value) => format!("const {name}: u32 = {value}u;\n"),
             Self::F32(name, value) => format!("const {name}: f32 = {value:?};\n"),
-            Self::All(constants) => constants.iter().map(Self::source).collect(),
+            Self::Optional(name) => format!("const {name}: bool = {};\n", !lean),
+            Self::All(constants) => {
+                constants.iter().map(|constant| constant.source(lean)).collect()
+            }
         }
     }
 }
 
 impl Shader {
     pub fn source(&self) -> String {
-        Constant::All(self.constants).source() + &self.files.join("\n")
+        self.source_for(false)
+    }
+
+    pub fn source_for(&self, lean: bool) -> String {
+        Constant::All(self.constants).source(lean) + &self.files.join("\n")
     }
 }

@@ -1,11 +1,12 @@
-//! Spatial binning on the GPU: a uniform grid whose cells list every ball that reaches them.
+//! Spatial binning on the GPU: lattices whose cells list every ball that reaches them.
 //!
-//! The grid is planned on the GPU too. One kernel measures the balls; the next picks the smallest
-//! cell for which the lists provably fit their buffer, so no ball is ever left out. Counting, a
-//! prefix sum and a second pass over the balls then fill the lists, in no particular order.
+//! The lattices are planned on the GPU too. One kernel measures the balls; the next gives each range
+//! of sizes the smallest cells for which the lists provably fit their buffer, so no ball is ever
+//! left out. Counting, a prefix sum and a second pass over the balls then fill the lists, in no
+//! particular order. `shaders/grid/grid.wgsl` tells how a lattice does without bounds.
 
-use crate::gpu::Binding::{Read, ReadWrite};
-use crate::gpu::{Constant, Kernel, Shader};
+use crate::gpu::Binding::{Read, ReadWrite, Uniform};
+use crate::gpu::{Bindable, Constant, Kernel, Shader};
 use crate::{Ball, Context, Frame, Result, wgpu};
 
 const WORKGROUP: u32 = 256;
@@ -15,34 +16,67 @@ const ENTRIES_PER_BALL: usize = 32;
 const SMALL_SCENE_FACTOR: usize = 4;
 const SMALL_SCENE_ENTRIES: usize = 4 << 20;
 const SMALL_SCENE_CELLS: usize = 1 << 20;
+/// Four lattices of 32 cells each way.
+const MIN_CELLS: usize = 1 << 17;
+/// As many as one dispatch allocates.
+const MAX_CELLS: usize = 1 << 23;
 
-pub(crate) const BALL_CONSTANT: Constant = Constant::F32("MIN_BLEND_SHARE", Ball::MIN_BLEND_SHARE);
-const CONSTANTS: &[Constant] = &[BALL_CONSTANT, Constant::U32("WORKGROUP", WORKGROUP)];
+/// What the shaders that fill or read the lists need printed before them.
+pub(crate) const GRID_CONSTANTS: Constant = Constant::All(&[
+    Constant::F32("MIN_BLEND_SHARE", Ball::MIN_BLEND_SHARE),
+    Constant::U32("MAX_LIST", 1024),
+]);
+const CONSTANTS: &[Constant] = &[GRID_CONSTANTS, Constant::U32("WORKGROUP", WORKGROUP)];
 
 static MEASURE: Shader = Shader {
     name: "grid measure",
     constants: CONSTANTS,
-    files: wgsl!["common/ball", "grid/params", "grid/survey", "grid/measure"],
-    bindings: &[Read, ReadWrite, ReadWrite],
+    files: wgsl!["common/ball", "grid/sizes", "grid/measure"],
+    bindings: &[Read, ReadWrite, ReadWrite, ReadWrite, ReadWrite],
 };
 static PLAN: Shader = Shader {
     name: "grid plan",
     constants: CONSTANTS,
-    files: wgsl!["grid/params", "grid/grid", "grid/survey", "grid/plan"],
-    bindings: &[Read, ReadWrite, ReadWrite],
+    files: wgsl![
+        "common/ball",
+        "common/noise",
+        "grid/grid",
+        "grid/report",
+        "grid/sizes",
+        "grid/plan"
+    ],
+    bindings: &[Read, ReadWrite, ReadWrite, ReadWrite, ReadWrite],
 };
 static BIN: Shader = Shader {
     name: "grid bin",
     constants: CONSTANTS,
-    files: wgsl!["common/ball", "grid/params", "grid/grid", "grid/bin"],
-    bindings: &[Read, Read, ReadWrite, ReadWrite],
+    files: wgsl!["common/ball", "common/noise", "grid/grid", "grid/sizes", "grid/bin"],
+    bindings: &[Read, Uniform, ReadWrite, ReadWrite, ReadWrite],
 };
 static ALLOCATE: Shader = Shader {
     name: "grid allocate",
     constants: CONSTANTS,
-    files: wgsl!["grid/prefix_sum", "grid/allocate"],
-    bindings: &[ReadWrite, ReadWrite],
+    files: wgsl!["grid/prefix_sum", "grid/report", "grid/allocate"],
+    bindings: &[ReadWrite, ReadWrite, ReadWrite],
 };
+
+twin! {
+    /// What became of the latest balls.
+    #[non_exhaustive]
+    pub struct BallReport {
+        /// How many have a size, and so count.
+        pub balls: u32,
+        /// How many of a GPU buffer's were left out as negative, over 1e9 or not numbers.
+        pub ignored: u32,
+        /// The most that reach any one cell. Tracing is fast up to about 100.
+        pub longest_list: u32,
+        /// How many cells are reached by more than 1,024. Rays there see some 1,024 of them, so the
+        /// surface lies a little too far in.
+        pub overflowing_cells: u32,
+        /// How many rays have ended early because they had looked at 24,576 cells and balls.
+        pub abandoned_rays: u32,
+    }
+}
 
 twin! {
     struct BinParams {
@@ -55,33 +89,39 @@ twin! {
 
 twin! {
     /// Only the GPU reads and writes it.
-    struct Grid {
-        origin: [f32; 3],
+    struct GridLevel {
+        bits: [u32; 3],
+        first_cell: u32,
         cell_size: f32,
-        size: [u32; 3],
-        mean_reach: f32,
+        per_cell: f32,
+        top_shift: u32,
+        last_class: u32,
     }
 }
 
 twin! {
     /// Only the GPU reads and writes it.
-    struct Survey {
+    struct Grid {
         low: [f32; 3],
-        max_reach: f32,
+        level_count: u32,
         high: [f32; 3],
-        _pad: f32,
-        moments: [f32; 4],
+        mark_mask: u32,
+        levels: [GridLevel; 4],
     }
 }
 
 pub(crate) struct BallGrid {
+    /// A [`BallReport`].
+    pub report: wgpu::Buffer,
     /// A [`Grid`].
-    pub layout: wgpu::Buffer,
+    layout: wgpu::Buffer,
     /// For each cell, where its list starts and ends in `entries`.
-    pub cells: wgpu::Buffer,
+    cells: wgpu::Buffer,
     /// Indices of balls.
-    pub entries: wgpu::Buffer,
-    surveys: wgpu::Buffer,
+    entries: wgpu::Buffer,
+    marks: wgpu::Buffer,
+    bounds: wgpu::Buffer,
+    class_counts: wgpu::Buffer,
     entries_taken: wgpu::Buffer,
     measure: Kernel,
     plan: Kernel,
@@ -93,16 +133,24 @@ impl BallGrid {
     pub fn new(context: &Context) -> Self {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
         Self {
+            report: context.storage::<BallReport>("ball report", 1),
             layout: context.array::<Grid>("grid", 1, usage),
             cells: context.storage::<[u32; 2]>("grid cells", 1),
             entries: context.storage::<u32>("grid entries", 1),
-            surveys: context.storage::<Survey>("grid surveys", WORKGROUP as usize),
+            marks: context.storage::<u32>("grid marks", 1),
+            bounds: context.storage::<[[f32; 4]; 2]>("grid bounds", WORKGROUP as usize),
+            class_counts: context.storage::<u32>("grid class counts", WORKGROUP as usize),
             entries_taken: context.storage::<u32>("grid entries taken", 1),
             measure: Kernel::new(context, &MEASURE),
             plan: Kernel::new(context, &PLAN),
             bin: Kernel::new(context, &BIN),
             allocate: Kernel::new(context, &ALLOCATE),
         }
+    }
+
+    /// What `shaders/metaballs/locate.wgsl` binds after the balls.
+    pub fn lists(&self) -> [&dyn Bindable; 5] {
+        [&self.layout, &self.cells, &self.entries, &self.marks, &self.report]
     }
 
     /// At the limit each ball still has half of its usual entries, and cells grow to suit.
@@ -113,15 +161,26 @@ impl BallGrid {
     pub fn build(&mut self, frame: &mut Frame<'_>, balls: &wgpu::Buffer, ball_count: usize) {
         let counting = self.reserve(frame.context(), ball_count);
         let filling = BinParams { writes_entries: 1, ..counting };
-        let (layout, cells, entries) = (&self.layout, &self.cells, &self.entries);
-        let (surveys, taken) = (&self.surveys, &self.entries_taken);
+        let Self {
+            report, layout, cells, entries, marks, bounds, class_counts, entries_taken, ..
+        } = self;
         let per_ball = [counting.ball_count.div_ceil(WORKGROUP), 1];
         let per_cell = [counting.cell_capacity / WORKGROUP, 1];
-        self.measure.run(frame, &counting, &[balls, surveys, cells], [WORKGROUP, 1]);
-        self.plan.run(frame, &counting, &[surveys, layout, taken], [1, 1]);
-        self.bin.run(frame, &counting, &[balls, layout, cells, entries], per_ball);
-        self.allocate.run(frame, &(), &[cells, taken], per_cell);
-        self.bin.run(frame, &filling, &[balls, layout, cells, entries], per_ball);
+        self.measure.run(
+            frame,
+            &counting,
+            &[balls, bounds, class_counts, cells, marks],
+            [WORKGROUP, 1],
+        );
+        self.plan.run(
+            frame,
+            &counting,
+            &[bounds, class_counts, layout, entries_taken, report],
+            [1, 1],
+        );
+        self.bin.run(frame, &counting, &[balls, layout, cells, entries, marks], per_ball);
+        self.allocate.run(frame, &(), &[cells, entries_taken, report], per_cell);
+        self.bin.run(frame, &filling, &[balls, layout, cells, entries, marks], per_ball);
     }
 
     /// Capacities follow the count alone, not the buffers' history, so the same balls always get
@@ -131,11 +190,11 @@ impl BallGrid {
         let usual = balls * ENTRIES_PER_BALL;
         let entries = (usual * SMALL_SCENE_FACTOR).min(SMALL_SCENE_ENTRIES).max(usual);
         let entries = entries.min((context.max_binding_bytes() / 4).min(1 << 31) as usize);
-        let cells = usual.min(SMALL_SCENE_CELLS).max(balls * 2);
-        let cells = cells.min(context.max_items(size_of::<[u32; 2]>()) as usize);
-        let cells = cells - cells % WORKGROUP as usize;
+        let cells = usual.min(SMALL_SCENE_CELLS).max(balls * 2).clamp(MIN_CELLS, MAX_CELLS);
+
         context.grow::<u32>(&mut self.entries, "grid entries", entries);
         context.grow::<[u32; 2]>(&mut self.cells, "grid cells", cells);
+        context.grow::<u32>(&mut self.marks, "grid marks", 2 * cells);
         BinParams {
             ball_count: ball_count as u32,
             cell_capacity: cells as u32,
@@ -148,4 +207,5 @@ impl BallGrid {
 #[cfg(test)]
 pub(crate) static SHADERS: &[&Shader] = &[&MEASURE, &PLAN, &BIN, &ALLOCATE];
 #[cfg(test)]
-pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[BinParams::TWIN, Grid::TWIN, Survey::TWIN];
+pub(crate) const TWINS: &[crate::shader_tests::Twin] =
+    &[BinParams::TWIN, Grid::TWIN, GridLevel::TWIN, BallReport::TWIN];

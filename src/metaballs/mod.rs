@@ -5,47 +5,55 @@
 //! looks at its grid cell's list sees exactly the true field. Rays advance by a step that provably
 //! cannot cross the surface; `shaders/metaballs/field.wgsl` has the argument.
 
+mod balls;
+mod material;
+mod passes;
+mod query;
 mod settings;
 mod shade;
+mod surface;
 mod trace;
 
-use glam::DMat4;
-
+pub use material::Material;
+use passes::{Plan, ViewPasses};
+use query::Queries;
+pub use query::SurfaceHit;
 pub use settings::MetaballSettings;
-use shade::Shading;
-use trace::{TraceParams, Tracer};
+use surface::{CustomShape, Surface};
 
-use crate::composite::{COMPOSITE, Layer};
-use crate::gpu::{Constant, Kernel, Mirror};
-use crate::grid::BallGrid;
-use crate::view::{Drawing, PerView};
-use crate::{Ball, Context, Frame, Matrix, Result, View, check, wgpu};
+use crate::hook::Role;
+use crate::view::PerView;
+use crate::{
+    Ball, BallBuffer, BallReport, Context, Frame, Matrix, Ray, Readback, Result, ShaderHook, View,
+    check, wgpu,
+};
 
-/// The side of a workgroup, in pixels.
-const TILE: u32 = 8;
-const TILE_CONSTANT: Constant = Constant::U32("TILE", TILE);
+static MATERIAL: Role = Role {
+    name: "the material hook",
+    signature: "fn material(point: SurfacePoint, base: Material) -> Material",
+    call: "let result: Material = material(SurfacePoint(), Material());",
+    shader: &shade::HOOKED,
+};
+static SHAPE: Role = Role {
+    name: "the shape hook",
+    signature: "fn sdf(p: vec3f) -> f32",
+    call: "let result: f32 = sdf(vec3f());",
+    shader: &trace::TRACE.shape,
+};
 
-/// Balls that melt into one smooth, opaque surface, which intersects the host's geometry.
+/// Balls that melt into one smooth surface, which intersects the host's geometry.
 ///
 /// Each frame: [`set_balls`](Self::set_balls) if they moved, [`prepare`](Self::prepare) for each
-/// view, and [`draw`](Self::draw) in that view's pass.
+/// view, and [`draw`](Self::draw) in that view's pass, after your opaque meshes.
 pub struct Metaballs {
     context: Context,
-    settings: MetaballSettings,
-    transform: DMat4,
-    balls: Mirror<Ball>,
-    grid: BallGrid,
+    surface: Surface,
+    queries: Queries,
     views: PerView<ViewPasses>,
 }
 
-struct ViewPasses {
-    tracer: Tracer,
-    shading: Shading,
-    layer: Layer,
-}
-
-/// What was traced for one view, one texel a pixel, for the host's own passes. The textures can be
-/// sampled and copied from, and are replaced when the view's size changes.
+/// What was traced for one view, one texel a ray, for the host's own passes. The textures can be
+/// sampled and copied from, and are replaced when the view's size or the settings change.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct SurfaceTextures<'a> {
@@ -54,6 +62,9 @@ pub struct SurfaceTextures<'a> {
     pub depth: &'a wgpu::Texture,
     /// `Rgba16Float`: the world-space normal with alpha 1, and zero where there is no surface.
     pub normal: &'a wgpu::Texture,
+    /// `R32Float`: the length of the refracted ray inside, in model units. It is there if the
+    /// material transmits light, or [`MetaballSettings::thickness`] is set.
+    pub thickness: Option<&'a wgpu::Texture>,
 }
 
 impl Metaballs {
@@ -66,17 +77,15 @@ impl Metaballs {
         settings.check()?;
         Ok(Self {
             context: context.clone(),
-            settings: settings.clone(),
-            transform: DMat4::IDENTITY,
-            balls: Mirror::new(context, "balls", wgpu::BufferUsages::STORAGE),
-            grid: BallGrid::new(context),
+            surface: Surface::new(context, settings),
+            queries: Queries::new(context),
             views: PerView::new(),
         })
     }
 
     /// The settings in use.
     pub fn settings(&self) -> &MetaballSettings {
-        &self.settings
+        &self.surface.settings
     }
 
     /// Changes the settings from the next `prepare` on.
@@ -85,7 +94,7 @@ impl Metaballs {
     /// If one is out of range.
     pub fn set_settings(&mut self, settings: &MetaballSettings) -> Result<()> {
         settings.check()?;
-        self.settings = settings.clone();
+        self.surface.settings = settings.clone();
         Ok(())
     }
 
@@ -94,33 +103,87 @@ impl Metaballs {
     /// # Errors
     /// If the matrix is not affine and invertible.
     pub fn set_transform(&mut self, world_from_model: impl Into<Matrix>) -> Result<()> {
-        self.transform = check::transform(world_from_model.into())?;
+        self.surface.transform = check::transform(world_from_model.into())?;
         Ok(())
     }
 
-    /// Replaces all balls, and bins them. Their order does not matter.
+    /// Replaces the balls or the shape with these balls, and bins them. Their order does not matter.
     ///
     /// # Errors
     /// If a ball is out of range, or there are more than fit: 2,097,152 at the default limits.
     pub fn set_balls(&mut self, frame: &mut Frame<'_>, balls: &[Ball]) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        BallGrid::require_room(&self.context, balls.len())?;
-        (balls.iter().enumerate()).try_for_each(|(index, ball)| ball.check(index))?;
-        self.balls.set(balls.iter().copied());
-        self.bin(frame);
+        self.surface.balls.set_slice(&self.context, balls)?;
+        self.surface.shape = None;
+        self.catch_up(frame)
+    }
+
+    /// The same from a GPU buffer, which is copied as it is at this point of the frame. A ball that
+    /// is out of range is left out, and counted in the [report](Self::read_report).
+    ///
+    /// # Errors
+    /// If a buffer lacks `STORAGE` or is too small, or the capacity is more than fits.
+    pub fn set_ball_buffer(&mut self, frame: &mut Frame<'_>, balls: &BallBuffer) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        self.surface.balls.set_buffer(&self.context, balls)?;
+        self.surface.shape = None;
+        self.catch_up(frame)
+    }
+
+    /// Replaces the balls with a shape of your own, which the box from `low` to `high` cuts off.
+    /// The hook declares `fn sdf(p: vec3f) -> f32`: in model space, negative inside, and never more
+    /// than the true distance.
+    ///
+    /// # Errors
+    /// If the hook has a mistake or the box is empty. What was drawn before then stays.
+    pub fn set_shape(
+        &mut self,
+        hook: &ShaderHook,
+        low: impl Into<[f32; 3]>,
+        high: impl Into<[f32; 3]>,
+    ) -> Result<()> {
+        let (low, high) = (low.into(), high.into());
+        check::each("bounds", &[low, high], check::ANY)?;
+        check::numbers(
+            "high - low",
+            &[0, 1, 2].map(|axis| high[axis] - low[axis]),
+            check::POSITIVE,
+        )?;
+        self.surface.shape =
+            Some(CustomShape { kernels: hook.compile(&SHAPE)?, bounds: [low, high] });
         Ok(())
     }
 
-    /// Builds the pipelines for a view now, rather than in its first `prepare`.
+    /// Lets a hook change the material at each point, or with `None` removes it. The hook declares
+    /// `fn material(point: SurfacePoint, base: Material) -> Material`, and returns a changed copy of
+    /// `base`. Later releases may add fields to both structs, so do not construct them.
+    ///
+    /// ```wgsl
+    #[doc = include_str!("../../shaders/hooks/material_types.wgsl")]
+    /// ```
+    ///
+    /// # Errors
+    /// If the hook has a mistake. The material from before then stays.
+    pub fn set_material_hook(&mut self, hook: Option<&ShaderHook>) -> Result<()> {
+        self.surface.material_hook = hook.map(|hook| hook.compile(&MATERIAL)).transpose()?;
+        Ok(())
+    }
+
+    /// Sets what `parameter(index)` gives both hooks; the rest are zero. Nothing is recompiled.
+    ///
+    /// # Errors
+    /// If there are more than 16, or one is not finite.
+    pub fn set_parameters(&mut self, parameters: &[[f32; 4]]) -> Result<()> {
+        self.surface.set_parameters(parameters)
+    }
+
+    /// Builds the pipelines for a view, at the present settings and hooks, now rather than in its
+    /// next `prepare`.
     ///
     /// # Errors
     /// If the view is of another context.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        Drawing::precompile(&self.context, view, &COMPOSITE)?;
-        for shader in [&trace::TRACE, &shade::SHADE] {
-            Kernel::new(&self.context, shader);
-        }
-        Ok(())
+        ViewPasses::precompile(&self.context, view, &self.surface)
     }
 
     /// Traces and lights the surface for one view.
@@ -129,49 +192,104 @@ impl Metaballs {
     /// If the view has not been updated, or it or the frame is of another context.
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
-        self.bin(frame);
-        let ViewPasses { tracer, shading, layer } = self.views.prepare(
-            view,
-            |passes| passes.layer.size == state.size,
-            || ViewPasses {
-                tracer: Tracer::new(&self.context, state.size),
-                shading: Shading::new(&self.context),
-                layer: Layer::new(&self.context, view, state.size),
-            },
+        self.catch_up(frame)?;
+        let plan = Plan::new(&self.surface.settings, view, state.size);
+        let create = || ViewPasses::new(&self.context, view, plan);
+        self.views.prepare(view, |passes| passes.plan == plan, create).run(
+            frame,
+            &self.surface,
+            state,
         );
-        layer.drawing.update(frame, state, self.transform, &());
-        let params = TraceParams::new(state, self.transform, &self.settings);
-        tracer.run(frame, &params, self.balls.buffer(), &self.grid, layer);
-        shading.run(frame, &self.settings, tracer, layer);
         Ok(())
     }
 
     /// Draws what was last prepared for this view, if anything, writing colour and depth.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         if let Some(passes) = self.views.get(view) {
-            passes.layer.draw(pass);
+            passes.drawing.draw(pass, 1);
         }
     }
 
-    /// The depth and normals that were last prepared for this view, if any.
+    /// The depth, normals and thickness that were last prepared for this view, if any.
     pub fn surface(&self, view: &View) -> Option<SurfaceTextures<'_>> {
-        self.views.get(view).map(|passes| SurfaceTextures {
-            depth: &passes.layer.depth.texture,
-            normal: &passes.tracer.normal.texture,
+        self.views.get(view).map(|ViewPasses { plan, tracer, .. }| SurfaceTextures {
+            depth: &tracer.depth.texture,
+            normal: &tracer.normal.texture,
+            thickness: plan.measures_thickness.then_some(&tracer.thickness.texture),
         })
     }
 
-    fn bin(&mut self, frame: &mut Frame<'_>) {
-        if self.balls.sync(frame) {
-            self.grid.build(frame, self.balls.buffer(), self.balls.items().len());
-        }
+    /// Where each ray first meets the surface, at this point of the frame.
+    ///
+    /// # Errors
+    /// If a ray is not finite or has no direction, there are more than 65,535, or too many
+    /// readbacks are pending.
+    pub fn pick(
+        &mut self,
+        frame: &mut Frame<'_>,
+        rays: &[Ray],
+    ) -> Result<Readback<Vec<Option<SurfaceHit>>>> {
+        self.catch_up(frame)?;
+        self.queries.pick(frame, &self.surface, rays)
+    }
+
+    /// How far each world-space point is from the surface: negative inside, and infinite if there
+    /// are no balls. It is exact beside a lone ball, and never too much where balls blend, as long
+    /// as the transform scales evenly.
+    ///
+    /// # Errors
+    /// If a point is not finite, there are more than 65,535 or than 2<sup>28</sup> over the number
+    /// of balls, or too many readbacks are pending.
+    pub fn distances(
+        &mut self,
+        frame: &mut Frame<'_>,
+        points: &[[f32; 3]],
+    ) -> Result<Readback<Vec<f32>>> {
+        self.catch_up(frame)?;
+        self.queries.distances(frame, &self.surface, points)
+    }
+
+    /// Whether any of the latest balls were left out or too crowded, up to this point of the frame.
+    ///
+    /// # Errors
+    /// If the frame is of another context, or too many readbacks are pending.
+    pub fn read_report(&mut self, frame: &mut Frame<'_>) -> Result<Readback<BallReport>> {
+        self.catch_up(frame)?;
+        Ok(frame.read_items(&self.surface.balls.grid.report, 1)?.map(|reports| reports[0]))
+    }
+
+    fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        self.surface.balls.sync(frame);
+        Ok(())
     }
 }
 
 opaque_debug!(Metaballs);
 
 #[cfg(test)]
-pub(crate) static SHADERS: &[&crate::gpu::Shader] = &[&trace::TRACE, &shade::SHADE];
+pub(crate) static SHADERS: &[&crate::gpu::Shader] = &[
+    &balls::IMPORT,
+    &trace::TRACE.balls,
+    &trace::SECONDARY.balls,
+    &query::PICK.balls,
+    &query::DISTANCE.balls,
+    &shade::PLAIN,
+];
+/// Those that call a hook.
 #[cfg(test)]
-pub(crate) const TWINS: &[crate::shader_tests::Twin] =
-    &[TraceParams::TWIN, shade::ShadeParams::TWIN];
+pub(crate) static HOOKED_SHADERS: &[&crate::gpu::Shader] = &[
+    &trace::TRACE.shape,
+    &trace::SECONDARY.shape,
+    &query::PICK.shape,
+    &query::DISTANCE.shape,
+    &shade::HOOKED,
+];
+#[cfg(test)]
+pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[
+    balls::ImportParams::TWIN,
+    query::QueryParams::TWIN,
+    shade::ShadeParams::TWIN,
+    surface::Material::TWIN,
+    surface::SurfaceUniform::TWIN,
+];

@@ -1,108 +1,76 @@
-//! The pass that finds the surface under each pixel.
+//! The passes that cast rays: one from the eye for each texel, and more from what that hit.
 
-use glam::{DMat3, DMat4};
-
-use super::{MetaballSettings, TILE, TILE_CONSTANT};
-use crate::composite::{DEPTH_FORMAT, Layer};
-use crate::gpu::Binding::{Read, Store, Uniform};
-use crate::gpu::{Image, Kernel, Shader};
-use crate::grid::{BALL_CONSTANT, BallGrid};
-use crate::view::{Lens, ViewState};
+use super::surface::{Surface, SurfaceShaders, SurfaceUniform, TILE, surface_shaders};
+use crate::composite::DEPTH_FORMAT;
+use crate::gpu::{Image, KernelSlot};
+use crate::wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba16Float};
 use crate::{Context, Frame, wgpu};
 
-const NORMAL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
-const ALBEDO_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-
-pub(crate) static TRACE: Shader = Shader {
-    name: "metaballs trace",
-    constants: &[BALL_CONSTANT, TILE_CONSTANT],
-    files: wgsl![
-        "common/ball",
-        "common/lens",
-        "common/noise",
-        "grid/grid",
-        "metaballs/field",
-        "metaballs/march",
-        "metaballs/trace"
-    ],
-    bindings: &[
-        Read,
-        Uniform,
-        Read,
-        Read,
-        Store(DEPTH_FORMAT),
-        Store(NORMAL_FORMAT),
-        Store(ALBEDO_FORMAT),
-    ],
-};
-
-twin! {
-    pub(crate) struct TraceParams {
-        lens: Lens,
-        world_from_model_normal: [[f32; 4]; 3],
-        size: [u32; 2],
-        frame_index: u32,
-        step_budget: u32,
-        jitter: f32,
-        _pad: [f32; 3],
-    }
-}
-
-impl TraceParams {
-    pub(super) fn new(view: &ViewState, transform: DMat4, settings: &MetaballSettings) -> Self {
-        let linear = DMat3::from_mat4(transform);
-        // Freed of its scale, so that no transform takes a normal out of f32's range.
-        let normal = linear.inverse().transpose() * linear.determinant().abs().cbrt();
-        Self {
-            lens: view.lens(transform),
-            world_from_model_normal: [0, 1, 2]
-                .map(|axis| normal.col(axis).as_vec3().extend(0.0).into()),
-            size: view.size,
-            frame_index: view.frame_index,
-            step_budget: settings.step_budget,
-            jitter: settings.jitter,
-            _pad: [0.0; 3],
-        }
-    }
-}
+pub(super) static TRACE: SurfaceShaders = surface_shaders!(
+    "trace",
+    ["metaballs/trace"],
+    [Store(DEPTH_FORMAT), Store(Rgba16Float), Store(Rgba8Unorm), Store(R32Float)]
+);
+pub(super) static SECONDARY: SurfaceShaders = surface_shaders!(
+    "secondary",
+    ["common/reflection", "metaballs/secondary"],
+    [Load, Load, Store(R32Float), Store(Rgba16Float), Store(Rgba8Unorm)]
+);
 
 pub(super) struct Tracer {
+    /// A [`SurfaceUniform`].
+    pub uniform: wgpu::Buffer,
+    pub tiles: [u32; 2],
+    pub depth: Image,
     pub normal: Image,
-    pub albedo: Image,
-    kernel: Kernel,
+    pub color: Image,
+    pub distance: Image,
+    /// These three are a single texel where no secondary rays are cast.
+    pub thickness: Image,
+    pub exit: Image,
+    pub visibility: Image,
+    trace: KernelSlot,
+    secondary: Option<KernelSlot>,
 }
 
 impl Tracer {
-    pub fn new(context: &Context, size: [u32; 2]) -> Self {
+    pub fn new(context: &Context, size: [u32; 2], casts_secondary_rays: bool) -> Self {
+        let secondary_size = if casts_secondary_rays { size } else { [1, 1] };
         Self {
-            normal: context.image("metaball normals", size, NORMAL_FORMAT),
-            albedo: context.image("metaball albedo", size, ALBEDO_FORMAT),
-            kernel: Kernel::new(context, &TRACE),
+            uniform: context.array::<SurfaceUniform>("surface", 1, wgpu::BufferUsages::UNIFORM),
+            tiles: size.map(|side| side.div_ceil(TILE)),
+            depth: context.image("surface depth", size, DEPTH_FORMAT),
+            normal: context.image("surface normal", size, Rgba16Float),
+            color: context.image("surface color", size, Rgba8Unorm),
+            distance: context.image("surface distance", size, R32Float),
+            thickness: context.image("surface thickness", secondary_size, R32Float),
+            exit: context.image("surface exit", secondary_size, Rgba16Float),
+            visibility: context.image("surface visibility", secondary_size, Rgba8Unorm),
+            trace: KernelSlot::default(),
+            secondary: casts_secondary_rays.then(KernelSlot::default),
         }
     }
 
-    /// Fills its own images and the layer's depth.
-    pub fn run(
-        &mut self,
-        frame: &mut Frame<'_>,
-        params: &TraceParams,
-        balls: &wgpu::Buffer,
-        grid: &BallGrid,
-        layer: &Layer,
-    ) {
-        self.kernel.run(
+    pub fn run(&mut self, frame: &mut Frame<'_>, surface: &Surface, uniform: SurfaceUniform) {
+        frame.upload(&self.uniform, &[uniform]);
+        let Self { uniform, depth, normal, color, distance, thickness, exit, visibility, .. } =
+            self;
+        let kernel = self.trace.select(frame.context(), surface.variant(&TRACE));
+        kernel.run(
             frame,
-            params,
-            &[
-                balls,
-                &grid.layout,
-                &grid.cells,
-                &grid.entries,
-                &layer.depth,
-                &self.normal,
-                &self.albedo,
-            ],
-            layer.size.map(|side| side.div_ceil(TILE)),
+            &(),
+            &surface.resources(uniform, &[depth, normal, color, distance]),
+            self.tiles,
         );
+        if let Some(slot) = &mut self.secondary {
+            let resources =
+                surface.resources(uniform, &[normal, distance, thickness, exit, visibility]);
+            slot.select(frame.context(), surface.variant(&SECONDARY)).run(
+                frame,
+                &(),
+                &resources,
+                self.tiles,
+            );
+        }
     }
 }

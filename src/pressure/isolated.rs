@@ -21,7 +21,8 @@ impl IsolatedSolver {
         stencils: &[u8],
         inflow: &[f32],
     ) -> Self {
-        let mut pressure = Pressure::new(context, Lattice { size, periodic });
+        let mut pressure =
+            Pressure::new(&super::context_for(context, periodic), Lattice { size, periodic });
         pressure.stencils = context.storage_with("stencils", stencils);
         pressure.inflow = context.storage_with("inflow", inflow);
         Self(pressure)

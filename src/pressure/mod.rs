@@ -26,12 +26,17 @@ use crate::{Context, Frame, Readback, Result, check, wgpu};
 const TILE_BLOCKS: u32 = 16;
 /// The last level is no larger than this, each way.
 const BOTTOM_SIDE: u32 = 8;
-const CONSTANTS: &[Constant] =
-    &[Constant::U32("TILE_BLOCKS", TILE_BLOCKS), Constant::U32("BOTTOM_SIDE", BOTTOM_SIDE)];
+/// Whether any edge can be periodic.
+pub(crate) const MAY_WRAP: Constant = Constant::Optional("MAY_WRAP");
+const CONSTANTS: &[Constant] = &[
+    MAY_WRAP,
+    Constant::U32("TILE_BLOCKS", TILE_BLOCKS),
+    Constant::U32("BOTTOM_SIDE", BOTTOM_SIDE),
+];
 
 static LEFTOVER: Shader = Shader {
     name: "pressure leftover",
-    constants: &[],
+    constants: CONSTANTS,
     files: wgsl![
         "common/sum",
         "pressure/stencil",
@@ -65,6 +70,11 @@ impl Solver {
             Self::Sweeps(sweeps) => check::number("the solver's sweeps", sweeps, 1..=4096),
         }
     }
+}
+
+/// For building the kernels of a grid with these periodic axes.
+pub(crate) fn context_for(context: &Context, periodic: [bool; 2]) -> Context {
+    if periodic == [false; 2] { context.lean() } else { context.clone() }
 }
 
 /// Finds the pressure whose differences to its open neighbours sum to each cell's inflow.

@@ -11,7 +11,7 @@ pub(super) const MAX_WORKGROUPS: u32 = 512;
 
 pub(super) static MEASURE: Shader = Shader {
     name: "pressure measure",
-    constants: &[],
+    constants: super::CONSTANTS,
     files: wgsl![
         "common/sum",
         "pressure/stencil",
@@ -25,7 +25,7 @@ pub(super) static MEASURE: Shader = Shader {
 };
 pub(super) static ADVANCE: Shader = Shader {
     name: "pressure advance",
-    constants: &[],
+    constants: super::CONSTANTS,
     files: wgsl![
         "common/sum",
         "pressure/stencil",

@@ -6,7 +6,7 @@ use crate::gpu::{Kernel, Shader};
 use crate::{Context, Frame, wgpu};
 
 /// More would save dispatches and memory traffic, but leave less of each tile inside its halo.
-const MAX_SWEEPS_PER_DISPATCH: u32 = 6;
+const MAX_SWEEPS_PER_DISPATCH: u32 = 4;
 
 pub(super) static SWEEP: Shader = Shader {
     name: "pressure sweep",

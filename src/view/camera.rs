@@ -4,7 +4,7 @@
 
 use glam::{DMat4, DVec3, DVec4, Mat4, Vec4Swizzles};
 
-use crate::{Matrix, Result, check};
+use crate::{Matrix, Ray, Result, check};
 
 /// The matrices that the host draws its own geometry with.
 ///
@@ -84,6 +84,13 @@ impl Projection {
             return Err(check::invalid("camera.projection", camera.projection, expected));
         }
         Ok(Self { clip_from_world, world_from_clip, perspective, near_depth })
+    }
+
+    /// From the near plane.
+    pub fn ray(&self, [x, y]: [f64; 2]) -> Ray {
+        let [near, further] = [self.near_depth, 0.5]
+            .map(|depth| self.world_from_clip.project_point3(DVec3::new(x, y, depth)));
+        Ray::new(near.as_vec3(), (further - near).normalize().as_vec3())
     }
 
     pub fn lens(&self, world_from_model: DMat4) -> Lens {

@@ -4,7 +4,7 @@ use glam::{DMat4, Vec3};
 
 use super::lighting::{LightingUniform, MAX_POINT_LIGHTS};
 use super::{Lens, View, ViewState};
-use crate::gpu::{Bindable, Constant, DrawShader};
+use crate::gpu::{BindGroups, Bindable, Constant, DrawShader};
 use crate::{Frame, Matrix, Result, wgpu};
 
 /// What `common/view.wgsl` needs printed before it.
@@ -32,20 +32,31 @@ pub(crate) struct Drawing {
     /// What else the effect tells its shader, at binding 1.
     pub style: wgpu::Buffer,
     encode_srgb: bool,
-    state: Option<(wgpu::RenderPipeline, wgpu::BindGroup)>,
+    pipeline: Option<(wgpu::RenderPipeline, BindGroups)>,
+    bound: Option<wgpu::BindGroup>,
 }
 
 impl Drawing {
-    /// `resources` are the shader's bindings from 2 on.
-    pub fn new(view: &View, shader: &DrawShader, resources: &[&dyn Bindable]) -> Self {
+    pub fn new(view: &View, shader: &DrawShader) -> Self {
         let context = &view.context;
         let uniform = context.array::<ViewUniform>("view", 1, wgpu::BufferUsages::UNIFORM);
         let style = context.buffer("style", MAX_STYLE_BYTES as u64, wgpu::BufferUsages::UNIFORM);
-        let state = context.draw_pipeline(shader, &view.target).map(|pipeline| {
-            let resources = [&[&uniform as &dyn Bindable, &style], resources].concat();
-            (pipeline.raw, pipeline.layout.bind(context, &resources))
-        });
-        Self { uniform, style, encode_srgb: view.target.shader_encodes_srgb(), state }
+        let pipeline = (context.draw_pipeline(shader, &view.target))
+            .map(|pipeline| (pipeline.raw, BindGroups::new(pipeline.layout)));
+        Self {
+            uniform,
+            style,
+            encode_srgb: view.target.shader_encodes_srgb(),
+            pipeline,
+            bound: None,
+        }
+    }
+
+    /// `resources` are the shader's bindings from 2 on.
+    pub fn bind(&mut self, context: &crate::Context, resources: &[&dyn Bindable]) {
+        let resources = [&[&self.uniform as &dyn Bindable, &self.style], resources].concat();
+        self.bound =
+            (self.pipeline.as_mut()).map(|(_, groups)| groups.get(context, &resources).clone());
     }
 
     /// Builds the pipeline now, so that [`Self::new`] finds it cached; `context` is the effect's.
@@ -80,7 +91,7 @@ impl Drawing {
 
     /// Draws one quad for each instance.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, instances: u32) {
-        if let Some((pipeline, bind_group)) = &self.state {
+        if let (Some((pipeline, _)), Some(bind_group)) = (&self.pipeline, &self.bound) {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bind_group, &[]);
             pass.draw(0..4, 0..instances);

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::{Result, check};
+use crate::gpu::Bindable;
+use crate::{Context, Result, check, wgpu};
 
 pub(crate) const MAX_POINT_LIGHTS: usize = 8;
 
@@ -20,6 +21,9 @@ pub struct Lighting {
     pub ambient: [f32; 3],
     /// The environment, which surfaces reflect and are lit by.
     pub sky: Sky,
+    /// Takes the place of the sky's colours: six square layers that can be filtered, looked up by
+    /// world-space direction. Rough surfaces use its mip levels, and matt ones the last.
+    pub cubemap: Option<wgpu::Texture>,
     /// Multiplies the light before tone mapping.
     pub exposure: f32,
     /// Leave this off where the host tone maps the whole picture.
@@ -35,6 +39,7 @@ impl Default for Lighting {
             point_lights: Vec::new(),
             ambient: [0.0; 3],
             sky: Sky::default(),
+            cubemap: None,
             exposure: 1.0,
             tone_mapping: ToneMapping::None,
         }
@@ -52,7 +57,22 @@ impl Lighting {
         with_tone_mapping => tone_mapping: ToneMapping,
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    /// Sets [`cubemap`](Self::cubemap).
+    #[must_use]
+    pub fn with_cubemap(self, texture: &wgpu::Texture) -> Self {
+        Self { cubemap: Some(texture.clone()), ..self }
+    }
+
+    /// What `common/environment.wgsl` needs bound.
+    pub(crate) fn environment<'a>(&'a self, context: &'a Context) -> [&'a dyn Bindable; 2] {
+        let stand_ins = context.stand_ins();
+        [self.cubemap.as_ref().unwrap_or(&stand_ins.cube), &stand_ins.trilinear]
+    }
+
+    pub(super) fn check(&self, context: &Context) -> Result<()> {
+        if let Some(cubemap) = &self.cubemap {
+            context.require_cubemap("lighting.cubemap", cubemap)?;
+        }
         check::direction("lighting.sun_direction", self.sun_direction)?;
         check::direction("lighting.sky.up", self.sky.up)?;
         check::number("lighting.exposure", self.exposure, check::NOT_NEGATIVE)?;
@@ -94,7 +114,9 @@ impl Lighting {
             up: Vec3::from(self.sky.up).normalize().into(),
             point_light_count: self.point_lights.len() as u32,
             zenith: self.sky.zenith,
+            has_cubemap: self.cubemap.is_some().into(),
             horizon: self.sky.horizon,
+            cubemap_blur: self.cubemap.as_ref().map_or(0, |cube| cube.mip_level_count() - 1) as f32,
             ground: self.sky.ground,
             point_lights,
             ..Default::default()
@@ -196,11 +218,11 @@ twin! {
         up: [f32; 3],
         point_light_count: u32,
         zenith: [f32; 3],
-        _pad0: f32,
+        has_cubemap: u32,
         horizon: [f32; 3],
-        _pad1: f32,
+        cubemap_blur: f32,
         ground: [f32; 3],
-        _pad2: f32,
+        _pad: f32,
         point_lights: [PointLightUniform; MAX_POINT_LIGHTS],
     }
 }

@@ -2,8 +2,10 @@
 
 mod camera;
 mod drawing;
+mod layers;
 mod lighting;
 mod per_view;
+mod ray;
 mod scene_depth;
 
 use std::sync::Arc;
@@ -14,9 +16,12 @@ pub use camera::Camera;
 pub(crate) use camera::Lens;
 use camera::Projection;
 pub(crate) use drawing::{Drawing, VIEW_CONSTANT};
+use layers::Layers;
+pub(crate) use layers::{Haze, Solid};
 pub(crate) use lighting::MAX_POINT_LIGHTS;
 pub use lighting::{Lighting, PointLight, Sky, ToneMapping};
 pub(crate) use per_view::PerView;
+pub use ray::Ray;
 pub(crate) use scene_depth::SceneDepth;
 
 use crate::{Context, Error, Frame, Result, Target, check, wgpu};
@@ -35,7 +40,10 @@ pub struct ViewInput {
     /// The host's finished depth, at which fog stops. It needs `TEXTURE_BINDING`, may have several
     /// samples, and is read by `prepare` alone, so the pass that effects draw in may use it too.
     pub scene_depth: Option<wgpu::Texture>,
-    /// Where the viewport's top left pixel lies in that texture.
+    /// The host's finished picture, which glass refracts. It has one sample and `TEXTURE_BINDING`,
+    /// holds what the [`Target`] does, and is likewise read by `prepare` alone.
+    pub scene_color: Option<wgpu::Texture>,
+    /// Where the viewport's top left pixel lies in those textures.
     pub corner: [u32; 2],
 }
 
@@ -47,6 +55,7 @@ impl ViewInput {
             size: size.into(),
             lighting: Lighting::default(),
             scene_depth: None,
+            scene_color: None,
             corner: [0; 2],
         }
     }
@@ -60,6 +69,12 @@ impl ViewInput {
     #[must_use]
     pub fn with_scene_depth(self, texture: &wgpu::Texture) -> Self {
         Self { scene_depth: Some(texture.clone()), ..self }
+    }
+
+    /// Sets [`scene_color`](Self::scene_color).
+    #[must_use]
+    pub fn with_scene_color(self, texture: &wgpu::Texture) -> Self {
+        Self { scene_color: Some(texture.clone()), ..self }
     }
 
     fn require_inside(&self, name: &str, texture: &wgpu::Texture) -> Result<()> {
@@ -94,7 +109,9 @@ pub(crate) struct ViewState {
     projection: Projection,
     pub lighting: Lighting,
     scene_depth: Option<wgpu::Texture>,
-    corner: [u32; 2],
+    pub scene_color: Option<wgpu::Texture>,
+    pub corner: [u32; 2],
+    pub layers: Layers,
 }
 
 impl View {
@@ -116,7 +133,11 @@ impl View {
         self.context.require_same(frame.context(), "frame")?;
         self.context.require_texture_size("the view's size", input.size)?;
         let projection = Projection::new(&input.camera, self.target.nearer_is_greater())?;
-        input.lighting.check()?;
+        input.lighting.check(&self.context)?;
+        if let Some(color) = &input.scene_color {
+            self.context.require_readable("scene_color", color, true)?;
+            input.require_inside("scene_color", color)?;
+        }
         if let Some(depth) = &input.scene_depth {
             self.context.require_depth("scene_depth", depth)?;
             input.require_inside("scene_depth", depth)?;
@@ -127,9 +148,23 @@ impl View {
             projection,
             lighting: input.lighting.clone(),
             scene_depth: input.scene_depth.clone(),
+            scene_color: input.scene_color.clone(),
             corner: input.corner,
+            layers: Layers::default(),
         });
         Ok(())
+    }
+
+    /// The ray through a point of the viewport, given in pixels from its top left corner.
+    ///
+    /// # Errors
+    /// If the view has not been updated, or the point is not finite.
+    pub fn ray(&self, pixel: impl Into<[f32; 2]>) -> Result<Ray> {
+        let (state, pixel) = (self.state.as_ref().ok_or(Error::ViewNotUpdated)?, pixel.into());
+        check::numbers("pixel", &pixel, check::ANY)?;
+        let [x, y] =
+            [0, 1].map(|axis| 2.0 * f64::from(pixel[axis]) / f64::from(state.size[axis]) - 1.0);
+        Ok(state.projection.ray([x, -y]))
     }
 
     pub(crate) fn target(&self) -> &Target {
@@ -165,4 +200,4 @@ pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[
 ];
 #[cfg(test)]
 pub(crate) static SHADERS: &[&crate::gpu::Shader] =
-    &[&scene_depth::ONE_SAMPLE, &scene_depth::MANY_SAMPLES];
+    &[&scene_depth::ONE_SAMPLE, &scene_depth::MANY_SAMPLES, &scene_depth::ADD_SOLID];

@@ -2,9 +2,9 @@
 
 use glam::DMat4;
 
-use super::ViewState;
-use crate::gpu::Binding::{Load, LoadMultisampled, Store};
-use crate::gpu::{Image, Kernel, Shader};
+use super::{Solid, ViewState};
+use crate::gpu::Binding::{Load, LoadMultisampled, Store, Update};
+use crate::gpu::{Image, Kernel, KernelSlot, Shader, Variant};
 use crate::{Context, Frame, wgpu};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Float;
@@ -12,14 +12,21 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Float;
 pub(super) static ONE_SAMPLE: Shader = Shader {
     name: "scene depth",
     constants: &[],
-    files: wgsl!["common/finite", "view/one_sample", "view/scene_depth"],
+    files: wgsl!["common/finite", "view/one_sample", "view/params", "view/scene_depth"],
     bindings: &[Load, Store(FORMAT), Store(FORMAT)],
 };
 pub(super) static MANY_SAMPLES: Shader = Shader {
     name: "scene depth samples",
     constants: &[],
-    files: wgsl!["common/finite", "view/many_samples", "view/scene_depth"],
+    files: wgsl!["common/finite", "view/many_samples", "view/params", "view/scene_depth"],
     bindings: &[LoadMultisampled, Store(FORMAT), Store(FORMAT)],
+};
+
+pub(super) static ADD_SOLID: Shader = Shader {
+    name: "scene depth solid",
+    constants: &[],
+    files: wgsl!["view/params", "view/add_solid"],
+    bindings: &[Load, Load, Update, Update],
 };
 
 twin! {
@@ -35,50 +42,46 @@ twin! {
 pub(crate) struct SceneDepth {
     pub nearest: Image,
     pub farthest: Image,
-    no_scene: Image,
-    one_sample: Kernel,
-    many_samples: Option<Kernel>,
+    read: KernelSlot,
+    add_solid: KernelSlot,
 }
 
 impl SceneDepth {
     pub fn new(context: &Context, size: [u32; 2]) -> Self {
-        let [nearest, farthest, no_scene] =
-            [size, size, [1, 1]].map(|size| context.image("scene depth", size, FORMAT));
-        Self {
-            nearest,
-            farthest,
-            no_scene,
-            one_sample: Kernel::new(context, &ONE_SAMPLE),
-            many_samples: None,
-        }
+        let [nearest, farthest] = [(); 2].map(|()| context.image("scene depth", size, FORMAT));
+        Self { nearest, farthest, read: KernelSlot::default(), add_solid: KernelSlot::default() }
     }
 
     pub fn precompile(context: &Context, target: &crate::Target) {
         Kernel::new(context, &ONE_SAMPLE);
+        Kernel::new(context, &ADD_SOLID);
         if target.has_depth_samples() && context.reads_depth_samples() {
             Kernel::new(context, &MANY_SAMPLES);
         }
     }
 
-    pub fn update(&mut self, frame: &mut Frame<'_>, view: &ViewState) {
-        let scene = view.scene_depth.as_ref().unwrap_or(&self.no_scene.texture);
-        let kernel = match scene.sample_count() {
-            1 => &mut self.one_sample,
-            _ => {
-                self.many_samples.get_or_insert_with(|| Kernel::new(frame.context(), &MANY_SAMPLES))
-            }
-        };
+    /// Takes the host's depth, and brings it forward to the `solids`.
+    pub fn update(&mut self, frame: &mut Frame<'_>, view: &ViewState, solids: &[Solid]) {
+        let context = frame.context().clone();
+        let scene = view.scene_depth.as_ref().unwrap_or(&context.stand_ins().flat);
+        let shader = if scene.sample_count() == 1 { &ONE_SAMPLE } else { &MANY_SAMPLES };
         let params = DepthParams {
             corner: view.corner,
             size: view.size,
             near_depth: view.lens(DMat4::IDENTITY).near_depth,
             samples: view.scene_depth.as_ref().map_or(0, wgpu::Texture::sample_count),
         };
-        kernel.run(
+        let (nearest, farthest, tiles) =
+            (&self.nearest, &self.farthest, view.size.map(|side| side.div_ceil(8)));
+        self.read.select(&context, Variant(shader, None)).run(
             frame,
             &params,
-            &[scene, &self.nearest, &self.farthest],
-            view.size.map(|side| side.div_ceil(8)),
+            &[scene, nearest, farthest],
+            tiles,
         );
+        for Solid { color, depth } in solids {
+            let kernel = self.add_solid.select(&context, Variant(&ADD_SOLID, None));
+            kernel.run(frame, &params, &[color, depth, nearest, farthest], tiles);
+        }
     }
 }

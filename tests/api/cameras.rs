@@ -43,6 +43,7 @@ fn metaballs_are_right_through_every_kind_of_camera() {
     let gpu = gpu();
     let balls = pair(Vec3::ZERO);
     let mut metaballs = metaballs(&gpu, &balls);
+    metaballs.set_settings(&ferrofx::MetaballSettings::default().with_antialiasing(false)).unwrap();
     for (name, camera, compare) in cameras() {
         let mut canvas = Canvas::with(&gpu, [39, 30], HALF, compare, 1);
         let (depths, normals) = canvas.trace(&mut metaballs, camera);

@@ -7,7 +7,7 @@ use crate::reference::metaballs::unproject;
 use crate::support::*;
 
 /// Fog without billows, soft top or shadows, as high as the box from -2 to 2 that it stands in.
-fn even() -> FogSettings {
+pub fn even() -> FogSettings {
     FogSettings::new(4.0)
         .with_extinction(0.4)
         .with_detail(0.0)
@@ -17,11 +17,10 @@ fn even() -> FogSettings {
 }
 
 /// Each texel is a density, or a wall.
-fn fog(gpu: &Headless, settings: &FogSettings, row: &[Option<f32>]) -> Fog {
+pub fn fog(gpu: &Headless, settings: &FogSettings, row: &[Option<f32>]) -> Fog {
     let texels =
         row.iter().flat_map(|texel| [0.0, 0.0, texel.unwrap_or(0.0), f32::from(texel.is_some())]);
-    let bytes: Vec<u8> =
-        texels.flat_map(|value| half::f16::from_f32(value).to_le_bytes()).collect();
+    let bytes = half_bytes(texels);
     let mut fog = Fog::new(gpu.context(), settings).unwrap();
     fog.set_flow(
         &picture(gpu, [row.len() as u32, 1], FLOW_FORMAT, &bytes),
@@ -31,17 +30,13 @@ fn fog(gpu: &Headless, settings: &FogSettings, row: &[Option<f32>]) -> Fog {
     fog
 }
 
-fn dark() -> Lighting {
-    Lighting::default().with_sun_color([0.0; 3]).with_sky(Sky::new([0.0; 3], [0.0; 3], [0.0; 3]))
-}
-
 fn show(canvas: &mut Canvas, fog: &mut Fog, input: &ViewInput) -> Vec<[f32; 4]> {
     canvas.prepare(input, |frame, view| fog.prepare(frame, view));
     canvas.draw(|pass, view| fog.draw(pass, view))
 }
 
 #[test]
-fn even_fog_follows_beer_and_lambert_from_outside_and_inside() {
+pub fn even_fog_follows_beer_and_lambert_from_outside_and_inside() {
     let gpu = gpu();
     let mut fog = fog(&gpu, &even(), &[Some(1.5)]);
     let scale = vec3(1.0, 0.5, 2.0);
@@ -107,7 +102,7 @@ fn fog_stops_at_each_of_the_hosts_depth_samples_at_any_resolution() {
     for (samples, downscale) in [(1, 1), (1, 2), (4, 1), (4, 2), (4, 3)] {
         let mut canvas = Canvas::with(&gpu, [41, 39], HALF, Less, samples);
         canvas.clear_depth = 5.0 / 8.0;
-        let covered = canvas.draw(|pass, _| canvas.triangle(pass, blade));
+        let covered = canvas.draw(|pass, _| canvas.triangle(pass, blade, [0.0; 3]));
         let input = canvas.input(front_camera()).with_scene_depth(&canvas.depth);
         if samples > 1 && gpu.adapter().get_info().backend == wgpu::Backend::Gl {
             assert_refused(
@@ -121,7 +116,7 @@ fn fog_stops_at_each_of_the_hosts_depth_samples_at_any_resolution() {
             fog.prepare(frame, view)
         });
         let pixels = canvas.draw(|pass, view| {
-            canvas.triangle(pass, blade);
+            canvas.triangle(pass, blade, [0.0; 3]);
             fog.draw(pass, view);
         });
         assert!(coverage(&covered) > 50.0);

@@ -7,6 +7,7 @@ mod fog;
 mod frames;
 #[cfg(feature = "gltf")]
 mod gltf;
+mod grain;
 mod metaballs;
 #[path = "../../benches/gpu/plain.rs"]
 mod plain;
@@ -14,5 +15,6 @@ mod pressure;
 mod reference;
 mod support;
 mod targets;
+mod together;
 #[path = "../../benches/gpu/untiled.rs"]
 mod untiled;

@@ -107,3 +107,16 @@ fn a_converged_solve_stays_converged() {
         problem.error_left(&solved(&gpu, &mut problem.solver(gpu.context()), 64), &problem.solve());
     assert!(error < 1e-4, "{error}");
 }
+
+/// The benchmark takes its exact answers this way.
+#[test]
+fn solving_for_what_is_left_reaches_the_f64_solution() {
+    let (gpu, problem) = (gpu(), cluttered([33, 31]));
+    let refined = problem.refine(|inflow| {
+        let mut rest = cluttered([33, 31]);
+        rest.inflow = inflow.to_vec();
+        solved(&gpu, &mut rest.solver(gpu.context()), 8)
+    });
+    let refined: Vec<f32> = refined.unwrap().into_iter().map(|pressure| pressure as f32).collect();
+    assert!(problem.error_left(&refined, &problem.solve()) < 1e-5);
+}

@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 
 use ferrofx::wgpu::{self, CompareFunction, TextureFormat};
-use ferrofx::{Ball, Camera, Frame, Headless, Mesh, Metaballs, Result, Target, View, ViewInput};
+use ferrofx::{
+    Ball, Camera, Frame, Headless, Lighting, Mesh, Metaballs, Result, Sky, Target, View, ViewInput,
+};
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, Vec3};
 
@@ -81,7 +83,7 @@ pub struct Canvas {
     /// What depth is cleared to: a wall of the host's, if it is not the far plane.
     pub clear_depth: f32,
     gpu: Headless,
-    color: wgpu::Texture,
+    pub color: wgpu::Texture,
     multisampled: Option<wgpu::Texture>,
     pub depth: wgpu::Texture,
     compare: CompareFunction,
@@ -130,6 +132,20 @@ impl Canvas {
     }
 
     pub fn pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+        self.begin(encoder, true)
+    }
+
+    fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        clears: bool,
+    ) -> wgpu::RenderPass<'a> {
+        fn operations<T>(clear: Option<T>) -> wgpu::Operations<T> {
+            wgpu::Operations {
+                load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+                store: wgpu::StoreOp::Store,
+            }
+        }
         let view = |texture: &wgpu::Texture| texture.create_view(&Default::default());
         let (resolved, multisampled) = (view(&self.color), self.multisampled.as_ref().map(view));
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -137,26 +153,33 @@ impl Canvas {
                 view: multisampled.as_ref().unwrap_or(&resolved),
                 depth_slice: None,
                 resolve_target: multisampled.is_some().then_some(&resolved),
-                ops: Default::default(),
+                ops: operations(clears.then_some(wgpu::Color::TRANSPARENT)),
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &view(&self.depth),
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(self.clear_depth),
-                    store: wgpu::StoreOp::Store,
-                }),
+                depth_ops: Some(operations(clears.then_some(self.clear_depth))),
                 stencil_ops: None,
             }),
             ..Default::default()
         })
     }
 
-    /// The host's own geometry: opaque black, with corners in clip space.
-    pub fn triangle(&self, pass: &mut wgpu::RenderPass<'_>, corners: [[f32; 3]; 3]) {
+    /// A wall of the host's, from the left edge of the picture to `right`, which is at most 1.
+    pub fn wall(&self, pass: &mut wgpu::RenderPass<'_>, right: f32, depth: f32, color: [f32; 3]) {
+        self.triangle(pass, [[right, -9.0, depth], [right, 9.0, depth], [-9.0, 0.0, depth]], color);
+    }
+
+    /// The host's own geometry, with corners in clip space.
+    pub fn triangle(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        corners: [[f32; 3]; 3],
+        [red, green, blue]: [f32; 3],
+    ) {
         let corners = corners.map(|[x, y, z]| format!("vec4f({x}, {y}, {z}, 1)")).join(",");
         let source = format!(
 "@vertex fn vertex(@builtin(vertex_index) at: u32) -> @builtin(position) vec4f {{ return array({corners})[at]; }}
-            @fragment fn fragment() -> @location(0) vec4f {{ return vec4f(0, 0, 0, 1); }}"
+            @fragment fn fragment() -> @location(0) vec4f {{ return vec4f({red}, {green}, {blue}, 1); }}"
 );
         let device = self.gpu.device();
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -204,6 +227,14 @@ impl Canvas {
         self.pixels()
     }
 
+    /// The same, over what is there.
+    pub fn draw_more(&self, draw: impl FnOnce(&mut wgpu::RenderPass<'_>, &View)) -> Vec<[f32; 4]> {
+        let mut encoder = encoder(&self.gpu);
+        draw(&mut self.begin(&mut encoder, false), &self.view);
+        self.gpu.submit(encoder).unwrap();
+        self.pixels()
+    }
+
     /// The stored values, with bytes scaled to 1.
     pub fn pixels(&self) -> Vec<[f32; 4]> {
         let bytes = self.gpu.read(|frame| frame.read_texture(&self.color)).unwrap();
@@ -233,6 +264,28 @@ impl Canvas {
         let read = |texture| self.gpu.read(|frame| frame.read_texture(texture)).unwrap();
         (crate::reference::floats(&read(surface.depth)), half_texels(&read(surface.normal)))
     }
+}
+
+/// No light at all.
+pub fn dark() -> Lighting {
+    Lighting::default().with_sun_color([0.0; 3]).with_sky(Sky::new([0.0; 3], [0.0; 3], [0.0; 3]))
+}
+
+pub fn half_bytes(values: impl IntoIterator<Item = f32>) -> Vec<u8> {
+    values.into_iter().flat_map(|value| half::f16::from_f32(value).to_le_bytes()).collect()
+}
+
+/// The mean absolute difference of two pictures.
+pub fn difference(a: &[[f32; 4]], b: &[[f32; 4]]) -> f32 {
+    let gaps = a.as_flattened().iter().zip(b.as_flattened()).map(|(a, b)| (a - b).abs());
+    gaps.sum::<f32>() / (4 * a.len()) as f32
+}
+
+/// A temporary file.
+pub fn scratch_file(name: &str, bytes: impl AsRef<[u8]>) -> std::path::PathBuf {
+    let path = std::env::temp_dir().join(format!("ferrofx-{}-{name}", std::process::id()));
+    std::fs::write(&path, bytes).unwrap();
+    path
 }
 
 /// The sum of a picture's alpha, in pixels.

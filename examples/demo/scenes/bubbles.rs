@@ -1,6 +1,6 @@
 //! A puppy trots off in the middle of its bath.
 
-use ferrofx::{BubbleSettings, Bubbles, Context, Frame, Pose, Result};
+use ferrofx::{BubbleSettings, Bubbles, Frame, Headless, Pose, Result};
 use glam::{Vec3, vec3};
 
 use super::{Scene, daylight};
@@ -16,7 +16,8 @@ struct Bath {
     bubbles: Bubbles,
 }
 
-pub fn create(context: &Context) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
+    let context = gpu.context();
     let puppy = Puppy::new(0.011)?;
     let settings = BubbleSettings::new(900).with_radius([0.011, 0.075]).with_lift(0.7);
     let bubbles = Bubbles::new(context, &puppy.mesh, &settings)?;

@@ -1,7 +1,7 @@
 //! The puppy trots through lamplit rooms at night, and leaves a wake in the fog.
 
 use ferrofx::{
-    Brush, Context, Fluid, FluidSettings, Fog, FogSettings, Frame, Lighting, Obstacle, PointLight,
+    Brush, Fluid, FluidSettings, Fog, FogSettings, Frame, Headless, Lighting, Obstacle, PointLight,
     Result, Shape, Sky,
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
@@ -42,7 +42,8 @@ struct Rooms {
     seconds: f32,
 }
 
-pub fn create(context: &Context) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
+    let context = gpu.context();
     let floor = FluidSettings::new([200, 120])
         .with_cell_size(0.05)
         .with_origin([-5.0, 0.0, -3.0])
@@ -123,8 +124,8 @@ impl Scene for Rooms {
                 .moved(Affine3A::from_translation(foot))
         }));
         props.extend(LAMPS.map(|(place, _)| {
-            Prop::cylinder(0.012, LAMP_HEIGHT + 0.1, Vec3::splat(0.05))
-                .moved(Affine3A::from_translation(place.with_y(0.0) - 0.06 * Vec3::Z))
+            Prop::cylinder(0.006, 9.0, Vec3::splat(0.05))
+                .moved(Affine3A::from_translation(place + 0.1 * Vec3::Y))
         }));
         // So bright a colour glows in any light.
         props.extend(

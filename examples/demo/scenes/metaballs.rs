@@ -1,41 +1,107 @@
-//! A crown of paint splashes up around a ball, on a plinth.
+//! Water, chrome and black oil meet the host's meshes, beside a shape and a material in WGSL.
 
 use std::f32::consts::TAU;
 
-use ferrofx::{Ball, Context, Frame, MetaballSettings, Metaballs, PointLight, Result};
-use glam::{Vec3, vec3};
+use ferrofx::{
+    Ball, Frame, Headless, Lighting, Material, MetaballSettings, Metaballs, Result, ShaderHook,
+};
+use glam::{Affine3A, Mat4, Vec3, vec3};
 
-use super::{Scene, daylight};
+use super::Scene;
 use crate::demo::geometry::Prop;
-use crate::demo::host::Shot;
+use crate::demo::host::{Effect, Shot};
+use crate::demo::studio::studio;
 
-const FLOOR: Vec3 = vec3(0.035, 0.04, 0.06);
-const PLINTH_HEIGHT: f32 = 0.12;
+const FLOOR: Vec3 = vec3(0.03, 0.035, 0.05);
+const TABLE: Vec3 = vec3(0.62, 0.6, 0.57);
+const BLOCK: Vec3 = vec3(-1.62, 0.27, -0.25);
+const POST: Vec3 = vec3(1.6, 0.0, -0.35);
 
-struct Splash(Metaballs);
+struct StillLife {
+    effects: [Metaballs; 4],
+    lighting: Lighting,
+}
 
-pub fn create(context: &Context) -> Result<Box<dyn Scene>> {
-    let settings = MetaballSettings::default().with_roughness(0.2).with_metallic(0.45);
-    Ok(Box::new(Splash(Metaballs::new(context, &settings)?)))
+pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
+    let made_of = |material| {
+        let settings = MetaballSettings::default().with_material(material);
+        Metaballs::new(gpu.context(), &settings.with_shadow(1.0).with_occlusion(0.8))
+    };
+    let mut ring = made_of(Material::default())?;
+    let hooks = ShaderHook::new(include_str!("braid.wgsl"));
+    ring.set_shape(&hooks, [-0.5, -0.15, -0.5], [0.5, 0.15, 0.5])?;
+    ring.set_material_hook(Some(&hooks))?;
+    ring.set_transform(Mat4::from_translation(vec3(0.85, 0.11, 1.0)).to_cols_array_2d())?;
+    let water = Material::water().with_color([0.2, 0.68, 0.9]).with_tint_distance(0.14);
+    let effects =
+        [made_of(Material::chrome())?, made_of(Material::ferrofluid())?, ring, made_of(water)?];
+    Ok(Box::new(StillLife { effects, lighting: studio(gpu, [TABLE, 0.43 * TABLE]) }))
+}
+
+/// From 0 to 1, and different for each index.
+fn whim(index: u16) -> f32 {
+    (0.618_034 * f32::from(index)).fract()
+}
+
+fn around(turns: f32, reach: f32, height: f32) -> Vec3 {
+    vec3(reach * (TAU * turns).cos(), height, reach * (TAU * turns).sin())
+}
+
+/// Silver and gold melt over the block, and drops rise from them.
+fn melt(seconds: f32) -> Vec<Ball> {
+    let gold = |share: f32| Vec3::ONE.lerp(vec3(1.0, 0.62, 0.18), share);
+    let mut balls = vec![Ball::new(BLOCK + 0.24 * Vec3::Y, 0.2).with_blend(0.3)];
+    for (drip, step) in (0..5).flat_map(|drip| (0..14_u16).map(move |step| (drip, step))) {
+        let (turns, share) = (0.05 + 0.2 * f32::from(drip), f32::from(step) / 13.0);
+        let fall = (0.25 + 0.4 * whim(drip + 1)) * (2.0 * share - 0.8).max(0.0) / 1.2;
+        let outward = around(turns, 1.0, 0.0);
+        let place = outward / outward.abs().max_element() * 0.27 * (2.5 * share).min(1.0);
+        let height = (0.27 - fall).max(-0.26);
+        balls.push(
+            Ball::new(BLOCK + place.with_y(height), 0.015 + 0.06 * share.powi(8)).with_blend(0.11),
+        );
+    }
+    for (index, height, radius) in
+        [(1, 0.53, 0.11), (2, 0.8, 0.135), (3, 1.04, 0.075), (4, 0.92, 0.045)]
+    {
+        let place =
+            around(whim(index) + 0.1 * seconds, 0.03 * f32::from(index * index).powf(0.9), height);
+        balls.push(
+            Ball::new(BLOCK + place, radius)
+                .with_blend(0.17)
+                .with_color(gold(height.min(0.8) / 0.8)),
+        );
+    }
+    balls.extend((0..9).map(|index| {
+        let place = around(0.1 + 0.13 * whim(index), 0.5 + 0.11 * f32::from(index), 0.025);
+        Ball::new(BLOCK.with_y(0.0) + place, 0.1 - 0.008 * f32::from(index)).with_blend(0.13)
+    }));
+    balls
+}
+
+/// Oil climbs the post in a spiral.
+fn coil(seconds: f32) -> Vec<Ball> {
+    let pool = (0..160).map(|index| {
+        Ball::new(POST + around(whim(index), 0.03 * f32::from(index).sqrt(), -0.06), 0.0)
+            .with_blend(0.25)
+    });
+    let strand = (0..90_u16).map(|index| {
+        let share = f32::from(index) / 89.0;
+        let bead = (0.5 + 0.5 * (50.0 * share - TAU * seconds).sin()).powi(4);
+        let place = around(2.6 * share + 0.6, 0.27 - 0.08 * share.sqrt(), 1.12 * share);
+        Ball::new(POST + place, (0.025 + 0.07 * bead) * (1.1 - 0.6 * share))
+            .with_blend(0.12 - 0.04 * share)
+    });
+    pool.chain(strand).collect()
 }
 
 /// A puddle, a wall that rises from it, and jets that break into drops.
-pub fn crown(seconds: f32) -> Vec<Ball> {
+fn crown(seconds: f32) -> Vec<Ball> {
     const JETS: u16 = 13;
     let swell = 0.5 - 0.5 * (0.5 * TAU * seconds).cos();
     let mut balls = Vec::new();
     let mut add = |turns: f32, reach: f32, height: f32, radius: f32, blend: f32| {
-        let (sin, cos) = (TAU * turns).sin_cos();
-        let hue = (0.55 * height + 0.25 * cos * reach + 0.15).clamp(0.0, 1.0);
-        let (low, middle, high) =
-            (vec3(0.22, 0.02, 0.55), vec3(0.95, 0.04, 0.2), vec3(1.0, 0.55, 0.03));
-        let color =
-            low.lerp(middle, (2.5 * hue).min(1.0)).lerp(high, (2.0 * hue - 0.8).clamp(0.0, 1.0));
-        balls.push(
-            Ball::new([reach * cos, PLINTH_HEIGHT + height, reach * sin], radius)
-                .with_blend(blend)
-                .with_color(color),
-        );
+        balls.push(Ball::new(around(turns, reach, height), radius).with_blend(blend));
     };
     for index in 0..260_u16 {
         let share = (f32::from(index) / 260.0).sqrt();
@@ -73,29 +139,33 @@ pub fn crown(seconds: f32) -> Vec<Ball> {
     balls
 }
 
-impl Scene for Splash {
+impl Scene for StillLife {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
-        self.0.set_balls(frame, &crown(seconds))
+        let [chrome, oil, ring, water] = &mut self.effects;
+        chrome.set_balls(frame, &melt(seconds))?;
+        oil.set_balls(frame, &coil(seconds))?;
+        ring.set_parameters(&[[seconds, 0.0, 0.0, 0.0]])?;
+        water.set_balls(frame, &crown(seconds))
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
-        let chalk = Vec3::splat(0.75);
+        let lowered = Affine3A::from_translation(-0.15 * Vec3::Y);
         Ok(Shot {
-            eye: vec3(0.0, 2.1, 4.3),
-            focus: vec3(0.0, 0.28, 0.0),
-            radius: 1.7,
-            vertical_fov_degrees: 23.0,
-            lighting: daylight(0.25 * chalk).with_point_lights([
-                PointLight::new([2.5, 1.5, -1.0], [1.5, 2.0, 3.0]),
-                PointLight::new([1.5, 0.8, 2.5], [2.0, 1.6, 1.2]),
-            ]),
+            eye: vec3(0.0, 2.5, 5.8),
+            focus: vec3(0.0, 0.38, 0.1),
+            radius: 2.6,
+            vertical_fov_degrees: 22.0,
+            lighting: self.lighting.clone(),
             backdrop: 0.4 * FLOOR,
             props: vec![
-                Prop::floor(Vec3::ZERO, 1.0, FLOOR),
-                Prop::cylinder(1.2, PLINTH_HEIGHT, 0.55 * chalk),
-                Prop::sphere(vec3(0.0, 0.33, 0.0), 0.26, chalk),
+                Prop::floor(-0.15 * Vec3::Y, 1.0, FLOOR),
+                Prop::cylinder(2.35, 0.15, TABLE).checkered(0.22, 175).moved(lowered),
+                Prop::sphere(vec3(0.0, 0.22, 0.0), 0.26, vec3(0.9, 0.2, 0.05)),
+                Prop::cuboid(BLOCK, Vec3::splat(0.27), vec3(0.03, 0.12, 0.3)),
+                Prop::cylinder(0.17, 1.05, vec3(0.85, 0.55, 0.12))
+                    .moved(Affine3A::from_translation(POST)),
             ],
-            effects: vec![&mut self.0],
+            effects: self.effects.iter_mut().map(|effect| effect as &mut dyn Effect).collect(),
         })
     }
 }

@@ -5,7 +5,7 @@ mod fog;
 mod metaballs;
 mod smoke;
 
-use ferrofx::{Context, Frame, Lighting, Result, Sky};
+use ferrofx::{Frame, Headless, Lighting, Result, Sky};
 use glam::{Vec3, vec3};
 
 use super::host::Shot;
@@ -23,7 +23,7 @@ pub struct Entry {
     pub name: &'static str,
     /// After how many frames it looks its best.
     pub frames: u32,
-    pub create: fn(&Context) -> Result<Box<dyn Scene>>,
+    pub create: fn(&Headless) -> Result<Box<dyn Scene>>,
 }
 
 pub const SCENES: &[Entry] = &[

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use ferrofx::{
-    Brush, Context, Edge, FlatStyle, Fluid, FluidSettings, Frame, Inflow, Obstacle, Result, Shape,
+    Brush, Edge, FlatStyle, Fluid, FluidSettings, Frame, Headless, Inflow, Obstacle, Result, Shape,
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
@@ -29,7 +29,8 @@ const DYES: [Vec3; 8] = [
 
 struct Tunnel(Fluid);
 
-pub fn create(context: &Context) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
+    let context = gpu.context();
     let settings = FluidSettings::new([224, 120])
         .with_dye_scale(3)
         .with_cell_size(4.0 / 224.0)

@@ -11,7 +11,7 @@ use super::accessor::MAX_ITEMS;
 use super::document::Document;
 use super::primitive::Primitive;
 use super::rig::{Rig, unit_rotation};
-use super::{Material, malformed};
+use super::{ModelMaterial, malformed};
 use crate::mesh::{Influence, Morphs, Paint, Skin};
 use crate::{Mesh, Result, check};
 
@@ -204,14 +204,14 @@ fn append_surface(primitive: &Primitive, mesh: &mut Mesh) {
     }
 }
 
-pub(super) fn materials(document: &Document) -> Vec<Material> {
+pub(super) fn materials(document: &Document) -> Vec<ModelMaterial> {
     let mut images = HashMap::new();
     let mut image = |texture: &json::texture::Info| {
         let source = document.get(texture.index).ok()?.source;
         images.entry(source).or_insert_with(|| document.image(source).ok().map(Arc::from)).clone()
     };
     let fallback = json::Material::default();
-    let read = |material: &json::Material| Material {
+    let read = |material: &json::Material| ModelMaterial {
         base_color: material.pbr_metallic_roughness.base_color_factor.0,
         base_color_image: material
             .pbr_metallic_roughness

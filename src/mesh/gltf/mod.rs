@@ -26,7 +26,7 @@ use crate::{Error, Mesh, Pose, Result, check};
 #[derive(Clone, Debug)]
 pub struct Model {
     mesh: Mesh,
-    materials: Vec<Material>,
+    materials: Vec<ModelMaterial>,
     clips: Vec<Clip>,
     rig: Rig,
 }
@@ -34,7 +34,7 @@ pub struct Model {
 /// Enough of a glTF material to preview the model.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Material {
+pub struct ModelMaterial {
     /// Linear RGBA.
     pub base_color: [f32; 4],
     /// The image file that multiplies the colour, undecoded; `None` if it cannot be found.
@@ -79,7 +79,7 @@ impl Model {
     }
 
     /// In the order of [`Mesh::material_names`]. The last is for parts that name none.
-    pub fn materials(&self) -> &[Material] {
+    pub fn materials(&self) -> &[ModelMaterial] {
         &self.materials
     }
 

@@ -17,6 +17,19 @@ pub fn spray(count: usize) -> Vec<Ball> {
     (0..count).map(|_| ball()).collect()
 }
 
+/// About `count` balls packed as a liquid, in a bumpy sphere of radius 1.2.
+pub fn blob(count: usize) -> Vec<Ball> {
+    let (mut random, spacing) = (Random(2), (7.26 / count as f32).cbrt());
+    let side = (2.8 / spacing) as usize + 2;
+    let center = |index: usize| {
+        let place = [index % side, index / side % side, index / side / side];
+        Vec3::from(place.map(|at| (at as f32 + random.between(-0.15, 0.15)) * spacing - 1.4))
+    };
+    let is_inside = |p: &Vec3| p.length() < 1.2 + 0.2 * (6.0 * p).map(f32::sin).element_product();
+    let ball = |center| Ball::new(center, 0.45 * spacing).with_blend(1.5 * spacing);
+    (0..side.pow(3)).map(center).filter(is_inside).map(ball).collect()
+}
+
 /// The point of a pixel's centre at a depth.
 pub fn unproject(camera: &Camera, size: [u32; 2], pixel: usize, depth: f32) -> DVec3 {
     let wide = |matrix| Mat4::from_cols_array_2d(matrix).as_dmat4();
@@ -72,6 +85,13 @@ pub fn check_ray(balls: &[Ball], start: DVec3, end: DVec3, hit: bool) -> Result<
             Err(format!("it hit at once, at level {level}"))
         };
     }
+    let is_near = |ball: &&Ball| {
+        let offset = Vec3::from(ball.center).as_dvec3() - start;
+        offset.reject_from_normalized(direction).length()
+            < 1.01 * f64::from(ball.radius + ball.blend)
+    };
+    // The rest add exactly nothing along this ray.
+    let balls = &balls.iter().filter(is_near).copied().collect::<Vec<_>>();
     let mut along = 0.0;
     while along < length {
         let here = sample(balls, start + along * direction);

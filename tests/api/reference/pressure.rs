@@ -142,6 +142,23 @@ impl Problem {
         pressure
     }
 
+    /// As good as [`Self::solve`], and far sooner on a large grid: `rough` answers what is left of
+    /// the inflow, until f64 finds as little left.
+    pub fn refine(&self, rough: impl Fn(&[f32]) -> Vec<f32>) -> Option<Vec<f64>> {
+        let inflow: Vec<f64> = self.inflow.iter().map(|&inflow| inflow.into()).collect();
+        let mut pressure = vec![0.0; inflow.len()];
+        for _ in 0..8 {
+            let left: Vec<f64> =
+                inflow.iter().zip(self.apply(&pressure)).map(|(b, q)| b - q).collect();
+            if dot(&left, &left) <= 1e-12 * dot(&inflow, &inflow) {
+                return Some(pressure);
+            }
+            let correction = rough(&left.iter().map(|&left| left as f32).collect::<Vec<_>>());
+            pressure.iter_mut().zip(correction).for_each(|(p, more)| *p += f64::from(more));
+        }
+        None
+    }
+
     fn apply(&self, field: &[f64]) -> Vec<f64> {
         let mut applied: Vec<f64> = field
             .iter()

@@ -1,20 +1,11 @@
-use ferrofx::wgpu::CompareFunction;
-use ferrofx::{Ball, Camera, Lighting, MetaballSettings, PointLight, Sky};
-use glam::camera::rh::{proj::directx, view::look_at_mat4};
+//! The surface itself.
+
+use ferrofx::{Ball, MetaballSettings, PointLight, Sky};
 use glam::{Vec3, vec3};
 
+use super::*;
 use crate::reference::Random;
 use crate::reference::metaballs::{check_ray, sample, spray, unproject};
-use crate::support::*;
-
-/// Reverse Z, whose depths are exact enough to judge by.
-fn camera_at(eye: Vec3, target: Vec3) -> Camera {
-    camera(look_at_mat4(eye, target, Vec3::Y), directx::perspective(0.9, 1.0, 20.0, 0.05))
-}
-
-fn reversed_canvas(gpu: &ferrofx::Headless, side: u32) -> Canvas {
-    Canvas::with(gpu, [side; 2], HALF, CompareFunction::Greater, 1)
-}
 
 #[test]
 fn a_lone_ball_is_its_sphere() {
@@ -136,12 +127,11 @@ fn a_matt_ball_shows_its_colour_under_each_kind_of_light() {
     let gpu = gpu();
     let mut canvas = Canvas::new(&gpu, [1, 1]);
     let mut ball = metaballs(&gpu, &[Ball::new([0.0; 3], 0.5).with_color([0.8, 0.4, 0.1])]);
-    ball.set_settings(&MetaballSettings::default().with_roughness(1.0)).unwrap();
-    let dark = || {
-        Lighting::default()
-            .with_sun_color([0.0; 3])
-            .with_sky(Sky::new([0.0; 3], [0.0; 3], [0.0; 3]))
-    };
+    ball.set_settings(
+        &MetaballSettings::default()
+            .with_material(ferrofx::Material::default().with_color([1.0; 3]).with_roughness(1.0)),
+    )
+    .unwrap();
     for lighting in [
         dark().with_ambient([1.0; 3]),
         dark().with_sky(Sky::new([1.0; 3], [1.0; 3], [1.0; 3])),
@@ -159,21 +149,15 @@ fn a_matt_ball_shows_its_colour_under_each_kind_of_light() {
 }
 
 #[test]
-fn jitter_changes_only_rays_that_run_out_of_safe_steps() {
+fn two_balls_join_at_a_gap_of_0_413_blend_widths() {
     let gpu = gpu();
-    let mut canvas = reversed_canvas(&gpu, 48);
-    let mut balls = metaballs(&gpu, &spray(200));
-    let mut repeats = |step_budget, jitter| {
-        balls
-            .set_settings(
-                &MetaballSettings::default().with_step_budget(step_budget).with_jitter(jitter),
-            )
-            .unwrap();
-        let [first, second] =
-            [(); 2].map(|()| canvas.trace(&mut balls, camera_at(3.0 * Vec3::Z, Vec3::ZERO)));
-        first == second
+    let mut canvas = Canvas::new(&gpu, [1, 1]);
+    let mut are_joined = |gap: f32| {
+        let balls = [-1.0, 1.0]
+            .map(|side| Ball::new([side * (0.3 + 0.25 * gap), 0.0, 0.0], 0.3).with_blend(0.5));
+        canvas.trace(&mut metaballs(&gpu, &balls), front_camera()).1[0][3] == 1.0
     };
-    assert_eq!([repeats(0, 1.0), repeats(0, 0.0), repeats(4096, 1.0)], [false, true, true]);
+    assert_eq!([are_joined(0.409), are_joined(0.417)], [true, false]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Checking the host's textures before a shader is given one.
+//! Checking the host's textures and buffers before a shader is given one.
 
 use super::Context;
 use crate::wgpu::{self, TextureSampleType};
@@ -12,7 +12,45 @@ impl Context {
         texture: &wgpu::Texture,
         filtered: bool,
     ) -> Result<()> {
-        require_bindable(name, texture)?;
+        require_bindable(name, texture, 1)?;
+        self.require_floats(name, texture, filtered)
+    }
+
+    pub(crate) fn require_cubemap(&self, name: &str, texture: &wgpu::Texture) -> Result<()> {
+        require_bindable(name, texture, 6)?;
+        if texture.width() != texture.height() {
+            return Err(check::invalid(
+                format_args!("the size of {name}"),
+                texture.size(),
+                "square",
+            ));
+        }
+        self.require_floats(name, texture, true)
+    }
+
+    /// For a buffer that kernels read as a whole, and that must hold at least `bytes`.
+    pub(crate) fn require_storage(
+        &self,
+        name: &str,
+        buffer: &wgpu::Buffer,
+        bytes: u64,
+    ) -> Result<()> {
+        if !buffer.usage().contains(wgpu::BufferUsages::STORAGE) {
+            return Err(check::invalid(
+                format_args!("the usage of {name}"),
+                buffer.usage(),
+                "one that includes STORAGE",
+            ));
+        }
+        let (size, most) = (buffer.size(), self.max_binding_bytes());
+        if !(bytes..=most).contains(&size) || !size.is_multiple_of(4) {
+            let expected = format_args!("a multiple of 4 from {bytes} to {most} bytes");
+            return Err(check::invalid(format_args!("the size of {name}"), size, expected));
+        }
+        Ok(())
+    }
+
+    fn require_floats(&self, name: &str, texture: &wgpu::Texture, filtered: bool) -> Result<()> {
         if texture.sample_count() != 1 {
             return Err(check::invalid(
                 format_args!("the sample count of {name}"),
@@ -49,11 +87,11 @@ impl Context {
                     .into();
             return Err(Error::UnsupportedFormat { format, reason });
         }
-        require_bindable(name, texture)
+        require_bindable(name, texture, 1)
     }
 }
 
-fn require_bindable(name: &str, texture: &wgpu::Texture) -> Result<()> {
+fn require_bindable(name: &str, texture: &wgpu::Texture, layers: u32) -> Result<()> {
     if !texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
         return Err(check::invalid(
             format_args!("the usage of {name}"),
@@ -61,11 +99,13 @@ fn require_bindable(name: &str, texture: &wgpu::Texture) -> Result<()> {
             "one that includes TEXTURE_BINDING",
         ));
     }
-    if texture.dimension() != wgpu::TextureDimension::D2 || texture.depth_or_array_layers() != 1 {
+    if texture.dimension() != wgpu::TextureDimension::D2
+        || texture.depth_or_array_layers() != layers
+    {
         return Err(check::invalid(
             format_args!("the shape of {name}"),
             (texture.dimension(), texture.size()),
-            "2D with one layer",
+            if layers == 1 { "2D with one layer" } else { "2D with six layers" },
         ));
     }
     Ok(())

@@ -1,0 +1,69 @@
+//! The many lights, each with a shadow map, by which the host draws its meshes.
+
+use ferrofx::Lighting;
+use glam::camera::rh::{proj::directx, view::look_at_mat4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use super::host::Shot;
+
+const SUN_LIGHTS: u32 = 8;
+pub const LIGHTS: u32 = 32;
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Light {
+    pub map_from_world: Mat4,
+    /// A direction with the blur of its shadows in texels, or a lamp's position with minus its range.
+    toward: Vec4,
+    /// With 1 if it makes highlights.
+    color: Vec4,
+}
+
+/// Points of a sunflower spiral on the unit disc.
+pub fn spiral(index: u32, count: u32) -> Vec2 {
+    Vec2::from_angle(2.399_963 * index as f32) * ((index as f32 + 0.5) / count as f32).sqrt()
+}
+
+/// Directions over the sun's disc and over the sky, and the lamps.
+pub fn lights(shot: &Shot<'_>) -> Vec<Light> {
+    let light = |toward: Vec3, blur: f32, color: Vec4| {
+        let view = look_at_mat4(shot.focus, shot.focus - toward, toward.any_orthonormal_vector());
+        let reach = shot.radius;
+        Light {
+            map_from_world: directx::orthographic(-reach, reach, -reach, reach, -reach, reach)
+                * view,
+            toward: toward.extend(blur),
+            color,
+        }
+    };
+    let Lighting { sun_direction, sun_color, sky, .. } = shot.lighting;
+    let sun = Vec3::from(sun_direction).normalize();
+    let (across, along) = sun.any_orthonormal_pair();
+    let suns = (0..SUN_LIGHTS).map(|index| {
+        let offset = 0.05 * spiral(index, SUN_LIGHTS);
+        light(
+            (sun + offset.x * across + offset.y * along).normalize(),
+            2.5,
+            (Vec3::from(sun_color) / SUN_LIGHTS as f32).extend(1.0),
+        )
+    });
+    // A lamp hangs below the tops of the walls, so one wide map that looks down from it will do.
+    let lamps = shot.lighting.point_lights.iter().map(|lamp| {
+        let (position, range) = (Vec3::from(lamp.position), lamp.range.min(4.0 * shot.radius));
+        let view = look_at_mat4(position, position - Vec3::Y, Vec3::Z);
+        Light {
+            map_from_world: directx::perspective(2.75, 1.0, 0.01 * range, range) * view,
+            toward: position.extend(-range),
+            color: Vec3::from(lamp.color).extend(1.0),
+        }
+    });
+    let count = LIGHTS - SUN_LIGHTS - lamps.len() as u32;
+    let skies = (0..count).map(|index| {
+        let place = spiral(index, count);
+        let height = 1.0 - place.length_squared();
+        let level = place.normalize() * (1.0 - height * height).sqrt();
+        let color = Vec3::from(sky.zenith).lerp(sky.horizon.into(), (1.0 - height).powi(2));
+        light(Vec3::new(level.x, height, level.y), 8.0, (color * 2.0 / count as f32).extend(0.0))
+    });
+    suns.chain(lamps).chain(skies).collect()
+}

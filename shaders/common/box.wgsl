@@ -1,0 +1,11 @@
+// One over each component, kept finite.
+fn per_component(direction: vec3f) -> vec3f {
+    return select(vec3f(-1.0), vec3f(1.0), direction >= vec3f(0.0)) / max(abs(direction), vec3f(1e-20));
+}
+
+// The distances from the origin between which a ray is in a box. It misses unless x < y.
+fn span_in_box(low: vec3f, high: vec3f, direction: vec3f) -> vec2f {
+    let enters = min(low * per_component(direction), high * per_component(direction));
+    let leaves = max(low * per_component(direction), high * per_component(direction));
+    return vec2f(max(max(enters.x, enters.y), max(enters.z, 0.0)), min(leaves.x, min(leaves.y, leaves.z)));
+}

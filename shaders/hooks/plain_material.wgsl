@@ -1,0 +1,3 @@
+fn user_material(point: SurfacePoint, base: Material) -> Material {
+    return base;
+}

@@ -1,0 +1,3 @@
+fn parameter(index: u32) -> vec4f {
+    return vec4f(f32(index));
+}

@@ -1,0 +1,97 @@
+//! The words of a hook's source.
+
+/// What only another stage has, or what would reach outside the hook.
+const FORBIDDEN: &[&str] = &[
+    "discard",
+    "override",
+    "enable",
+    "requires",
+    "diagnostic",
+    "dpdx",
+    "dpdxCoarse",
+    "dpdxFine",
+    "dpdy",
+    "dpdyCoarse",
+    "dpdyFine",
+    "fwidth",
+    "fwidthCoarse",
+    "fwidthFine",
+    "storageBarrier",
+    "textureBarrier",
+    "workgroupBarrier",
+];
+const FORBIDDEN_ATTRIBUTES: &[&str] = &["group", "binding", "compute", "vertex", "fragment"];
+
+pub(super) fn first_forbidden(source: &str) -> Option<(usize, &str)> {
+    let tokens = tokens(source);
+    let is_forbidden =
+        |index: usize| match (index.checked_sub(1).map(|last| tokens[last].1), tokens[index].1) {
+            (Some("@"), word) => FORBIDDEN_ATTRIBUTES.contains(&word),
+            (Some("<"), "workgroup") => true,
+            (_, word) => FORBIDDEN.contains(&word),
+        };
+    (0..tokens.len()).find(|&index| is_forbidden(index)).map(|index| tokens[index])
+}
+
+/// Valid source, with `user_` before every name that it declares at the top level.
+pub(super) fn prefixed(source: &str) -> String {
+    let tokens = tokens(source);
+    let word = |index: usize| tokens.get(index).map_or("", |token| token.1);
+    let (mut declared, mut members) = (Vec::new(), Vec::new());
+    let (mut depth, mut in_struct) = (0, false);
+    for index in 0..tokens.len() {
+        match word(index) {
+            "{" => depth += 1,
+            "}" => (depth, in_struct) = (depth - 1, false),
+            // `var<private> name`
+            "var" if depth == 0 => declared.push(word(index + 4)),
+            keyword @ ("fn" | "const" | "struct" | "alias") if depth == 0 => {
+                declared.push(word(index + 1));
+                in_struct = keyword == "struct";
+            }
+            "." | "@" => members.push(index + 1),
+            ":" if in_struct => members.push(index - 1),
+            _ => {}
+        }
+    }
+    let (mut renamed, mut copied) = (String::new(), 0);
+    for (index, &(offset, token)) in tokens.iter().enumerate() {
+        // Whatever already has the prefix gets it too, so that no two names become one.
+        if (declared.contains(&token) || token.starts_with("user_"))
+            && members.binary_search(&index).is_err()
+        {
+            renamed.extend([&source[copied..offset], "user_"]);
+            copied = offset;
+        }
+    }
+    renamed + &source[copied..]
+}
+
+/// Words, numbers and single marks with their offsets, without comments.
+fn tokens(source: &str) -> Vec<(usize, &str)> {
+    let is_word = |letter: char| {
+        letter == '_' || letter.is_alphanumeric() || !(letter.is_ascii() || letter.is_whitespace())
+    };
+    let (mut tokens, mut offset, mut open_comments) = (Vec::new(), 0, 0);
+    while let Some(first) = source[offset..].chars().next() {
+        let rest = &source[offset..];
+        let until = |is_end: &dyn Fn(char) -> bool| rest.find(is_end).unwrap_or(rest.len());
+        let mut length = first.len_utf8();
+        if rest.starts_with("/*") {
+            (open_comments, length) = (open_comments + 1, 2);
+        } else if open_comments > 0 {
+            if rest.starts_with("*/") {
+                (open_comments, length) = (open_comments - 1, 2);
+            }
+        } else if rest.starts_with("//") {
+            length = until(&|letter| letter == '\n');
+        } else if !first.is_whitespace() {
+            if is_word(first) {
+                length = until(&|letter| !is_word(letter));
+            }
+            tokens.push((offset, &rest[..length]));
+        }
+        offset += length;
+    }
+    tokens
+}

@@ -1,0 +1,98 @@
+//! All that happens for one view.
+
+use super::MetaballSettings;
+use super::shade::{self, Shading};
+use super::surface::Surface;
+use super::trace::{SECONDARY, TRACE, Tracer};
+use crate::composite::{COMPOSITE, RESOLVE, Resolver};
+use crate::gpu::{Kernel, KernelSlot};
+use crate::view::{Drawing, SceneDepth, Solid, ViewState};
+use crate::{Context, Frame, Result, View};
+
+/// Which passes a view needs, and at what size.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Plan {
+    size: [u32; 2],
+    downscale: u32,
+    casts_secondary_rays: bool,
+    pub measures_thickness: bool,
+    shades: bool,
+    resolves: bool,
+}
+
+impl Plan {
+    pub fn new(settings: &MetaballSettings, view: &View, size: [u32; 2]) -> Self {
+        let shades = view.target().has_color();
+        let measures_thickness =
+            if shades { settings.measures_thickness() } else { settings.thickness };
+        Self {
+            size,
+            downscale: if shades { settings.downscale } else { 1 },
+            casts_secondary_rays: measures_thickness || (shades && settings.casts_secondary_rays()),
+            measures_thickness,
+            shades,
+            resolves: shades && (settings.antialiasing || settings.downscale > 1),
+        }
+    }
+}
+
+pub(super) struct ViewPasses {
+    pub plan: Plan,
+    pub tracer: Tracer,
+    pub drawing: Drawing,
+    shading: Option<Shading>,
+    resolver: Option<Resolver>,
+}
+
+impl ViewPasses {
+    pub fn new(context: &Context, view: &View, plan: Plan) -> Self {
+        let rays = plan.size.map(|side| side.div_ceil(plan.downscale));
+        Self {
+            plan,
+            tracer: Tracer::new(context, rays, plan.casts_secondary_rays),
+            drawing: Drawing::new(view, &COMPOSITE),
+            shading: plan.shades.then(|| Shading::new(context, rays)),
+            resolver: plan.resolves.then(|| Resolver::new(context, plan.size)),
+        }
+    }
+
+    pub fn precompile(context: &Context, view: &View, surface: &Surface) -> Result<()> {
+        Drawing::precompile(context, view, &COMPOSITE)?;
+        let plan = Plan::new(&surface.settings, view, [1, 1]);
+        let compile = |variant| _ = KernelSlot::default().select(context, variant);
+        compile(surface.variant(&TRACE));
+        if plan.casts_secondary_rays {
+            compile(surface.variant(&SECONDARY));
+        }
+        if plan.shades {
+            compile(shade::variant(surface));
+            SceneDepth::precompile(context, view.target());
+            Kernel::new(context, &RESOLVE);
+        }
+        Ok(())
+    }
+
+    pub fn run(&mut self, frame: &mut Frame<'_>, surface: &Surface, view: &ViewState) {
+        self.drawing.update(frame, view, surface.transform, &());
+        self.tracer.run(frame, surface, surface.uniform(view, self.plan.downscale));
+        // A view without colour only asks which texels were hit, and the normals' alpha tells.
+        let mut picture =
+            Solid { color: self.tracer.normal.clone(), depth: self.tracer.depth.clone() };
+        if let Some(shading) = &mut self.shading {
+            shading.run(frame, surface, view, &self.drawing.uniform, &self.tracer);
+            picture.color = shading.color.clone();
+            if let Some(resolver) = &mut self.resolver {
+                resolver.run(
+                    frame,
+                    &picture,
+                    &shading.edges,
+                    self.plan.downscale,
+                    surface.settings.antialiasing,
+                );
+                picture = resolver.pixels.clone();
+            }
+        }
+        self.drawing.bind(frame.context(), &[&picture.color, &picture.depth]);
+        view.layers.add_solid(picture);
+    }
+}

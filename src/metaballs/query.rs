@@ -1,0 +1,155 @@
+//! Ray picks and distances, in batches.
+
+use glam::{DVec3, Vec3, Vec4};
+
+use super::surface::{Surface, SurfaceShaders, SurfaceUniform, TILE, surface_shaders};
+use crate::gpu::{KernelSlot, Mirror};
+use crate::{Context, Frame, Ray, Readback, Result, check, wgpu};
+
+/// As many workgroups as one dispatch has.
+const MAX_QUERIES: u64 = 65_535;
+/// A distance looks at every ball eight times.
+const MAX_PAIRS: u64 = 1 << 28;
+
+pub(super) static PICK: SurfaceShaders =
+    surface_shaders!("pick", ["metaballs/pick"], [Read, ReadWrite]);
+pub(super) static DISTANCE: SurfaceShaders = surface_shaders!(
+    "distance",
+    ["common/sum", "metaballs/ball_distance"],
+    ["metaballs/custom_distance"],
+    [Read, ReadWrite]
+);
+
+twin! {
+    pub(super) struct QueryParams {
+        count: u32,
+    }
+}
+
+/// Where a ray met the surface, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SurfaceHit {
+    /// The point.
+    pub position: [f32; 3],
+    /// Outward, and of unit length.
+    pub normal: [f32; 3],
+    /// From the ray's origin; zero if that is inside.
+    pub distance: f32,
+    /// The balls' blended colour there.
+    pub color: [f32; 3],
+}
+
+pub(super) struct Queries {
+    uniform: wgpu::Buffer,
+    questions: Mirror<[f32; 4]>,
+    answers: wgpu::Buffer,
+    pick: KernelSlot,
+    distance: KernelSlot,
+}
+
+impl Queries {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            uniform: context.array::<SurfaceUniform>(
+                "query surface",
+                1,
+                wgpu::BufferUsages::UNIFORM,
+            ),
+            questions: Mirror::new(context, "surface questions", wgpu::BufferUsages::STORAGE),
+            answers: context.storage::<[f32; 4]>("surface answers", 1),
+            pick: KernelSlot::default(),
+            distance: KernelSlot::default(),
+        }
+    }
+
+    pub fn pick(
+        &mut self,
+        frame: &mut Frame<'_>,
+        surface: &Surface,
+        rays: &[Ray],
+    ) -> Result<Readback<Vec<Option<SurfaceHit>>>> {
+        check::at_most("rays", rays.len() as u64, MAX_QUERIES, "ask in several calls")?;
+        let model_from_world = surface.transform.inverse();
+        let in_model = (rays.iter().enumerate())
+            .map(|(index, ray)| ray.in_model("rays", index, model_from_world))
+            .collect::<Result<Vec<_>>>()?;
+        if self.ask(frame, surface, in_model.iter().flat_map(|ray| [ray.origin, ray.direction])) {
+            let count = rays.len() as u32;
+            self.pick.select(frame.context(), surface.variant(&PICK)).run(
+                frame,
+                &QueryParams { count },
+                &surface.resources(&self.uniform, &[self.questions.buffer(), &self.answers]),
+                [count.div_ceil(TILE * TILE), 1],
+            );
+        }
+        let (rays, to_world) = (rays.to_vec(), surface.world_from_model_normal());
+        Ok(frame.read_items(&self.answers, rays.len())?.map(move |answers: Vec<[[f32; 4]; 2]>| {
+            let hit = |(index, [found, color]): (usize, [[f32; 4]; 2])| {
+                let distance = (f64::from(found[3]) / in_model[index].stretch) as f32;
+                (found[3] >= 0.0).then(|| SurfaceHit {
+                    position: rays[index].point_at(distance),
+                    normal: (to_world * Vec3::from_slice(&found).as_dvec3())
+                        .normalize()
+                        .as_vec3()
+                        .into(),
+                    distance,
+                    color: Vec4::from(color).truncate().into(),
+                })
+            };
+            answers.into_iter().enumerate().map(hit).collect()
+        }))
+    }
+
+    pub fn distances(
+        &mut self,
+        frame: &mut Frame<'_>,
+        surface: &Surface,
+        points: &[[f32; 3]],
+    ) -> Result<Readback<Vec<f32>>> {
+        let count = if surface.shape.is_some() { 0 } else { surface.balls.count() };
+        let most = MAX_QUERIES.min(MAX_PAIRS / u64::from(count.max(1)));
+        check::at_most(
+            "points among this many balls",
+            points.len() as u64,
+            most,
+            "ask over several frames",
+        )?;
+        check::each("points", points, check::ANY)?;
+        let model_from_world = surface.transform.inverse();
+        let in_model = |&point| model_from_world.transform_point3(Vec3::from(point).as_dvec3());
+        if self.ask(frame, surface, points.iter().map(in_model)) {
+            self.distance.select(frame.context(), surface.variant(&DISTANCE)).run(
+                frame,
+                &QueryParams { count },
+                &surface.resources(&self.uniform, &[self.questions.buffer(), &self.answers]),
+                [points.len() as u32, 1],
+            );
+        }
+        let scale = surface.transform.determinant().abs().cbrt() as f32;
+        let to_world =
+            move |distance: f32| if distance < 1e29 { distance * scale } else { f32::INFINITY };
+        Ok(frame
+            .read_items(&self.answers, points.len())?
+            .map(move |distances| distances.into_iter().map(to_world).collect()))
+    }
+
+    /// Uploads the vectors, and returns whether there are any.
+    fn ask(
+        &mut self,
+        frame: &mut Frame<'_>,
+        surface: &Surface,
+        vectors: impl Iterator<Item = DVec3>,
+    ) -> bool {
+        self.questions.set(vectors.map(|vector| vector.as_vec3().extend(0.0).into()));
+        self.questions.sync(frame);
+        let count = self.questions.items().len();
+        frame.context().grow::<[f32; 4]>(
+            &mut self.answers,
+            "surface answers",
+            count.next_power_of_two(),
+        );
+        frame.upload(&self.uniform, &[surface.uniform_without_view()]);
+        count > 0
+    }
+}

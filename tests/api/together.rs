@@ -1,0 +1,79 @@
+//! The host's geometry, glass, fog and a bubble in one frame. The camera looks down -Z, the fog
+//! fills z from -2 to 2, and each thing gives off its own pure colour, so that a pixel tells how
+//! much of each gets through.
+
+use ferrofx::wgpu::{Backend, CompareFunction};
+use ferrofx::*;
+use glam::{Mat4, Vec3};
+
+use crate::fog::{even, fog};
+use crate::support::*;
+
+const EXTINCTION: f32 = 0.4;
+const SIDE: u32 = 65;
+
+/// What the middle pixel shows, with a red wall, green glass and a blue bubble whose fronts are at
+/// these z. The fog is black.
+fn middle(gpu: &Headless, samples: u32, [wall_z, glass_z, bubble_z]: [f32; 3]) -> Vec3 {
+    let mut canvas = Canvas::with(gpu, [SIDE; 2], HALF, CompareFunction::Less, samples);
+    let clear =
+        Material::glass().with_refractive_index(1.0).with_color([0.5; 3]).with_tint_distance(0.6);
+    let mut glass = metaballs(gpu, &[Ball::new([0.0, 0.0, glass_z - 0.3], 0.3)]);
+    glass
+        .set_settings(
+            &MetaballSettings::default().with_material(clear.with_emission([0.0, 1.0, 0.0])),
+        )
+        .unwrap();
+    let mut fog = fog(gpu, &even().with_color([0.0; 3]), &[Some(1.0)]);
+    let mut bubble =
+        Bubbles::new(gpu.context(), &square(), &BubbleSettings::new(1).with_radius([0.05; 2]))
+            .unwrap();
+    bubble.set_style(&BubbleStyle::default().with_foam(1.0).with_color([0.0, 0.0, 1.0])).unwrap();
+    let center = Vec3::from(gpu.read(|frame| bubble.read_bubbles(frame)).unwrap()[0].center);
+    bubble
+        .set_transform(
+            Mat4::from_translation((bubble_z - 0.05) * Vec3::Z - center).to_cols_array_2d(),
+        )
+        .unwrap();
+
+    canvas.draw(|pass, _| canvas.wall(pass, 1.0, (4.0 - wall_z) / 8.0, [1.0, 0.0, 0.0]));
+    let input = canvas.input(front_camera()).with_lighting(dark().with_ambient([0.0, 0.0, 1.0]));
+    canvas.prepare(
+        &input.with_scene_color(&canvas.color).with_scene_depth(&canvas.depth),
+        |frame, view| {
+            glass.prepare(frame, view)?;
+            fog.prepare(frame, view)?;
+            bubble.prepare(frame, view)
+        },
+    );
+    let pixels = canvas.draw_more(|pass, view| {
+        glass.draw(pass, view);
+        fog.draw(pass, view);
+        bubble.draw(pass, view);
+    });
+    Vec3::from_slice(&pixels[pixels.len() / 2])
+}
+
+#[test]
+fn geometry_glass_fog_and_bubbles_hide_each_other() {
+    let gpu = gpu();
+    let through_fog = |z: f32| (-EXTINCTION * (2.0 - z)).exp();
+    // OpenGL cannot read depth samples, and refuses them.
+    let is_gl = gpu.adapter().get_info().backend == Backend::Gl;
+    for samples in [1, if is_gl { 1 } else { 4 }] {
+        let in_clear_air = middle(&gpu, samples, [-3.0, -3.5, 3.0]).z;
+        assert!(in_clear_air > 0.8);
+        for (fronts, expected) in [
+            ([1.0, 0.0, -1.0], [through_fog(1.0), 0.0, 0.0]),
+            ([-1.5, 0.5, -1.0], [0.5 * through_fog(0.5), through_fog(0.5), 0.0]),
+            ([-1.5, 0.0, 1.0], [0.0, 0.0, in_clear_air * through_fog(1.0)]),
+            ([-1.5, -1.7, -1.0], [0.0, 0.0, in_clear_air * through_fog(-1.0)]),
+        ] {
+            let shown = middle(&gpu, samples, fronts);
+            assert!(
+                shown.abs_diff_eq(expected.into(), 0.025),
+                "{samples} samples, {fronts:?}: {shown}, not {expected:?}"
+            );
+        }
+    }
+}
