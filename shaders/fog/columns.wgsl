@@ -2,6 +2,7 @@
 
 struct ColumnParams {
     size: vec3u,
+    pitch: u32,
 }
 
 @group(0) @binding(0) var<uniform> lattice: ColumnParams;

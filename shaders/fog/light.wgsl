@@ -2,7 +2,7 @@
 // openness, so that filtering takes none from inside a wall.
 
 @group(1) @binding(6) var<storage, read> shadows: array<f32>;
-@group(1) @binding(7) var light_out: texture_storage_3d<rgba16float, write>;
+@group(1) @binding(7) var<storage, read_write> light_out: array<vec2u>;
 @group(1) @binding(8) var cubemap: texture_cube<f32>;
 @group(1) @binding(9) var cubemap_sampler: sampler;
 
@@ -31,6 +31,13 @@ fn phase(cosine: f32) -> f32 {
     return 0.5 + 0.5 * (1.0 - g * g) * pow(1.0 + g * g - 2.0 * g * cosine, -1.5);
 }
 
+// Of values that are not negative. `pack2x16float` needs a capability that some devices lack.
+fn half_floats(values: vec4f) -> vec2u {
+    let normal = (bitcast<vec4u>(min(values, vec4f(65504.0))) - (112u << 23u) + 0x1000u) >> vec4u(13u);
+    let halves = select(normal, vec4u(values * 16777216.0), values < vec4f(1.0 / 16384.0));
+    return halves.xz | (halves.yw << vec2u(16u));
+}
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let rows = (lattice.size.y + 7u) / 8u * 8u;
@@ -55,5 +62,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         }
     }
     let openness = max(saturate(finite_or_zero(textureSampleLevel(flow, clamped, point.xy, 0.0)).a), 0.01);
-    textureStore(light_out, texel, vec4f(min(light * fog.color, vec3f(65504.0)), 1.0) * openness);
+    light_out[texel.x + lattice.pitch * (texel.y + lattice.size.y * texel.z)] = half_floats(vec4f(light * fog.color, 1.0) * openness);
 }

@@ -1,6 +1,6 @@
 // Fills a cube that repeats with two independent fields of fractal gradient noise, from 0 to 1.
 
-@group(1) @binding(0) var noise_out: texture_storage_3d<rgba8unorm, write>;
+@group(1) @binding(0) var<storage, read_write> noise_out: array<u32>;
 
 fn gradient_noise(point: vec3f, period: u32, seed: u32) -> f32 {
     let scaled = point * f32(period);
@@ -23,5 +23,5 @@ fn fractal(point: vec3f, seed: u32) -> f32 {
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let texel = vec3u(thread.x, thread.y % NOISE_SIDE, thread.y / NOISE_SIDE);
     let point = (vec3f(texel) + 0.5) / f32(NOISE_SIDE);
-    textureStore(noise_out, texel, saturate(vec4f(fractal(point, 0u), fractal(point, 100u), 0.0, 0.0)));
+    noise_out[thread.x + NOISE_SIDE * thread.y] = pack4x8unorm(vec4f(fractal(point, 0u), fractal(point, 100u), 0.0, 0.0));
 }

@@ -2,7 +2,7 @@
 
 use super::bank::fog_shader;
 use crate::composite::COLOR_FORMAT;
-use crate::gpu::{Bindable, Image, Kernel, Shader};
+use crate::gpu::{Bindable, Kernel, Shader, Volume};
 use crate::view::MAX_POINT_LIGHTS;
 use crate::{Context, Frame, wgpu};
 
@@ -24,18 +24,18 @@ pub(super) static LIGHT: Shader = fog_shader!(
         "fog/columns",
         "fog/light"
     ],
-    [Sample, Sampler, SampleVolume, Sampler, Read, StoreVolume(COLOR_FORMAT), SampleCube, Sampler]
+    [Sample, Sampler, SampleVolume, Sampler, Read, ReadWrite, SampleCube, Sampler]
 );
 
 twin! {
     pub(super) struct ColumnParams {
         size: [u32; 3],
-        _pad: u32,
+        pitch: u32,
     }
 }
 
 pub(super) struct Light {
-    pub volume: Image,
+    pub volume: Volume,
     pub size: [u32; 3],
     shadows: wgpu::Buffer,
     wall_shadows: Kernel,
@@ -70,7 +70,7 @@ impl Light {
         environment: &[&dyn Bindable],
         shadowed: u32,
     ) {
-        let params = ColumnParams { size: self.size, _pad: 0 };
+        let params = ColumnParams { size: self.size, pitch: self.volume.pitch };
         let sheets = |count: u32| [self.size[0].div_ceil(8), self.size[1].div_ceil(8) * count];
         if shadowed > 0 {
             self.wall_shadows.run(
@@ -83,8 +83,9 @@ impl Light {
         self.light.run(
             frame,
             &params,
-            &[shared, &[&self.shadows, &self.volume], environment].concat(),
+            &[shared, &[&self.shadows, &self.volume.texels], environment].concat(),
             sheets(LAYERS),
         );
+        self.volume.copy_texels(frame);
     }
 }

@@ -1,9 +1,10 @@
 //! What the fog is made of: the flow's density, and noise.
 
-use crate::gpu::Binding::StoreVolume;
-use crate::gpu::{Bindable, Constant, Image, Kernel, Once, Shader};
+use crate::gpu::Binding::ReadWrite;
+use crate::gpu::{Bindable, Constant, Kernel, Once, Shader, Volume};
 use crate::{Context, Frame, wgpu};
 
+/// Its rows need no padding.
 const NOISE_SIDE: u32 = 64;
 const NOISE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -11,11 +12,11 @@ pub(super) static NOISE: Shader = Shader {
     name: "fog noise",
     constants: &[Constant::U32("NOISE_SIDE", NOISE_SIDE)],
     files: wgsl!["common/noise", "fog/noise"],
-    bindings: &[StoreVolume(NOISE_FORMAT)],
+    bindings: &[ReadWrite],
 };
 
 pub(super) struct Medium {
-    noise: Image,
+    noise: Volume,
     clamped: wgpu::Sampler,
     repeated: wgpu::Sampler,
     filled: Once,
@@ -43,10 +44,11 @@ impl Medium {
             self.fill.run(
                 frame,
                 &(),
-                &[&self.noise],
+                &[&self.noise.texels],
                 [NOISE_SIDE / 8, NOISE_SIDE * NOISE_SIDE / 8],
             );
+            self.noise.copy_texels(frame);
         }
-        [flow, &self.clamped, &self.noise, &self.repeated]
+        [flow, &self.clamped, &self.noise.image, &self.repeated]
     }
 }

@@ -179,7 +179,7 @@ impl Fog {
             if self.settings.wall_height > 0.0 { 1 + state.lighting.point_lights.len() } else { 0 };
         depth.update(frame, state, &state.layers.solids());
         light.run(frame, &shared, &state.lighting.environment(&self.context), shadowed as u32);
-        marcher.run(frame, &shared, depth, &light.volume);
+        marcher.run(frame, &shared, depth, &light.volume.image);
         state.layers.set_haze(marcher.haze(uniform.reach, self.settings.downscale));
         Ok(())
     }

@@ -20,7 +20,6 @@ pub(crate) enum Binding {
     Store(wgpu::TextureFormat),
     LoadMultisampled,
     SampleVolume,
-    StoreVolume(wgpu::TextureFormat),
     SampleCube,
     /// An `R32Float` texture that is both read and written.
     Update,
@@ -34,7 +33,7 @@ impl Binding {
             min_binding_size: None,
         };
         let view_dimension = match self {
-            Self::SampleVolume | Self::StoreVolume(_) => wgpu::TextureViewDimension::D3,
+            Self::SampleVolume => wgpu::TextureViewDimension::D3,
             Self::SampleCube => wgpu::TextureViewDimension::Cube,
             _ => wgpu::TextureViewDimension::D2,
         };
@@ -52,9 +51,7 @@ impl Binding {
             Self::Load | Self::LoadMultisampled => texture(false),
             Self::Sample | Self::SampleVolume | Self::SampleCube => texture(true),
             Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-            Self::Store(format) | Self::StoreVolume(format) => {
-                storage(wgpu::StorageTextureAccess::WriteOnly, format)
-            }
+            Self::Store(format) => storage(wgpu::StorageTextureAccess::WriteOnly, format),
             Self::Update => {
                 storage(wgpu::StorageTextureAccess::ReadWrite, wgpu::TextureFormat::R32Float)
             }

@@ -32,7 +32,7 @@ pub(crate) use mirror::Mirror;
 pub(crate) use once::Once;
 pub(crate) use pipelines::{Coverage, DrawShader, KernelFamily};
 pub use readback::Readback;
-pub(crate) use resources::Image;
+pub(crate) use resources::{Image, Volume};
 pub(crate) use shader::{Constant, Shader};
 pub use target::{Encoding, Target};
 

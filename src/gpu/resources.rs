@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::{Context, compat};
+use super::{Context, Frame, compat};
 use crate::wgpu;
 
 /// A texture that kernels write, and that shaders and the host read.
@@ -10,6 +10,29 @@ use crate::wgpu;
 pub(crate) struct Image {
     pub texture: wgpu::Texture,
     pub view: wgpu::TextureView,
+}
+
+/// A 3D texture that kernels fill through a buffer: on OpenGL, they can only store to its first layer.
+pub(crate) struct Volume {
+    pub image: Image,
+    pub texels: wgpu::Buffer,
+    /// From one row to the next, in texels.
+    pub pitch: u32,
+}
+
+impl Volume {
+    pub fn copy_texels(&self, frame: &mut Frame<'_>) {
+        let (texture, size) = (&self.image.texture, self.image.texture.size());
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(
+                self.texels.size() as u32 / (size.height * size.depth_or_array_layers),
+            ),
+            rows_per_image: Some(size.height),
+        };
+        let source = wgpu::TexelCopyBufferInfo { buffer: &self.texels, layout };
+        frame.encoder().copy_buffer_to_texture(source, texture.as_image_copy(), size);
+    }
 }
 
 /// Black textures for bindings that have nothing to show, and the sampler for any cubemap.
@@ -93,33 +116,34 @@ impl Context {
         }
     }
 
-    pub(crate) fn image(
-        &self,
-        name: &str,
-        [width, height]: [u32; 2],
-        format: wgpu::TextureFormat,
-    ) -> Image {
-        self.volume(name, [width, height, 1], format)
+    pub(crate) fn image(&self, name: &str, size: [u32; 2], format: wgpu::TextureFormat) -> Image {
+        use wgpu::TextureUsages as Usage;
+        let label = format!("ferrofx {name}");
+        let usage = Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC;
+        self.viewed(&compat::texture_2d(&label, size, format, 1, usage))
     }
 
-    /// A 3D texture, unless its depth is 1.
     pub(crate) fn volume(
         &self,
         name: &str,
         [width, height, depth]: [u32; 3],
         format: wgpu::TextureFormat,
-    ) -> Image {
-        use wgpu::TextureUsages as Usage;
+    ) -> Volume {
         let label = format!("ferrofx {name}");
-        let usage = Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC;
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let mut descriptor = compat::texture_2d(&label, [width, height], format, 1, usage);
-        if depth > 1 {
-            (descriptor.size.depth_or_array_layers, descriptor.dimension) =
-                (depth, wgpu::TextureDimension::D3);
-        }
-        let texture = self.device().create_texture(&descriptor);
+        (descriptor.size.depth_or_array_layers, descriptor.dimension) =
+            (depth, wgpu::TextureDimension::D3);
+        let texel_bytes = format.block_copy_size(None).unwrap_or(1);
+        let pitch = width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / texel_bytes);
+        let texels = self.storage::<u8>(name, (pitch * height * depth * texel_bytes) as usize);
+        Volume { image: self.viewed(&descriptor), texels, pitch }
+    }
+
+    fn viewed(&self, descriptor: &wgpu::TextureDescriptor<'_>) -> Image {
+        let texture = self.device().create_texture(descriptor);
         let view = texture.create_view(&wgpu::TextureViewDescriptor {
-            label: Some(&label),
+            label: descriptor.label,
             ..Default::default()
         });
         Image { texture, view }
