@@ -20,10 +20,12 @@ mod composite;
 mod grid;
 mod layout;
 mod mesh;
+mod obstacle;
 mod pressure;
 mod shape;
 
 mod bubbles;
+mod ferrofluid;
 mod fluid;
 mod fog;
 mod grain;
@@ -34,9 +36,12 @@ mod shader_tests;
 
 pub use bubbles::{Bubble, BubbleSettings, BubbleStyle, Bubbles, Channel, Region};
 pub use error::{Error, Result};
+pub use ferrofluid::{
+    Census, Collider, Ferrofluid, FerrofluidSettings, Magnet, Particle, Stream, Tally,
+};
 pub use fluid::{
     Brush, Edge, FlatField, FlatStyle, Fluid, FluidSettings, FluidState, Force, Inflow, Mask,
-    Obstacle, Probe, Quality, Residual,
+    Probe, Quality, Residual,
 };
 pub use fog::{Fog, FogSettings};
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
@@ -52,6 +57,7 @@ pub use layout::{Ball, BallBuffer, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex
 pub use mesh::gltf::{Clip, Model, ModelMaterial};
 pub use mesh::{Mesh, Pose};
 pub use metaballs::{Material, MetaballSettings, Metaballs, SurfaceHit, SurfaceTextures};
+pub use obstacle::Obstacle;
 pub use pressure::Solver;
 pub use shape::Shape;
 pub use view::{Camera, Lighting, PointLight, Ray, Sky, ToneMapping, View, ViewInput};
@@ -62,6 +68,7 @@ pub type Matrix = [[f32; 4]; 4];
 /// Compiles the manual's code samples.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/metaballs.md")]
+#[doc = include_str!("../docs/ferrofluid.md")]
 #[doc = include_str!("../docs/fluid.md")]
 #[doc = include_str!("../docs/fog.md")]
 #[doc = include_str!("../docs/embedding.md")]

@@ -5,8 +5,8 @@ use std::path::Path;
 use crate::gpu::Shader;
 use crate::gpu::compat::naga;
 use crate::{
-    bubbles, composite, fluid, fog, grain, grid, hook, layout, mesh, metaballs, pressure, shape,
-    view,
+    bubbles, composite, ferrofluid, fluid, fog, grain, grid, hook, layout, mesh, metaballs,
+    pressure, shape, view,
 };
 
 /// A Rust struct's layout, as `twin!` records it.
@@ -30,6 +30,7 @@ fn shaders() -> Vec<&'static Shader> {
         grid::SHADERS,
         metaballs::SHADERS,
         metaballs::HOOKED_SHADERS,
+        ferrofluid::SHADERS,
         fluid::SHADERS,
         pressure::SHADERS,
         fog::SHADERS,
@@ -56,6 +57,7 @@ fn twins() -> impl Iterator<Item = &'static Twin> {
         view::TWINS,
         grid::TWINS,
         metaballs::TWINS,
+        ferrofluid::TWINS,
         fluid::TWINS,
         pressure::TWINS,
         fog::TWINS,

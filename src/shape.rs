@@ -116,6 +116,26 @@ impl PackedShape {
         }
     }
 
+    /// In a space whose unit is `unit` long.
+    pub fn in_units_of(mut self, unit: f32) -> Self {
+        self.center = (self.center() / unit).into();
+        self.half_size = self.half_size.map(|half| half / unit);
+        self.radius /= unit;
+        self
+    }
+
+    /// How far it reaches along its own axes; `None` for a plane.
+    pub fn half_extent(&self) -> Option<Vec3> {
+        (self.is_plane == 0).then(|| Vec3::from(self.half_size) + self.radius)
+    }
+
+    /// Where a point given in its own axes is, if that is inside.
+    pub fn place_inside(&self, own: Vec3) -> Option<Vec3> {
+        let beyond = (own.abs() - Vec3::from(self.half_size)).max(Vec3::ZERO).length();
+        (beyond <= self.radius)
+            .then(|| self.center() + Quat::from_array(self.inverse_rotation).conjugate() * own)
+    }
+
     /// Turned about `pivot`, and then shifted.
     pub fn moved(mut self, turn: Quat, pivot: Vec3, shift: Vec3) -> Self {
         let arm = self.center() - pivot;

@@ -1,6 +1,7 @@
 //! GPU timings beside their baselines. Each row checks its own output.
 
 mod bubbles;
+mod ferrofluid;
 mod fluid;
 mod metaballs;
 mod plain;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use ferrofx::{FerrofluidSettings, MetaballSettings};
 use serde_json::json;
 use timer::{Timer, Timing};
 
@@ -40,6 +42,16 @@ const ROWS: &[(&str, Measure)] = &[
     ("blob-100k", |timer| metaballs::blob(timer, 100_000)),
     ("blob-1m", |timer| metaballs::blob(timer, 1_000_000)),
     ("blob-100k-glass", metaballs::glass),
+    ("ferrofluid-100k", |timer| ferrofluid::substep(timer, 100_000)),
+    ("ferrofluid-frame-100k", |timer| {
+        ferrofluid::frame(timer, 100_000, FerrofluidSettings::new(1.0), Default::default())
+    }),
+    ("ferrofluid-frame-4k", |timer| {
+        ferrofluid::frame(timer, 4096, FerrofluidSettings::new(1.0), Default::default())
+    }),
+    ("ferrofluid-phone", |timer| {
+        ferrofluid::frame(timer, 4096, FerrofluidSettings::phone(1.0), MetaballSettings::phone())
+    }),
     ("bubbles-1m", bubbles::place),
 ];
 
@@ -85,7 +97,7 @@ fn run(arguments: &Arguments) -> Outcome {
             "This is a software adapter: the scenes are small, and these are not timings to quote."
         );
     }
-    println!("{:<20} {:>10} {:>12} {:>9} {:>9}", "row", "ms", "baseline ms", "speed-up", "CPU ms");
+    println!("{:<24} {:>10} {:>12} {:>9} {:>9}", "row", "ms", "baseline ms", "speed-up", "CPU ms");
     let mut results = serde_json::Map::new();
     for &(name, measure) in ROWS.iter().filter(|(name, _)| wanted(name)) {
         let Row { ours, baseline_ms } =
@@ -93,7 +105,7 @@ fn run(arguments: &Arguments) -> Outcome {
         let [baseline, gain] = baseline_ms.map_or([String::new(), String::new()], |ms| {
             [format!("{ms:.3}"), format!("{:.1}x", ms / ours.gpu)]
         });
-        println!("{name:<20} {:>10.3} {baseline:>12} {gain:>9} {:>9.3}", ours.gpu, ours.cpu);
+        println!("{name:<24} {:>10.3} {baseline:>12} {gain:>9} {:>9.3}", ours.gpu, ours.cpu);
         results.insert(
             name.into(),
             json!({ "ms": ours.gpu, "baseline_ms": baseline_ms, "cpu_ms": ours.cpu }),

@@ -52,6 +52,43 @@ impl Prop {
         Self::lathe(&outline, color).moved(Affine3A::from_translation(center))
     }
 
+    /// A faceted sphere, whose dents depend on where it is.
+    pub fn rock(center: Vec3, radius: f32, color: Vec3) -> Self {
+        const CUTS: u8 = 4;
+        let mut prop = Self::default();
+        let corner = |on_cube: Vec3| {
+            let direction = on_cube.normalize();
+            let dent = (5.0 * direction + 3.0 * center).map(f32::sin).element_product()
+                + 0.5 * (37.0 * direction.element_sum()).sin();
+            center + radius * (1.0 + 0.09 * dent) * direction
+        };
+        let cube = Self::cuboid(Vec3::ZERO, Vec3::ONE, color);
+        for (face, index) in cube
+            .vertices
+            .chunks(4)
+            .flat_map(|face| (0..CUTS * CUTS).map(move |index| (face, index)))
+        {
+            let [origin, along, across] = [0, 1, 3].map(|at| face[at].position);
+            let at = |[x, y]: [u8; 2]| {
+                let [x, y] = [index % CUTS + x, index / CUTS + y]
+                    .map(|step| f32::from(step) / f32::from(CUTS));
+                corner(origin + x * (along - origin) + y * (across - origin))
+            };
+            for [a, b, c] in [[[0, 0], [1, 0], [1, 1]].map(at), [[0, 0], [1, 1], [0, 1]].map(at)] {
+                let (first, normal) =
+                    (prop.vertices.len() as u32, (b - a).cross(c - a).normalize());
+                prop.vertices.extend([a, b, c].map(|position| Vertex {
+                    position,
+                    normal,
+                    color,
+                    uv: Vec2::ZERO,
+                }));
+                prop.triangles.push([first, first + 1, first + 2]);
+            }
+        }
+        prop
+    }
+
     /// Stands on the origin, with a rounded upper edge.
     pub fn cylinder(radius: f32, height: f32, color: Vec3) -> Self {
         let bevel = 0.15 * radius.min(height);

@@ -13,6 +13,20 @@ fn rotate(rotation: vec4f, vector: vec3f) -> vec3f {
     return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
 }
 
+fn unrotate(rotation: vec4f, vector: vec3f) -> vec3f {
+    return rotate(vec4f(-rotation.xyz, rotation.w), vector);
+}
+
+// The direction in which the distance grows, of unit length.
+fn shape_normal(shape: PackedShape, position: vec3f) -> vec3f {
+    let own = rotate(shape.inverse_rotation, position - shape.center);
+    let beyond = abs(own) - shape.half_size;
+    let most = max(beyond.x, max(beyond.y, beyond.z));
+    let outward = select(select(vec3f(0.0), vec3f(1.0), beyond == vec3f(most)), max(beyond / max(most, 1e-20), vec3f(0.0)), most > 1e-20);
+    let normal = normalize(select(outward, -outward, own < vec3f(0.0)));
+    return unrotate(shape.inverse_rotation, select(normal, vec3f(0.0, 0.0, 1.0), shape.is_plane != 0u));
+}
+
 // Exact, and negative inside.
 fn shape_distance(shape: PackedShape, position: vec3f) -> f32 {
     let own = rotate(shape.inverse_rotation, position - shape.center);

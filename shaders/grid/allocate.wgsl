@@ -1,11 +1,8 @@
-// Turns each cell's count into an empty list with that much room. Lists need not follow the
-// cells' order, so a workgroup takes its room with one atomic, and one dispatch does it all.
+// Turns each cell's count into an empty list with that much room, and reports crowded ones.
 
 @group(1) @binding(0) var<storage, read_write> cells: array<vec2u>;
 @group(1) @binding(1) var<storage, read_write> entries_taken: atomic<u32>;
 @group(1) @binding(2) var<storage, read_write> report: BallReport;
-
-var<workgroup> group_start: u32;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -16,10 +13,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_
     if count > MAX_LIST {
         atomicAdd(&report.overflowing_cells, 1u);
     }
-    let sum = inclusive_prefix_sum(lane, count);
-    if lane == WORKGROUP - 1u {
-        group_start = atomicAdd(&entries_taken, sum);
-    }
-    workgroupBarrier();
-    cells[thread.x] = vec2u(group_start + sum - count);
+    cells[thread.x] = vec2u(take_room(lane, count));
 }

@@ -30,7 +30,6 @@ use flat::Flat;
 pub use flat::{FlatField, FlatStyle};
 use grid::Extent;
 pub use mask::Mask;
-pub use obstacle::Obstacle;
 pub use query::{Force, Probe, Residual};
 use resample::Resampler;
 pub use settings::{FluidSettings, Quality};
@@ -39,7 +38,7 @@ pub use state::FluidState;
 use walls::Solids;
 
 use crate::clock::Clock;
-use crate::{Context, FlowArea, Frame, Matrix, Readback, Result, View, check, wgpu};
+use crate::{Context, FlowArea, Frame, Matrix, Obstacle, Readback, Result, View, check, wgpu};
 
 /// A sheet of smoke, fog or ink that flows around obstacles.
 ///

@@ -2,74 +2,18 @@
 
 use std::f32::consts::{PI, SQRT_2};
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::FluidSettings;
 use super::grid::{check_count, max_speed};
-use crate::check::{self, Field};
 use crate::gpu::Mirror;
+use crate::obstacle::Body;
 use crate::shape::PackedShape;
-use crate::{Context, Result, Shape, wgpu};
+use crate::{Context, Obstacle, Result, wgpu};
 
 /// In cells. A sheet this thick holds a cell centre on every line of centres that crosses it, so
 /// no face is left open through it.
 const MIN_HALF_THICKNESS: f32 = 0.505;
-
-/// A solid in a [`Fluid`](crate::Fluid). The host moves it, and says how fast: that pushes the
-/// fluid, and lets nothing slip through between one step and the next.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Obstacle {
-    /// Where it is at the end of the coming `step`. One thinner than a cell is made a cell thick.
-    pub shape: Shape,
-    /// The velocity of its pivot.
-    pub velocity: [f32; 3],
-    /// Its axis of rotation, times radians a second.
-    pub spin: [f32; 3],
-    /// What it turns about, such as a door's hinge. `None` is the shape's centre.
-    pub pivot: Option<[f32; 3]>,
-}
-
-impl Obstacle {
-    /// One that stands still.
-    pub fn new(shape: Shape) -> Self {
-        Self { shape, velocity: [0.0; 3], spin: [0.0; 3], pivot: None }
-    }
-
-    setters! {
-        with_velocity => velocity: into [f32; 3],
-        with_spin => spin: into [f32; 3],
-    }
-
-    /// Sets [`pivot`](Self::pivot).
-    #[must_use]
-    pub fn with_pivot(self, pivot: impl Into<[f32; 3]>) -> Self {
-        Self { pivot: Some(pivot.into()), ..self }
-    }
-
-    fn checked(&self, index: usize) -> Result<Body> {
-        let shape = self.shape.pack("obstacles", index)?;
-        let pivot = self.pivot.unwrap_or(shape.center().into());
-        for (field, vector) in [("velocity", self.velocity), ("spin", self.spin), ("pivot", pivot)]
-        {
-            check::numbers(Field("obstacles", index, field), &vector, check::ANY)?;
-        }
-        Ok(Body {
-            shape,
-            pivot: pivot.into(),
-            velocity: self.velocity.into(),
-            spin: self.spin.into(),
-        })
-    }
-}
-
-#[derive(PartialEq)]
-struct Body {
-    shape: PackedShape,
-    pivot: Vec3,
-    velocity: Vec3,
-    spin: Vec3,
-}
 
 twin! {
     pub(super) struct PackedObstacle {
@@ -100,8 +44,7 @@ impl Body {
         let velocity = self.velocity.clamp_length_max(SQRT_2 * max_speed(settings));
         let spin = self.spin.clamp_length_max(PI / settings.time_step);
         let shape = self.shape.thickened(MIN_HALF_THICKNESS * settings.cell_size);
-        let shape = shape.moved(Quat::from_scaled_axis(-lag * spin), self.pivot, -lag * velocity);
-        let pivot = self.pivot - lag * velocity;
+        let Body { shape, pivot, .. } = Body { shape, velocity, spin, ..*self }.before(lag);
         // A path that starts where the last one ended has no gap, however the speed has changed.
         let continued =
             last.map(|last| (pivot - last.pivot, last.velocity.length().max(velocity.length())));
@@ -148,7 +91,7 @@ impl Obstacles {
         let bodies = obstacles
             .iter()
             .enumerate()
-            .map(|(index, obstacle)| obstacle.checked(index))
+            .map(|(index, obstacle)| obstacle.checked("obstacles", index))
             .collect::<Result<_>>()?;
         self.is_changed |= self.bodies != bodies;
         self.bodies = bodies;

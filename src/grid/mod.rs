@@ -56,7 +56,7 @@ static BIN: Shader = Shader {
 static ALLOCATE: Shader = Shader {
     name: "grid allocate",
     constants: CONSTANTS,
-    files: wgsl!["grid/prefix_sum", "grid/report", "grid/allocate"],
+    files: wgsl!["grid/prefix_sum", "grid/take_room", "grid/report", "grid/allocate"],
     bindings: &[ReadWrite, ReadWrite, ReadWrite],
 };
 

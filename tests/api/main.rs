@@ -2,6 +2,7 @@
 
 mod bubbles;
 mod cameras;
+mod ferrofluid;
 mod fluid;
 mod fog;
 mod frames;

@@ -52,13 +52,30 @@ pub fn picture(
     format: TextureFormat,
     bytes: &[u8],
 ) -> wgpu::Texture {
-    let texture = gpu.attachment(size, format, 1).unwrap();
-    let layout = wgpu::TexelCopyBufferLayout {
-        bytes_per_row: Some(bytes.len() as u32 / size[1]),
-        ..Default::default()
+    layers(gpu, size, 1, format, bytes)
+}
+
+pub fn layers(
+    gpu: &Headless,
+    [width, height]: [u32; 2],
+    count: u32,
+    format: TextureFormat,
+    bytes: &[u8],
+) -> wgpu::Texture {
+    use wgpu::util::DeviceExt;
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: count },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        #[cfg(feature = "wgpu-31")]
+        texture_binding_view_dimension: None,
     };
-    gpu.queue().write_texture(texture.as_image_copy(), bytes, layout, texture.size());
-    texture
+    gpu.device().create_texture_with_data(gpu.queue(), &descriptor, Default::default(), bytes)
 }
 
 #[track_caller]

@@ -1,6 +1,8 @@
 //! The gallery's scenes.
 
+mod asteroids;
 mod bubbles;
+mod ferrofluid;
 mod fog;
 mod metaballs;
 mod smoke;
@@ -28,6 +30,8 @@ pub struct Entry {
 
 pub const SCENES: &[Entry] = &[
     Entry { name: "metaballs", frames: 60, create: metaballs::create },
+    Entry { name: "ferrofluid", frames: 170, create: ferrofluid::create },
+    Entry { name: "asteroids", frames: 225, create: asteroids::create },
     Entry { name: "smoke", frames: 330, create: smoke::create },
     Entry { name: "fog", frames: 250, create: fog::create },
     Entry { name: "bubbles", frames: 67, create: bubbles::create },

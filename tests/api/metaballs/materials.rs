@@ -91,26 +91,8 @@ fn what_stands_in_a_liquid_is_tinted_by_its_own_depth() {
 }
 
 fn cubemap(gpu: &Headless, faces: [[f32; 3]; 6]) -> wgpu::Texture {
-    use wgpu::util::DeviceExt;
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: 16, height: 16, depth_or_array_layers: 6 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: HALF,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-        #[cfg(feature = "wgpu-31")]
-        texture_binding_view_dimension: None,
-    };
     let texels = faces.into_iter().flat_map(|[red, green, blue]| [[red, green, blue, 1.0]; 256]);
-    gpu.device().create_texture_with_data(
-        gpu.queue(),
-        &descriptor,
-        Default::default(),
-        &half_bytes(texels.flatten()),
-    )
+    layers(gpu, [16; 2], 6, HALF, &half_bytes(texels.flatten()))
 }
 
 #[test]

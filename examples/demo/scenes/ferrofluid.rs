@@ -1,0 +1,74 @@
+//! A drop of ferrofluid falls onto a dish, and bristles when the magnet beneath is switched on.
+
+use ferrofx::{
+    Collider, Ferrofluid, FerrofluidSettings, Frame, Headless, Lighting, Magnet, Material,
+    MetaballSettings, Metaballs, Result, Shape,
+};
+use glam::{Affine3A, Vec3, vec3};
+
+use super::{FRAME_TIME, Scene};
+use crate::demo::geometry::Prop;
+use crate::demo::host::Shot;
+use crate::demo::studio::studio;
+
+const FLOOR: Vec3 = vec3(0.75, 0.3, 0.05);
+const DISH: Vec3 = vec3(0.8, 0.78, 0.74);
+
+/// The simulation, and what draws it.
+pub struct Liquid {
+    pub particles: Ferrofluid,
+    pub surface: Metaballs,
+}
+
+impl Liquid {
+    pub fn new(gpu: &Headless, settings: &FerrofluidSettings) -> Result<Self> {
+        let look = MetaballSettings::default()
+            .with_material(Material::ferrofluid())
+            .with_shadow(1.0)
+            .with_occlusion(1.0);
+        Ok(Self {
+            particles: Ferrofluid::new(gpu.context(), settings)?,
+            surface: Metaballs::new(gpu.context(), &look)?,
+        })
+    }
+
+    pub fn step(&mut self, frame: &mut Frame<'_>, magnets: &[Magnet]) -> Result<()> {
+        self.particles.set_magnets(magnets)?;
+        self.particles.step(frame, FRAME_TIME)?;
+        self.surface.set_ball_buffer(frame, &self.particles.balls())
+    }
+}
+
+struct Crown(Liquid, Lighting);
+
+pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
+    let mut liquid = Liquid::new(gpu, &FerrofluidSettings::new(0.05).with_spikiness(0.9))?;
+    liquid.particles.set_colliders(&[Collider::new(Shape::plane(Vec3::ZERO, Vec3::Y))])?;
+    gpu.run(|frame| {
+        liquid.particles.spawn(frame, &Shape::sphere([0.0, 0.5, 0.0], 0.45), Vec3::ZERO)
+    })?;
+    Ok(Box::new(Crown(liquid, studio(gpu, [0.25 * DISH; 2]))))
+}
+
+impl Scene for Crown {
+    fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
+        let magnet = Magnet::dipole([0.0, -0.8, 0.0], Vec3::Y, 0.9);
+        self.0.step(frame, &[magnet.with_strength(f32::from(seconds > 0.7))])
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        Ok(Shot {
+            eye: vec3(0.0, 1.5, 3.1),
+            focus: vec3(0.0, 0.1, 0.0),
+            radius: 1.25,
+            vertical_fov_degrees: 22.0,
+            lighting: self.1.clone(),
+            backdrop: 0.35 * FLOOR,
+            props: vec![
+                Prop::floor(-0.1 * Vec3::Y, 1.0, FLOOR),
+                Prop::cylinder(1.02, 0.1, DISH).moved(Affine3A::from_translation(-0.1 * Vec3::Y)),
+            ],
+            effects: vec![&mut self.0.surface],
+        })
+    }
+}

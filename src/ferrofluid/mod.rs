@@ -1,0 +1,310 @@
+//! A particle liquid that magnets pull, and that grows spikes.
+//!
+//! Particles repel by their density and attract over three spacings, which makes a liquid with
+//! surface tension. In a field each carries a magnetic moment, and a dipole-like pair energy favours
+//! columns along the field; against cohesion, that gives spikes. The kernels work in the model's own
+//! units, in which spacing, mass and surface tension are 1. Sums over neighbours are taken in fixed
+//! point, so their order does not matter and a run repeats exactly.
+
+mod collider;
+mod magnet;
+mod neighbors;
+mod pool;
+mod query;
+mod settings;
+mod source;
+mod substep;
+
+pub use collider::Collider;
+pub use magnet::Magnet;
+use pool::Pool;
+use query::Queries;
+pub use query::{Census, Tally};
+pub use settings::FerrofluidSettings;
+use source::Sources;
+pub use source::{Particle, Stream};
+use substep::Stepper;
+
+use crate::clock::Clock;
+use crate::gpu::Constant;
+use crate::obstacle::Body;
+use crate::shape::PackedShape;
+use crate::{Ball, BallBuffer, Context, Frame, Readback, Result, Shape, check};
+
+const WORKGROUP: u32 = 256;
+/// In the model's units: 0.6 particle sizes a substep.
+const MAX_SPEED: f32 = 8.0;
+/// In particle sizes from the origin.
+const MAX_POSITION: f32 = 1e6;
+/// Of magnets, colliders, streams, drains, and shapes in a census.
+const MAX_LIST: u64 = 256;
+
+const CONSTANTS: &[Constant] = &[
+    Constant::U32("WORKGROUP", WORKGROUP),
+    substep::SEARCH_CONSTANT,
+    Constant::F32("STEP", settings::STEP),
+    Constant::F32("MAX_SPEED", MAX_SPEED),
+    Constant::F32("MAX_POSITION", MAX_POSITION),
+    Constant::F32("MIN_BLEND_SHARE", Ball::MIN_BLEND_SHARE),
+];
+
+macro_rules! liquid_shader {
+    ($name:literal, [$($file:literal),* $(,)?], [$($binding:ident),* $(,)?]) => {
+        crate::gpu::Shader {
+            name: concat!("ferrofluid ", $name),
+            constants: super::CONSTANTS,
+            files: wgsl!["ferrofluid/slot", $($file),*],
+            bindings: &[$(crate::gpu::Binding::$binding),*],
+        }
+    };
+}
+use liquid_shader;
+
+/// A magnetic liquid, simulated wholly on the GPU. [`Metaballs`](crate::Metaballs) draws it.
+///
+/// Each frame: [`set_magnets`](Self::set_magnets) and [`set_colliders`](Self::set_colliders) if they
+/// changed, [`step`](Self::step), and then give [`balls`](Self::balls) to the metaballs.
+pub struct Ferrofluid {
+    context: Context,
+    settings: FerrofluidSettings,
+    clock: Clock,
+    pool: Pool,
+    sources: Sources,
+    colliders: Vec<(Collider, Body)>,
+    stepper: Stepper,
+    queries: Queries,
+}
+
+impl Ferrofluid {
+    /// Starts with no liquid.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or the device has no compute shaders.
+    pub fn new(context: &Context, settings: &FerrofluidSettings) -> Result<Self> {
+        context.require_compute("Ferrofluid")?;
+        settings.check()?;
+        Ok(Self {
+            context: context.clone(),
+            settings: settings.clone(),
+            clock: Clock::default(),
+            pool: Pool::new(context, settings.capacity),
+            sources: Sources::new(settings.seed),
+            colliders: Vec::new(),
+            stepper: Stepper::new(context, settings.capacity),
+            queries: Queries::new(context),
+        })
+    }
+
+    /// The settings in use.
+    pub fn settings(&self) -> &FerrofluidSettings {
+        &self.settings
+    }
+
+    /// Changes the settings. A new seed counts from the next [`clear`](Self::clear) on.
+    ///
+    /// # Errors
+    /// If one is out of range, or the particle size or capacity differs.
+    pub fn set_settings(&mut self, settings: &FerrofluidSettings) -> Result<()> {
+        settings.check()?;
+        let [old, new] =
+            [&self.settings, settings].map(|settings| (settings.particle_size, settings.capacity));
+        if old != new {
+            let expected = format_args!("{old:?} for this liquid; make a new one");
+            return Err(check::invalid("the particle_size and capacity", new, expected));
+        }
+        self.settings = settings.clone();
+        Ok(())
+    }
+
+    /// Replaces the magnets.
+    ///
+    /// # Errors
+    /// If one is out of range, or there are more than 256.
+    pub fn set_magnets(&mut self, magnets: &[Magnet]) -> Result<()> {
+        let size = self.settings.particle_size;
+        self.stepper
+            .magnets
+            .set(checked("magnets", magnets, |magnet, index| magnet.pack(index, size))?);
+        Ok(())
+    }
+
+    /// Replaces the colliders.
+    ///
+    /// # Errors
+    /// If one is out of range, or there are more than 256.
+    pub fn set_colliders(&mut self, colliders: &[Collider]) -> Result<()> {
+        self.colliders = checked("colliders", colliders, Collider::checked)?;
+        Ok(())
+    }
+
+    /// Replaces the streams, which add liquid as time passes.
+    ///
+    /// # Errors
+    /// If one is out of range, or there are more than 256.
+    pub fn set_streams(&mut self, streams: &[Stream]) -> Result<()> {
+        check::at_most("streams", streams.len() as u64, MAX_LIST, "pass the nearest ones")?;
+        self.sources.set_streams(streams, &self.settings)
+    }
+
+    /// Replaces the drains, which remove the particles inside them as time passes.
+    ///
+    /// # Errors
+    /// If one is out of range, or there are more than 256.
+    pub fn set_drains(&mut self, drains: &[Shape]) -> Result<()> {
+        self.stepper.drains.set(self.packed("drains", drains)?);
+        Ok(())
+    }
+
+    /// Fills a shape with liquid that moves at `velocity`, and returns how many particles that
+    /// takes. The [census](Self::census) counts any for which there is no room left.
+    ///
+    /// # Errors
+    /// If the shape is a plane, out of range, or holds more than the capacity.
+    pub fn spawn(
+        &mut self,
+        frame: &mut Frame<'_>,
+        shape: &Shape,
+        velocity: impl Into<[f32; 3]>,
+    ) -> Result<u32> {
+        self.context.require_same(frame.context(), "frame")?;
+        let particles = self.sources.fill(shape, velocity.into(), &self.settings)?;
+        let count = particles.len() as u32;
+        self.pool.add(particles);
+        self.catch_up(frame).map(|()| count)
+    }
+
+    /// Adds particles of your own, such as those that [`read_particles`](Self::read_particles) gave.
+    ///
+    /// # Errors
+    /// If one is out of range, or there are more than the capacity.
+    pub fn add_particles(&mut self, frame: &mut Frame<'_>, particles: &[Particle]) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        check::at_most(
+            "particles",
+            particles.len() as u64,
+            self.settings.capacity.into(),
+            "raise the capacity",
+        )?;
+        let pack = |(index, particle): (usize, &Particle)| {
+            particle.pack("particles", index, &self.settings)
+        };
+        self.pool.add(particles.iter().enumerate().map(pack).collect::<Result<_>>()?);
+        self.catch_up(frame)
+    }
+
+    /// Removes all liquid, and starts the clock and the seed anew.
+    ///
+    /// # Errors
+    /// If the frame is of another context.
+    pub fn clear(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        self.pool.clear();
+        self.sources.reseed(self.settings.seed);
+        self.clock = Clock::default();
+        self.catch_up(frame)
+    }
+
+    /// Lets `dt` seconds pass, in fixed substeps. The balls move smoothly between those, so a small
+    /// `dt` is slow motion, and 0 is a pause.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite, or the frame is of another context.
+    pub fn step(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        let settings = &self.settings;
+        let count = self.clock.advance(dt, settings.time_step, settings.max_steps)?;
+        self.pool.apply_edits(frame);
+        let lags =
+            (0..count).rev().map(|later| self.clock.lag() + later as f32 * settings.time_step);
+        let poses = |lag| {
+            self.colliders.iter().map(move |(collider, body)| collider.pack(body, settings, lag))
+        };
+        self.stepper.colliders.set(lags.flat_map(poses));
+        for index in 0..count {
+            self.stepper.run(frame, &self.pool, settings, [index, count]);
+            self.pool.admit(frame, &self.sources.emit());
+        }
+        if dt > 0.0 {
+            self.pool.touch();
+        }
+        self.catch_up(frame)
+    }
+
+    /// For [`Metaballs::set_ball_buffer`](crate::Metaballs::set_ball_buffer). Ask again after each
+    /// step, since its capacity grows with the liquid. Unused places hold balls of no size.
+    pub fn balls(&self) -> BallBuffer {
+        self.pool.balls()
+    }
+
+    /// The count, centre of mass and velocity of all the liquid, and of what is inside each shape.
+    ///
+    /// # Errors
+    /// If a shape is out of range, there are more than 256, or too many readbacks are pending.
+    pub fn census(&mut self, frame: &mut Frame<'_>, shapes: &[Shape]) -> Result<Readback<Census>> {
+        let shapes = self.packed("shapes", shapes)?;
+        self.catch_up(frame)?;
+        self.queries.census(frame, &self.pool, &self.settings, shapes)
+    }
+
+    /// All particles after the latest substep, in an order that lasts until some are added or removed.
+    ///
+    /// # Errors
+    /// If the frame is of another context, or too many readbacks are pending.
+    pub fn read_particles(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<Particle>>> {
+        self.catch_up(frame)?;
+        query::read_particles(frame, &self.pool, &self.settings)
+    }
+
+    fn packed(&self, list: &'static str, shapes: &[Shape]) -> Result<Vec<PackedShape>> {
+        checked(list, shapes, |shape, index| {
+            Ok(shape.pack(list, index)?.in_units_of(self.settings.particle_size))
+        })
+    }
+
+    fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        self.pool.apply_edits(frame);
+        let behind = (self.settings.time_step - self.clock.lag()).max(0.0);
+        self.pool.publish(frame, &self.settings, behind / self.settings.time_unit());
+        Ok(())
+    }
+}
+
+fn checked<T, U>(
+    list: &'static str,
+    items: &[T],
+    check: impl Fn(&T, usize) -> Result<U>,
+) -> Result<Vec<U>> {
+    check::at_most(list, items.len() as u64, MAX_LIST, "pass the nearest ones")?;
+    items.iter().enumerate().map(|(index, item)| check(item, index)).collect()
+}
+
+opaque_debug!(Ferrofluid);
+
+#[cfg(test)]
+pub(crate) static SHADERS: &[&crate::gpu::Shader] = &[
+    &pool::COUNT_FREE,
+    &pool::ADMIT,
+    &pool::PUBLISH,
+    &neighbors::COUNT,
+    &neighbors::ALLOCATE,
+    &neighbors::SORT,
+    &substep::PRESSURE,
+    &substep::ADVANCE,
+    &query::TALLY,
+];
+#[cfg(test)]
+pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[
+    Particle::TWIN,
+    collider::PackedCollider::TWIN,
+    magnet::PackedMagnet::TWIN,
+    neighbors::Place::TWIN,
+    neighbors::Table::TWIN,
+    neighbors::Traits::TWIN,
+    pool::AdmitParams::TWIN,
+    pool::BallParams::TWIN,
+    pool::Slot::TWIN,
+    query::Sums::TWIN,
+    query::TallyParams::TWIN,
+    substep::StepParams::TWIN,
+];

@@ -1,0 +1,170 @@
+//! The particles' slots: filling them, emptying them, and showing them as balls.
+//!
+//! A particle keeps its slot for life, and new ones take the lowest free slots, so the order never
+//! depends on the GPU's timing.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+
+use super::{FerrofluidSettings, Particle, WORKGROUP, liquid_shader};
+use crate::gpu::{Kernel, Once, Shader};
+use crate::{Ball, BallBuffer, Context, Frame, wgpu};
+
+pub(super) static COUNT_FREE: Shader =
+    liquid_shader!("count free", ["grid/prefix_sum", "ferrofluid/count_free"], [Read, ReadWrite]);
+pub(super) static ADMIT: Shader = liquid_shader!(
+    "admit",
+    ["grid/prefix_sum", "ferrofluid/admit"],
+    [ReadWrite, Read, Read, ReadWrite]
+);
+pub(super) static PUBLISH: Shader =
+    liquid_shader!("publish", ["common/ball", "ferrofluid/publish"], [Read, ReadWrite]);
+
+twin! {
+    pub(super) struct Slot {
+        pub position: Vec3,
+        pub is_taken: u32,
+        pub velocity: Vec3,
+        _pad0: f32,
+        moment: Vec3,
+        _pad1: f32,
+        look: [f32; 4],
+    }
+}
+
+twin! {
+    pub(super) struct AdmitParams {
+        slot_count: u32,
+        newcomer_count: u32,
+    }
+}
+
+twin! {
+    pub(super) struct BallParams {
+        slot_count: u32,
+        particle_size: f32,
+        rewind: f32,
+    }
+}
+
+enum Edit {
+    Add(Vec<Particle>),
+    Clear,
+}
+
+pub(super) struct Pool {
+    pub slots: wgpu::Buffer,
+    /// No slot from here on is taken.
+    pub used: u32,
+    /// How many newcomers have found no room.
+    pub turned_away: wgpu::Buffer,
+    balls: wgpu::Buffer,
+    capacity: u32,
+    /// Kept until they are known to have run.
+    edits: VecDeque<(Edit, Once)>,
+    newcomers: wgpu::Buffer,
+    free_counts: wgpu::Buffer,
+    published: Once,
+    count_free: Kernel,
+    admit: Kernel,
+    publish: Kernel,
+}
+
+impl Pool {
+    pub fn new(context: &Context, capacity: u32) -> Self {
+        Self {
+            slots: context.storage::<Slot>("particles", capacity as usize),
+            used: 0,
+            turned_away: context.storage::<u32>("particles turned away", 1),
+            balls: context.storage::<Ball>("particle balls", capacity as usize),
+            capacity,
+            edits: VecDeque::new(),
+            newcomers: context.storage::<Particle>("new particles", 1),
+            free_counts: context
+                .storage::<u32>("free slots", capacity.div_ceil(WORKGROUP) as usize),
+            published: Once::default(),
+            count_free: Kernel::new(context, &COUNT_FREE),
+            admit: Kernel::new(context, &ADMIT),
+            publish: Kernel::new(context, &PUBLISH),
+        }
+    }
+
+    pub fn balls(&self) -> BallBuffer {
+        BallBuffer::new(&self.balls).with_capacity(self.used)
+    }
+
+    pub fn add(&mut self, particles: Vec<Particle>) {
+        self.edits.push_back((Edit::Add(particles), Once::default()));
+    }
+
+    pub fn clear(&mut self) {
+        self.edits = [(Edit::Clear, Once::default())].into();
+    }
+
+    /// Records the edits that are new, or whose frame was dropped.
+    pub fn apply_edits(&mut self, frame: &mut Frame<'_>) {
+        let mut edits = std::mem::take(&mut self.edits);
+        edits.retain(|(_, recorded)| !recorded.is_done());
+        for (edit, recorded) in &mut edits {
+            match edit {
+                _ if !recorded.is_due(frame) => {}
+                Edit::Add(particles) => self.admit(frame, particles),
+                Edit::Clear => {
+                    [&self.slots, &self.turned_away]
+                        .into_iter()
+                        .for_each(|buffer| frame.clear(buffer));
+                    self.used = 0;
+                }
+            }
+        }
+        self.edits = edits;
+    }
+
+    pub fn admit(&mut self, frame: &mut Frame<'_>, particles: &[Particle]) {
+        if particles.is_empty() {
+            return;
+        }
+        let params = AdmitParams {
+            slot_count: self.capacity.min(self.used + particles.len() as u32),
+            newcomer_count: particles.len() as u32,
+        };
+        // A drain may have made room, which only the GPU knows.
+        let fitting = &particles[..particles.len().min(self.capacity as usize)];
+        frame.context().grow::<Particle>(
+            &mut self.newcomers,
+            "new particles",
+            fitting.len().next_power_of_two(),
+        );
+        frame.upload(&self.newcomers, fitting);
+        self.used = params.slot_count;
+        let groups = [self.used.div_ceil(WORKGROUP), 1];
+        self.count_free.run(frame, &params, &[&self.slots, &self.free_counts], groups);
+        self.admit.run(
+            frame,
+            &params,
+            &[&self.slots, &self.free_counts, &self.newcomers, &self.turned_away],
+            groups,
+        );
+        self.touch();
+    }
+
+    /// Notes that the balls are out of date.
+    pub fn touch(&mut self) {
+        self.published = Once::default();
+    }
+
+    /// Shows the particles as they were `rewind` of the model's time ago.
+    pub fn publish(&mut self, frame: &mut Frame<'_>, settings: &FerrofluidSettings, rewind: f32) {
+        if self.published.is_due(frame) && self.used > 0 {
+            let params =
+                BallParams { slot_count: self.used, particle_size: settings.particle_size, rewind };
+            self.publish.run(
+                frame,
+                &params,
+                &[&self.slots, &self.balls],
+                [self.used.div_ceil(WORKGROUP), 1],
+            );
+        }
+    }
+}
