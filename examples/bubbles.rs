@@ -7,11 +7,13 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use demo::Outcome;
-use demo::geometry::Prop;
 use demo::host::{Host, Shot};
-use demo::picture::Picture;
-use ferrofx::{BubbleSettings, Bubbles, Headless, Model, PosedVertex};
-use glam::{Vec2, Vec3, vec3};
+use demo::portrait::portrait;
+use ferrofx::{
+    BubbleSettings, BubbleStyle, Bubbles, Channel, Headless, Model, PosedVertex, Region,
+};
+use glam::{DVec3, Vec3};
+use serde_json::{Value, json};
 
 /// Puts bubbles on the painted parts of a glTF model, and renders it to a PNG.
 #[derive(Parser)]
@@ -28,9 +30,15 @@ struct Arguments {
     /// How many bubbles
     #[arg(long, value_name = "N", default_value_t = 3000)]
     count: u32,
-    /// The picture to write
-    #[arg(long, value_name = "PNG", default_value = "bubbles.png")]
-    out: PathBuf,
+    /// Where they go [default: the painted parts, or else everywhere]
+    #[arg(long, value_name = "all|paint[:SET]|bone:PATTERN|material:PATTERN", value_parser = parse_region)]
+    region: Option<Region>,
+    /// The picture to write [default: bubbles.png, unless there is a report]
+    #[arg(long, value_name = "PNG")]
+    out: Option<PathBuf>,
+    /// Writes the posed mesh's measures, and each bubble's point on the skin
+    #[arg(long, value_name = "JSON")]
+    report: Option<PathBuf>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = demo::parse_size)]
     size: [u32; 2],
@@ -47,91 +55,58 @@ fn run(arguments: &Arguments) -> Outcome {
         None => model.mesh().rest_pose().clone(),
     };
     let gpu = Headless::new()?;
-    let mut bubbles =
-        Bubbles::new(gpu.context(), model.mesh(), &BubbleSettings::new(arguments.count))?;
-    let posed = gpu.read(|frame| {
-        bubbles.set_pose(frame, &pose)?;
-        bubbles.read_vertices(frame)
-    })?;
-    Host::new(&gpu, arguments.size)
-        .render(portrait(&model, &posed, &mut bubbles, arguments.size))?
-        .save(&arguments.out)?;
-    println!(
-        "{} bubbles on {} triangles: {}",
-        arguments.count,
-        model.mesh().triangles().len(),
-        arguments.out.display()
-    );
+    let region = match arguments.region.clone() {
+        // Plain `paint` finds the set behind any white filler, but there must be one.
+        Some(Region::Auto) if model.mesh().paint(0).is_none() => {
+            Region::Paint(0, Channel::Brightness)
+        }
+        region => region.unwrap_or(Region::Auto),
+    };
+    let settings = BubbleSettings::new(arguments.count).with_region(region);
+    let mut bubbles = Bubbles::new(gpu.context(), model.mesh(), &settings)?;
+    bubbles.set_style(&BubbleStyle::default().with_sorted(true))?;
+    gpu.run(|frame| bubbles.set_pose(frame, &pose))?;
+    let posed = gpu.read(|frame| bubbles.read_vertices(frame))?;
+    println!("{} bubbles on {} triangles", bubbles.count(), model.mesh().triangles().len());
+
+    if let Some(path) = &arguments.report {
+        let mut report = measures(model.mesh().triangles(), &posed);
+        report["anchors"] = json!(gpu.read(|frame| bubbles.read_anchors(frame))?);
+        demo::write(path, format!("{report}\n").as_bytes())?;
+    }
+    if let Some(path) =
+        arguments.out.clone().or(arguments.report.is_none().then(|| "bubbles.png".into()))
+    {
+        let shot = portrait(demo::portrait::props(&model, model.mesh(), &posed), arguments.size);
+        Host::new(&gpu, arguments.size)
+            .render(Shot { effects: vec![&mut bubbles], ..shot })?
+            .save(&path)?;
+        println!("{}", path.display());
+    }
     Ok(())
 }
 
-/// Looks at the model's longer side, from just far enough to see all of it.
-fn portrait<'a>(
-    model: &Model,
-    posed: &[PosedVertex],
-    bubbles: &'a mut Bubbles,
-    size: [u32; 2],
-) -> Shot<'a> {
-    const FLOOR: Vec3 = vec3(0.1, 0.3, 0.36);
-    const FOV_DEGREES: f32 = 25.0;
-    let points = || {
-        model
-            .mesh()
-            .triangles()
-            .iter()
-            .flatten()
-            .map(|&vertex| Vec3::from(posed[vertex as usize].position))
-    };
-    let (low, high) = (points().fold(Vec3::MAX, Vec3::min), points().fold(Vec3::MIN, Vec3::max));
-    let (focus, radius) = (low.midpoint(high), 0.5 * low.distance(high));
-    let back = if high.z - low.z > high.x - low.x {
-        vec3(0.85, 0.35, 0.45)
-    } else {
-        vec3(0.45, 0.35, 0.85)
+fn parse_region(text: &str) -> Result<Region, String> {
+    match text.split_once(':') {
+        None if text == "all" => Some(Region::All),
+        None if text == "paint" => Some(Region::Auto),
+        Some(("paint", set)) => set.parse().ok().map(|set| Region::Paint(set, Channel::Brightness)),
+        Some(("bone", pattern)) => Some(Region::Bones(pattern.into())),
+        Some(("material", pattern)) => Some(Region::Materials(pattern.into())),
+        _ => None,
     }
-    .normalize();
-    let right = Vec3::Y.cross(back).normalize();
-    let slope = 0.85
-        * (FOV_DEGREES / 2.0).to_radians().tan()
-        * Vec2::new(size[0] as f32 / size[1] as f32, 1.0);
-    let needed = |point: Vec3| {
-        point.dot(back)
-            + (Vec2::new(point.dot(right), point.dot(back.cross(right))).abs() / slope)
-                .max_element()
-    };
-    let mut props = props(model, posed);
-    props.push(Prop::floor(focus.with_y(low.y - 0.002 * radius), radius, FLOOR));
-    Shot {
-        eye: focus + back * points().map(|point| needed(point - focus)).fold(0.0, f32::max),
-        focus,
-        radius: 1.4 * radius,
-        vertical_fov_degrees: FOV_DEGREES,
-        lighting: demo::scenes::daylight(FLOOR).with_sun_direction(back + Vec3::Y - 0.6 * right),
-        backdrop: 0.55 * FLOOR,
-        props,
-        effects: vec![bubbles],
-    }
+    .ok_or_else(|| "expected all, paint, paint:SET, bone:PATTERN or material:PATTERN".into())
 }
 
-/// One for each material.
-fn props(model: &Model, posed: &[PosedVertex]) -> Vec<Prop> {
-    let mesh = model.mesh();
-    let uv = |vertex: usize| mesh.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex].into());
-    let prop = |(index, material): (u32, &ferrofx::ModelMaterial)| {
-        let own = mesh
-            .triangles()
-            .iter()
-            .zip(mesh.triangle_materials())
-            .filter(|&(_, &used)| used == index);
-        let color = Vec3::from_slice(&material.base_color);
-        let texture = material.base_color_image.as_deref().and_then(Picture::decode);
-        let fits = |picture: &Picture| picture.size.iter().all(|&side| side <= 8192);
-        Prop {
-            texture: texture.filter(fits),
-            ..Prop::posed(posed, own.map(|(&triangle, _)| triangle).collect(), |vertex| {
-                (color, uv(vertex))
-            })
-        }
-    };
-    (0..).zip(model.materials()).map(prop).collect()
+fn measures(triangles: &[[u32; 3]], posed: &[PosedVertex]) -> Value {
+    let (mut area, mut moment, mut low, mut high) = (0.0, DVec3::ZERO, DVec3::MAX, DVec3::MIN);
+    for triangle in triangles {
+        let [a, b, c] =
+            triangle.map(|vertex| Vec3::from(posed[vertex as usize].position).as_dvec3());
+        let own = (b - a).cross(c - a).length() / 2.0;
+        (area, moment) = (area + own, moment + own * (a + b + c) / 3.0);
+        (low, high) = (low.min(a).min(b).min(c), high.max(a).max(b).max(c));
+    }
+    let centroid = if area > 0.0 { moment / area } else { low.midpoint(high) };
+    json!({ "triangles": triangles.len(), "area": area, "centroid": centroid.to_array(), "min": low.to_array(), "max": high.to_array() })
 }

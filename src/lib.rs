@@ -12,7 +12,9 @@ mod clock;
 mod error;
 mod gpu;
 mod hook;
+mod pattern;
 mod random;
+mod saved;
 mod text;
 mod view;
 
@@ -34,7 +36,10 @@ mod metaballs;
 #[cfg(test)]
 mod shader_tests;
 
-pub use bubbles::{Bubble, BubbleSettings, BubbleStyle, Bubbles, Channel, Region};
+pub use bubbles::{
+    Amount, Bubble, BubbleSettings, BubbleStyle, Bubbles, Channel, MeshHit, Progress, Region,
+    Swipe, WipeState,
+};
 pub use error::{Error, Result};
 pub use ferrofluid::{
     Census, Collider, Ferrofluid, FerrofluidSettings, Magnet, Particle, Stream, Tally,
@@ -52,7 +57,7 @@ pub use gpu::{Context, Encoding, Frame, Readback, Target};
 pub use grain::Grain;
 pub use grid::BallReport;
 pub use hook::ShaderHook;
-pub use layout::{Ball, BallBuffer, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex};
+pub use layout::{Ball, BallBuffer, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex, VertexBuffer};
 #[cfg(feature = "gltf")]
 pub use mesh::gltf::{Clip, Model, ModelMaterial};
 pub use mesh::{Mesh, Pose};
@@ -71,6 +76,7 @@ pub type Matrix = [[f32; 4]; 4];
 #[doc = include_str!("../docs/ferrofluid.md")]
 #[doc = include_str!("../docs/fluid.md")]
 #[doc = include_str!("../docs/fog.md")]
+#[doc = include_str!("../docs/bubbles.md")]
 #[doc = include_str!("../docs/embedding.md")]
 struct Manual;
 

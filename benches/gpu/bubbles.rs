@@ -1,12 +1,14 @@
-//! Skinning and placing bubbles on the GPU, against the CPU path.
+//! Skinning, wiping and placing bubbles against the CPU path, and drawing them against bare quads.
 
 use std::f32::consts::TAU;
 
-use ferrofx::{BubbleSettings, Bubbles, Mesh, Pose};
+use ferrofx::{
+    BubbleSettings, Bubbles, Camera, Mesh, Pose, Ray, Swipe, Target, View, ViewInput, wgpu,
+};
 use glam::{Mat4, Vec3};
 
 use crate::timer::Timer;
-use crate::{Outcome, Row, require};
+use crate::{Outcome, Row, plain, require};
 
 const JOINTS: u16 = 64;
 
@@ -17,23 +19,87 @@ pub fn place(timer: &Timer) -> Outcome<Row> {
         let settings = BubbleSettings::new(timer.size(1_000_000, 10_000)).with_force_cpu(force_cpu);
         let mut bubbles = Bubbles::new(gpu.context(), &mesh, &settings)?;
         let mut poses = [curled(0.03), curled(-0.02)];
+        let [from, to] = [-0.5, 0.5].map(|x| Ray::new([0.0, 2.0, 6.0], [x, -1.0, -6.0]));
+        let mut play = |frame: &mut ferrofx::Frame<'_>, pose: &Pose, dt: f32| {
+            bubbles.set_pose(frame, pose)?;
+            bubbles.step(dt)?;
+            bubbles.wipe(frame, &Swipe::new(from, to, 0.2))
+        };
         let timing = timer.time_frame(|frame| {
             poses.reverse();
-            bubbles.set_pose(frame, &poses[0])
+            play(frame, &poses[0], 1.0 / 60.0)
         })?;
-        gpu.run(|frame| bubbles.set_pose(frame, &curled(0.05)))?;
+        gpu.run(|frame| play(frame, &curled(0.05), 1.0))?;
         Ok((timing, gpu.read(|frame| bubbles.read_bubbles(frame))?))
     };
     let ((ours, on_gpu), (baseline, on_cpu)) = (run(false)?, run(true)?);
-    let agree = on_gpu
+    require(
+        on_gpu.iter().filter(|bubble| bubble.radius == 0.0).count() > on_gpu.len() / 100,
+        "few are wiped",
+    )?;
+    // A bubble on the brush's very edge may go either way.
+    let differing = on_gpu
         .iter()
         .zip(&on_cpu)
-        .all(|(a, b)| Vec3::from(a.center).distance(b.center.into()) < 1e-4);
-    require(
-        agree && on_gpu.iter().any(|bubble| bubble.center[0].abs() > 1.0),
-        "the two paths differ",
-    )?;
+        .filter(|(a, b)| Vec3::from(a.center).distance(b.center.into()) > 1e-4);
+    require(differing.count() < 10, "the two paths differ")?;
     Ok(Row { ours, baseline_ms: Some(baseline.cpu + baseline.gpu) })
+}
+
+pub fn draw(timer: &Timer) -> Outcome<Row> {
+    let (gpu, [width, height]) = (&timer.gpu, timer.size([1920, 1080], [96, 54]));
+    let corners = vec![[-1.0, -1.0, 0.5], [1.0, -1.0, 0.5], [1.0, 1.0, 0.5], [-1.0, 1.0, 0.5]];
+    let aspect_ratio = width as f32 / height as f32;
+    let wall = Mesh::new(
+        corners.into_iter().map(|[x, y, z]| [x * aspect_ratio, y, z]).collect(),
+        vec![[0, 1, 2], [0, 2, 3]],
+    )?;
+    let settings =
+        BubbleSettings::new(timer.size(1_000_000, 2500)).with_radius([4.0 / height as f32; 2]);
+    let mut bubbles = Bubbles::new(gpu.context(), &wall, &settings)?;
+    let format = wgpu::TextureFormat::Rgba8UnormSrgb;
+    let screen = gpu.attachment([width, height], format, 1)?;
+    let target = screen.create_view(&Default::default());
+    let mut view = View::new(gpu.context(), Target::new(format))?;
+    let projection = glam::camera::rh::proj::directx::orthographic(
+        -aspect_ratio,
+        aspect_ratio,
+        -1.0,
+        1.0,
+        -2.0,
+        2.0,
+    );
+    let input = ViewInput::new(
+        Camera::new(Mat4::IDENTITY.to_cols_array_2d(), projection.to_cols_array_2d()),
+        [width, height],
+    );
+    let is_covered = || -> Outcome {
+        let pixels = gpu.read(|frame| frame.read_texture(&screen))?;
+        require(
+            pixels.chunks(4).filter(|pixel| pixel[3] > 100).count() > pixels.len() / 5,
+            "few pixels are covered",
+        )
+    };
+    let ours = timer.time(|encoder| {
+        let mut frame = gpu.context().frame(encoder);
+        view.update(&mut frame, &input)?;
+        bubbles.prepare(&mut frame, &view)?;
+        drop(frame);
+        bubbles.draw(&mut plain::begin_pass(encoder, &target), &view);
+        Ok(())
+    })?;
+    is_covered()?;
+
+    let source =
+        format!("const ASPECT_RATIO = {aspect_ratio:?};") + include_str!("bare_quads.wgsl");
+    let quads =
+        plain::Quads::new(gpu, &source, format, &gpu.read(|frame| bubbles.read_bubbles(frame))?);
+    let baseline = timer.time(|encoder| {
+        quads.draw(&mut plain::begin_pass(encoder, &target));
+        Ok(())
+    })?;
+    is_covered()?;
+    Ok(Row { ours, baseline_ms: Some(baseline.gpu) })
 }
 
 /// A tube of 200 triangles a ring, four units long, each of whose vertices follows four joints.

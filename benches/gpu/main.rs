@@ -53,6 +53,7 @@ const ROWS: &[(&str, Measure)] = &[
         ferrofluid::frame(timer, 4096, FerrofluidSettings::phone(1.0), MetaballSettings::phone())
     }),
     ("bubbles-1m", bubbles::place),
+    ("bubbles-draw-1m", bubbles::draw),
 ];
 
 /// Times ferrofx's kernels on the GPU.

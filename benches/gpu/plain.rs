@@ -7,7 +7,9 @@ pub fn storage<T: bytemuck::Pod>(gpu: &Headless, items: &[T]) -> wgpu::Buffer {
     gpu.device().create_buffer_init(&wgpu::util::BufferInitDescriptor {
         label: Some("baseline"),
         contents: bytemuck::cast_slice(items),
-        usage: wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+        usage: wgpu::BufferUsages::VERTEX
+            | wgpu::BufferUsages::STORAGE
+            | wgpu::BufferUsages::COPY_SRC,
     })
 }
 
@@ -36,10 +38,7 @@ impl Kernel {
     /// `resources` are the bindings of group 0.
     pub fn new(gpu: &Headless, source: &str, resources: Vec<wgpu::BindingResource<'_>>) -> Self {
         let device = gpu.device();
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("baseline"),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
+        let module = module(gpu, source);
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some("baseline"),
             layout: None,
@@ -81,5 +80,65 @@ pub fn begin_pass<'a>(
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(attachment)],
         ..Default::default()
+    })
+}
+
+/// One blended quad for each bubble.
+#[allow(dead_code)] // Only the benchmark draws.
+pub struct Quads(wgpu::RenderPipeline, wgpu::Buffer);
+
+#[allow(dead_code)]
+impl Quads {
+    pub fn new(
+        gpu: &Headless,
+        source: &str,
+        format: wgpu::TextureFormat,
+        bubbles: &[ferrofx::Bubble],
+    ) -> Self {
+        let module = &module(gpu, source);
+        let instances = wgpu::VertexBufferLayout {
+            array_stride: 16,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x4],
+        };
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let pipeline = gpu.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("baseline"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[instances].map(Into::into),
+            },
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
+            depth_stencil: None,
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        });
+        Self(pipeline, storage(gpu, bubbles))
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.0);
+        pass.set_vertex_buffer(0, self.1.slice(..));
+        pass.draw(0..4, 0..(self.1.size() / 16) as u32);
+    }
+}
+
+fn module(gpu: &Headless, source: &str) -> wgpu::ShaderModule {
+    gpu.device().create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: Some("baseline"),
+        source: wgpu::ShaderSource::Wgsl(source.into()),
     })
 }

@@ -7,6 +7,8 @@ pub mod geometry;
 pub mod host;
 mod lights;
 pub mod picture;
+#[cfg(feature = "gltf")]
+pub mod portrait;
 pub mod puppy;
 pub mod scenes;
 pub mod studio;
@@ -25,6 +27,15 @@ pub fn report(outcome: Outcome) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Makes the file's folder if need be.
+pub fn write(path: &std::path::Path, bytes: &[u8]) -> Outcome {
+    let written = path
+        .parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| std::fs::write(path, bytes));
+    written.map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }
 
 /// Reads `WIDTHxHEIGHT`.

@@ -1,7 +1,6 @@
 //! Pictures on the CPU, and PNG files.
 
-use std::fs::File;
-use std::io::{BufWriter, Cursor};
+use std::io::Cursor;
 use std::path::Path;
 
 use glam::Vec3;
@@ -53,19 +52,14 @@ impl Picture {
         Some(Self { size: [info.width, info.height], pixels })
     }
 
-    /// Makes the file's folder if need be.
     pub fn save(&self, path: &Path) -> Outcome {
-        self.write(path).map_err(|error| format!("cannot write {}: {error}", path.display()).into())
-    }
-
-    fn write(&self, path: &Path) -> Outcome {
-        path.parent().map(std::fs::create_dir_all).transpose()?;
-        let mut encoder =
-            png::Encoder::new(BufWriter::new(File::create(path)?), self.size[0], self.size[1]);
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgba);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixels.as_flattened())?;
-        Ok(writer.finish()?)
+        writer.finish()?;
+        super::write(path, &bytes)
     }
 }
 

@@ -1,38 +1,23 @@
-// A quad for each bubble, facing the eye and touching the sphere's front, shaded as a soap film.
-
-struct FilmUniform {
-    color: vec3f,
-    foam: f32,
-    iridescence: f32,
-    // Zero where there is no fog.
-    haze_reach: f32,
-    haze_downscale: f32,
-}
+// A quad for each bubble, facing the eye and touching the sphere's front.
 
 @group(0) @binding(0) var<uniform> view: ViewUniform;
-@group(0) @binding(1) var<uniform> style: FilmUniform;
-@group(0) @binding(2) var cubemap: texture_cube<f32>;
-@group(0) @binding(3) var cubemap_sampler: sampler;
 @group(0) @binding(4) var haze_light: texture_2d<f32>;
 @group(0) @binding(5) var haze_profile: texture_2d<f32>;
+@group(0) @binding(6) var sprite: texture_2d<f32>;
 
 // Smaller bubbles are drawn at this radius in pixels, and fainter, so that they do not sparkle.
 const MIN_PIXELS: f32 = 0.75;
-const WAVELENGTHS_NM: vec3f = vec3f(620.0, 540.0, 450.0);
-const WATER_INDEX: f32 = 1.33;
-const TAU: f32 = 6.2831853;
+// Smaller bubbles show no detail, so they are lit once and not in each pixel.
+const DETAILED_PIXELS: f32 = 3.0;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    // In radii from the centre, along `right` and `up`.
+    // In radii from the middle.
     @location(0) offset: vec2f,
-    @location(1) @interpolate(flat, either) center: vec3f,
-    @location(2) @interpolate(flat, either) right: vec3f,
-    @location(3) @interpolate(flat, either) up: vec3f,
-    // The radius in pixels, and a random number of the bubble's own.
-    @location(4) @interpolate(flat, either) traits: vec2f,
-    // The fog before it, premultiplied.
-    @location(5) @interpolate(flat, either) haze: vec4f,
+    // Its centre, or a small one's finished colour; and its radius in pixels.
+    @location(1) @interpolate(flat, either) bubble: vec4f,
+    // The fog before it, premultiplied, as floats' upper halves; and the bubble's random number.
+    @location(2) @interpolate(flat, either) more: vec3u,
 }
 
 fn haze_at(position: vec3f, clip: vec4f) -> vec4f {
@@ -45,65 +30,66 @@ fn haze_at(position: vec3f, clip: vec4f) -> vec4f {
     return haze_before(textureLoad(haze_light, texel, 0), textureLoad(haze_profile, texel, 0), along);
 }
 
+fn finished(color: vec4f, haze: vec4f) -> vec4f {
+    return present(color.rgb * (1.0 - haze.a) + haze.rgb, color.a);
+}
+
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32, @location(0) bubble: vec4f) -> Varyings {
+fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Varyings {
+    if bubble.w == 0.0 {
+        return Varyings(vec4f(0.0, 0.0, -1.0, 1.0), vec2f(0.0), vec4f(0.0), vec3u(0u));
+    }
     let center = (view.local_from_model * vec4f(bubble.xyz, 1.0)).xyz;
     let radius = bubble.w * view.model_scale;
-    let to_eye = toward_eye(view.lens, center);
-    let right = normalize(cross(view.lens.local_from_clip[1].xyz, to_eye));
-    let up = cross(to_eye, right);
+    let axes = facing_axes(center);
     // The cone of rays that touch the sphere is narrower at its front.
     let nearness = view.lens.eye.w * radius / max(distance(view.lens.eye.xyz, center), radius);
     let half_width = radius * sqrt((1.0 - nearness) / (1.0 + nearness));
 
-    let front = view.lens.clip_from_local * vec4f(center + radius * to_eye, 1.0);
-    let across = view.lens.clip_from_local * vec4f(half_width * right, 0.0);
-    let along = view.lens.clip_from_local * vec4f(half_width * up, 0.0);
+    let front = view.lens.clip_from_local * vec4f(center + radius * axes[2], 1.0);
+    let across = view.lens.clip_from_local * vec4f(half_width * axes[0], 0.0);
+    let along = view.lens.clip_from_local * vec4f(half_width * axes[1], 0.0);
     let pixels = max(0.5 * length(along.xy * view.size) / max(front.w, 1e-20), 1e-3);
     let drawn = max(pixels, MIN_PIXELS);
     let corner = (2.0 * quad_corner(index) - 1.0) * (drawn + 0.5);
-    let clip = front + (corner.x * across + corner.y * along) / pixels;
-    return Varyings(clip, corner / drawn, center, right, up, vec2f(pixels, unit_float(hash(instance))), haze_at(center + radius * to_eye, front));
-}
 
-// Light off a film's two faces interferes. The film drains downward, and swirls.
-fn film_tint(normal: vec3f, facing: f32, own: f32) -> vec3f {
-    let swirl = sin(5.0 * normal.x + 40.0 * own + 2.0 * sin(4.0 * normal.z + 17.0 * own));
-    let thickness_nm = 300.0 + 260.0 * own - 130.0 * dot(normal, view.lighting.up) + 35.0 * swirl;
-    let path_nm = 2.0 * thickness_nm * sqrt(WATER_INDEX * WATER_INDEX - 1.0 + facing * facing);
-    return 1.0 - style.iridescence * cos(TAU * path_nm / WAVELENGTHS_NM);
+    let random = bitcast<u32>(bubble.w) & 0xffu;
+    let own = f32(random) / 256.0;
+    let turn = 50.0 * own + style.phase;
+    let squeeze = 0.1 * style.wobble * sin(9.0 * style.phase + 90.0 * own) * vec2f(cos(turn), sin(turn));
+    let wobbled = corner + mat2x2f(squeeze, vec2f(squeeze.y, -squeeze.x)) * corner;
+
+    let haze = haze_at(center + radius * axes[2], front);
+    var carried = center;
+    if pixels < DETAILED_PIXELS && style.sprite_size == 0.0 {
+        carried = finished(vec4f(film(center, vec2f(0.0, 0.6), 1.0, own).rgb, 1.0), haze).rgb;
+    }
+    let halves = (bitcast<vec4u>(haze) + 0x8000u) >> vec4u(16u);
+    let clip = front + (wobbled.x * across + wobbled.y * along) / pixels;
+    return Varyings(clip, corner / drawn, vec4f(carried, pixels), vec3u(halves.xy | (halves.zw << vec2u(16u)), random));
 }
 
 @fragment
 fn color(in: Varyings) -> @location(0) vec4f {
-    let pixels = in.traits.x;
+    let pixels = in.bubble.w;
     let drawn = max(pixels, MIN_PIXELS);
+    let faintness = (pixels * pixels) / (drawn * drawn);
     let from_center = length(in.offset);
-    let coverage = saturate((1.0 - from_center) * drawn + 0.5) * (pixels * pixels) / (drawn * drawn);
+    var coverage = saturate((1.0 - from_center) * drawn + 0.5);
     // The rim is kept half a pixel inside, where a pixel's centre can see it.
-    let offset = in.offset * min(1.0, (1.0 - 0.25 / drawn) / max(from_center, 1e-6));
-    let facing = sqrt(1.0 - dot(offset, offset));
-    let to_eye = cross(in.right, in.up);
-    let sideways = offset.x * in.right + offset.y * in.up;
-    let normal = facing * to_eye + sideways;
-    // The inside of the far wall mirrors the world too, upside down.
-    let far_normal = facing * to_eye - sideways;
-
-    // A highlight narrower than a pixel would flicker.
-    let roughness = max(0.2, inverseSqrt(2.0 * drawn));
-    var scattered = environment(normal, 1.0);
-    var glints = vec3f(0.0);
-    for (var index = 0u; index < light_count(); index++) {
-        let light = light_at(index, in.center);
-        scattered += light.color * (0.65 + 0.35 * dot(normal, light.toward));
-        glints += light.color * (highlight(normal, to_eye, light.toward, roughness) + 0.35 * highlight(far_normal, to_eye, light.toward, roughness));
+    let inward = min(from_center, 1.0 - 0.25 / drawn);
+    if pixels < DETAILED_PIXELS && style.sprite_size == 0.0 {
+        let shares = film_shares(sqrt(1.0 - inward * inward));
+        return vec4f(in.bubble.rgb, 1.0) * min(shares.x + shares.y, 1.0) * coverage * faintness;
     }
-    let mirrored = environment(reflect(-to_eye, normal), 0.2) + environment(reflect(-to_eye, far_normal), 0.2);
-    let rim = (1.0 - facing) * (1.0 - facing);
-    let reflectance = DIELECTRIC_REFLECTANCE + 0.7 * rim;
-    let foam = style.foam * mix(0.35 + 1.3 * rim, 1.0, style.foam) * (1.0 - reflectance);
-    let tint = film_tint(normal, facing, in.traits.y);
-    let light = tint * reflectance * (0.5 * mirrored + 0.6 * scattered) + foam * style.color * scattered + DIELECTRIC_REFLECTANCE * glints;
-    let alpha = min(reflectance + foam + DIELECTRIC_REFLECTANCE * glints.g, 1.0);
-    return present(light / alpha * (1.0 - in.haze.a) + in.haze.rgb, alpha * coverage);
+    var own: vec4f;
+    if style.sprite_size > 0.0 {
+        let texel = textureSampleLevel(sprite, cubemap_sampler, 0.5 + vec2f(0.5, -0.5) * in.offset, log2(0.5 * style.sprite_size / drawn));
+        own = max(finite_or_zero(texel), vec4f(0.0)) * vec4f(style.color, 1.0);
+        coverage = saturate((1.0 - max(abs(in.offset.x), abs(in.offset.y))) * drawn + 0.5);
+    } else {
+        own = film(in.bubble.xyz, in.offset * inward / max(from_center, 1e-6), drawn, f32(in.more.z) / 256.0);
+    }
+    let haze = bitcast<vec4f>(vec4u(in.more.xy << vec2u(16u), in.more.xy & vec2u(0xffff0000u)));
+    return finished(vec4f(own.rgb, min(own.a, 1.0) * coverage * faintness), haze);
 }

@@ -1,145 +1,155 @@
-//! Skinning the mesh and placing the bubbles in two dispatches.
+//! Casting rays at the skin, and ageing, wiping and placing the bubbles in one more dispatch.
 
-use super::Bubble;
-use super::scatter::Anchor;
+use super::life::{self, Pace};
+use super::skinning::{MeshBuffers, Skinning};
+use super::state::MAX_POPS;
+use super::swipe::{MAX_RAYS, SkinRay};
+use super::{Bubble, CONSTANTS, Counts, Update, WORKGROUP};
 use crate::gpu::Binding::{Read, ReadWrite};
-use crate::gpu::{Constant, Kernel, Mirror, Shader};
-use crate::mesh::{Influence, MorphDelta};
-use crate::{Context, Frame, Matrix, Mesh, Pose, PosedVertex, Readback, Result, wgpu};
+use crate::gpu::{Kernel, Once, Shader};
+use crate::{Context, Frame, Readback, Result, wgpu};
 
-const WORKGROUP: u32 = 256;
-const CONSTANTS: &[Constant] = &[Constant::U32("WORKGROUP", WORKGROUP)];
-
-pub(super) static SKIN: Shader = Shader {
-    name: "bubbles skin",
+pub(super) static CAST: Shader = Shader {
+    name: "bubbles cast",
     constants: CONSTANTS,
-    files: wgsl!["bubbles/vertex", "bubbles/skin"],
-    bindings: &[Read, Read, Read, Read, Read, Read, ReadWrite],
+    files: wgsl!["common/ordered", "common/vertex", "bubbles/cast"],
+    bindings: &[Read, Read, ReadWrite],
 };
-pub(super) static PLACE: Shader = Shader {
-    name: "bubbles place",
+pub(super) static UPDATE: Shader = Shader {
+    name: "bubbles update",
     constants: CONSTANTS,
-    files: wgsl!["bubbles/vertex", "bubbles/place"],
-    bindings: &[Read, Read, Read, ReadWrite],
+    files: wgsl![
+        "common/noise",
+        "common/ordered",
+        "common/vertex",
+        "bubbles/bubble",
+        "bubbles/life",
+        "bubbles/brush",
+        "bubbles/update"
+    ],
+    bindings: &[Read, Read, Read, Read, ReadWrite, ReadWrite, ReadWrite],
 };
 
 twin! {
-    pub(super) struct SkinParams {
-        vertex_count: u32,
-        influences_per_vertex: u32,
+    pub(super) struct CastParams {
+        triangle_count: u32,
+        ray_count: u32,
     }
 }
 
 twin! {
-    pub(super) struct PlaceParams {
+    pub(super) struct UpdateParams {
+        pace: Pace,
         bubble_count: u32,
+        dt: f32,
         lift: f32,
+        ray_count: u32,
+        brush_radius: f32,
+        lathers: u32,
     }
 }
 
 pub(super) struct OnGpu {
+    pub skinning: Skinning,
+    pub anchors: wgpu::Buffer,
     pub bubbles: wgpu::Buffer,
-    rest: wgpu::Buffer,
-    influences: wgpu::Buffer,
-    morph_starts: wgpu::Buffer,
-    morph_deltas: wgpu::Buffer,
-    triangles: wgpu::Buffer,
-    anchors: wgpu::Buffer,
-    joints: Mirror<Matrix>,
-    morph_weights: Mirror<f32>,
-    posed: wgpu::Buffer,
-    skin: (Kernel, SkinParams),
-    place: (Kernel, PlaceParams),
+    count: u32,
+    lives: wgpu::Buffer,
+    /// Lives that replace those, kept until they have.
+    loaded: Option<(Vec<f32>, Once)>,
+    /// The bounds of the rays' hits in the room of one ray, and then the rays.
+    rays: wgpu::Buffer,
+    /// [`Counts`] in the room of one bubble, and then the bubbles that have popped.
+    pops: wgpu::Buffer,
+    cast: Kernel,
+    update: Kernel,
 }
 
 impl OnGpu {
-    pub fn new(context: &Context, mesh: &Mesh, anchors: &[Anchor], lift: f32) -> Result<Self> {
-        let vertices = mesh.positions().len();
-        context.require_items(
-            "vertices",
-            vertices,
-            size_of::<PosedVertex>().max(mesh.skin.per_vertex * size_of::<Influence>()),
-        )?;
-        context.require_items("triangles", mesh.triangles().len(), size_of::<[u32; 3]>())?;
-        context.require_items(
-            "morphed vertices",
-            mesh.morphs.deltas.len(),
-            size_of::<MorphDelta>(),
-        )?;
-        context.require_items("joints", mesh.joint_names().len(), size_of::<Matrix>())?;
-        context.require_items(
-            "morph targets",
-            mesh.rest_pose().morph_weights.len(),
-            size_of::<f32>(),
-        )?;
-        let rest = mesh
-            .positions()
-            .iter()
-            .zip(mesh.normals())
-            .map(|(&position, &normal)| PosedVertex::new(position, normal));
-        let storage = wgpu::BufferUsages::STORAGE;
-        let skin = SkinParams {
-            vertex_count: vertices as u32,
-            influences_per_vertex: mesh.skin.per_vertex as u32,
-        };
-        Ok(Self {
-            bubbles: context.array::<Bubble>(
-                "bubbles",
-                anchors.len(),
-                storage | wgpu::BufferUsages::VERTEX,
-            ),
-            rest: context.storage_with("rest vertices", &rest.collect::<Vec<_>>()),
-            influences: context.storage_with("influences", &mesh.skin.influences),
-            morph_starts: context.storage_with("morph starts", &mesh.morphs.starts),
-            morph_deltas: context.storage_with("morph deltas", &mesh.morphs.deltas),
-            triangles: context.storage_with("triangles", mesh.triangles()),
-            anchors: context.storage_with("anchors", anchors),
-            joints: Mirror::new(context, "joints", storage),
-            morph_weights: Mirror::new(context, "morph weights", storage),
-            posed: context.storage::<PosedVertex>("posed vertices", vertices),
-            skin: (Kernel::new(context, &SKIN), skin),
-            place: (
-                Kernel::new(context, &PLACE),
-                PlaceParams { bubble_count: anchors.len() as u32, lift },
-            ),
-        })
+    pub fn new(context: &Context, mesh: MeshBuffers, anchors: wgpu::Buffer, count: u32) -> Self {
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
+        Self {
+            skinning: Skinning::new(context, mesh),
+            anchors,
+            bubbles: context.array::<Bubble>("bubbles", count as usize, usage),
+            count,
+            lives: context.storage::<f32>("bubble lives", count as usize),
+            loaded: None,
+            rays: context.storage::<SkinRay>("skin rays", 1 + MAX_RAYS),
+            pops: context.storage::<Bubble>("bubble pops", 1 + MAX_POPS),
+            cast: Kernel::new(context, &CAST),
+            update: Kernel::new(context, &UPDATE),
+        }
     }
 
-    pub fn set_pose(&mut self, pose: &Pose) {
-        self.joints.set(pose.joints.iter().copied());
-        self.morph_weights.set(pose.morph_weights.iter().copied());
+    pub fn load(&mut self, lives: Vec<f32>) {
+        self.loaded = Some((lives, Once::default()));
     }
 
     pub fn sync(&mut self, frame: &mut Frame<'_>) {
-        if !(self.joints.sync(frame) | self.morph_weights.sync(frame)) {
-            return;
+        self.skinning.sync(frame);
+        self.loaded.take_if(|(_, upload)| upload.is_done());
+        if let Some((lives, upload)) = &mut self.loaded
+            && upload.is_due(frame)
+        {
+            let wiped = lives.iter().filter(|&&life| life::is_wiped(life)).count();
+            frame.upload(&self.lives, lives);
+            frame.upload(&self.pops, &[Counts::new(0, wiped as u32)]);
         }
-        let (joints, weights) = (self.joints.buffer(), self.morph_weights.buffer());
-        let (skin, params) = &mut self.skin;
-        skin.run(
+    }
+
+    pub fn cast(&mut self, frame: &mut Frame<'_>, rays: &[SkinRay]) {
+        let Skinning { mesh, posed, .. } = &self.skinning;
+        frame.upload(&self.rays, &[&[SkinRay::default()], rays].concat());
+        let params =
+            CastParams { triangle_count: mesh.triangle_count, ray_count: rays.len() as u32 };
+        self.cast.run(
             frame,
-            params,
-            &[
-                &self.rest,
-                &self.influences,
-                &self.morph_starts,
-                &self.morph_deltas,
-                joints,
-                weights,
-                &self.posed,
-            ],
-            [params.vertex_count.div_ceil(WORKGROUP), 1],
-        );
-        let (place, params) = &mut self.place;
-        place.run(
-            frame,
-            params,
-            &[&self.anchors, &self.triangles, &self.posed, &self.bubbles],
-            [params.bubble_count.div_ceil(WORKGROUP), 1],
+            &params,
+            &[&mesh.triangles, posed, &self.rays],
+            [mesh.triangle_count.div_ceil(WORKGROUP), 1],
         );
     }
 
-    pub fn read_vertices(&self, frame: &mut Frame<'_>) -> Result<Readback<Vec<PosedVertex>>> {
-        frame.read_items(&self.posed, self.skin.1.vertex_count as usize)
+    pub fn update(&mut self, frame: &mut Frame<'_>, Update { dt, lift, pace, stroke }: Update) {
+        let mut params =
+            UpdateParams { pace, bubble_count: self.count, dt, lift, ..Default::default() };
+        if let Some(stroke) = stroke {
+            self.cast(frame, &stroke.rays);
+            (params.ray_count, params.brush_radius, params.lathers) =
+                (stroke.rays.len() as u32, stroke.radius, stroke.lathers.into());
+        }
+        let Skinning { mesh, posed, .. } = &self.skinning;
+        self.update.run(
+            frame,
+            &params,
+            &[
+                &self.anchors,
+                &mesh.triangles,
+                posed,
+                &self.rays,
+                &self.lives,
+                &self.pops,
+                &self.bubbles,
+            ],
+            [self.count.div_ceil(WORKGROUP), 1],
+        );
+    }
+
+    pub fn read_rays(&self, frame: &mut Frame<'_>, count: usize) -> Result<Readback<Vec<SkinRay>>> {
+        Ok(frame.read_items(&self.rays, 1 + count)?.map(|mut rays| rays.split_off(1)))
+    }
+
+    pub fn read_lives(&self, frame: &mut Frame<'_>) -> Result<Readback<Vec<f32>>> {
+        frame.read_items(&self.lives, self.count as usize)
+    }
+
+    pub fn take_pops(&self, frame: &mut Frame<'_>) -> Result<Readback<(Counts, Vec<Bubble>)>> {
+        let readback = frame.read_items(&self.pops, 1 + MAX_POPS)?;
+        frame.upload(&self.pops, &[0_u32]);
+        Ok(readback.map(|pops: Vec<Bubble>| {
+            let counts: Counts = bytemuck::cast(pops[0]);
+            (counts, pops[1..].iter().take(counts.pops as usize).copied().collect())
+        }))
     }
 }

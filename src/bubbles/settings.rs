@@ -1,4 +1,21 @@
+use super::Region;
 use crate::{Result, check};
+
+/// How many bubbles to scatter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Amount {
+    /// This many in all.
+    Count(u32),
+    /// This many for each unit of the rest pose's area, where the region's weight is 1.
+    Density(f32),
+}
+
+impl From<u32> for Amount {
+    fn from(count: u32) -> Self {
+        Self::Count(count)
+    }
+}
 
 /// How many [`Bubbles`](crate::Bubbles) there are, and where. The same settings give the same
 /// bubbles on the same mesh.
@@ -6,9 +23,12 @@ use crate::{Result, check};
 #[non_exhaustive]
 pub struct BubbleSettings {
     /// How many to scatter.
-    pub count: u32,
+    pub amount: Amount,
     /// Where they go.
     pub region: Region,
+    /// The least distance between two, in the rest pose. If that leaves too little room, there are
+    /// fewer than were asked for.
+    pub spacing: f32,
     /// The smallest and largest radius, in model space; small ones are commoner. `None` picks a
     /// range with which the bubbles cover their region.
     pub radius: Option<[f32; 2]>,
@@ -21,13 +41,22 @@ pub struct BubbleSettings {
 }
 
 impl BubbleSettings {
-    /// A foam of `count` bubbles on the mesh's painted parts.
-    pub fn new(count: u32) -> Self {
-        Self { count, region: Region::Auto, radius: None, lift: 0.5, seed: 0, force_cpu: false }
+    /// A foam on the mesh's painted parts, by a count or an [`Amount`].
+    pub fn new(amount: impl Into<Amount>) -> Self {
+        Self {
+            amount: amount.into(),
+            region: Region::Auto,
+            spacing: 0.0,
+            radius: None,
+            lift: 0.5,
+            seed: 0,
+            force_cpu: false,
+        }
     }
 
     setters! {
         with_region => region: Region,
+        with_spacing => spacing: f32,
         with_radius => radius: into Option<[f32; 2]>,
         with_lift => lift: f32,
         with_seed => seed: u64,
@@ -35,51 +64,14 @@ impl BubbleSettings {
     }
 
     pub(super) fn check(&self) -> Result<()> {
+        if let Amount::Density(density) = self.amount {
+            check::number("density", density, 0.0..=f32::MAX)?;
+        }
         if let Some([smallest, largest]) = self.radius {
             check::number("the smallest radius", smallest, check::POSITIVE)?;
             check::number("the largest radius", largest, smallest..=check::HUGE)?;
         }
+        check::number("spacing", self.spacing, check::NOT_NEGATIVE)?;
         check::number("lift", self.lift, -1e3..=1e3)
-    }
-}
-
-/// A weight over a mesh's surface. Bubbles are as dense as it is high.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Region {
-    /// The brightness of the first set of vertex colours that is not all white, as exporters'
-    /// filler is. Without such a set, the whole surface.
-    Auto,
-    /// The whole surface, evenly.
-    All,
-    /// One channel of one set of vertex colours.
-    Paint(usize, Channel),
-}
-
-/// A number taken from a colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Channel {
-    /// The largest of red, green and blue.
-    Brightness,
-    /// Red.
-    Red,
-    /// Green.
-    Green,
-    /// Blue.
-    Blue,
-    /// Alpha.
-    Alpha,
-}
-
-impl Channel {
-    pub(super) fn of(self, [red, green, blue, alpha]: [f32; 4]) -> f32 {
-        match self {
-            Self::Brightness => red.max(green).max(blue),
-            Self::Red => red,
-            Self::Green => green,
-            Self::Blue => blue,
-            Self::Alpha => alpha,
-        }
     }
 }

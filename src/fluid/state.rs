@@ -89,16 +89,9 @@ impl FluidState {
     /// [`Error::InvalidState`] for other, damaged or newer bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let refuse = |reason: &dyn std::fmt::Display| Error::InvalidState(reason.to_string());
-        let (words, rest) =
-            bytes.strip_prefix(MAGIC).ok_or_else(|| refuse(&"it is not a fluid's"))?.as_chunks();
-        let (header, values) =
-            words.split_first_chunk().ok_or_else(|| refuse(&"it is cut short"))?;
-        let [version, width, height, dye_scale] = header.map(u32::from_le_bytes);
-        if version != FORMAT_VERSION {
-            return Err(refuse(&format_args!(
-                "its format is version {version}, and this release reads {FORMAT_VERSION}; update ferrofx"
-            )));
-        }
+        let ([width, height, dye_scale], body) =
+            crate::saved::header(bytes, "fluid's state", MAGIC, FORMAT_VERSION)?;
+        let (values, rest) = body.as_chunks();
         let extent = checked_extent([width, height], dye_scale).map_err(|error| refuse(&error))?;
         if !rest.is_empty() || values.len() != lengths(extent).iter().sum::<usize>() {
             return Err(refuse(&"it is cut short, or has bytes added"));

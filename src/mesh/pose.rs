@@ -166,10 +166,12 @@ impl Mesh {
     /// If the pose is not finite, or has other counts than [`Self::rest_pose`].
     pub fn posed(&self, pose: &Pose) -> Result<Vec<PosedVertex>> {
         pose.check(&self.rest_pose)?;
+        Ok(self.in_checked_pose(pose))
+    }
+
+    pub(crate) fn in_checked_pose(&self, pose: &Pose) -> Vec<PosedVertex> {
         let vertices = self.skin.influences.chunks(self.skin.per_vertex).enumerate();
-        Ok(vertices
-            .map(|(vertex, influences)| self.pose_vertex(pose, vertex, influences))
-            .collect())
+        vertices.map(|(vertex, influences)| self.pose_vertex(pose, vertex, influences)).collect()
     }
 
     fn pose_vertex(&self, pose: &Pose, vertex: usize, influences: &[Influence]) -> PosedVertex {

@@ -70,10 +70,7 @@ impl Queries {
         rays: &[Ray],
     ) -> Result<Readback<Vec<Option<SurfaceHit>>>> {
         check::at_most("rays", rays.len() as u64, MAX_QUERIES, "ask in several calls")?;
-        let model_from_world = surface.transform.inverse();
-        let in_model = (rays.iter().enumerate())
-            .map(|(index, ray)| ray.in_model("rays", index, model_from_world))
-            .collect::<Result<Vec<_>>>()?;
+        let in_model = Ray::all_in_model(rays, surface.transform)?;
         if self.ask(frame, surface, in_model.iter().flat_map(|ray| [ray.origin, ray.direction])) {
             let count = rays.len() as u32;
             self.pick.select(frame.context(), surface.variant(&PICK)).run(

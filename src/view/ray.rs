@@ -33,6 +33,14 @@ impl Ray {
         Ok(ModelRay { origin, direction, stretch })
     }
 
+    pub(crate) fn all_in_model(rays: &[Self], world_from_model: DMat4) -> Result<Vec<ModelRay>> {
+        let model_from_world = world_from_model.inverse();
+        rays.iter()
+            .enumerate()
+            .map(|(index, ray)| ray.in_model("rays", index, model_from_world))
+            .collect()
+    }
+
     pub(crate) fn point_at(&self, distance: f32) -> [f32; 3] {
         (Vec3::from(self.origin) + distance * Vec3::from(self.direction).normalize()).into()
     }

@@ -68,7 +68,7 @@ fn a_bubble_covers_what_its_sphere_covers_through_every_kind_of_camera() {
     let mut bubbles =
         Bubbles::new(gpu.context(), &square(), &BubbleSettings::new(1).with_radius([0.5; 2]))
             .unwrap();
-    bubbles.set_style(&ferrofx::BubbleStyle::default().with_foam(1.0)).unwrap();
+    bubbles.set_style(&ferrofx::BubbleStyle::default().with_foam(1.0).with_wobble(0.0)).unwrap();
     let center = Vec3::from(gpu.read(|frame| bubbles.read_bubbles(frame)).unwrap()[0].center);
     bubbles
         .set_transform(

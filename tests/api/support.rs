@@ -70,7 +70,7 @@ pub fn layers(
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
         #[cfg(feature = "wgpu-31")]
         texture_binding_view_dimension: None,

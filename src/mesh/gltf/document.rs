@@ -1,22 +1,21 @@
 //! A glTF's JSON and binary data.
 
-use std::path::{Path, PathBuf};
-
 use gltf::json::root::Get;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root, Value};
 
-use super::{malformed, uri};
+use super::malformed;
+use super::uri::{self, Folders};
 use crate::{Error, Result};
 
 pub(super) struct Document {
     pub root: Root,
     buffers: Vec<Vec<u8>>,
-    folder: Option<PathBuf>,
+    folder: Option<Folders>,
 }
 
 impl Document {
-    pub fn parse(bytes: &[u8], folder: Option<&Path>) -> Result<Self> {
+    pub fn parse(bytes: &[u8], folder: Option<Folders>) -> Result<Self> {
         let (text, mut binary) =
             if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
         let mut value = parse_json(text)?;
@@ -25,10 +24,10 @@ impl Document {
         let root: Root = json::deserialize::from_value(value).map_err(malformed)?;
         // A buffer with neither is the placeholder of an optional extension, and stays empty.
         let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
-            Some(uri) => uri::fetch(uri, folder),
+            Some(uri) => uri::fetch(uri, folder.as_ref()),
             None => Ok(binary.take().unwrap_or_default().to_vec()),
         });
-        Ok(Self { buffers: buffers.collect::<Result<_>>()?, root, folder: folder.map(Into::into) })
+        Ok(Self { buffers: buffers.collect::<Result<_>>()?, root, folder })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -53,7 +52,7 @@ impl Document {
     pub fn image(&self, index: Index<json::Image>) -> Result<Vec<u8>> {
         match self.get(index)? {
             json::Image { buffer_view: Some(view), .. } => Ok(self.view(*view)?.to_vec()),
-            json::Image { uri: Some(uri), .. } => uri::fetch(uri, self.folder.as_deref()),
+            json::Image { uri: Some(uri), .. } => uri::fetch(uri, self.folder.as_ref()),
             _ => Err(malformed(format_args!("image {index} has no data"))),
         }
     }

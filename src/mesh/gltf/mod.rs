@@ -48,8 +48,19 @@ impl Model {
     /// [`Error::Io`], [`Error::InvalidModel`], [`Error::TooLarge`], or
     /// [`Error::UnsupportedExtension`] for compressed geometry.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_within(&path, path.as_ref().parent().unwrap_or(Path::new("")))
+    }
+
+    /// The same, for a model whose files may lie anywhere inside `folder`, such as in `../textures`.
+    ///
+    /// # Errors
+    /// As [`Self::load`].
+    pub fn load_within(path: impl AsRef<Path>, folder: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::read(&Document::parse(&uri::read_file(path)?, path.parent())?)
+        let folders = path
+            .parent()
+            .map(|own| uri::Folders { own: own.into(), allowed: folder.as_ref().into() });
+        Self::read(&Document::parse(&uri::read_file(path)?, folders)?)
     }
 
     /// Reads a `.glb`, or a `.gltf` whose buffers are embedded.

@@ -1,4 +1,4 @@
-//! Following a glTF's URIs: never to the network, and never out of the model's folder.
+//! Following a glTF's URIs: never to the network, and never out of the folder that is allowed.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -8,11 +8,17 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use super::malformed;
 use crate::{Error, Result};
 
+/// The model's folder, and the one within which its files must lie.
+pub(super) struct Folders {
+    pub own: PathBuf,
+    pub allowed: PathBuf,
+}
+
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })
 }
 
-pub(super) fn fetch(uri: &str, folder: Option<&Path>) -> Result<Vec<u8>> {
+pub(super) fn fetch(uri: &str, folder: Option<&Folders>) -> Result<Vec<u8>> {
     if let Some(data) = uri.strip_prefix("data:") {
         return decode_data(data);
     }
@@ -39,29 +45,29 @@ fn decode_data(data: &str) -> Result<Vec<u8>> {
         .map_err(|error| malformed(format_args!("a data URI is damaged: {error}")))
 }
 
-fn inside(folder: &Path, name: &str) -> Result<PathBuf> {
+fn inside(folders: &Folders, name: &str) -> Result<PathBuf> {
     let refusal = || {
         malformed(format_args!(
-            "`{name}` is not in the model's folder; move it there, or export one .glb"
+            "`{name}` is not in the model's folder; move it there, export one .glb, or allow more with `Model::load_within`"
         ))
     };
     // A colon starts a scheme or a drive.
     if name.contains(':') {
         return Err(refusal());
     }
-    let mut relative = PathBuf::new();
+    let real = |folder: &Path| {
+        folder.join(".").canonicalize().map_err(|cause| Error::Io { path: folder.into(), cause })
+    };
+    let (mut path, allowed) = (real(&folders.own)?, real(&folders.allowed)?);
     for component in Path::new(&name.replace('\\', "/")).components() {
         match component {
-            Component::Normal(part) => relative.push(part),
+            Component::Normal(part) => path.push(part),
             Component::CurDir => {}
-            Component::ParentDir if relative.pop() => {}
+            Component::ParentDir if path.pop() => {}
             _ => return Err(refusal()),
         }
     }
-    let path = folder.join(relative);
     // A link may lead out too.
-    match (path.canonicalize(), folder.join(".").canonicalize()) {
-        (Ok(real), Ok(real_folder)) if !real.starts_with(&real_folder) => Err(refusal()),
-        _ => Ok(path),
-    }
+    let path = path.canonicalize().unwrap_or(path);
+    if path.starts_with(allowed) { Ok(path) } else { Err(refusal()) }
 }

@@ -115,6 +115,9 @@ fn a_uri_stays_inside_the_models_folder() {
         std::os::unix::fs::symlink(&outside, folder.join("model/link.bin")).unwrap();
         assert_refused(load("link.bin"), &["not in the model's folder"]);
     }
+    std::fs::write(folder.join("model/up.gltf"), document(Some("../outside.bin")).to_string())
+        .unwrap();
+    assert_whole(Model::load_within(folder.join("model/up.gltf"), &folder));
     assert_refused(load("absent.bin"), &["cannot read", "absent.bin"]);
     assert_refused(
         Model::from_bytes(document(Some("a.bin")).to_string().as_bytes()),

@@ -6,7 +6,7 @@ use ferrofx::{BubbleSettings, Bubbles, Model, Pose, PosedVertex};
 use glam::{DVec3, Vec3};
 use serde_json::Value;
 
-use crate::bubbles::placed;
+use crate::bubbles::{on_both_paths, placed};
 use crate::support::*;
 
 fn path(name: &str) -> PathBuf {
@@ -131,4 +131,43 @@ fn an_unknown_clip_lists_those_there_are() {
     assert_eq!(model.find_clip("2").unwrap(), model.find_clip("Run").unwrap());
     assert_refused(model.find_clip("Fly"), &["clip `Fly`", "Survey", "Walk", "Run"]);
     assert_refused(model.pose(3, 0.0), &["clip `3`"]);
+}
+
+#[test]
+#[ignore = "needs FERROFX_MODELS"]
+fn swiping_clears_one_running_paw_and_leaves_the_others() {
+    use ferrofx::{Ray, Region, Swipe};
+    let model = Model::load(path("Fox.glb")).unwrap();
+    let pose = model.pose(model.find_clip("Run").unwrap(), 0.3).unwrap();
+    let paws = BubbleSettings::new(2000).with_region(Region::Bones("b_*t[HF][ao][no][dt]*".into()));
+    let [on_gpu, on_cpu] = on_both_paths(model.mesh(), &paws).map(|mut pet| {
+        let at_rest = pet.anchors();
+        pet.gpu.run(|frame| pet.bubbles.set_pose(frame, &pose)).unwrap();
+        let running = pet.anchors();
+        let (own, others): (Vec<usize>, Vec<_>) =
+            (0..2000).partition(|&at| at_rest[at].x > 0.0 && at_rest[at].z > 0.0);
+        let mut by_height = own.clone();
+        by_height.sort_by(|&a, &b| at_rest[a].y.total_cmp(&at_rest[b].y));
+        let [toes, wrist] = [&by_height[..own.len() / 3], &by_height[own.len() * 2 / 3..]]
+            .map(|part| part.iter().map(|&at| running[at]).sum::<Vec3>() / part.len() as f32);
+        let mut swipe_from = |side: Vec3| {
+            let eye = toes.midpoint(wrist) + side;
+            pet.wipe(Swipe::new(Ray::new(eye, wrist - eye), Ray::new(eye, toes - eye), 8.0));
+            let radii = pet.radii_after(1.0);
+            [&own, &others].map(|paws| {
+                paws.iter().filter(|&&at| radii[at] == 0.0).count() as f32 / paws.len() as f32
+            })
+        };
+        let across = (toes - wrist).cross(Vec3::X).normalize();
+        let shares = [200.0 * Vec3::X, 12.0 * across, -12.0 * across].map(&mut swipe_from);
+        println!("wiped of that paw and of the others, side by side: {shares:?}");
+        assert!(
+            own.len() > 200
+                && (0.4..0.8).contains(&shares[0][0])
+                && shares[2][0] > 0.9
+                && shares[2][1] == 0.0
+        );
+        shares
+    });
+    assert!(on_gpu == on_cpu);
 }

@@ -1,34 +1,4 @@
-use ferrofx::{Bubble, BubbleSettings, Bubbles, Channel, Headless, Mesh, Pose, Region};
-use glam::{Mat4, Quat, Vec3, vec3};
-
-use crate::support::*;
-
-/// The bubbles in a pose, which the GPU and CPU paths must agree on.
-pub fn placed(gpu: &Headless, mesh: &Mesh, settings: &BubbleSettings, pose: &Pose) -> Vec<Bubble> {
-    let [on_gpu, on_cpu] = [false, true].map(|force_cpu| {
-        let mut bubbles =
-            Bubbles::new(gpu.context(), mesh, &settings.clone().with_force_cpu(force_cpu)).unwrap();
-        gpu.read(|frame| bubbles.set_pose(frame, pose).and_then(|()| bubbles.read_bubbles(frame)))
-            .unwrap()
-    });
-    assert_eq!([on_gpu.len(), on_cpu.len()], [settings.count as usize; 2]);
-    let size = on_cpu.iter().map(|bubble| Vec3::from(bubble.center).length()).fold(1.0, f32::max);
-    for (a, b) in on_gpu.iter().zip(&on_cpu) {
-        assert!(
-            Vec3::from(a.center).distance(b.center.into()) < 1e-5 * size && a.radius == b.radius,
-            "{a:?} {b:?}"
-        );
-    }
-    on_gpu
-}
-
-fn at_rest(gpu: &Headless, mesh: &Mesh, settings: &BubbleSettings) -> Vec<Bubble> {
-    placed(gpu, mesh, settings, mesh.rest_pose())
-}
-
-fn pose(joints: &[Mat4]) -> Pose {
-    Pose::new(joints.iter().map(Mat4::to_cols_array_2d).collect::<Vec<_>>())
-}
+use super::*;
 
 #[test]
 fn triangles_get_bubbles_by_their_area() {
@@ -162,4 +132,109 @@ fn bad_meshes_settings_and_poses_are_named() {
         gpu.run(|frame| bubbles.set_pose(frame, &pose(&[Mat4::NAN]))),
         &["pose.joints[0]"],
     );
+}
+
+fn share(bubbles: &[Bubble], is_in: impl Fn(Vec3) -> bool) -> f64 {
+    bubbles.iter().filter(|bubble| is_in(bubble.center.into())).count() as f64
+        / bubbles.len() as f64
+}
+
+/// Its left edge follows "tail" and its right "front paw"; its lower right half is of "Fur Dark".
+fn labelled_square() -> Mesh {
+    square()
+        .with_skin(vec!["tail".into(), "front paw".into()], &[[0], [1], [1], [0]], &[[1.0]; 4])
+        .and_then(|mesh| mesh.with_materials(vec!["Fur Dark".into(), "Eye".into()], vec![0, 1]))
+        .and_then(|mesh| mesh.with_uvs(vec![[0.0, 1.0], [2.0, 1.0], [2.0, 0.0], [0.0, 0.0]]))
+        .unwrap()
+}
+
+#[test]
+fn bones_materials_textures_and_weights_each_shape_the_density() {
+    let gpu = gpu();
+    let on = |region| {
+        at_rest(&gpu, &labelled_square(), &BubbleSettings::new(20_000).with_region(region))
+    };
+    assert_near(share(&on(Region::Bones("* paw".into())), |at| at.x < 0.0), 0.25, 0.01);
+    assert_near(
+        share(&on(Region::Weights(vec![3.0, 3.0, 1.0, 1.0])), |at| at.y < 0.0),
+        0.625,
+        0.01,
+    );
+    assert_eq!(share(&on(Region::Materials("Fur*".into())), |at| at.x >= at.y - 1e-5), 1.0);
+    let checks = on(Region::Texture([2, 2], vec![255, 0, 0, 85]));
+    assert_near(share(&checks, |at| at.y > 0.0 && at.x.rem_euclid(1.0) < 0.5), 0.75, 0.015);
+    assert_near(share(&checks, |at| at.y < 0.0 && at.x.rem_euclid(1.0) > 0.5), 0.25, 0.015);
+    let both =
+        on(Region::Product(vec![Region::Materials("Fur*".into()), Region::Bones("*paw".into())]));
+    assert_near(share(&both, |at| at.x < 0.0), 0.125, 0.01);
+
+    let new = |region| {
+        Bubbles::new(gpu.context(), &labelled_square(), &BubbleSettings::new(1).with_region(region))
+    };
+    assert_refused(new(Region::Bones("wing".into())), &["bone `wing`", "tail", "front paw"]);
+    assert_refused(new(Region::Materials("Nose".into())), &["material `Nose`", "Fur Dark", "Eye"]);
+    assert_refused(new(Region::Weights(vec![0.0; 4])), &["nowhere", "front paw", "Eye"]);
+    assert_refused(new(Region::Weights(vec![1.0; 3])), &["weights is 3", "4"]);
+    assert_refused(new(Region::Texture([2, 2], vec![0])), &["texels is 1", "4"]);
+}
+
+#[test]
+fn a_density_sets_the_count_and_a_spacing_holds() {
+    let gpu = gpu();
+    let count = |settings| Bubbles::new(gpu.context(), &square(), &settings).unwrap().count();
+    let dense = BubbleSettings::new(Amount::Density(250.0));
+    assert_eq!(
+        [count(dense.clone()), count(dense.with_region(Region::Weights(vec![0.5; 4])))],
+        [1000, 500]
+    );
+    for (wanted, expected) in [(150, 150..151), (5000, 250..462)] {
+        let spaced =
+            at_rest(&gpu, &square(), &BubbleSettings::new(wanted).with_spacing(0.1).with_lift(0.0));
+        assert!(expected.contains(&spaced.len()), "{}", spaced.len());
+        for (index, bubble) in spaced.iter().enumerate() {
+            assert!(
+                spaced[..index]
+                    .iter()
+                    .all(|other| Vec3::from(other.center).distance(bubble.center.into()) > 0.0999)
+            );
+        }
+    }
+}
+
+#[test]
+fn bubbles_follow_a_vertex_buffer_of_any_layout() {
+    let gpu = gpu();
+    let settings = BubbleSettings::new(50).with_radius([0.1; 2]).with_lift(1.0);
+    let joint = Mat4::from_translation(Vec3::ONE) * Mat4::from_rotation_x(1.0);
+    let expected = placed(&gpu, &square(), &settings, &pose(&[joint]));
+    let vertex =
+        |vertex: &PosedVertex| [&vertex.normal[..], &[f32::NAN], &vertex.position].concat();
+    let words: Vec<f32> = [f32::NAN; 5]
+        .into_iter()
+        .chain(square().posed(&pose(&[joint])).unwrap().iter().flat_map(vertex))
+        .collect();
+    let bare = VertexBuffer::new(&crate::plain::storage(&gpu, &words), 28, 36);
+    let mut bubbles = Bubbles::new(gpu.context(), &square(), &settings).unwrap();
+    let mut read = |vertices: &VertexBuffer| {
+        gpu.read(|frame| {
+            bubbles.set_vertex_buffer(frame, vertices).and_then(|()| bubbles.read_bubbles(frame))
+        })
+    };
+    for vertices in [bare.clone(), bare.clone().with_normal_offset(20)] {
+        assert!(
+            read(&vertices)
+                .unwrap()
+                .iter()
+                .zip(&expected)
+                .all(|(a, b)| Vec3::from(a.center).distance(b.center.into()) < 1e-5)
+        );
+    }
+    assert!(
+        read(&VertexBuffer::new(&bare.buffer, 28, 0))
+            .unwrap()
+            .iter()
+            .all(|bubble| Vec3::from(bubble.center).is_finite())
+    );
+    assert_refused(read(&VertexBuffer::new(&bare.buffer, 28, 40)), &["132", "136"]);
+    assert_refused(read(&VertexBuffer::new(&bare.buffer, 26, 0)), &["multiples of 4"]);
 }

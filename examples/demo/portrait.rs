@@ -1,0 +1,73 @@
+//! A picture of someone's glTF model.
+
+use ferrofx::{Mesh, Model, PosedVertex};
+use glam::{Vec2, Vec3, vec3};
+
+use super::geometry::Prop;
+use super::host::Shot;
+use super::picture::Picture;
+
+/// Looks at the model's longer side, from just far enough to see all of it.
+pub fn portrait<'a>(mut props: Vec<Prop>, size: [u32; 2]) -> Shot<'a> {
+    const FLOOR: Vec3 = vec3(0.1, 0.3, 0.36);
+    const FOV_DEGREES: f32 = 25.0;
+    let corners = |prop: &Prop| {
+        prop.triangles
+            .as_flattened()
+            .iter()
+            .map(|&at| prop.vertices[at as usize].position)
+            .collect::<Vec<_>>()
+    };
+    let corners: Vec<Vec3> = props.iter().flat_map(corners).collect();
+    let points = || corners.iter().copied();
+    let (low, high) = (points().fold(Vec3::MAX, Vec3::min), points().fold(Vec3::MIN, Vec3::max));
+    let (focus, radius) = (low.midpoint(high), (0.5 * low.distance(high)).max(1e-6));
+    let back = if high.z - low.z > high.x - low.x {
+        vec3(0.85, 0.35, 0.45)
+    } else {
+        vec3(0.45, 0.35, 0.85)
+    }
+    .normalize();
+    let right = Vec3::Y.cross(back).normalize();
+    let slope = 0.85
+        * (FOV_DEGREES / 2.0).to_radians().tan()
+        * Vec2::new(size[0] as f32 / size[1] as f32, 1.0);
+    let needed = |point: Vec3| {
+        point.dot(back)
+            + (Vec2::new(point.dot(right), point.dot(back.cross(right))).abs() / slope)
+                .max_element()
+    };
+    props.push(Prop::floor(focus.with_y(low.y - 0.002 * radius), radius, FLOOR));
+    Shot {
+        eye: focus + back * points().map(|point| needed(point - focus)).fold(0.0, f32::max),
+        focus,
+        radius: 1.4 * radius,
+        vertical_fov_degrees: FOV_DEGREES,
+        lighting: super::scenes::daylight(FLOOR).with_sun_direction(back + Vec3::Y - 0.6 * right),
+        backdrop: 0.55 * FLOOR,
+        props,
+        effects: Vec::new(),
+    }
+}
+
+/// One for each material.
+pub fn props(model: &Model, mesh: &Mesh, posed: &[PosedVertex]) -> Vec<Prop> {
+    let uv = |vertex: usize| mesh.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex].into());
+    let prop = |(index, material): (u32, &ferrofx::ModelMaterial)| {
+        let own = mesh
+            .triangles()
+            .iter()
+            .zip(mesh.triangle_materials())
+            .filter(|&(_, &used)| used == index);
+        let color = Vec3::from_slice(&material.base_color);
+        let texture = material.base_color_image.as_deref().and_then(Picture::decode);
+        let fits = |picture: &Picture| picture.size.iter().all(|&side| side <= 8192);
+        Prop {
+            texture: texture.filter(fits),
+            ..Prop::posed(posed, own.map(|(&triangle, _)| triangle).collect(), |vertex| {
+                (color, uv(vertex))
+            })
+        }
+    };
+    (0..).zip(model.materials()).map(prop).collect()
+}

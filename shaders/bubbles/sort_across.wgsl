@@ -1,0 +1,11 @@
+// One step whose exchanges reach beyond a block.
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+    let places = exchange(thread.x, params.run, params.gap);
+    if places.y < params.count && is_before(keys[places.y], keys[places.x]) {
+        let first = keys[places.x];
+        keys[places.x] = keys[places.y];
+        keys[places.y] = first;
+    }
+}

@@ -1,0 +1,162 @@
+//! A mesh on the GPU, and its vertices in one character's pose.
+
+use super::{CONSTANTS, WORKGROUP};
+use crate::gpu::Binding::{Read, ReadWrite};
+use crate::gpu::{KernelSlot, Mirror, Once, Shader, Variant};
+use crate::mesh::{Influence, MorphDelta};
+use crate::{Context, Frame, Matrix, Mesh, Pose, PosedVertex, Result, VertexBuffer, wgpu};
+
+pub(super) static SKIN: Shader = Shader {
+    name: "bubbles skin",
+    constants: CONSTANTS,
+    files: wgsl!["common/vertex", "bubbles/skin"],
+    bindings: &[Read, Read, Read, Read, Read, Read, ReadWrite],
+};
+pub(super) static IMPORT: Shader = Shader {
+    name: "bubbles import",
+    constants: CONSTANTS,
+    files: wgsl!["common/vertex", "bubbles/import"],
+    bindings: &[Read, ReadWrite],
+};
+
+twin! {
+    pub(super) struct SkinParams {
+        vertex_count: u32,
+        influences_per_vertex: u32,
+    }
+}
+
+twin! {
+    pub(super) struct VertexLayout {
+        vertex_count: u32,
+        stride: u32,
+        position: u32,
+        normal: u32,
+        has_normals: u32,
+    }
+}
+
+/// What all characters of one kind share.
+#[derive(Clone)]
+pub(super) struct MeshBuffers {
+    pub vertex_count: u32,
+    pub triangle_count: u32,
+    pub triangles: wgpu::Buffer,
+    influences_per_vertex: u32,
+    rest: wgpu::Buffer,
+    influences: wgpu::Buffer,
+    morph_starts: wgpu::Buffer,
+    morph_deltas: wgpu::Buffer,
+}
+
+impl MeshBuffers {
+    pub fn new(context: &Context, mesh: &Mesh) -> Result<Self> {
+        let vertex_bytes =
+            size_of::<PosedVertex>().max(mesh.skin.per_vertex * size_of::<Influence>());
+        for (what, count, bytes) in [
+            ("vertices", mesh.positions().len(), vertex_bytes),
+            ("triangles", mesh.triangles().len(), size_of::<[u32; 3]>()),
+            ("morphed vertices", mesh.morphs.deltas.len(), size_of::<MorphDelta>()),
+            ("joints", mesh.joint_names().len(), size_of::<Matrix>()),
+            ("morph targets", mesh.rest_pose().morph_weights.len(), size_of::<f32>()),
+        ] {
+            context.require_items(what, count, bytes)?;
+        }
+        let rest = mesh
+            .positions()
+            .iter()
+            .zip(mesh.normals())
+            .map(|(&position, &normal)| PosedVertex::new(position, normal));
+        Ok(Self {
+            vertex_count: mesh.positions().len() as u32,
+            triangle_count: mesh.triangles().len() as u32,
+            triangles: context.storage_with("triangles", mesh.triangles()),
+            influences_per_vertex: mesh.skin.per_vertex as u32,
+            rest: context.storage_with("rest vertices", &rest.collect::<Vec<_>>()),
+            influences: context.storage_with("influences", &mesh.skin.influences),
+            morph_starts: context.storage_with("morph starts", &mesh.morphs.starts),
+            morph_deltas: context.storage_with("morph deltas", &mesh.morphs.deltas),
+        })
+    }
+}
+
+pub(super) struct Skinning {
+    pub mesh: MeshBuffers,
+    pub posed: wgpu::Buffer,
+    joints: Mirror<Matrix>,
+    morph_weights: Mirror<f32>,
+    /// Takes the pose's place.
+    given: Option<(VertexBuffer, Once)>,
+    kernel: KernelSlot,
+}
+
+impl Skinning {
+    pub fn new(context: &Context, mesh: MeshBuffers) -> Self {
+        Self {
+            posed: context.storage::<PosedVertex>("posed vertices", mesh.vertex_count as usize),
+            mesh,
+            joints: Mirror::new(context, "joints", wgpu::BufferUsages::STORAGE),
+            morph_weights: Mirror::new(context, "morph weights", wgpu::BufferUsages::STORAGE),
+            given: None,
+            kernel: KernelSlot::default(),
+        }
+    }
+
+    pub fn set_pose(&mut self, pose: &Pose) {
+        self.joints.set(pose.joints.iter().copied());
+        self.morph_weights.set(pose.morph_weights.iter().copied());
+        self.given = None;
+    }
+
+    pub fn set_vertices(&mut self, context: &Context, vertices: &VertexBuffer) -> Result<()> {
+        vertices.check(context, self.mesh.vertex_count as usize)?;
+        self.given = Some((vertices.clone(), Once::default()));
+        Ok(())
+    }
+
+    /// Applies a pose that is new, or whose frame was dropped.
+    pub fn sync(&mut self, frame: &mut Frame<'_>) {
+        let MeshBuffers {
+            vertex_count,
+            influences_per_vertex,
+            ref rest,
+            ref influences,
+            ref morph_starts,
+            ref morph_deltas,
+            ..
+        } = self.mesh;
+        let groups = [vertex_count.div_ceil(WORKGROUP), 1];
+        if let Some((given, imported)) = &mut self.given {
+            if imported.is_due(frame) {
+                let layout = VertexLayout {
+                    vertex_count,
+                    stride: given.stride / 4,
+                    position: given.position_offset / 4,
+                    normal: given.normal_offset.unwrap_or(given.position_offset) / 4,
+                    has_normals: given.normal_offset.is_some().into(),
+                };
+                self.kernel.select(frame.context(), Variant(&IMPORT, None)).run(
+                    frame,
+                    &layout,
+                    &[&given.buffer, &self.posed],
+                    groups,
+                );
+            }
+        } else if self.joints.sync(frame) | self.morph_weights.sync(frame) {
+            self.kernel.select(frame.context(), Variant(&SKIN, None)).run(
+                frame,
+                &SkinParams { vertex_count, influences_per_vertex },
+                &[
+                    rest,
+                    influences,
+                    morph_starts,
+                    morph_deltas,
+                    self.joints.buffer(),
+                    self.morph_weights.buffer(),
+                    &self.posed,
+                ],
+                groups,
+            );
+        }
+    }
+}

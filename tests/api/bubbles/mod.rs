@@ -1,0 +1,77 @@
+mod look;
+mod scatter;
+mod wipe;
+
+use ferrofx::*;
+use glam::{Mat4, Quat, Vec3, vec3};
+
+use crate::support::*;
+
+/// The bubbles in a pose, which the GPU and CPU paths must agree on.
+pub fn placed(gpu: &Headless, mesh: &Mesh, settings: &BubbleSettings, pose: &Pose) -> Vec<Bubble> {
+    let [on_gpu, on_cpu] = [false, true].map(|force_cpu| {
+        let mut bubbles =
+            Bubbles::new(gpu.context(), mesh, &settings.clone().with_force_cpu(force_cpu)).unwrap();
+        gpu.read(|frame| bubbles.set_pose(frame, pose).and_then(|()| bubbles.read_bubbles(frame)))
+            .unwrap()
+    });
+    assert_eq!(on_gpu.len(), on_cpu.len());
+    let size = on_cpu.iter().map(|bubble| Vec3::from(bubble.center).length()).fold(1.0, f32::max);
+    for (a, b) in on_gpu.iter().zip(&on_cpu) {
+        assert!(
+            Vec3::from(a.center).distance(b.center.into()) < 1e-5 * size && a.radius == b.radius,
+            "{a:?} {b:?}"
+        );
+    }
+    on_gpu
+}
+
+fn at_rest(gpu: &Headless, mesh: &Mesh, settings: &BubbleSettings) -> Vec<Bubble> {
+    placed(gpu, mesh, settings, mesh.rest_pose())
+}
+
+fn pose(joints: &[Mat4]) -> Pose {
+    Pose::new(joints.iter().map(Mat4::to_cols_array_2d).collect::<Vec<_>>())
+}
+
+/// The same character twice: with compute shaders, and on a device with WebGL2's limits.
+pub fn on_both_paths(mesh: &Mesh, settings: &BubbleSettings) -> [Pet; 2] {
+    let weak =
+        Headless::with_device(wgpu::Features::empty(), wgpu::Limits::downlevel_webgl2_defaults());
+    [gpu(), weak.unwrap()]
+        .map(|gpu| Pet { bubbles: Bubbles::new(gpu.context(), mesh, settings).unwrap(), gpu })
+}
+
+pub struct Pet {
+    pub gpu: Headless,
+    pub bubbles: Bubbles,
+}
+
+impl Pet {
+    pub fn wipe(&mut self, swipe: Swipe) {
+        self.gpu.run(|frame| self.bubbles.wipe(frame, &swipe)).unwrap();
+    }
+
+    pub fn anchors(&mut self) -> Vec<Vec3> {
+        self.gpu
+            .read(|frame| self.bubbles.read_anchors(frame))
+            .unwrap()
+            .into_iter()
+            .map(Vec3::from)
+            .collect()
+    }
+
+    pub fn radii_after(&mut self, dt: f32) -> Vec<f32> {
+        self.bubbles.step(dt).unwrap();
+        self.gpu
+            .read(|frame| self.bubbles.read_bubbles(frame))
+            .unwrap()
+            .iter()
+            .map(|bubble| bubble.radius)
+            .collect()
+    }
+
+    pub fn progress(&mut self) -> Progress {
+        self.gpu.read(|frame| self.bubbles.read_progress(frame)).unwrap()
+    }
+}
