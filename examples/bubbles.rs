@@ -49,6 +49,11 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Outcome {
+    demo::require_distinct([
+        Some(&arguments.model),
+        arguments.out.as_ref(),
+        arguments.report.as_ref(),
+    ])?;
     let model = Model::load(&arguments.model)?;
     let pose = match &arguments.clip {
         Some(clip) => model.pose(model.find_clip(clip)?, arguments.time)?,

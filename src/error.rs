@@ -130,6 +130,24 @@ pub enum Error {
         cause: std::io::Error,
     },
 
+    /// A file could not be written. Any that was there is as it was.
+    #[error("cannot write {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+
+    /// A recipe's text is not what this release, or an earlier one, wrote.
+    #[error("invalid recipe: {0}")]
+    InvalidRecipe(String),
+
+    /// A model cannot be written back with a deformation.
+    #[error("cannot export the model: {0}")]
+    CannotExport(String),
+
     /// The headless helper found no adapter.
     #[error(
         "no GPU adapter was found ({0}); install a graphics driver, or the software one: \

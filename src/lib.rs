@@ -10,6 +10,8 @@ mod macros;
 mod check;
 mod clock;
 mod error;
+#[cfg(any(feature = "gltf", feature = "serde"))]
+mod file;
 mod gpu;
 mod hook;
 mod pattern;
@@ -27,6 +29,7 @@ mod pressure;
 mod shape;
 
 mod bubbles;
+mod deform;
 mod ferrofluid;
 mod fluid;
 mod fog;
@@ -39,6 +42,12 @@ mod shader_tests;
 pub use bubbles::{
     Amount, Bubble, BubbleSettings, BubbleStyle, Bubbles, Channel, MeshHit, Progress, Region,
     Swipe, WipeState,
+};
+#[cfg(feature = "serde")]
+pub use deform::Recipe;
+pub use deform::{
+    Baked, Deform, DeformRig, DeformSettings, DeformedVertex, Emitter, Lattice, LatticeNode, Noise,
+    Overlay,
 };
 pub use error::{Error, Result};
 pub use ferrofluid::{
@@ -77,6 +86,7 @@ pub type Matrix = [[f32; 4]; 4];
 #[doc = include_str!("../docs/fluid.md")]
 #[doc = include_str!("../docs/fog.md")]
 #[doc = include_str!("../docs/bubbles.md")]
+#[cfg_attr(all(feature = "gltf", feature = "serde"), doc = include_str!("../docs/deform.md"))]
 #[doc = include_str!("../docs/embedding.md")]
 struct Manual;
 

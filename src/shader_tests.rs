@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::gpu::Shader;
 use crate::gpu::compat::naga;
 use crate::{
-    bubbles, composite, ferrofluid, fluid, fog, grain, grid, hook, layout, mesh, metaballs,
+    bubbles, composite, deform, ferrofluid, fluid, fog, grain, grid, hook, layout, mesh, metaballs,
     pressure, shape, view,
 };
 
@@ -30,6 +30,7 @@ fn shaders() -> Vec<&'static Shader> {
         grid::SHADERS,
         metaballs::SHADERS,
         metaballs::HOOKED_SHADERS,
+        deform::SHADERS,
         ferrofluid::SHADERS,
         fluid::SHADERS,
         pressure::SHADERS,
@@ -57,6 +58,7 @@ fn twins() -> impl Iterator<Item = &'static Twin> {
         view::TWINS,
         grid::TWINS,
         metaballs::TWINS,
+        deform::TWINS,
         ferrofluid::TWINS,
         fluid::TWINS,
         pressure::TWINS,

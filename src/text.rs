@@ -11,7 +11,7 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 
 /// UTF-8, or UTF-16 with a byte-order mark. Bytes of other encodings, as in an old comment, are
 /// replaced.
-fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };

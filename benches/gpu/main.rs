@@ -1,6 +1,7 @@
 //! GPU timings beside their baselines. Each row checks its own output.
 
 mod bubbles;
+mod deform;
 mod ferrofluid;
 mod fluid;
 mod metaballs;
@@ -54,6 +55,10 @@ const ROWS: &[(&str, Measure)] = &[
     }),
     ("bubbles-1m", bubbles::place),
     ("bubbles-draw-1m", bubbles::draw),
+    ("deform-1m", |timer| deform::bend(timer, 1000)),
+    ("bind-10k", |timer| deform::bind(timer, 10_000)),
+    ("bind-100k", |timer| deform::bind(timer, 100_000)),
+    ("bind-1m", |timer| deform::bind(timer, 1_000_000)),
 ];
 
 /// Times ferrofx's kernels on the GPU.

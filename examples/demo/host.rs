@@ -42,7 +42,8 @@ effects!(
     Metaballs: |balls: &Self| 1.0 - 0.75 * balls.settings().material.transmission,
     Fluid: |_| 0.0,
     Fog: |_| 0.0,
-    Bubbles: |_| 0.0
+    Bubbles: |_| 0.0,
+    Deform: |_| 0.0
 );
 
 /// All that goes into one picture.

@@ -5,6 +5,7 @@
 
 pub mod geometry;
 pub mod host;
+pub mod house;
 mod lights;
 pub mod picture;
 #[cfg(feature = "gltf")]
@@ -27,6 +28,23 @@ pub fn report(outcome: Outcome) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Refuses to write one of a command's files over another.
+pub fn require_distinct<'a>(
+    paths: impl IntoIterator<Item = Option<&'a std::path::PathBuf>>,
+) -> Outcome {
+    let mut seen = std::collections::HashSet::new();
+    for path in paths.into_iter().flatten() {
+        if !seen.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?) {
+            return Err(format!(
+                "{} is given for two different files; choose another name",
+                path.display()
+            )
+            .into());
+        }
+    }
+    Ok(())
 }
 
 /// Makes the file's folder if need be.

@@ -13,10 +13,20 @@ pub(crate) struct Mirror<T> {
 
 impl<T: Pod> Mirror<T> {
     pub fn new(context: &Context, name: &'static str, usage: wgpu::BufferUsages) -> Self {
+        Self::with(context, name, Vec::new(), usage)
+    }
+
+    /// Its buffer holds these from the start, and is not replaced while there are no more.
+    pub fn with(
+        context: &Context,
+        name: &'static str,
+        items: Vec<T>,
+        usage: wgpu::BufferUsages,
+    ) -> Self {
         Self {
             name,
-            items: Vec::new(),
-            buffer: context.array::<T>(name, 1, usage),
+            buffer: context.array_with(name, &items, usage),
+            items,
             upload: Once::default(),
         }
     }
@@ -43,11 +53,15 @@ impl<T: Pod> Mirror<T> {
         if !self.upload.is_due(frame) {
             return false;
         }
-        let most = frame.context().max_items(size_of::<T>()) as usize;
-        let capacity = self.items.len().next_power_of_two().min(most);
-        frame.context().grow::<T>(&mut self.buffer, self.name, capacity);
+        if size_of_val(&self.items[..]) as u64 > self.buffer.size() {
+            let most = frame.context().max_items(size_of::<T>()) as usize;
+            frame.context().grow::<T>(
+                &mut self.buffer,
+                self.name,
+                self.items.len().next_power_of_two().min(most),
+            );
+        }
         frame.upload(&self.buffer, &self.items);
-
         true
     }
 }

@@ -100,7 +100,16 @@ impl Context {
 
     /// No command reads a new buffer yet, so the queue may fill it, and no encoder can lose it.
     pub(crate) fn storage_with<T: Pod>(&self, name: &str, items: &[T]) -> wgpu::Buffer {
-        let buffer = self.storage::<T>(name, items.len());
+        self.array_with(name, items, wgpu::BufferUsages::STORAGE)
+    }
+
+    pub(crate) fn array_with<T: Pod>(
+        &self,
+        name: &str,
+        items: &[T],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let buffer = self.array::<T>(name, items.len(), usage);
         self.write(&buffer, bytemuck::cast_slice(items));
         buffer
     }

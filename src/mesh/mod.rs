@@ -4,11 +4,14 @@
 pub(crate) mod gltf;
 mod normals;
 mod pose;
+mod rigid;
 
 use std::ops::Range;
 
+pub(crate) use normals::weld;
 pub use pose::Pose;
 pub(crate) use pose::{Influence, MorphDelta, Morphs, Skin};
+pub(crate) use rigid::Subdivision;
 
 use crate::{Result, check};
 
@@ -19,6 +22,7 @@ pub struct Mesh {
     normals: Vec<[f32; 3]>,
     triangles: Vec<[u32; 3]>,
     uvs: Option<Vec<[f32; 2]>>,
+    tangents: Option<Vec<[f32; 4]>>,
     material_names: Vec<String>,
     triangle_materials: Vec<u32>,
     pub(crate) paint: Vec<Paint>,
@@ -55,6 +59,7 @@ impl Mesh {
         Ok(Self {
             normals: normals::smooth(&positions, &triangles),
             uvs: None,
+            tangents: None,
             material_names: vec![String::new()],
             triangle_materials: vec![0; triangles.len()],
             paint: Vec::new(),
@@ -83,6 +88,16 @@ impl Mesh {
     pub fn with_uvs(mut self, uvs: Vec<[f32; 2]>) -> Result<Self> {
         self.check_attribute("uvs", &uvs)?;
         self.uvs = Some(uvs);
+        Ok(self)
+    }
+
+    /// Sets the tangents, each with the sign of its bitangent in `w`.
+    ///
+    /// # Errors
+    /// Unless there is a finite one for each vertex.
+    pub fn with_tangents(mut self, tangents: Vec<[f32; 4]>) -> Result<Self> {
+        self.check_attribute("tangents", &tangents)?;
+        self.tangents = Some(tangents);
         Ok(self)
     }
 
@@ -172,6 +187,11 @@ impl Mesh {
         self.uvs.as_deref()
     }
 
+    /// The tangents, if there are any.
+    pub fn tangents(&self) -> Option<&[[f32; 4]]> {
+        self.tangents.as_deref()
+    }
+
     /// One set of vertex colours, if it exists.
     pub fn paint(&self, set: usize) -> Option<&[[f32; 4]]> {
         self.paint.get(set).map(|paint| paint.colors.as_slice())
@@ -185,6 +205,14 @@ impl Mesh {
     /// For each triangle, an index into [`Self::material_names`].
     pub fn triangle_materials(&self) -> &[u32] {
         &self.triangle_materials
+    }
+
+    /// Each run of triangles that share a material, with that material's index.
+    pub fn material_ranges(&self) -> impl Iterator<Item = (u32, Range<usize>)> {
+        self.triangle_materials.chunk_by(|a, b| a == b).scan(0, |end, run| {
+            *end += run.len();
+            Some((run[0], *end - run.len()..*end))
+        })
     }
 
     /// The joints' names, in the order of [`Pose::joints`].

@@ -30,7 +30,7 @@ pub(super) fn smooth(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<[f32
 }
 
 /// For each vertex, the first at the same position.
-fn weld(positions: &[[f32; 3]]) -> Vec<usize> {
+pub(crate) fn weld(positions: &[[f32; 3]]) -> Vec<usize> {
     let mut firsts = HashMap::with_capacity(positions.len());
     // Adding zero turns -0 into 0.
     let key = |position: &[f32; 3]| position.map(|coordinate| (coordinate + 0.0).to_bits());

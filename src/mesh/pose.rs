@@ -182,13 +182,17 @@ impl Mesh {
             position += weight * Vec3::from(delta.position);
             normal += weight * Vec3::from(delta.normal);
         }
-        let share = |influence: &Influence| {
-            Mat4::from_cols_array_2d(&pose.joints[influence.joint as usize]) * influence.weight
-        };
-        let blend: Mat4 = influences.iter().map(share).sum();
+        let blend = blended(pose, influences);
         let position = (blend * position.extend(1.0)).truncate();
         PosedVertex::new(position, carry_normal(Mat3::from_mat4(blend), normal))
     }
+}
+
+pub(super) fn blended(pose: &Pose, influences: &[Influence]) -> Mat4 {
+    let share = |influence: &Influence| {
+        Mat4::from_cols_array_2d(&pose.joints[influence.joint as usize]) * influence.weight
+    };
+    influences.iter().map(share).sum()
 }
 
 /// By the inverse transpose, up to a positive factor, so that a mirrored mesh keeps its outside.

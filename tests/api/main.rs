@@ -2,6 +2,7 @@
 
 mod bubbles;
 mod cameras;
+mod deform;
 mod ferrofluid;
 mod fluid;
 mod fog;

@@ -18,6 +18,21 @@ pub fn gpu() -> Headless {
     Headless::new().unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// One with compute shaders, and one with WebGL2's limits.
+pub fn both_devices() -> [Headless; 2] {
+    [
+        gpu(),
+        Headless::with_device(wgpu::Features::empty(), wgpu::Limits::downlevel_webgl2_defaults())
+            .unwrap(),
+    ]
+}
+
+#[cfg(feature = "gltf")]
+pub fn sample_path(name: &str) -> std::path::PathBuf {
+    std::path::PathBuf::from(std::env::var_os("FERROFX_MODELS").expect("FERROFX_MODELS is not set"))
+        .join(name)
+}
+
 pub fn encoder(gpu: &Headless) -> wgpu::CommandEncoder {
     gpu.device().create_command_encoder(&Default::default())
 }

@@ -2,6 +2,7 @@
 
 mod asteroids;
 mod bubbles;
+mod deform;
 mod ferrofluid;
 mod fog;
 mod metaballs;
@@ -35,6 +36,7 @@ pub const SCENES: &[Entry] = &[
     Entry { name: "smoke", frames: 330, create: smoke::create },
     Entry { name: "fog", frames: 250, create: fog::create },
     Entry { name: "bubbles", frames: 67, create: bubbles::create },
+    Entry { name: "deform", frames: 60, create: deform::create },
 ];
 
 /// A warm sun and a soft sky, over a floor of this colour.

@@ -6,20 +6,25 @@ use gltf::json::{self, Index, Root, Value};
 
 use super::malformed;
 use super::uri::{self, Folders};
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 pub(super) struct Document {
     pub root: Root,
+    /// As the file has it, with all that `root` leaves out.
+    pub json: Value,
     buffers: Vec<Vec<u8>>,
     folder: Option<Folders>,
 }
+
+opaque_debug!(Document);
 
 impl Document {
     pub fn parse(bytes: &[u8], folder: Option<Folders>) -> Result<Self> {
         let (text, mut binary) =
             if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
-        let mut value = parse_json(text)?;
-        check_version_and_extensions(&value)?;
+        let original = parse_json(text)?;
+        check_version_and_extensions(&original)?;
+        let mut value = original.clone();
         drop_what_the_parser_refuses(&mut value);
         let root: Root = json::deserialize::from_value(value).map_err(malformed)?;
         // A buffer with neither is the placeholder of an optional extension, and stays empty.
@@ -27,7 +32,7 @@ impl Document {
             Some(uri) => uri::fetch(uri, folder.as_ref()),
             None => Ok(binary.take().unwrap_or_default().to_vec()),
         });
-        Ok(Self { buffers: buffers.collect::<Result<_>>()?, root, folder })
+        Ok(Self { buffers: buffers.collect::<Result<_>>()?, root, json: original, folder })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -88,16 +93,8 @@ fn parse_json(bytes: &[u8]) -> Result<Value> {
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(malformed("this is a Git LFS pointer; run `git lfs pull`"));
     }
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
     // Editors add byte-order marks and change encodings; some exporters pad with zeros.
-    let text = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes).into(),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes).into(),
-        _ => String::from_utf8_lossy(bytes),
-    };
-    json::deserialize::from_str(text.trim_start_matches('\u{feff}').trim_end_matches('\0'))
+    json::deserialize::from_str(&text::tidy(&text::decode(bytes)))
         .map_err(|error| malformed(format_args!("it is neither a .glb nor JSON: {error}")))
 }
 

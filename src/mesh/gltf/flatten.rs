@@ -21,10 +21,25 @@ struct Part {
     /// Its skin's joints among the mesh's, or its one rigid joint.
     joints: Range<usize>,
     skinned: bool,
+    node: usize,
+    /// Among its mesh's primitives.
+    number: usize,
+}
+
+/// Where one of a node's primitives went in the mesh.
+#[derive(Clone, Debug)]
+pub(super) struct Placed {
+    pub node: usize,
+    pub number: usize,
+    pub joint: usize,
+    pub vertices: Range<usize>,
+    pub triangles: Range<usize>,
+    /// Whether its vertices are the file's, moved by one matrix.
+    pub is_rigid: bool,
 }
 
 /// Also gives the rig its joints and morphed nodes.
-pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<Mesh> {
+pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Placed>)> {
     let parts = parts(document, rig)?;
     let name = |name: &Option<String>| name.clone().unwrap_or_default();
     let joint_names =
@@ -37,22 +52,31 @@ pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<Mesh> {
     let mut mesh = Mesh {
         material_names: material_names.chain([String::new()]).collect(),
         uvs: (most(|primitive| primitive.uvs.is_some().into()) > 0).then(Vec::new),
+        tangents: (most(|primitive| primitive.tangents.is_some().into()) > 0).then(Vec::new),
         paint: vec![Paint::default(); most(|primitive| primitive.paint.len())],
         rest_pose: rig.pose(&rig.rest),
         ..Mesh::new(Vec::new(), Vec::new())?
     };
-    let (mut influences, mut morphs) = (Vec::new(), Vec::new());
+    let (mut influences, mut morphs, mut placed) = (Vec::new(), Vec::new(), Vec::new());
     for part in &parts {
-        let first = mesh.positions.len();
+        let (first, first_triangle) = (mesh.positions.len(), mesh.triangles.len());
         morphs.extend(part.primitive.morphs.iter().map(|&(vertex, delta)| (first + vertex, delta)));
         append_influences(part, per_vertex, &mut influences)?;
         append_surface(&part.primitive, &mut mesh);
+        placed.push(Placed {
+            node: part.node,
+            number: part.number,
+            joint: part.joints.start,
+            vertices: first..mesh.positions.len(),
+            triangles: first_triangle..mesh.triangles.len(),
+            is_rigid: !part.skinned && part.primitive.morphs.is_empty(),
+        });
     }
     mesh.morphs = Morphs::new(mesh.positions.len(), morphs);
     mesh.skin = Skin::new(joint_names, per_vertex, influences).map_err(malformed)?;
     check::each("positions", &mesh.positions, check::ANY).map_err(malformed)?;
     mesh.rest_pose.check(&mesh.rest_pose).map_err(malformed)?;
-    Ok(mesh)
+    Ok((mesh, placed))
 }
 
 fn parts(document: &Document, rig: &mut Rig) -> Result<Vec<Part>> {
@@ -69,7 +93,7 @@ fn parts(document: &Document, rig: &mut Rig) -> Result<Vec<Part>> {
             skin => skin.map(|skin| skins[&skin].clone()),
         };
         let mut rigid = None;
-        for primitive in &document.get(mesh)?.primitives {
+        for (number, primitive) in document.get(mesh)?.primitives.iter().enumerate() {
             let Some(primitive) = Primitive::read(document, primitive, targets)?.map(Arc::new)
             else {
                 continue;
@@ -103,7 +127,13 @@ fn parts(document: &Document, rig: &mut Rig) -> Result<Vec<Part>> {
                     MAX_ITEMS,
                     "simplify the model",
                 )?;
-                parts.push(Part { primitive: Arc::clone(&primitive), joints, skinned });
+                parts.push(Part {
+                    primitive: Arc::clone(&primitive),
+                    joints,
+                    skinned,
+                    node: index,
+                    number,
+                });
             }
         }
         targets += rig.rest[index].morph_weights.len();
@@ -194,6 +224,10 @@ fn append_surface(primitive: &Primitive, mesh: &mut Mesh) {
     if let Some(uvs) = &mut mesh.uvs {
         uvs.extend(primitive.uvs.iter().flatten());
         uvs.resize(vertices.end, [0.0; 2]);
+    }
+    if let Some(tangents) = &mut mesh.tangents {
+        tangents.extend(primitive.tangents.iter().flatten());
+        tangents.resize(vertices.end, [0.0; 4]);
     }
     for (set, paint) in mesh.paint.iter_mut().enumerate() {
         match primitive.paint.get(set) {

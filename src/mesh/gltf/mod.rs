@@ -4,17 +4,20 @@
 mod accessor;
 mod clip;
 mod document;
+mod export;
 mod flatten;
+mod glb;
 mod primitive;
 mod rig;
 mod uri;
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use clip::Clip;
 use document::Document;
+pub(crate) use export::Change;
 use rig::Rig;
 
 use crate::{Error, Mesh, Pose, Result, check};
@@ -29,6 +32,10 @@ pub struct Model {
     materials: Vec<ModelMaterial>,
     clips: Vec<Clip>,
     rig: Rig,
+    document: Arc<Document>,
+    parts: Vec<flatten::Placed>,
+    /// The file that it came from, with links followed.
+    source: Option<PathBuf>,
 }
 
 /// Enough of a glTF material to preview the model.
@@ -60,7 +67,8 @@ impl Model {
         let folders = path
             .parent()
             .map(|own| uri::Folders { own: own.into(), allowed: folder.as_ref().into() });
-        Self::read(&Document::parse(&uri::read_file(path)?, folders)?)
+        let model = Self::read(Document::parse(&uri::read_file(path)?, folders)?)?;
+        Ok(Self { source: path.canonicalize().ok(), ..model })
     }
 
     /// Reads a `.glb`, or a `.gltf` whose buffers are embedded.
@@ -68,19 +76,22 @@ impl Model {
     /// # Errors
     /// As [`Self::load`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::read(&Document::parse(bytes, None)?)
+        Self::read(Document::parse(bytes, None)?)
     }
 
-    fn read(document: &Document) -> Result<Self> {
-        let mut rig = Rig::new(document)?;
-        let mesh = flatten::scene(document, &mut rig)?;
+    fn read(document: Document) -> Result<Self> {
+        let mut rig = Rig::new(&document)?;
+        let (mesh, parts) = flatten::scene(&document, &mut rig)?;
         let clips =
-            document.root.animations.iter().map(|animation| Clip::read(document, &rig, animation));
+            document.root.animations.iter().map(|animation| Clip::read(&document, &rig, animation));
         Ok(Self {
             mesh,
-            materials: flatten::materials(document),
+            materials: flatten::materials(&document),
             clips: clips.collect::<Result<_>>()?,
             rig,
+            document: Arc::new(document),
+            parts,
+            source: None,
         })
     }
 

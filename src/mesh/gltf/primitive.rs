@@ -14,6 +14,7 @@ pub(super) struct Primitive {
     pub normals: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
     pub uvs: Option<Vec<[f32; 2]>>,
+    pub tangents: Option<Vec<[f32; 4]>>,
     pub paint: Vec<Vec<[f32; 4]>>,
     /// Sets of four for each vertex, whose joints count within the node's skin.
     pub influences: Vec<Vec<[Influence; 4]>>,
@@ -72,6 +73,8 @@ impl Primitive {
         primitive.material.map(|material| document.get(material)).transpose()?;
         Ok(Some(Self {
             uvs: attributes.optional(find(Semantic::TexCoords(0)))?,
+            // Effects can do without them, so faulty ones stop no load.
+            tangents: attributes.optional(find(Semantic::Tangents)).unwrap_or(None),
             paint: sets(Semantic::Colors).map(|set| attributes.read(set)).collect::<Result<_>>()?,
             material: primitive
                 .material

@@ -36,9 +36,7 @@ fn pose(joints: &[Mat4]) -> Pose {
 
 /// The same character twice: with compute shaders, and on a device with WebGL2's limits.
 pub fn on_both_paths(mesh: &Mesh, settings: &BubbleSettings) -> [Pet; 2] {
-    let weak =
-        Headless::with_device(wgpu::Features::empty(), wgpu::Limits::downlevel_webgl2_defaults());
-    [gpu(), weak.unwrap()]
+    both_devices()
         .map(|gpu| Pet { bubbles: Bubbles::new(gpu.context(), mesh, settings).unwrap(), gpu })
 }
 

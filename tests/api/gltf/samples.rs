@@ -1,17 +1,11 @@
 //! Other people's files, against answers from other loaders. `FERROFX_MODELS` names their folder.
 
-use std::path::PathBuf;
-
 use ferrofx::{BubbleSettings, Bubbles, Model, Pose, PosedVertex};
 use glam::{DVec3, Vec3};
 use serde_json::Value;
 
 use crate::bubbles::{on_both_paths, placed};
 use crate::support::*;
-
-fn path(name: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("FERROFX_MODELS").expect("FERROFX_MODELS is not set")).join(name)
-}
 
 fn skinned_on_gpu(gpu: &ferrofx::Headless, model: &Model, pose: &Pose) -> Vec<DVec3> {
     let settings = BubbleSettings::new(1).with_region(ferrofx::Region::All);
@@ -32,7 +26,7 @@ fn bounds(points: &[DVec3]) -> [DVec3; 2] {
 #[test]
 #[ignore = "needs FERROFX_MODELS"]
 fn the_walking_fox_matches_its_table_vertex_by_vertex() {
-    let table = std::fs::read_to_string(path("fox_walk_0.3.csv")).unwrap();
+    let table = std::fs::read_to_string(sample_path("fox_walk_0.3.csv")).unwrap();
     let row = |line: &str| {
         DVec3::from_slice(&line.split(',').map(|cell| cell.parse().unwrap()).collect::<Vec<_>>())
     };
@@ -40,7 +34,7 @@ fn the_walking_fox_matches_its_table_vertex_by_vertex() {
     let [low, high] = bounds(&expected);
     let gpu = gpu();
     for file in ["Fox.glb", "Fox_two_sets.glb"] {
-        let model = Model::load(path(file)).unwrap();
+        let model = Model::load(sample_path(file)).unwrap();
         let posed = skinned_on_gpu(
             &gpu,
             &model,
@@ -57,12 +51,12 @@ fn the_walking_fox_matches_its_table_vertex_by_vertex() {
 #[ignore = "needs FERROFX_MODELS"]
 fn every_sample_pose_has_its_area_centroid_and_bounds() {
     let rows: Vec<Value> =
-        serde_json::from_slice(&std::fs::read(path("expected.json")).unwrap()).unwrap();
+        serde_json::from_slice(&std::fs::read(sample_path("expected.json")).unwrap()).unwrap();
     let gpu = gpu();
     assert!(rows.len() > 100);
     for row in rows {
         let file = row["file"].as_str().unwrap();
-        let model = Model::load(path(file));
+        let model = Model::load(sample_path(file));
         if let Some(codec) =
             ["meshopt", "draco"].into_iter().find(|codec| file.to_lowercase().contains(codec))
         {
@@ -103,7 +97,7 @@ fn every_sample_pose_has_its_area_centroid_and_bounds() {
 fn bubbles_find_the_foxs_paint_behind_white_filler_and_stay_on_its_back() {
     let gpu = gpu();
     let [painted, with_filler] = ["Fox_painted_u16.glb", "Fox_two_sets.glb"].map(|file| {
-        let model = Model::load(path(file)).unwrap();
+        let model = Model::load(sample_path(file)).unwrap();
         placed(
             &gpu,
             model.mesh(),
@@ -127,7 +121,7 @@ fn bubbles_find_the_foxs_paint_behind_white_filler_and_stay_on_its_back() {
 #[test]
 #[ignore = "needs FERROFX_MODELS"]
 fn an_unknown_clip_lists_those_there_are() {
-    let model = Model::load(path("Fox.glb")).unwrap();
+    let model = Model::load(sample_path("Fox.glb")).unwrap();
     assert_eq!(model.find_clip("2").unwrap(), model.find_clip("Run").unwrap());
     assert_refused(model.find_clip("Fly"), &["clip `Fly`", "Survey", "Walk", "Run"]);
     assert_refused(model.pose(3, 0.0), &["clip `3`"]);
@@ -137,7 +131,7 @@ fn an_unknown_clip_lists_those_there_are() {
 #[ignore = "needs FERROFX_MODELS"]
 fn swiping_clears_one_running_paw_and_leaves_the_others() {
     use ferrofx::{Ray, Region, Swipe};
-    let model = Model::load(path("Fox.glb")).unwrap();
+    let model = Model::load(sample_path("Fox.glb")).unwrap();
     let pose = model.pose(model.find_clip("Run").unwrap(), 0.3).unwrap();
     let paws = BubbleSettings::new(2000).with_region(Region::Bones("b_*t[HF][ao][no][dt]*".into()));
     let [on_gpu, on_cpu] = on_both_paths(model.mesh(), &paws).map(|mut pet| {

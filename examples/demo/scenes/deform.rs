@@ -1,0 +1,74 @@
+//! One house four times: as it was, bent, bent but for its stone, and inside its lattice.
+
+use ferrofx::{Deform, DeformRig, DeformSettings, Emitter, Frame, Headless, Overlay, Result};
+use glam::{Affine3A, Mat4, Quat, Vec3, vec3};
+
+use super::{Scene, daylight};
+use crate::demo::geometry::Prop;
+use crate::demo::host::Shot;
+use crate::demo::house::{house, prop};
+
+const GRASS: Vec3 = vec3(0.3, 0.42, 0.2);
+
+struct Street {
+    gpu: Headless,
+    houses: [Deform; 4],
+}
+
+pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
+    let (mesh, free) =
+        (house()?, DeformSettings::default().with_subdivide(60_000).with_pin_base(true));
+    let [masked, free] = [
+        DeformRig::new(&mesh, &free.clone().with_weight("Stone", 0.0))?,
+        DeformRig::new(&mesh, &free)?,
+    ];
+    let new = |rig| Deform::new(gpu.context(), rig);
+    let mut houses = [new(&free)?, new(&free)?, new(&masked)?, new(&free)?];
+    houses[3].set_transform(Mat4::from(plot(3)).to_cols_array_2d())?;
+    houses[3].set_overlay(&Overlay::default().with_line_width(2.4))?;
+    Ok(Box::new(Street { gpu: gpu.clone(), houses }))
+}
+
+fn plot(index: usize) -> Affine3A {
+    let along = index as f32 - 1.5;
+    Affine3A::from_rotation_translation(
+        Quat::from_rotation_y(-0.45 - 0.14 * along),
+        vec3(5.35 * along - 0.25 + 0.35 * f32::from(index == 3), 0.0, 0.0),
+    )
+}
+
+/// A pull that tips the gable, a push that swells the walls, and a pull that sags the low roof.
+pub fn emitters(seconds: f32) -> [Emitter; 3] {
+    let swell = 0.5 - 0.5 * (std::f32::consts::PI * seconds).cos();
+    [
+        Emitter::new([0.6, 5.3, 1.6], 0.7, 1.25 * swell).with_range(4.2),
+        Emitter::new([-0.6, 1.5, 0.3], 0.6, -0.62 * swell).with_range(4.0),
+        Emitter::new([1.3, 1.3, -0.5], 0.5, 0.42 * swell).with_range(4.2),
+    ]
+}
+
+impl Scene for Street {
+    fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
+        self.houses[1..]
+            .iter_mut()
+            .try_for_each(|house| house.set_emitters(frame, &emitters(seconds)))
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        let mut props = vec![Prop::floor(Vec3::ZERO, 6.0, GRASS)];
+        for (index, house) in self.houses.iter_mut().enumerate() {
+            let bent = self.gpu.read(|frame| house.read_vertices(frame))?;
+            props.push(prop(house.rig().mesh(), &bent).moved(plot(index)));
+        }
+        Ok(Shot {
+            eye: vec3(0.0, 9.0, 33.0),
+            focus: vec3(0.25, 2.6, 0.0),
+            radius: 12.5,
+            vertical_fov_degrees: 21.7,
+            lighting: daylight(GRASS).with_sun_direction([-0.5, 0.7, 0.6]),
+            backdrop: vec3(0.55, 0.68, 0.75),
+            props,
+            effects: vec![&mut self.houses[3]],
+        })
+    }
+}

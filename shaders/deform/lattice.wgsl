@@ -1,0 +1,18 @@
+// Lengths are in cells. `src/deform/on_cpu.rs` is the same method on the CPU.
+
+struct LatticeParams {
+    origin: vec3f,
+    cell_size: f32,
+    size: vec3i,
+    emitter_count: u32,
+    vertex_count: u32,
+    mask_count: u32,
+    // The one that is being filled.
+    ring: u32,
+}
+
+@group(0) @binding(0) var<uniform> lattice: LatticeParams;
+
+fn node_index(node: vec3i) -> i32 {
+    return node.x + lattice.size.x * (node.y + lattice.size.y * node.z);
+}

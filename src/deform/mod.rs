@@ -1,0 +1,297 @@
+//! Bending a mesh with spheres that push and pull.
+//!
+//! The spheres move a lattice's nodes, the lattice damps and spreads that, and each vertex follows a
+//! cubic spline through the 64 nodes around it. The spline's gradient turns normals, and shows where
+//! the mesh would fold: if it would anywhere, all movement is scaled down.
+
+mod conform;
+mod emitter;
+mod grid;
+mod mask;
+mod nearest;
+mod on_cpu;
+mod on_gpu;
+mod overlay;
+#[cfg(feature = "serde")]
+mod recipe;
+mod rig;
+mod settings;
+
+use glam::{DMat4, Vec4};
+
+pub use emitter::{Emitter, Noise};
+use on_gpu::OnGpu;
+pub use overlay::Overlay;
+use overlay::{LINES, Line};
+#[cfg(feature = "serde")]
+pub use recipe::Recipe;
+pub use rig::{Baked, DeformRig, LatticeNode};
+pub use settings::{DeformSettings, Lattice};
+
+use crate::gpu::Mirror;
+use crate::view::{Drawing, PerView};
+use crate::{Context, Frame, Matrix, Readback, Result, View, check, wgpu};
+
+/// The most by which any direction may be shortened.
+const MAX_SQUASH: f32 = 0.9;
+
+twin! {
+    /// A bent vertex: 48 bytes, with the position at offset 0, the normal at 16 and the tangent at 32.
+    pub struct DeformedVertex {
+        /// In model space.
+        pub position: [f32; 3],
+        /// How many times larger a small volume here has become. It is always above 0.
+        pub volume_ratio: f32,
+        /// Of unit length, if the mesh's is.
+        pub normal: [f32; 3],
+        _pad: f32,
+        /// With the sign of the bitangent; zero if the mesh has no tangents.
+        pub tangent: [f32; 4],
+    }
+}
+
+impl DeformedVertex {
+    fn new(position: [f32; 3], normal: [f32; 3], tangent: [f32; 4]) -> Self {
+        Self { position, volume_ratio: 1.0, normal, _pad: 0.0, tangent }
+    }
+}
+
+enum Solver {
+    Gpu(Box<OnGpu>),
+    Cpu { vertices: Mirror<DeformedVertex>, nodes: Vec<Vec4>, squash: f32 },
+}
+
+/// A [`DeformRig`]'s mesh in buffers that the host draws, bent live. It works on any device: without
+/// compute shaders the CPU bends it.
+///
+/// Call [`set_emitters`](Self::set_emitters) when they change. [`prepare`](Self::prepare) and
+/// [`draw`](Self::draw) only show the lattice and the spheres.
+pub struct Deform {
+    context: Context,
+    rig: DeformRig,
+    emitters: Vec<Emitter>,
+    solver: Solver,
+    indices: wgpu::Buffer,
+    attributes: wgpu::Buffer,
+    transform: DMat4,
+    overlay: Overlay,
+    lines: Mirror<Line>,
+    are_lines_current: bool,
+    views: PerView<(Drawing, wgpu::Buffer, u32)>,
+}
+
+impl Deform {
+    /// Starts unbent.
+    ///
+    /// # Errors
+    /// If the mesh is too large for the device.
+    pub fn new(context: &Context, rig: &DeformRig) -> Result<Self> {
+        use wgpu::BufferUsages as Usage;
+        let mesh = rig.mesh();
+        context.require_items("vertices", mesh.positions().len(), size_of::<DeformedVertex>())?;
+        context.require_items("triangles", mesh.triangles().len(), size_of::<[u32; 3]>())?;
+        let solver = if context.require_compute("Deform").is_ok() {
+            Solver::Gpu(Box::new(OnGpu::new(context, &rig.0)?))
+        } else {
+            let vertices = Mirror::with(
+                context,
+                "deformed vertices",
+                rig.0.rest_vertices().collect(),
+                Usage::VERTEX,
+            );
+            Solver::Cpu { vertices, nodes: vec![Vec4::ZERO; rig.0.grid.rings.len()], squash: 0.0 }
+        };
+        let attributes = |vertex: usize| {
+            let [u, v] = mesh.uvs().map_or([0.0; 2], |uvs| uvs[vertex]);
+            let [red, green, blue, alpha] = mesh.paint(0).map_or([1.0; 4], |colors| colors[vertex]);
+            [u, v, red, green, blue, alpha]
+        };
+        let attributes: Vec<_> = (0..mesh.positions().len()).map(attributes).collect();
+        Ok(Self {
+            context: context.clone(),
+            rig: rig.clone(),
+            emitters: Vec::new(),
+            solver,
+            indices: context.array_with("deformed indices", mesh.triangles(), Usage::INDEX),
+            attributes: context.array_with("deformed attributes", &attributes, Usage::VERTEX),
+            transform: DMat4::IDENTITY,
+            overlay: Overlay::default(),
+            lines: Mirror::new(context, "deform overlay", Usage::VERTEX),
+            are_lines_current: false,
+            views: PerView::new(),
+        })
+    }
+
+    /// What it bends.
+    pub fn rig(&self) -> &DeformRig {
+        &self.rig
+    }
+
+    /// The [`DeformedVertex`]es. These three buffers are never replaced.
+    pub fn vertex_buffer(&self) -> &wgpu::Buffer {
+        match &self.solver {
+            Solver::Gpu(gpu) => &gpu.vertices,
+            Solver::Cpu { vertices, .. } => vertices.buffer(),
+        }
+    }
+
+    /// 24 bytes for each vertex: two `f32` of texture coordinates, and four of its first colour.
+    pub fn attribute_buffer(&self) -> &wgpu::Buffer {
+        &self.attributes
+    }
+
+    /// Three `u32` for each triangle, in the order of [`Mesh::material_ranges`](crate::Mesh::material_ranges).
+    pub fn index_buffer(&self) -> &wgpu::Buffer {
+        &self.indices
+    }
+
+    /// Bends the unbent mesh by these emitters, which are in its model space.
+    ///
+    /// # Errors
+    /// If an emitter is out of range, or there are more than 1,024.
+    pub fn set_emitters(&mut self, frame: &mut Frame<'_>, emitters: &[Emitter]) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        let packed = Emitter::pack_all(emitters, &self.rig.0.grid)?;
+        match &mut self.solver {
+            Solver::Gpu(gpu) => gpu.emitters.set(packed),
+            Solver::Cpu { .. } if emitters == self.emitters => {}
+            Solver::Cpu { vertices, nodes, squash } => {
+                *nodes = self.rig.0.solve_lattice(&packed);
+                let (deformed, most) = self.rig.0.deformed(nodes);
+                vertices.set(deformed);
+                *squash = most;
+            }
+        }
+        self.are_lines_current &= emitters == self.emitters;
+        self.emitters = emitters.to_vec();
+        self.catch_up(frame)
+    }
+
+    /// Places the overlay in the world, from the next `prepare` on.
+    ///
+    /// # Errors
+    /// If the matrix is not affine and invertible.
+    pub fn set_transform(&mut self, world_from_model: impl Into<Matrix>) -> Result<()> {
+        self.transform = check::transform(world_from_model.into())?;
+        Ok(())
+    }
+
+    /// Chooses what is drawn, from the next `prepare` on.
+    ///
+    /// # Errors
+    /// If the line width is out of range.
+    pub fn set_overlay(&mut self, overlay: &Overlay) -> Result<()> {
+        overlay.check()?;
+        self.are_lines_current &= *overlay == self.overlay;
+        self.overlay = *overlay;
+        Ok(())
+    }
+
+    /// Builds the overlay's pipeline for a view now, rather than in its first `prepare`.
+    ///
+    /// # Errors
+    /// If the view is of another context.
+    pub fn precompile(&self, view: &View) -> Result<()> {
+        Drawing::precompile(&self.context, view, &LINES)
+    }
+
+    /// Readies the overlay for one view. It is worked out on the CPU, when it has changed.
+    ///
+    /// # Errors
+    /// If the view has not been updated, or it or the frame is of another context.
+    pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
+        let state = view.state_for(&self.context, frame)?;
+        self.catch_up(frame)?;
+        if !std::mem::replace(&mut self.are_lines_current, true) {
+            let (bound, overlay) = (&self.rig.0, self.overlay);
+            let emitters = Emitter::pack_all(&self.emitters, &bound.grid)?;
+            let lattice = overlay
+                .lattice
+                .then(|| overlay.lattice_lines(&bound.grid, &bound.solve_lattice(&emitters)));
+            let spheres = self
+                .emitters
+                .iter()
+                .filter(|_| overlay.spheres)
+                .flat_map(|emitter| overlay.sphere_lines(emitter));
+            self.lines.set(
+                spheres
+                    .chain(lattice.into_iter().flatten())
+                    .take(self.context.max_items(size_of::<Line>()) as usize),
+            );
+        }
+        self.lines.sync(frame);
+        let lines = self.lines.buffer();
+        let (drawing, buffer, count) =
+            self.views.prepare(view, |_| true, || (Drawing::new(view, &LINES), lines.clone(), 0));
+        (*buffer, *count) = (lines.clone(), self.lines.items().len() as u32);
+        drawing.bind(&self.context, &[]);
+        drawing.update(frame, state, self.transform, &());
+        Ok(())
+    }
+
+    /// Blends the overlay into the pass, if it was prepared for this view. It tests depth.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
+        if let Some((drawing, lines, count)) = self.views.get(view) {
+            pass.set_vertex_buffer(0, lines.slice(..));
+            drawing.draw(pass, *count);
+        }
+    }
+
+    /// The vertices at this point of the frame.
+    ///
+    /// # Errors
+    /// If the frame is of another context, or too many readbacks are pending.
+    pub fn read_vertices(
+        &mut self,
+        frame: &mut Frame<'_>,
+    ) -> Result<Readback<Vec<DeformedVertex>>> {
+        self.catch_up(frame)?;
+        frame.read_items(self.vertex_buffer(), self.rig.mesh().positions().len())
+    }
+
+    /// See [`Baked::gain`].
+    ///
+    /// # Errors
+    /// As [`Self::read_vertices`].
+    pub fn read_gain(&mut self, frame: &mut Frame<'_>) -> Result<Readback<f32>> {
+        self.catch_up(frame)?;
+        match &self.solver {
+            Solver::Gpu(gpu) => {
+                Ok(frame.read_items(&gpu.squash, 1)?.map(|squash| rig::gain(squash[0])))
+            }
+            Solver::Cpu { squash, .. } => Ok(Readback::ready(rig::gain(*squash))),
+        }
+    }
+
+    /// See [`Baked::lattice`].
+    ///
+    /// # Errors
+    /// As [`Self::read_vertices`].
+    pub fn read_lattice(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<LatticeNode>>> {
+        self.catch_up(frame)?;
+        let rig = self.rig.clone();
+        let nodes = match &self.solver {
+            Solver::Gpu(gpu) => frame.read_items(&gpu.nodes[0], rig.0.grid.rings.len())?,
+            Solver::Cpu { nodes, .. } => Readback::ready(nodes.clone()),
+        };
+        Ok(nodes.map(move |nodes| rig.0.describe(&nodes)))
+    }
+
+    fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        match &mut self.solver {
+            Solver::Gpu(gpu) => gpu.sync(frame, &self.rig.0),
+            Solver::Cpu { vertices, .. } => _ = vertices.sync(frame),
+        }
+        Ok(())
+    }
+}
+
+opaque_debug!(Deform);
+
+#[cfg(test)]
+pub(crate) static SHADERS: &[&crate::gpu::Shader] =
+    &[&on_gpu::EMIT, &on_gpu::DAMP, &on_gpu::FILL, &on_gpu::LIMIT, &on_gpu::APPLY, &LINES.shader];
+#[cfg(test)]
+pub(crate) const TWINS: &[crate::shader_tests::Twin] =
+    &[DeformedVertex::TWIN, emitter::PackedEmitter::TWIN, on_gpu::LatticeParams::TWIN];

@@ -1,0 +1,107 @@
+//! The lattice and the spheres as lines, for an editor.
+
+use std::f32::consts::TAU;
+
+use glam::{IVec3, Vec3, Vec4};
+
+use super::Emitter;
+use super::grid::{Grid, around};
+use crate::gpu::Binding::Uniform;
+use crate::gpu::{Coverage, DrawShader, Shader};
+use crate::view::VIEW_CONSTANT;
+use crate::{Result, check, wgpu};
+
+const BLUE: Vec3 = Vec3::new(0.02, 0.2, 1.0);
+const RED: Vec3 = Vec3::new(1.0, 0.04, 0.02);
+
+pub(super) static LINES: DrawShader = DrawShader {
+    shader: Shader {
+        name: "deform overlay",
+        constants: &[VIEW_CONSTANT],
+        files: wgsl![
+            "common/lens",
+            "common/view",
+            "common/output",
+            "common/quad",
+            "deform/overlay"
+        ],
+        bindings: &[Uniform, Uniform],
+    },
+    instances: Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Line>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
+    }),
+    coverage: Coverage::Translucent,
+};
+
+/// Its start with its width in pixels, its end, and its colour.
+pub(super) type Line = [Vec4; 3];
+
+/// What [`Deform::draw`](crate::Deform::draw) shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overlay {
+    /// The lattice's outer nodes, from blue where there is no force to red.
+    pub lattice: bool,
+    /// The emitters, red for a pull and blue for a push, each within its fainter reach.
+    pub spheres: bool,
+    /// In pixels, up to 64.
+    pub line_width: f32,
+}
+
+impl Default for Overlay {
+    fn default() -> Self {
+        Self { lattice: true, spheres: true, line_width: 1.5 }
+    }
+}
+
+impl Overlay {
+    setters! {
+        with_lattice => lattice: bool,
+        with_spheres => spheres: bool,
+        with_line_width => line_width: f32,
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check::number("line_width", self.line_width, 0.0..=64.0)
+    }
+
+    pub(super) fn lattice_lines(&self, grid: &Grid, nodes: &[Vec4]) -> Vec<Line> {
+        let is_outer =
+            |node: IVec3| grid.ring(node) == 0 && around(node).any(|other| grid.ring(other) != 0);
+        let end = |node: IVec3| {
+            grid.in_model(node.as_vec3() + nodes[grid.index(node)].truncate())
+                .extend(self.line_width)
+        };
+        let edges = grid
+            .nodes()
+            .filter(|&node| is_outer(node))
+            .flat_map(|node| IVec3::AXES.map(|axis| (node, node + axis)));
+        let line = |(from, to): (IVec3, IVec3)| {
+            let force = nodes[grid.index(from)].w.midpoint(nodes[grid.index(to)].w);
+            [end(from), end(to), BLUE.lerp(RED, force).extend(0.6 + 0.4 * force)]
+        };
+        edges.filter(|&(_, to)| is_outer(to)).map(line).collect()
+    }
+
+    pub(super) fn sphere_lines(&self, emitter: &Emitter) -> impl Iterator<Item = Line> + use<> {
+        const SIDES: u8 = 48;
+        let (center, color, width) = (
+            Vec3::from(emitter.position),
+            if emitter.strength < 0.0 { BLUE } else { RED },
+            self.line_width,
+        );
+        let spheres = [(emitter.radius, 1.5, 1.0), (emitter.radius * emitter.range, 0.7, 0.35)];
+        spheres.into_iter().flat_map(move |(radius, boldness, alpha)| {
+            (0..3).flat_map(move |axis| {
+                let point = move |side: u8| {
+                    let (sin, cos) = (TAU * f32::from(side) / f32::from(SIDES)).sin_cos();
+                    (center + radius * (cos * Vec3::AXES[axis] + sin * Vec3::AXES[(axis + 1) % 3]))
+                        .extend(boldness * width)
+                };
+                (0..SIDES).map(move |side| [point(side), point(side + 1), color.extend(alpha)])
+            })
+        })
+    }
+}

@@ -1,0 +1,213 @@
+//! Writing a `.glb` from a document that has been read, and new data.
+
+use std::collections::HashMap;
+
+use gltf::json::Index;
+use serde_json::{Value, json};
+
+use super::document::Document;
+use super::malformed;
+use crate::{Result, check};
+
+pub(super) const FOR_VERTICES: u32 = 34_962;
+pub(super) const FOR_INDICES: u32 = 34_963;
+
+pub(super) struct Glb<'a> {
+    pub json: Value,
+    document: &'a Document,
+    /// The data of the buffer views that follow the document's own.
+    added: Vec<Vec<u8>>,
+}
+
+/// The items of a list in the JSON, which may be missing.
+pub(super) fn items<'a>(
+    object: &'a mut Value,
+    key: &str,
+) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+    object.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
+}
+
+fn members<'a>(object: Option<&'a mut Value>) -> impl Iterator<Item = &'a mut Value> {
+    object.and_then(Value::as_object_mut).into_iter().flat_map(|object| object.values_mut())
+}
+
+impl<'a> Glb<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        Self { json: document.json.clone(), document, added: Vec::new() }
+    }
+
+    /// Returns its index in that list.
+    pub fn push(&mut self, list: &str, item: Value) -> usize {
+        let mut all = self.take(list);
+        all.push(item);
+        let index = all.len() - 1;
+        self.json[list] = all.into();
+        index
+    }
+
+    fn take(&mut self, list: &str) -> Vec<Value> {
+        match self.json.as_object_mut().and_then(|root| root.remove(list)) {
+            Some(Value::Array(all)) => all,
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn add_view(&mut self, bytes: Vec<u8>, target: Option<u32>) -> usize {
+        let view = target.map_or(json!({}), |target| json!({ "target": target }));
+        self.added.push(bytes);
+        self.push("bufferViews", view)
+    }
+
+    pub fn finish(mut self) -> Result<Vec<u8>> {
+        self.drop_compression();
+        self.embed_images();
+        self.drop_unused_accessors();
+        let mut binary = self.gather_views()?;
+        let mut text = self.json.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+        binary.resize(binary.len().next_multiple_of(4), 0);
+        let chunks = [(b"JSON", text), (b"BIN\0", binary)];
+        let chunks = chunks.iter().filter(|(_, data)| !data.is_empty());
+        let length = 12 + chunks.clone().map(|(_, data)| 8 + data.len() as u64).sum::<u64>();
+        check::at_most("bytes in a .glb", length, u32::MAX.into(), "subdivide less")?;
+        let mut file = [*b"glTF", 2_u32.to_le_bytes(), (length as u32).to_le_bytes()].concat();
+        for (kind, data) in chunks {
+            file.extend([&(data.len() as u32).to_le_bytes()[..], &kind[..], data].concat());
+        }
+        Ok(file)
+    }
+
+    /// An optional, compressed copy of the geometry would be out of date.
+    fn drop_compression(&mut self) {
+        let is_stale = |name: &str| name.ends_with("_compression");
+        visit(&mut self.json, "extensions", &mut |extensions| {
+            extensions
+                .as_object_mut()
+                .into_iter()
+                .for_each(|all| all.retain(|name, _| !is_stale(name)));
+        });
+        for name in self
+            .take("extensionsUsed")
+            .into_iter()
+            .filter(|name| !name.as_str().is_some_and(is_stale))
+        {
+            self.push("extensionsUsed", name);
+        }
+    }
+
+    /// One that cannot be found keeps its URI.
+    fn embed_images(&mut self) {
+        for (index, mut image) in (0..).zip(self.take("images")) {
+            let bytes = image.get("uri").and_then(|_| self.document.image(Index::new(index)).ok());
+            let kind = match bytes.as_deref() {
+                Some([0x89, b'P', ..]) => Some("image/png"),
+                Some([0xff, 0xd8, ..]) => Some("image/jpeg"),
+                Some([b'R', b'I', b'F', b'F', ..]) => Some("image/webp"),
+                Some([0xab, b'K', b'T', b'X', ..]) => Some("image/ktx2"),
+                _ => None,
+            };
+            if let (Some(bytes), Some(kind), Some(fields)) = (bytes, kind, image.as_object_mut()) {
+                fields.remove("uri");
+                fields.extend([
+                    ("bufferView".into(), self.add_view(bytes, None).into()),
+                    ("mimeType".into(), kind.into()),
+                ]);
+            }
+            self.push("images", image);
+        }
+    }
+
+    fn drop_unused_accessors(&mut self) {
+        let known = ["KHR_", "EXT_texture_", "EXT_mesh_gpu_instancing"];
+        let is_known = |name: &mut Value| {
+            known.iter().any(|start| name.as_str().is_some_and(|name| name.starts_with(start)))
+        };
+        // Another extension may refer to them by number.
+        if !items(&mut self.json, "extensionsUsed").all(is_known) {
+            return;
+        }
+        let mut kept = Renumbering::default();
+        for primitive in items(&mut self.json, "meshes").flat_map(|mesh| items(mesh, "primitives"))
+        {
+            members(primitive.get_mut("attributes")).for_each(|index| kept.keep(index));
+            items(primitive, "targets")
+                .flat_map(|target| members(Some(target)))
+                .for_each(|index| kept.keep(index));
+            primitive.get_mut("indices").into_iter().for_each(|index| kept.keep(index));
+        }
+        for node in items(&mut self.json, "nodes") {
+            members(node.pointer_mut("/extensions/EXT_mesh_gpu_instancing/attributes"))
+                .for_each(|index| kept.keep(index));
+        }
+        for (list, key) in
+            [("skins", "inverseBindMatrices"), ("animations", "input"), ("animations", "output")]
+        {
+            items(&mut self.json, list)
+                .for_each(|item| visit(item, key, &mut |index| kept.keep(index)));
+        }
+        let all = self.take("accessors");
+        kept.old
+            .iter()
+            .filter_map(|&index| all.get(index))
+            .for_each(|accessor| _ = self.push("accessors", accessor.clone()));
+    }
+
+    /// Joins the views that are used into one buffer.
+    fn gather_views(&mut self) -> Result<Vec<u8>> {
+        let (mut kept, mut binary) = (Renumbering::default(), Vec::new());
+        visit(&mut self.json, "bufferView", &mut |index| kept.keep(index));
+        let (all, own_count) = (self.take("bufferViews"), self.document.root.buffer_views.len());
+        for index in kept.old {
+            let missing = || malformed(format_args!("buffer view {index} does not exist"));
+            let mut view = all.get(index).and_then(Value::as_object).ok_or_else(missing)?.clone();
+            binary.resize(binary.len().next_multiple_of(4), 0);
+            let start = binary.len();
+            binary.extend_from_slice(match index.checked_sub(own_count) {
+                Some(added) => &self.added[added],
+                None => self.document.view(Index::new(index as u32))?,
+            });
+            view.extend(
+                [("buffer", 0), ("byteOffset", start), ("byteLength", binary.len() - start)]
+                    .map(|(key, value)| (key.into(), value.into())),
+            );
+            self.push("bufferViews", view.into());
+        }
+        self.take("buffers");
+        if !binary.is_empty() {
+            self.push("buffers", json!({ "byteLength": binary.len() }));
+        }
+        Ok(binary)
+    }
+}
+
+/// Numbers things in the order they are first met.
+#[derive(Default)]
+struct Renumbering {
+    old: Vec<usize>,
+    new: HashMap<usize, usize>,
+}
+
+impl Renumbering {
+    fn keep(&mut self, index: &mut Value) {
+        if let Some(old) = index.as_u64().map(|old| old as usize) {
+            *index = (*self.new.entry(old).or_insert_with(|| {
+                self.old.push(old);
+                self.old.len() - 1
+            }))
+            .into();
+        }
+    }
+}
+
+/// Every member with this key, outside the user's own `extras`.
+fn visit(value: &mut Value, key: &str, action: &mut impl FnMut(&mut Value)) {
+    match value {
+        Value::Array(all) => all.iter_mut().for_each(|item| visit(item, key, action)),
+        Value::Object(all) => {
+            for (name, member) in all.iter_mut().filter(|(name, _)| *name != "extras") {
+                if name == key { action(member) } else { visit(member, key, action) }
+            }
+        }
+        _ => {}
+    }
+}
