@@ -7,8 +7,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use demo::Outcome;
-use demo::host::{Host, Shot};
 use demo::portrait::portrait;
+use demo::shot::Shot;
 use ferrofx::{
     BubbleSettings, BubbleStyle, Bubbles, Channel, Headless, Model, PosedVertex, Region,
 };
@@ -83,8 +83,7 @@ fn run(arguments: &Arguments) -> Outcome {
         arguments.out.clone().or(arguments.report.is_none().then(|| "bubbles.png".into()))
     {
         let shot = portrait(demo::portrait::props(&model, model.mesh(), &posed), arguments.size);
-        Host::new(&gpu, arguments.size)
-            .render(Shot { effects: vec![&mut bubbles], ..shot })?
+        demo::offline::render(&gpu, Shot { effects: vec![&mut bubbles], ..shot }, arguments.size)?
             .save(&path)?;
         println!("{}", path.display());
     }

@@ -7,7 +7,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 use demo::Outcome;
-use demo::host::Host;
 use demo::portrait::{portrait, props};
 use ferrofx::{DeformRig, Emitter, Headless, Lattice, Model, Recipe};
 
@@ -88,9 +87,12 @@ fn run(arguments: Arguments) -> Outcome {
     arguments.save_recipe.map(|path| recipe.save(path)).transpose()?;
     if let Some(path) = arguments.png {
         let (size, posed) = ([1024; 2], baked.mesh.posed(baked.mesh.rest_pose())?);
-        Host::new(&Headless::new()?, size)
-            .render(portrait(props(&model, &baked.mesh, &posed), size))?
-            .save(&path)?;
+        demo::offline::render(
+            &Headless::new()?,
+            portrait(props(&model, &baked.mesh, &posed), size),
+            size,
+        )?
+        .save(&path)?;
     }
     Ok(())
 }

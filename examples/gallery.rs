@@ -8,7 +8,6 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use demo::Outcome;
-use demo::host::Host;
 use demo::scenes::{FRAME_TIME, SCENES};
 use ferrofx::Headless;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -38,7 +37,6 @@ fn run(arguments: &Arguments) -> Outcome {
     std::fs::create_dir_all(&arguments.out)
         .map_err(|error| format!("cannot make {}: {error}", arguments.out.display()))?;
     let gpu = Headless::new()?;
-    let host = Host::new(&gpu, arguments.size);
     println!("Rendering on {}", gpu.adapter().get_info().name);
     let wanted = |name: &str| {
         arguments.scenes.is_empty() || arguments.scenes.iter().any(|scene| scene == name)
@@ -50,14 +48,14 @@ fn run(arguments: &Arguments) -> Outcome {
             .with_style(style)
             .with_prefix(entry.name)
             .with_message("simulating");
-        let mut scene = (entry.create)(&gpu)?;
+        let mut scene = (entry.create)(&(&gpu).into())?;
         for index in 1..=frames {
             gpu.run(|frame| scene.step(frame, index as f32 * FRAME_TIME))?;
             progress.inc(1);
         }
         progress.set_message("drawing");
         let path = arguments.out.join(format!("{}.png", entry.name));
-        host.render(scene.shot()?)?.save(&path)?;
+        demo::offline::render(&gpu, scene.shot()?, arguments.size)?.save(&path)?;
         progress.finish_and_clear();
         println!("{} ({:.1?})", path.display(), progress.elapsed());
     }

@@ -15,6 +15,31 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
+# Installs the packages after the first argument, unless there is a command of that name.
+require_command() {
+    command -v "$1" >/dev/null || install_packages "${@:2}"
+}
+
+# Lets cargo build for the targets after the first argument. Where rustup cannot add them, that
+# version of Rust is taken from conda-forge.
+require_targets() {
+    local version=$1 target packages=()
+    shift
+    if rustup target add "$@" >/dev/null 2>&1; then
+        return
+    fi
+    for target in "$@"; do
+        packages+=("rust-std-$target=$version")
+    done
+    use_conda_rust "$version" "${packages[@]}"
+}
+
+use_conda_rust() {
+    local folder="$PWD/target/rust-$1-$#"
+    [ -x "$folder/bin/cargo" ] || micromamba create -q -y -p "$folder" -c conda-forge "rust=$1" "${@:2}"
+    export PATH="$folder/bin:$PATH"
+}
+
 # Makes sure that Rust can link, and that wgpu finds an adapter. The arguments are cargo's.
 require_adapter() {
     if ! command -v cargo >/dev/null; then

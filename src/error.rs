@@ -52,6 +52,10 @@ pub enum Error {
         available: u64,
     },
 
+    /// The device was created without a feature that this call needs.
+    #[error("this needs a device with `wgpu::Features::{0}`")]
+    MissingFeature(&'static str),
+
     /// A texture format cannot be used in this role on this device.
     #[error("{format:?} {reason}")]
     #[non_exhaustive]

@@ -62,7 +62,7 @@ pub use fog::{Fog, FogSettings};
 pub use gpu::Headless;
 /// The wgpu that the crate's features selected. It must be the host's own major version.
 pub use gpu::compat::wgpu;
-pub use gpu::{Context, Encoding, Frame, Readback, Target};
+pub use gpu::{Context, Encoding, Frame, Readback, Target, Timing};
 pub use grain::Grain;
 pub use grid::BallReport;
 pub use hook::ShaderHook;
@@ -93,6 +93,5 @@ struct Manual;
 /// Not part of the API, and free to change: what the benchmark times below the public surface.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::gpu::profile::profile;
     pub use crate::pressure::isolated::IsolatedSolver;
 }

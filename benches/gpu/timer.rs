@@ -84,29 +84,13 @@ impl Timer {
         &self,
         record: &mut impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
     ) -> Outcome {
-        let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
-        let mut recorded = Ok(());
-        let (queries, kernels) =
-            ferrofx::internals::profile(self.gpu.context(), || recorded = record(&mut encoder));
-        recorded?;
-        let (count, buffer) =
-            (2 * kernels.len() as u32, tick_buffer(&self.gpu, 2 * kernels.len().max(1) as u64));
-        encoder.resolve_query_set(&queries, 0..count, &buffer, 0);
-        self.gpu.submit(encoder)?;
-        let mut totals: Vec<(&str, Vec<f64>)> = Vec::new();
-        for (kernel, ticks) in kernels.into_iter().zip(plain::read(&self.gpu, &buffer)) {
-            let microseconds = 1e3 * self.milliseconds(ticks);
-            match totals.iter_mut().find(|(known, _)| *known == kernel) {
-                Some((_, times)) => times.push(microseconds),
-                None => totals.push((kernel, vec![microseconds])),
-            }
+        self.gpu.context().set_timing(true)?;
+        self.run(record)?;
+        let timings = self.gpu.read(|frame| frame.read_timings())?;
+        for ferrofx::Timing { name, dispatches, milliseconds, .. } in timings {
+            println!("  {name:<30} {:>6.0} us in {dispatches}", 1e3 * milliseconds);
         }
-        for (kernel, times) in totals {
-            let (sum, longest) =
-                (times.iter().sum::<f64>(), times.iter().copied().fold(0.0, f64::max));
-            println!("  {kernel:<30} {sum:>6.0} us in {}, longest {longest:.0}", times.len());
-        }
-        Ok(())
+        Ok(self.gpu.context().set_timing(false)?)
     }
 
     fn milliseconds(&self, [start, end]: [u64; 2]) -> f64 {

@@ -24,6 +24,8 @@ pub struct Prop {
     pub triangles: Vec<[u32; 3]>,
     /// Multiplies the vertices' colours.
     pub texture: Option<Picture>,
+    /// A `Deform`'s vertices, which take the place of these positions and normals.
+    pub bent: Option<ferrofx::wgpu::Buffer>,
 }
 
 impl Prop {
@@ -37,7 +39,11 @@ impl Prop {
             let (color, uv) = look(index);
             Vertex { position: posed.position.into(), normal: posed.normal.into(), color, uv }
         };
-        Self { vertices: posed.iter().enumerate().map(vertex).collect(), triangles, texture: None }
+        Self {
+            vertices: posed.iter().enumerate().map(vertex).collect(),
+            triangles,
+            ..Self::default()
+        }
     }
 
     /// A level disc that reaches to the horizon of a scene of about this size.
@@ -131,6 +137,17 @@ impl Prop {
             let Vec3 { x, z, .. } = vertex.position;
             vertex.uv = Vec2::new(x + z, x - z) / (8_f32.sqrt() * side);
         }
+        self
+    }
+
+    pub fn join(mut self, other: Self) -> Self {
+        self.triangles.extend(
+            other
+                .triangles
+                .iter()
+                .map(|triangle| triangle.map(|vertex| vertex + self.vertices.len() as u32)),
+        );
+        self.vertices.extend(other.vertices);
         self
     }
 

@@ -32,8 +32,8 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) color: vec3f, @location(3) uv: vec2f) -> Varyings {
-    return Varyings(clip_from_world * vec4f(position, 1.0), position, normal, color, uv);
+fn vertex(@location(0) position: vec4f, @location(1) normal: vec4f, @location(2) u: vec4f, @location(3) v: vec4f, @location(4) color: vec4f) -> Varyings {
+    return Varyings(clip_from_world * vec4f(position.xyz, 1.0), position.xyz, normal.xyz, color.rgb, vec2f(u.w, v.w));
 }
 
 fn random(key: vec3u) -> vec2f {
@@ -52,7 +52,7 @@ fn visibility(index: u32, position: vec3f, normal: vec3f, pixel: vec2f, blur: f3
     let clip = scene.lights[index].map_from_world * vec4f(position + texel * (2.0 * normal + aside), 1.0);
     let point = clip.xyz / clip.w;
     let lit = textureSampleCompareLevel(shadow_maps, nearer, point.xy * vec2f(0.5, -0.5) + 0.5, index, min(point.z, 1.0));
-    return select(lit, 1.0, any(abs(clip.xy) > vec2f(clip.w)));
+    return select(lit, 1.0, any(abs(clip.xy) >= vec2f(clip.w)));
 }
 
 // Turns a lamp into the direction and colour that it has at a position.

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use ferrofx::{DeformedVertex, Mesh, Result};
+use ferrofx::{Mesh, Result};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
 use super::geometry::{Prop, Vertex};
@@ -170,7 +170,8 @@ impl Builder {
                     .into();
                 self.pieces.push((
                     Plaster,
-                    Prop { vertices, triangles: vec![[0, 1, 2]], texture: None }.moved(self.frame),
+                    Prop { vertices, triangles: vec![[0, 1, 2]], ..Prop::default() }
+                        .moved(self.frame),
                 ));
                 self.window(0.0, eaves + 0.4 * rise);
                 for side in [-1.0, 1.0] {
@@ -199,40 +200,36 @@ pub fn house() -> Result<Mesh> {
         1,
     );
     builder.pieces.sort_by_key(|&(material, _)| material as u32);
-    let (mut vertices, mut triangles, mut materials) =
-        (Vec::<Vertex>::new(), Vec::new(), Vec::new());
-    for (material, piece) in builder.pieces {
-        triangles.extend(
+    let materials = builder
+        .pieces
+        .iter()
+        .flat_map(|(material, piece)| vec![*material as u32; piece.triangles.len()])
+        .collect();
+    let Prop { vertices, triangles, .. } =
+        builder.pieces.into_iter().fold(Prop::default(), |house, (material, mut piece)| {
             piece
-                .triangles
-                .iter()
-                .map(|triangle| triangle.map(|vertex| vertex + vertices.len() as u32)),
-        );
-        materials.resize(triangles.len(), material as u32);
-        vertices.extend(piece.vertices.iter().map(|vertex| Vertex {
-            color: vertex.color * MATERIALS[material as usize].1,
-            ..*vertex
-        }));
-    }
+                .vertices
+                .iter_mut()
+                .for_each(|vertex| vertex.color *= MATERIALS[material as usize].1);
+            house.join(piece)
+        });
     Mesh::new(vertices.iter().map(|vertex| vertex.position.into()).collect(), triangles)?
         .with_normals(vertices.iter().map(|vertex| vertex.normal.into()).collect())?
         .with_paint(vertices.iter().map(|vertex| vertex.color.extend(1.0).into()).collect())?
         .with_materials(MATERIALS.map(|(name, _)| name.into()).into(), materials)
 }
 
-/// A mesh in its vertices' colours, bent.
-pub fn prop(mesh: &Mesh, bent: &[DeformedVertex]) -> Prop {
-    let color =
-        |index: usize| mesh.paint(0).map_or(Vec3::ONE, |colors| Vec3::from_slice(&colors[index]));
-    let vertex = |(index, bent): (usize, &DeformedVertex)| Vertex {
-        position: bent.position.into(),
-        normal: bent.normal.into(),
-        color: color(index),
+/// In its vertices' colours.
+pub fn prop(mesh: &Mesh) -> Prop {
+    let vertex = |index: usize| Vertex {
+        position: mesh.positions()[index].into(),
+        normal: mesh.normals()[index].into(),
+        color: mesh.paint(0).map_or(Vec3::ONE, |colors| Vec3::from_slice(&colors[index])),
         uv: Vec2::ZERO,
     };
     Prop {
-        vertices: bent.iter().enumerate().map(vertex).collect(),
+        vertices: (0..mesh.positions().len()).map(vertex).collect(),
         triangles: mesh.triangles().to_vec(),
-        texture: None,
+        ..Prop::default()
     }
 }

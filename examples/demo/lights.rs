@@ -4,10 +4,17 @@ use ferrofx::Lighting;
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::host::Shot;
+use super::shot::Shot;
 
-const SUN_LIGHTS: u32 = 8;
-pub const LIGHTS: u32 = 32;
+#[derive(Clone, Copy)]
+pub struct Quality {
+    /// In all: for the sun's disc, each lamp, and the rest for the sky.
+    pub lights: u32,
+    pub sun_lights: u32,
+    pub sky_casts_shadows: bool,
+    pub shadow_size: u32,
+    pub samples: u32,
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -19,13 +26,19 @@ pub struct Light {
     color: Vec4,
 }
 
+impl Light {
+    pub fn casts_shadows(&self) -> bool {
+        self.map_from_world != Mat4::ZERO
+    }
+}
+
 /// Points of a sunflower spiral on the unit disc.
 pub fn spiral(index: u32, count: u32) -> Vec2 {
     Vec2::from_angle(2.399_963 * index as f32) * ((index as f32 + 0.5) / count as f32).sqrt()
 }
 
 /// Directions over the sun's disc and over the sky, and the lamps.
-pub fn lights(shot: &Shot<'_>) -> Vec<Light> {
+pub fn lights(shot: &Shot<'_>, quality: Quality) -> Vec<Light> {
     let light = |toward: Vec3, blur: f32, color: Vec4| {
         let view = look_at_mat4(shot.focus, shot.focus - toward, toward.any_orthonormal_vector());
         let reach = shot.radius;
@@ -39,12 +52,12 @@ pub fn lights(shot: &Shot<'_>) -> Vec<Light> {
     let Lighting { sun_direction, sun_color, sky, .. } = shot.lighting;
     let sun = Vec3::from(sun_direction).normalize();
     let (across, along) = sun.any_orthonormal_pair();
-    let suns = (0..SUN_LIGHTS).map(|index| {
-        let offset = 0.05 * spiral(index, SUN_LIGHTS);
+    let suns = (0..quality.sun_lights).map(|index| {
+        let offset = 0.05 * spiral(index, quality.sun_lights);
         light(
             (sun + offset.x * across + offset.y * along).normalize(),
-            2.5,
-            (Vec3::from(sun_color) / SUN_LIGHTS as f32).extend(1.0),
+            (quality.sun_lights as f32).sqrt() - 0.4,
+            (Vec3::from(sun_color) / quality.sun_lights as f32).extend(1.0),
         )
     });
     // A lamp hangs below the tops of the walls, so one wide map that looks down from it will do.
@@ -57,13 +70,18 @@ pub fn lights(shot: &Shot<'_>) -> Vec<Light> {
             color: Vec3::from(lamp.color).extend(1.0),
         }
     });
-    let count = LIGHTS - SUN_LIGHTS - lamps.len() as u32;
+    let count = quality.lights - quality.sun_lights - lamps.len() as u32;
     let skies = (0..count).map(|index| {
         let place = spiral(index, count);
         let height = 1.0 - place.length_squared();
         let level = place.normalize() * (1.0 - height * height).sqrt();
         let color = Vec3::from(sky.zenith).lerp(sky.horizon.into(), (1.0 - height).powi(2));
-        light(Vec3::new(level.x, height, level.y), 8.0, (color * 2.0 / count as f32).extend(0.0))
+        let sky = light(
+            Vec3::new(level.x, height, level.y),
+            8.0,
+            (color * 2.0 / count as f32).extend(0.0),
+        );
+        Light { map_from_world: sky.map_from_world * f32::from(quality.sky_casts_shadows), ..sky }
     });
     suns.chain(lamps).chain(skies).collect()
 }

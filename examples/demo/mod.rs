@@ -4,15 +4,18 @@
 #![allow(dead_code)]
 
 pub mod geometry;
-pub mod host;
-pub mod house;
+pub mod gpu;
+mod host;
+mod house;
 mod lights;
-pub mod picture;
+pub mod offline;
+mod picture;
 #[cfg(feature = "gltf")]
 pub mod portrait;
-pub mod puppy;
+mod puppy;
 pub mod scenes;
-pub mod studio;
+pub mod shot;
+mod studio;
 mod surface_nets;
 
 use std::process::ExitCode;

@@ -4,8 +4,8 @@ use ferrofx::{Mesh, Model, PosedVertex};
 use glam::{Vec2, Vec3, vec3};
 
 use super::geometry::Prop;
-use super::host::Shot;
 use super::picture::Picture;
+use super::shot::Shot;
 
 /// Looks at the model's longer side, from just far enough to see all of it.
 pub fn portrait<'a>(mut props: Vec<Prop>, size: [u32; 2]) -> Shot<'a> {

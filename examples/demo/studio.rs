@@ -2,11 +2,11 @@
 //! their shape.
 
 use ferrofx::wgpu::util::DeviceExt;
-use ferrofx::{Headless, Lighting, Sky, wgpu};
+use ferrofx::{Lighting, Sky, wgpu};
 use glam::{Vec2, Vec3, vec2, vec3};
 use half::f16;
 
-use super::host::texture;
+use super::gpu::{Gpu, texture};
 use super::lights::spiral;
 
 const SIZE: u32 = 128;
@@ -21,7 +21,7 @@ const SOFT_BOXES: [(Vec3, Vec2, Vec3); 4] = [
 ];
 
 /// The studio over a floor whose squares have these colours. Its sun and sky stand in for it on the host's meshes.
-pub fn studio(gpu: &Headless, floor: [Vec3; 2]) -> Lighting {
+pub fn studio(gpu: &Gpu, floor: [Vec3; 2]) -> Lighting {
     let mut bytes = Vec::new();
     for (face, level) in (0..6).flat_map(|face| (0..LEVELS).map(move |level| (face, level))) {
         let side = SIZE >> level;
@@ -42,7 +42,7 @@ pub fn studio(gpu: &Headless, floor: [Vec3; 2]) -> Lighting {
     );
     descriptor.mip_level_count = LEVELS;
     let cubemap =
-        gpu.device().create_texture_with_data(gpu.queue(), &descriptor, Default::default(), &bytes);
+        gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &bytes);
     Lighting::default()
         .with_sun_direction(KEY)
         .with_sun_color([0.72, 0.66, 0.56])

@@ -83,6 +83,13 @@ impl DeformSettings {
         self
     }
 
+    /// What the first matching pattern gives a material, or 1.
+    pub fn weight_of(&self, material: &str) -> f32 {
+        let matches =
+            |pattern: &str| crate::pattern::select("material", pattern, &[material.into()]).is_ok();
+        self.weights.iter().find(|(pattern, _)| matches(pattern)).map_or(1.0, |&(_, weight)| weight)
+    }
+
     pub(super) fn damping_passes(&self) -> u32 {
         (self.damping * (self.resolution as f32 / 16.0).powi(2)).round() as u32
     }

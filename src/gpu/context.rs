@@ -2,10 +2,10 @@ use std::sync::{Arc, Mutex};
 
 use super::Frame;
 use super::pipelines::PipelineCache;
-use super::profile::Profile;
 use super::readback::ReadbackSlots;
 use super::resources::StandIns;
 use super::staging::StagingPool;
+use super::timing::Stopwatch;
 use crate::{Error, Result, wgpu};
 
 /// The host's device, and what all effects on it share: pipelines and upload memory.
@@ -32,7 +32,7 @@ pub(super) struct Shared {
     pub staging: StagingPool,
     pub readbacks: ReadbackSlots,
     pub stand_ins: StandIns,
-    pub profile: Mutex<Option<Profile>>,
+    pub stopwatch: Mutex<Option<Arc<Stopwatch>>>,
 }
 
 impl Context {
@@ -59,7 +59,7 @@ impl Context {
                 staging: StagingPool::new(device),
                 readbacks: ReadbackSlots::default(),
                 stand_ins: StandIns::new(device),
-                profile: Mutex::default(),
+                stopwatch: Mutex::default(),
             }),
             Build::Full,
         ))

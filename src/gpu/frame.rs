@@ -1,8 +1,9 @@
 use bytemuck::Pod;
 
+use super::Context;
 use super::receipt::{Outcome, Receipt};
 use super::staging::{MAX_PARAMS_BYTES, Stager};
-use super::{Context, lock};
+use super::timing::Laps;
 use crate::wgpu;
 
 /// A stretch of the host's command encoder, into which effects record their uploads and kernels.
@@ -16,6 +17,7 @@ pub struct Frame<'encoder> {
     encoder: &'encoder mut wgpu::CommandEncoder,
     context: Context,
     stager: Stager,
+    laps: Option<Laps>,
 }
 
 impl<'encoder> Frame<'encoder> {
@@ -23,7 +25,13 @@ impl<'encoder> Frame<'encoder> {
         let (receipt, reporter) = Receipt::new();
         // The queue's callback of this name would fire for earlier submits, before ours has run.
         encoder.on_submitted_work_done(move || reporter.report(Outcome::Done));
-        Self { pass: None, encoder, stager: Stager::new(context.clone(), receipt), context }
+        Self {
+            pass: None,
+            encoder,
+            stager: Stager::new(context.clone(), receipt),
+            laps: Laps::start(&context),
+            context,
+        }
     }
 
     pub(crate) fn context(&self) -> &Context {
@@ -37,6 +45,13 @@ impl<'encoder> Frame<'encoder> {
     pub(super) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.pass = None;
         self.encoder
+    }
+
+    /// Ends the pass too.
+    pub(super) fn log_laps(&mut self) -> Option<&Laps> {
+        self.pass = None;
+        self.laps.iter_mut().for_each(|laps| laps.log(self.encoder));
+        self.laps.as_ref()
     }
 
     /// Overwrites the start of `buffer`, after the commands so far and before those to come.
@@ -67,8 +82,7 @@ impl<'encoder> Frame<'encoder> {
     ) {
         const { assert!(size_of::<P>() as u64 <= MAX_PARAMS_BYTES) };
         let (chunk, offset) = self.stager.stage(bytemuck::bytes_of(params));
-        let mut profile = lock(&self.context.0.profile);
-        let timestamp_writes = profile.as_mut().and_then(|profile| profile.claim(name));
+        let timestamp_writes = self.laps.as_mut().and_then(|laps| laps.claim(name));
         if timestamp_writes.is_some() {
             self.pass = None;
         }
@@ -87,7 +101,7 @@ impl<'encoder> Frame<'encoder> {
 // Also makes the borrow last until here, so the encoder cannot be used while our pass locks it.
 impl Drop for Frame<'_> {
     fn drop(&mut self) {
-        self.pass = None;
+        self.log_laps();
     }
 }
 

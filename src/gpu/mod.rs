@@ -12,13 +12,13 @@ mod limits;
 mod mirror;
 mod once;
 mod pipelines;
-pub(crate) mod profile;
 mod readback;
 mod receipt;
 mod resources;
 mod shader;
 mod staging;
 mod target;
+mod timing;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -35,6 +35,7 @@ pub use readback::Readback;
 pub(crate) use resources::{Image, Volume};
 pub(crate) use shader::{Constant, Shader};
 pub use target::{Encoding, Target};
+pub use timing::Timing;
 
 /// Everything behind these locks is a cache, which a panic in another thread cannot corrupt.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -174,3 +174,29 @@ fn everything_can_move_to_a_render_thread() {
     fn shareable<T: Send + Sync>() {}
     shareable::<(Context, View, Metaballs, Fluid, Fog, Bubbles, Mesh, Readback<Vec<u8>>, Error)>();
 }
+
+#[test]
+fn timings_list_each_kernel_once_and_only_while_they_are_on() {
+    assert_refused(gpu().context().set_timing(true), &["TIMESTAMP_QUERY"]);
+    let gpu = Headless::with_device(wgpu::Features::TIMESTAMP_QUERY, Default::default()).unwrap();
+    let mut balls = metaballs(&gpu, &[]);
+    let mut bin_twice = |is_timed| {
+        gpu.context().set_timing(is_timed).unwrap();
+        (0..2).for_each(|_| {
+            gpu.run(|frame| balls.set_balls(frame, &[Ball::new([0.0; 3], 1.0)])).unwrap()
+        });
+        gpu.read(|frame| frame.read_timings()).unwrap()
+    };
+    for timings in [true; 2].map(&mut bin_twice) {
+        assert_eq!(
+            timings.iter().map(|timing| timing.dispatches).collect::<Vec<_>>(),
+            [2, 2, 4, 2]
+        );
+        assert!(
+            timings.iter().all(|timing| timing.name.starts_with("grid")
+                && (0.0..1e4).contains(&timing.milliseconds))
+        );
+        assert!(timings.iter().any(|timing| timing.milliseconds > 0.0));
+    }
+    assert_eq!(bin_twice(false), []);
+}

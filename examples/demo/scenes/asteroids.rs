@@ -1,12 +1,13 @@
 //! In zero gravity, the liquid leaves one asteroid for the next as they turn magnetic.
 
-use ferrofx::{Collider, FerrofluidSettings, Frame, Headless, Lighting, Magnet, Result, Shape};
+use ferrofx::{Collider, FerrofluidSettings, Frame, Lighting, Magnet, Result, Shape};
 use glam::{Vec3, vec3};
 
-use super::Scene;
 use super::ferrofluid::Liquid;
+use super::{FRAME_TIME, Scene};
 use crate::demo::geometry::Prop;
-use crate::demo::host::Shot;
+use crate::demo::gpu::Gpu;
+use crate::demo::shot::Shot;
 use crate::demo::studio::studio;
 
 /// Each one's centre and radius, and the seconds between which it is magnetic.
@@ -16,25 +17,44 @@ pub const ROCKS: [(Vec3, f32, [f32; 2]); 3] = [
     (vec3(2.0, 0.55, -1.6), 0.3, [5.0, 9.0]),
 ];
 
-struct Belt {
-    liquid: Liquid,
+pub struct Belt {
+    pub liquid: Liquid,
+    /// How magnetic each rock is.
+    pub strengths: [f32; 3],
     lighting: Lighting,
-    seconds: f32,
+    far_rocks: Prop,
 }
 
-pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
-    let mut liquid = Liquid::new(
-        gpu,
-        &FerrofluidSettings::new(0.045).with_spikiness(0.85).with_gravity(Vec3::ZERO),
-    )?;
-    liquid.particles.set_colliders(
-        &ROCKS.map(|(center, radius, _)| Collider::new(Shape::sphere(center, radius))),
-    )?;
-    gpu.run(|frame| {
-        liquid.particles.spawn(frame, &Shape::sphere([-0.42, -0.05, 0.1], 0.45), Vec3::ZERO)
-    })?;
-    let nebula = vec3(0.16, 0.09, 0.3);
-    Ok(Box::new(Belt { liquid, lighting: studio(gpu, [nebula, nebula]), seconds: 0.0 }))
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Belt::new(gpu, &FerrofluidSettings::new(0.045).with_spikiness(0.85))?))
+}
+
+impl Belt {
+    pub fn new(gpu: &Gpu, settings: &FerrofluidSettings) -> Result<Self> {
+        let mut liquid = Liquid::new(gpu, &settings.clone().with_gravity(Vec3::ZERO))?;
+        liquid.particles.set_colliders(
+            &ROCKS.map(|(center, radius, _)| Collider::new(Shape::sphere(center, radius))),
+        )?;
+        gpu.run(|frame| {
+            liquid.particles.spawn(frame, &Shape::sphere([-0.42, -0.05, 0.1], 0.45), Vec3::ZERO)
+        })?;
+        let nebula = vec3(0.16, 0.09, 0.3);
+        Ok(Self {
+            liquid,
+            strengths: [0.0; 3],
+            lighting: studio(gpu, [nebula, nebula]),
+            far_rocks: far_rocks(),
+        })
+    }
+
+    pub fn advance(&mut self, frame: &mut Frame<'_>, range: f32, dt: f32) -> Result<()> {
+        let magnet = |index: usize| {
+            Magnet::attractor(ROCKS[index].0, range)
+                .with_radius(ROCKS[index].1)
+                .with_strength(self.strengths[index])
+        };
+        self.liquid.step(frame, &[0, 1, 2].map(magnet), dt)
+    }
 }
 
 /// From 0 to 1, and with no pattern.
@@ -42,43 +62,40 @@ fn random(index: u32, axis: u32) -> f32 {
     ((12.9898 * index as f32 + 78.233 * axis as f32).sin() * 43_758.547).rem_euclid(1.0)
 }
 
-fn is_magnetic([on, off]: [f32; 2], seconds: f32) -> bool {
-    (on..off).contains(&(seconds % 9.0))
+fn far_rocks() -> Prop {
+    let scattered = |index| Vec3::from([0, 1, 2].map(|axis| random(index, axis))) - 0.5;
+    let rubble = (0..26).map(|index| {
+        let center = vec3(9.0, 5.0, 4.0) * scattered(index) - 4.5 * Vec3::Z;
+        Prop::rock(center, 0.04 + 0.2 * random(index, 3).powi(3), vec3(0.3, 0.28, 0.33))
+    });
+    // So bright a colour glows in any light.
+    let stars = (100..260).map(|index| {
+        Prop::cuboid(
+            vec3(13.0, 8.0, 0.0) * scattered(index) - 7.0 * Vec3::Z,
+            Vec3::splat(0.004 + 0.006 * random(index, 3)),
+            Vec3::splat(9.0),
+        )
+    });
+    rubble.chain(stars).fold(Prop::default(), Prop::join)
 }
 
 impl Scene for Belt {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
-        self.seconds = seconds;
-        let magnets = ROCKS.map(|(center, radius, span)| {
-            let strength = f32::from(is_magnetic(span, seconds))
-                * (1.3 - 0.27 * (seconds % 9.0 - span[0])).max(0.4);
-            Magnet::attractor(center, 2.6).with_radius(radius).with_strength(strength)
+        let seconds = seconds % 9.0;
+        self.strengths = ROCKS.map(|(.., [on, off])| {
+            f32::from((on..off).contains(&seconds)) * (1.3 - 0.27 * (seconds - on)).max(0.4)
         });
-        self.liquid.step(frame, &magnets)
+        self.advance(frame, 2.6, FRAME_TIME)
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
-        let rock = |(center, radius, span)| {
-            let color = if is_magnetic(span, self.seconds) {
-                vec3(0.95, 0.4, 0.1)
-            } else {
-                Vec3::splat(0.4)
-            };
-            Prop::rock(center, 1.04 * radius, color)
-        };
-        let scattered = |index| Vec3::from([0, 1, 2].map(|axis| random(index, axis))) - 0.5;
-        let rubble = (0..26).map(|index| {
-            let center = vec3(9.0, 5.0, 4.0) * scattered(index) - 4.5 * Vec3::Z;
-            Prop::rock(center, 0.04 + 0.2 * random(index, 3).powi(3), vec3(0.3, 0.28, 0.33))
-        });
-        // So bright a colour glows in any light.
-        let stars = (100..260).map(|index| {
+        let rock = |((center, radius, _), strength)| {
             Prop::rock(
-                vec3(13.0, 8.0, 0.0) * scattered(index) - 7.0 * Vec3::Z,
-                0.005 + 0.008 * random(index, 3),
-                Vec3::splat(9.0),
+                center,
+                1.04 * radius,
+                if strength > 0.0 { vec3(0.95, 0.4, 0.1) } else { Vec3::splat(0.4) },
             )
-        });
+        };
         Ok(Shot {
             eye: vec3(0.6, 0.4, 5.4),
             focus: vec3(-0.1, 0.05, 0.0),
@@ -86,7 +103,12 @@ impl Scene for Belt {
             vertical_fov_degrees: 23.0,
             lighting: self.lighting.clone(),
             backdrop: vec3(0.045, 0.05, 0.17),
-            props: ROCKS.map(rock).into_iter().chain(rubble).chain(stars).collect(),
+            props: ROCKS
+                .into_iter()
+                .zip(self.strengths)
+                .map(rock)
+                .chain([self.far_rocks.clone()])
+                .collect(),
             effects: vec![&mut self.liquid.surface],
         })
     }

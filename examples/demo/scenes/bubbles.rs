@@ -1,12 +1,13 @@
 //! A puppy trots off in the middle of its bath, and a sponge chases it.
 
-use ferrofx::{BubbleSettings, BubbleStyle, Bubbles, Frame, Headless, Pose, Ray, Result, Swipe};
+use ferrofx::{BubbleSettings, BubbleStyle, Bubbles, Frame, Pose, Ray, Result, Swipe};
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::{FRAME_TIME, Scene, daylight};
 use crate::demo::geometry::Prop;
-use crate::demo::host::Shot;
+use crate::demo::gpu::Gpu;
 use crate::demo::puppy::Puppy;
+use crate::demo::shot::Shot;
 
 const FLOOR: Vec3 = vec3(0.1, 0.3, 0.36);
 
@@ -19,8 +20,8 @@ struct Bath {
     seconds: f32,
 }
 
-pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
-    let context = gpu.context();
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+    let context = &gpu.context;
     let puppy = Puppy::new(0.011)?;
     let settings = BubbleSettings::new(2200).with_radius([0.009, 0.06]).with_lift(0.7);
     let mut bubbles = Bubbles::new(context, &puppy.mesh, &settings)?;

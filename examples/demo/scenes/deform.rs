@@ -1,32 +1,34 @@
 //! One house four times: as it was, bent, bent but for its stone, and inside its lattice.
 
-use ferrofx::{Deform, DeformRig, DeformSettings, Emitter, Frame, Headless, Overlay, Result};
+use ferrofx::{Deform, DeformRig, DeformSettings, Emitter, Frame, Overlay, Result};
 use glam::{Affine3A, Mat4, Quat, Vec3, vec3};
 
 use super::{Scene, daylight};
 use crate::demo::geometry::Prop;
-use crate::demo::host::Shot;
+use crate::demo::gpu::Gpu;
 use crate::demo::house::{house, prop};
+use crate::demo::shot::Shot;
 
 const GRASS: Vec3 = vec3(0.3, 0.42, 0.2);
 
 struct Street {
-    gpu: Headless,
-    houses: [Deform; 4],
+    rigs: [DeformRig; 4],
+    /// The last house's lattice.
+    overlay: Deform,
+    seconds: f32,
 }
 
-pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let (mesh, free) =
         (house()?, DeformSettings::default().with_subdivide(60_000).with_pin_base(true));
     let [masked, free] = [
         DeformRig::new(&mesh, &free.clone().with_weight("Stone", 0.0))?,
         DeformRig::new(&mesh, &free)?,
     ];
-    let new = |rig| Deform::new(gpu.context(), rig);
-    let mut houses = [new(&free)?, new(&free)?, new(&masked)?, new(&free)?];
-    houses[3].set_transform(Mat4::from(plot(3)).to_cols_array_2d())?;
-    houses[3].set_overlay(&Overlay::default().with_line_width(2.4))?;
-    Ok(Box::new(Street { gpu: gpu.clone(), houses }))
+    let mut overlay = Deform::new(&gpu.context, &free)?;
+    overlay.set_transform(Mat4::from(plot(3)).to_cols_array_2d())?;
+    overlay.set_overlay(&Overlay::default().with_line_width(2.4))?;
+    Ok(Box::new(Street { rigs: [free.clone(), free.clone(), masked, free], overlay, seconds: 0.0 }))
 }
 
 fn plot(index: usize) -> Affine3A {
@@ -49,16 +51,15 @@ pub fn emitters(seconds: f32) -> [Emitter; 3] {
 
 impl Scene for Street {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
-        self.houses[1..]
-            .iter_mut()
-            .try_for_each(|house| house.set_emitters(frame, &emitters(seconds)))
+        self.seconds = seconds;
+        self.overlay.set_emitters(frame, &emitters(seconds))
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
         let mut props = vec![Prop::floor(Vec3::ZERO, 6.0, GRASS)];
-        for (index, house) in self.houses.iter_mut().enumerate() {
-            let bent = self.gpu.read(|frame| house.read_vertices(frame))?;
-            props.push(prop(house.rig().mesh(), &bent).moved(plot(index)));
+        for (index, rig) in self.rigs.iter().enumerate() {
+            let baked = rig.bake(&emitters(if index == 0 { 0.0 } else { self.seconds }))?;
+            props.push(prop(&baked.mesh).moved(plot(index)));
         }
         Ok(Shot {
             eye: vec3(0.0, 9.0, 33.0),
@@ -68,7 +69,7 @@ impl Scene for Street {
             lighting: daylight(GRASS).with_sun_direction([-0.5, 0.7, 0.6]),
             backdrop: vec3(0.55, 0.68, 0.75),
             props,
-            effects: vec![&mut self.houses[3]],
+            effects: vec![&mut self.overlay],
         })
     }
 }

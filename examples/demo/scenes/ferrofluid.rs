@@ -1,14 +1,15 @@
 //! A drop of ferrofluid falls onto a dish, and bristles when the magnet beneath is switched on.
 
 use ferrofx::{
-    Collider, Ferrofluid, FerrofluidSettings, Frame, Headless, Lighting, Magnet, Material,
-    MetaballSettings, Metaballs, Result, Shape,
+    Collider, Ferrofluid, FerrofluidSettings, Frame, Lighting, Magnet, Material, MetaballSettings,
+    Metaballs, Result, Shape,
 };
 use glam::{Affine3A, Vec3, vec3};
 
 use super::{FRAME_TIME, Scene};
 use crate::demo::geometry::Prop;
-use crate::demo::host::Shot;
+use crate::demo::gpu::Gpu;
+use crate::demo::shot::Shot;
 use crate::demo::studio::studio;
 
 const FLOOR: Vec3 = vec3(0.75, 0.3, 0.05);
@@ -21,39 +22,51 @@ pub struct Liquid {
 }
 
 impl Liquid {
-    pub fn new(gpu: &Headless, settings: &FerrofluidSettings) -> Result<Self> {
+    pub fn new(gpu: &Gpu, settings: &FerrofluidSettings) -> Result<Self> {
         let look = MetaballSettings::default()
             .with_material(Material::ferrofluid())
             .with_shadow(1.0)
             .with_occlusion(1.0);
         Ok(Self {
-            particles: Ferrofluid::new(gpu.context(), settings)?,
-            surface: Metaballs::new(gpu.context(), &look)?,
+            particles: Ferrofluid::new(&gpu.context, settings)?,
+            surface: Metaballs::new(&gpu.context, &look)?,
         })
     }
 
-    pub fn step(&mut self, frame: &mut Frame<'_>, magnets: &[Magnet]) -> Result<()> {
+    pub fn step(&mut self, frame: &mut Frame<'_>, magnets: &[Magnet], dt: f32) -> Result<()> {
         self.particles.set_magnets(magnets)?;
-        self.particles.step(frame, FRAME_TIME)?;
+        self.particles.step(frame, dt)?;
         self.surface.set_ball_buffer(frame, &self.particles.balls())
     }
 }
 
-struct Crown(Liquid, Lighting);
+const DROP: Vec3 = vec3(0.0, 0.5, 0.0);
+pub const MAGNET: Vec3 = vec3(0.0, -0.8, 0.0);
 
-pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
-    let mut liquid = Liquid::new(gpu, &FerrofluidSettings::new(0.05).with_spikiness(0.9))?;
-    liquid.particles.set_colliders(&[Collider::new(Shape::plane(Vec3::ZERO, Vec3::Y))])?;
-    gpu.run(|frame| {
-        liquid.particles.spawn(frame, &Shape::sphere([0.0, 0.5, 0.0], 0.45), Vec3::ZERO)
-    })?;
-    Ok(Box::new(Crown(liquid, studio(gpu, [0.25 * DISH; 2]))))
+pub struct Crown(pub Liquid, Lighting);
+
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Crown::new(gpu, &FerrofluidSettings::new(0.05).with_spikiness(0.9))?))
+}
+
+impl Crown {
+    pub fn new(gpu: &Gpu, settings: &FerrofluidSettings) -> Result<Self> {
+        let mut liquid = Liquid::new(gpu, settings)?;
+        let rim =
+            Collider::container(Shape::capsule(-Vec3::Y, 9.0 * Vec3::Y, 1.02)).with_stickiness(0.0);
+        liquid.particles.set_colliders(&[Collider::new(Shape::plane(Vec3::ZERO, Vec3::Y)), rim])?;
+        gpu.run(|frame| liquid.particles.spawn(frame, &Shape::sphere(DROP, 0.45), Vec3::ZERO))?;
+        Ok(Self(liquid, studio(gpu, [0.25 * DISH; 2])))
+    }
 }
 
 impl Scene for Crown {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
-        let magnet = Magnet::dipole([0.0, -0.8, 0.0], Vec3::Y, 0.9);
-        self.0.step(frame, &[magnet.with_strength(f32::from(seconds > 0.7))])
+        self.0.step(
+            frame,
+            &[Magnet::dipole(MAGNET, Vec3::Y, 0.9).with_strength(f32::from(seconds > 0.7))],
+            FRAME_TIME,
+        )
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {

@@ -1,15 +1,16 @@
 //! The puppy trots through lamplit rooms at night, and leaves a wake in the fog.
 
 use ferrofx::{
-    Brush, Fluid, FluidSettings, Fog, FogSettings, Frame, Headless, Lighting, Obstacle, PointLight,
-    Result, Shape, Sky,
+    Brush, Fluid, FluidSettings, Fog, FogSettings, Frame, Lighting, Obstacle, PointLight, Result,
+    Shape, Sky,
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::{FRAME_TIME, Scene};
 use crate::demo::geometry::Prop;
-use crate::demo::host::Shot;
+use crate::demo::gpu::Gpu;
 use crate::demo::puppy::Puppy;
+use crate::demo::shot::Shot;
 
 const WALL_HEIGHT: f32 = 1.7;
 const LAMP_HEIGHT: f32 = 1.45;
@@ -35,36 +36,77 @@ const LAMPS: [(Vec3, Vec3); 4] = [
     (vec3(3.6, LAMP_HEIGHT, 1.9), vec3(1.7, 1.25, 0.7)),
 ];
 
-struct Rooms {
-    fluid: Fluid,
-    fog: Fog,
+pub struct Rooms {
+    pub fluid: Fluid,
+    pub fog: Fog,
+    /// Where the puppy is.
+    pub place: Vec3,
+    heading: Vec3,
     puppy: Puppy,
-    seconds: f32,
+    walked: f32,
 }
 
-pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
-    let context = gpu.context();
-    let floor = FluidSettings::new([200, 120])
-        .with_cell_size(0.05)
-        .with_origin([-5.0, 0.0, -3.0])
-        .with_axes([Vec3::X.into(), Vec3::Z.into()])
-        .with_ambient_density(1.0)
-        .with_density_dissipation(0.12)
-        .with_velocity_dissipation(0.2)
-        .with_vorticity(3.0);
-    let look = FogSettings::new(0.95)
-        .with_extinction(4.0)
-        .with_detail(0.75)
-        .with_detail_size(1.1)
-        .with_softness(0.35)
-        .with_wall_height(WALL_HEIGHT)
-        .with_downscale(2);
-    Ok(Box::new(Rooms {
-        fluid: Fluid::new(context, &floor)?,
-        fog: Fog::new(context, &look)?,
-        puppy: Puppy::new(0.02)?,
-        seconds: 0.0,
-    }))
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Rooms::new(gpu)?))
+}
+
+impl Rooms {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let context = &gpu.context;
+        let floor = FluidSettings::new([200, 120])
+            .with_cell_size(0.05)
+            .with_origin([-5.0, 0.0, -3.0])
+            .with_axes([Vec3::X.into(), Vec3::Z.into()])
+            .with_ambient_density(1.0)
+            .with_density_dissipation(0.12)
+            .with_velocity_dissipation(0.2)
+            .with_vorticity(3.0);
+        let look = FogSettings::new(0.95)
+            .with_extinction(4.0)
+            .with_detail(0.75)
+            .with_detail_size(1.1)
+            .with_softness(0.35)
+            .with_wall_height(WALL_HEIGHT)
+            .with_downscale(2);
+        Ok(Self {
+            fluid: Fluid::new(context, &floor)?,
+            fog: Fog::new(context, &look)?,
+            place: walk(0.0).0,
+            heading: Vec3::X,
+            puppy: Puppy::new(0.02)?,
+            walked: 0.0,
+        })
+    }
+
+    /// With the puppy at `place`.
+    pub fn advance(
+        &mut self,
+        frame: &mut Frame<'_>,
+        place: Vec3,
+        velocity: Vec3,
+        dt: f32,
+    ) -> Result<()> {
+        (self.place, self.heading) = (place, velocity.normalize_or(self.heading));
+        self.walked += dt * velocity.length();
+        let body = |radius| Shape::capsule(place - 0.15 * velocity, place + 0.2 * velocity, radius);
+        let fixed = walls()
+            .map(|(center, half_size)| Shape::cuboid(center, half_size - vec3(0.04, 0.0, 0.04)))
+            .chain(PILLARS.map(|foot| Shape::sphere(foot, PILLAR_RADIUS - 0.04)));
+        self.fluid.set_obstacles(frame, &fixed.map(Obstacle::new).collect::<Vec<_>>())?;
+        // A brush rather than an obstacle, which would cast the shadow of a wall.
+        self.fluid.paint(
+            frame,
+            &[Brush::new(body(0.42))
+                .with_velocity(velocity)
+                .with_drag(0.8)
+                .with_erase(7.0)
+                .with_feather(0.5)],
+            dt,
+        )?;
+        self.fluid.step(frame, dt)?;
+        self.fog.set_flow(self.fluid.texture(), self.fluid.area())?;
+        self.fog.step(dt)
+    }
 }
 
 /// Out of the far room, through the door and on, and then again: where the puppy is, and its velocity.
@@ -85,38 +127,19 @@ fn walls() -> impl Iterator<Item = (Vec3, Vec3)> {
 
 impl Scene for Rooms {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
-        self.seconds = seconds;
         let (place, velocity) = walk(seconds);
-        let body = |radius| Shape::capsule(place - 0.15 * velocity, place + 0.2 * velocity, radius);
-        let fixed = walls()
-            .map(|(center, half_size)| Shape::cuboid(center, half_size - vec3(0.04, 0.0, 0.04)))
-            .chain(PILLARS.map(|foot| Shape::sphere(foot, PILLAR_RADIUS - 0.04)));
-        self.fluid.set_obstacles(frame, &fixed.map(Obstacle::new).collect::<Vec<_>>())?;
-        // A brush rather than an obstacle, which would cast the shadow of a wall.
-        self.fluid.paint(
-            frame,
-            &[Brush::new(body(0.42))
-                .with_velocity(velocity)
-                .with_drag(0.8)
-                .with_erase(7.0)
-                .with_feather(0.5)],
-            FRAME_TIME,
-        )?;
-        self.fluid.step(frame, FRAME_TIME)?;
-        self.fog.set_flow(self.fluid.texture(), self.fluid.area())?;
-        self.fog.step(FRAME_TIME)
+        self.advance(frame, place, velocity, FRAME_TIME)
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
         let (stone, night) = (vec3(0.42, 0.4, 0.4), vec3(0.004, 0.006, 0.014));
-        let (place, velocity) = walk(self.seconds);
         let heading = Affine3A::from_rotation_translation(
-            Quat::from_rotation_arc(Vec3::X, velocity.normalize()),
-            place,
+            Quat::from_rotation_y((-self.heading.z).atan2(self.heading.x)),
+            self.place,
         );
         let mut props = vec![
             Prop::floor(Vec3::ZERO, 3.0, vec3(0.1, 0.085, 0.08)),
-            self.puppy.prop(&self.puppy.walk(1.6 * self.seconds))?.moved(heading),
+            self.puppy.prop(&self.puppy.walk(self.walked))?.moved(heading),
         ];
         props.extend(walls().map(|(center, half_size)| Prop::cuboid(center, half_size, stone)));
         props.extend(PILLARS.map(|foot| {

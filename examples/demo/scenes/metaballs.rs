@@ -2,14 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use ferrofx::{
-    Ball, Frame, Headless, Lighting, Material, MetaballSettings, Metaballs, Result, ShaderHook,
-};
+use ferrofx::{Ball, Frame, Lighting, Material, MetaballSettings, Metaballs, Result, ShaderHook};
 use glam::{Affine3A, Mat4, Vec3, vec3};
 
 use super::Scene;
 use crate::demo::geometry::Prop;
-use crate::demo::host::{Effect, Shot};
+use crate::demo::gpu::Gpu;
+use crate::demo::shot::{Effect, Shot};
 use crate::demo::studio::studio;
 
 const FLOOR: Vec3 = vec3(0.03, 0.035, 0.05);
@@ -22,10 +21,10 @@ struct StillLife {
     lighting: Lighting,
 }
 
-pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let made_of = |material| {
         let settings = MetaballSettings::default().with_material(material);
-        Metaballs::new(gpu.context(), &settings.with_shadow(1.0).with_occlusion(0.8))
+        Metaballs::new(&gpu.context, &settings.with_shadow(1.0).with_occlusion(0.8))
     };
     let mut ring = made_of(Material::default())?;
     let hooks = ShaderHook::new(include_str!("braid.wgsl"));

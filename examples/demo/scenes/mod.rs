@@ -1,17 +1,18 @@
 //! The gallery's scenes.
 
-mod asteroids;
-mod bubbles;
-mod deform;
-mod ferrofluid;
-mod fog;
-mod metaballs;
-mod smoke;
+pub mod asteroids;
+pub mod bubbles;
+pub mod deform;
+pub mod ferrofluid;
+pub mod fog;
+pub mod metaballs;
+pub mod smoke;
 
-use ferrofx::{Frame, Headless, Lighting, Result, Sky};
+use ferrofx::{Frame, Lighting, Result, Sky};
 use glam::{Vec3, vec3};
 
-use super::host::Shot;
+use super::gpu::Gpu;
+use super::shot::Shot;
 
 /// Seconds a frame.
 pub const FRAME_TIME: f32 = 1.0 / 60.0;
@@ -26,7 +27,7 @@ pub struct Entry {
     pub name: &'static str,
     /// After how many frames it looks its best.
     pub frames: u32,
-    pub create: fn(&Headless) -> Result<Box<dyn Scene>>,
+    pub create: fn(&Gpu) -> Result<Box<dyn Scene>>,
 }
 
 pub const SCENES: &[Entry] = &[

@@ -3,17 +3,18 @@
 use std::f32::consts::FRAC_PI_2;
 
 use ferrofx::{
-    Brush, Edge, FlatStyle, Fluid, FluidSettings, Frame, Headless, Inflow, Obstacle, Result, Shape,
+    Brush, Edge, FlatStyle, Fluid, FluidSettings, Frame, Inflow, Obstacle, Result, Shape,
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::{FRAME_TIME, Scene, daylight};
 use crate::demo::geometry::Prop;
-use crate::demo::host::Shot;
+use crate::demo::gpu::Gpu;
+use crate::demo::shot::Shot;
 
 const WALL: Vec3 = vec3(0.012, 0.016, 0.032);
 const PEG: Vec3 = vec3(-1.3, 0.0, 0.0);
-const PEG_RADIUS: f32 = 0.15;
+pub const PEG_RADIUS: f32 = 0.15;
 const SPEED: f32 = 1.5;
 /// From the lowest streak to the highest.
 const DYES: [Vec3; 8] = [
@@ -27,24 +28,31 @@ const DYES: [Vec3; 8] = [
     vec3(0.7, 0.02, 0.45),
 ];
 
-struct Tunnel(Fluid);
-
-pub fn create(gpu: &Headless) -> Result<Box<dyn Scene>> {
-    let context = gpu.context();
-    let settings = FluidSettings::new([224, 120])
-        .with_dye_scale(3)
-        .with_cell_size(4.0 / 224.0)
-        .with_origin([-1.9, -60.0 * 4.0 / 224.0, 0.0])
-        .with_edges([Edge::Inflow(Inflow::new(SPEED)), Edge::Open, Edge::Slip, Edge::Slip])
-        .with_wind([SPEED, 0.0, 0.0])
-        .with_viscosity(2.0 * PEG_RADIUS * SPEED / 250.0);
-    let mut fluid = Fluid::new(context, &settings)?;
-    fluid.set_style(&FlatStyle::default().with_opacity(1.6))?;
-    Ok(Box::new(Tunnel(fluid)))
+pub struct Tunnel {
+    pub fluid: Fluid,
+    pub peg: Vec3,
 }
 
-impl Scene for Tunnel {
-    fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Tunnel::new(gpu)?))
+}
+
+impl Tunnel {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let context = &gpu.context;
+        let settings = FluidSettings::new([224, 120])
+            .with_dye_scale(3)
+            .with_cell_size(4.0 / 224.0)
+            .with_origin([-1.9, -60.0 * 4.0 / 224.0, 0.0])
+            .with_edges([Edge::Inflow(Inflow::new(SPEED)), Edge::Open, Edge::Slip, Edge::Slip])
+            .with_wind([SPEED, 0.0, 0.0])
+            .with_viscosity(2.0 * PEG_RADIUS * SPEED / 250.0);
+        let mut fluid = Fluid::new(context, &settings)?;
+        fluid.set_style(&FlatStyle::default().with_opacity(1.6))?;
+        Ok(Self { fluid, peg: PEG })
+    }
+
+    pub fn nozzles() -> Vec<Brush> {
         let nozzle = |(index, color): (u8, Vec3)| {
             let offset = f32::from(index) - 3.5;
             Brush::new(Shape::cuboid([-1.8, 0.075 * offset, 0.0], [0.05, 0.014, 1.0]))
@@ -52,7 +60,13 @@ impl Scene for Tunnel {
                 .with_color(color)
                 .with_feather(0.025)
         };
-        let mut brushes: Vec<Brush> = (0..).zip(DYES).map(nozzle).collect();
+        (0..).zip(DYES).map(nozzle).collect()
+    }
+}
+
+impl Scene for Tunnel {
+    fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
+        let mut brushes = Self::nozzles();
         // A symmetric wake takes long to tip over by itself.
         if seconds < 0.4 {
             brushes.push(
@@ -61,15 +75,15 @@ impl Scene for Tunnel {
                     .with_feather(0.2),
             );
         }
-        self.0.set_obstacles(frame, &[Obstacle::new(Shape::sphere(PEG, PEG_RADIUS))])?;
-        self.0.paint(frame, &brushes, FRAME_TIME)?;
-        self.0.step(frame, FRAME_TIME)
+        self.fluid.set_obstacles(frame, &[Obstacle::new(Shape::sphere(PEG, PEG_RADIUS))])?;
+        self.fluid.paint(frame, &brushes, FRAME_TIME)?;
+        self.fluid.step(frame, FRAME_TIME)
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
         let on_wall = Affine3A::from_rotation_translation(
             Quat::from_rotation_x(FRAC_PI_2),
-            PEG - 0.1 * Vec3::Z,
+            self.peg - 0.1 * Vec3::Z,
         );
         Ok(Shot {
             eye: vec3(0.1, 0.0, 5.0),
@@ -82,7 +96,7 @@ impl Scene for Tunnel {
                 Prop::cuboid(vec3(0.0, 0.0, -1.1), vec3(9.0, 9.0, 1.0), WALL * vec3(0.6, 0.6, 1.0)),
                 Prop::cylinder(PEG_RADIUS + 0.012, 0.16, Vec3::splat(0.8)).moved(on_wall),
             ],
-            effects: vec![&mut self.0],
+            effects: vec![&mut self.fluid],
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Writing a model back with its vertices moved, and everything else as it was.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use glam::{DMat3, Mat4, Vec3};
@@ -8,6 +8,7 @@ use gltf::json::Index;
 use serde_json::{Value, json};
 
 use super::Model;
+use super::document::Document;
 use super::flatten::Placed;
 use super::glb::{FOR_INDICES, FOR_VERTICES, Glb, items};
 use crate::mesh::Subdivision;
@@ -104,6 +105,70 @@ impl Model {
         glb.finish()
     }
 
+    /// A model of one node, so that a mesh of your own can be exported too. It has the mesh as it
+    /// stands at rest, with a primitive for each run of one material.
+    ///
+    /// # Errors
+    /// If the mesh is too large for a `.glb`.
+    pub fn from_mesh(mesh: &Mesh) -> Result<Self> {
+        let (mesh, empty) =
+            (mesh.frozen(), Document::parse(br#"{"asset": {"version": "2.0"}}"#, None)?);
+        let (mut glb, mut primitives) = (Glb::new(&empty), Vec::new());
+        for (material, range) in mesh.material_ranges() {
+            let corners = mesh.triangles()[range].as_flattened();
+            let used: Vec<u32> = BTreeSet::from_iter(corners.iter().copied()).into_iter().collect();
+            let mut attributes = json!({});
+            let mut add = |name: &str, values: &[f32]| {
+                let width = values.len() / mesh.positions().len();
+                let value = |&vertex: &u32| padded(&values[width * vertex as usize..][..width]);
+                attributes[name] = add_attribute(
+                    &mut glb,
+                    name,
+                    &used.iter().map(value).collect::<Vec<_>>(),
+                    width,
+                )
+                .into();
+            };
+            add("POSITION", mesh.positions().as_flattened());
+            add(
+                "NORMAL",
+                mesh.normals()
+                    .iter()
+                    .flat_map(|&normal| Vec3::from(normal).normalize_or(Vec3::Y).to_array())
+                    .collect::<Vec<_>>()
+                    .as_slice(),
+            );
+            mesh.tangents().inspect(|tangents| add("TANGENT", tangents.as_flattened()));
+            mesh.uvs().inspect(|uvs| add("TEXCOORD_0", uvs.as_flattened()));
+            mesh.paint
+                .iter()
+                .enumerate()
+                .for_each(|(set, paint)| add(&format!("COLOR_{set}"), paint.colors.as_flattened()));
+            let indices: Vec<u32> = corners
+                .iter()
+                .map(|corner| used.partition_point(|vertex| vertex < corner) as u32)
+                .collect();
+            primitives.push(json!({ "attributes": attributes, "indices": add_indices(&mut glb, &indices), "material": material }));
+        }
+        for name in mesh.material_names() {
+            glb.push(
+                "materials",
+                json!({ "name": name, "pbrMetallicRoughness": { "metallicFactor": 0 } }),
+            );
+        }
+        if !primitives.is_empty() {
+            for (list, item) in [
+                ("meshes", json!({ "primitives": primitives })),
+                ("nodes", json!({ "mesh": 0 })),
+                ("scenes", json!({ "nodes": [0] })),
+            ] {
+                glb.push(list, item);
+            }
+            glb.json["scene"] = 0.into();
+        }
+        Self::from_bytes(&glb.finish()?)
+    }
+
     pub(crate) fn save_glb(&self, change: &Change<'_>, path: &Path) -> Result<()> {
         if self.source.is_some() && path.canonicalize().ok() == self.source {
             return Err(Error::CannotExport(format!(
@@ -160,17 +225,7 @@ impl Model {
             *accessor = add_attribute(glb, name, &values, width).into();
         }
         if let (Some(indices), Some(fields)) = (vertices.triangles, primitive.as_object_mut()) {
-            let (size, kind) =
-                if vertices.in_mesh.len() < 0xffff { (2, SHORT) } else { (4, INTEGER) };
-            let view = glb.add_view(
-                indices
-                    .iter()
-                    .flat_map(|index| index.to_le_bytes().into_iter().take(size))
-                    .collect(),
-                Some(FOR_INDICES),
-            );
-            let accessor = json!({ "bufferView": view, "componentType": kind, "count": indices.len(), "type": "SCALAR" });
-            fields.insert("indices".into(), glb.push("accessors", accessor).into());
+            fields.insert("indices".into(), add_indices(glb, &indices).into());
             // Any morph targets are all zero, and have too few vertices now.
             fields.retain(|key, _| key != "mode" && key != "targets");
         }
@@ -187,14 +242,22 @@ impl Model {
                 "accessor {index} does not hold a vector for each vertex"
             )));
         }
-        Ok((
-            values
-                .chunks(width)
-                .map(|value| std::array::from_fn(|at| value.get(at).copied().unwrap_or(0.0)))
-                .collect(),
-            width,
-        ))
+        Ok((values.chunks(width).map(padded).collect(), width))
     }
+}
+
+fn padded(value: &[f32]) -> [f32; 4] {
+    std::array::from_fn(|at| value.get(at).copied().unwrap_or(0.0))
+}
+
+fn add_indices(glb: &mut Glb<'_>, indices: &[u32]) -> usize {
+    let (size, kind) =
+        if indices.iter().all(|&index| index < 0xffff) { (2, SHORT) } else { (4, INTEGER) };
+    let view = glb.add_view(
+        indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)).collect(),
+        Some(FOR_INDICES),
+    );
+    glb.push("accessors", json!({ "bufferView": view, "componentType": kind, "count": indices.len(), "type": "SCALAR" }))
 }
 
 fn add_attribute(glb: &mut Glb<'_>, name: &str, values: &[[f32; 4]], width: usize) -> usize {

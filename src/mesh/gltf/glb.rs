@@ -27,7 +27,7 @@ pub(super) fn items<'a>(
     object.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
-fn members<'a>(object: Option<&'a mut Value>) -> impl Iterator<Item = &'a mut Value> {
+fn members(object: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
     object.and_then(Value::as_object_mut).into_iter().flat_map(|object| object.values_mut())
 }
 

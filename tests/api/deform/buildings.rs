@@ -127,3 +127,34 @@ fn an_export_refuses_a_skin_another_mesh_and_its_own_file() {
     );
     assert!(std::fs::read(path).unwrap() == bytes);
 }
+
+#[test]
+fn a_mesh_of_ones_own_can_be_exported() {
+    let model = Model::from_mesh(&cottage()).unwrap();
+    let (ours, loaded) = (cottage(), model.mesh());
+    assert!(
+        loaded.positions() == ours.positions()
+            && loaded.triangles() == ours.triangles()
+            && loaded.tangents() == ours.tangents()
+    );
+    assert!(
+        loaded.material_names().starts_with(ours.material_names())
+            && loaded.triangle_materials() == ours.triangle_materials()
+    );
+    let settings = DeformSettings::default().with_weight("Stone*", 0.0).with_weight("*", 0.5);
+    assert_eq!(["Stone Base", "Roof"].map(|material| settings.weight_of(material)), [0.0, 0.5]);
+    let (rig, pull) =
+        (DeformRig::new(loaded, &settings).unwrap(), [Emitter::new([3.0; 3], 2.0, 0.5)]);
+    let export = Model::from_bytes(&rig.to_glb(&model, &pull).unwrap()).unwrap();
+    assert!(
+        export.mesh().positions() == rig.bake(&pull).unwrap().mesh.positions()
+            && export.mesh().positions() != ours.positions()
+    );
+    assert!(
+        Model::from_mesh(&Mesh::new(vec![], vec![]).unwrap())
+            .unwrap()
+            .mesh()
+            .triangles()
+            .is_empty()
+    );
+}

@@ -1,0 +1,91 @@
+//! Rendering one slow, fine picture to a PNG file.
+
+use std::path::Path;
+
+use ferrofx::Headless;
+use glam::Vec3;
+use half::f16;
+
+use super::Outcome;
+use super::gpu::Gpu;
+use super::host::Host;
+use super::lights::Quality;
+use super::picture::Picture;
+use super::shot::Shot;
+
+const SUPERSAMPLING: u32 = 2;
+
+impl From<&Headless> for Gpu {
+    fn from(gpu: &Headless) -> Self {
+        Self {
+            device: gpu.device().clone(),
+            queue: gpu.queue().clone(),
+            context: gpu.context().clone(),
+        }
+    }
+}
+
+pub fn render(gpu: &Headless, shot: Shot<'_>, size: [u32; 2]) -> ferrofx::Result<Picture> {
+    let quality = Quality {
+        lights: 32,
+        sun_lights: 8,
+        sky_casts_shadows: true,
+        shadow_size: (size[1] * 5 / 9).clamp(32, 1024),
+        samples: 1,
+    };
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    let color = Host::new(&gpu.into(), quality)?.render(
+        &mut encoder,
+        shot,
+        size.map(|side| side * SUPERSAMPLING),
+    )?;
+    gpu.submit(encoder)?;
+    Ok(Picture::develop(&gpu.read(|frame| frame.read_texture(&color))?, size, SUPERSAMPLING))
+}
+
+impl Picture {
+    /// Tone maps `Rgba16Float` texels, and averages each square of `scale` by `scale` into a pixel.
+    fn develop(texels: &[u8], size: [u32; 2], scale: u32) -> Self {
+        let light = |x: u32, y: u32| {
+            let texel = &texels[8 * (x + y * size[0] * scale) as usize..];
+            Vec3::from([0, 2, 4].map(|at| f16::from_le_bytes([texel[at], texel[at + 1]]).to_f32()))
+        };
+        let pixel = |index: u32| {
+            let (x, y) = (index % size[0], index / size[0]);
+            let samples = (0..scale * scale)
+                .map(|at| tone_map(light(x * scale + at % scale, y * scale + at / scale)));
+            let mean = samples.sum::<Vec3>() / (scale * scale) as f32;
+            // Rounding by a different amount in each pixel hides the bands of smooth gradients.
+            let dither = (0.754_877_7 * f64::from(x) + 0.569_840_3 * f64::from(y)).fract() as f32;
+            let [red, green, blue] =
+                mean.to_array().map(|linear| (255.0 * encode_srgb(linear) + dither) as u8);
+            [red, green, blue, 255]
+        };
+        Self { size, pixels: (0..size[0] * size[1]).map(pixel).collect() }
+    }
+
+    pub fn save(&self, path: &Path) -> Outcome {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        writer.finish()?;
+        super::write(path, &bytes)
+    }
+}
+
+/// Leaves dark and middle tones alone, and bends bright ones toward white.
+fn tone_map(light: Vec3) -> Vec3 {
+    const KNEE: f32 = 0.7;
+    let peak = light.max_element();
+    if peak <= KNEE {
+        return light;
+    }
+    let shown = 1.0 - (1.0 - KNEE).powi(2) / (peak + 1.0 - 2.0 * KNEE);
+    (light * shown / peak).lerp(Vec3::splat(shown), 1.0 - 1.0 / (1.0 + 0.25 * (peak - shown)))
+}
+
+fn encode_srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}

@@ -1,0 +1,162 @@
+//! Tapping asteroids, and dragging a magnet under a dish.
+
+use eframe::egui::Ui;
+use ferrofx::{
+    Census, FerrofluidSettings, Frame, Magnet, Material, MetaballSettings, Ray, Result, Shape,
+};
+use glam::{Vec3, vec3};
+
+use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, slider};
+use crate::demo::geometry::Prop;
+use crate::demo::scenes::Scene;
+use crate::demo::scenes::asteroids::{Belt, ROCKS};
+use crate::demo::scenes::ferrofluid::{Crown, Liquid, MAGNET};
+use crate::demo::shot::Shot;
+
+fn settings(tools: &Tools) -> FerrofluidSettings {
+    FerrofluidSettings::new(if tools.is_slow { 0.08 } else { 0.045 })
+        .with_spikiness(0.9)
+        .with_capacity(16_384)
+}
+
+/// Returns whether to start over.
+fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
+    let (mut settings, mut look) =
+        (liquid.particles.settings().clone(), liquid.surface.settings().clone());
+    let size = settings.particle_size;
+    if let Some(preset) = buttons(
+        ui,
+        [
+            ("Usual", FerrofluidSettings::new(size)),
+            ("Tar", FerrofluidSettings::tar(size)),
+            ("Mercury", FerrofluidSettings::mercury(size)),
+        ],
+    ) {
+        settings = preset.with_capacity(settings.capacity).with_gravity(settings.gravity);
+    }
+    slider(ui, "spikiness", &mut settings.spikiness, 0.0..=1.5);
+    slider(ui, "viscosity", &mut settings.viscosity, 0.0..=1.0);
+    slider(ui, "stickiness", &mut settings.stickiness, 0.0..=1.0);
+    let gold = Material::chrome().with_color([1.0, 0.62, 0.18]);
+    let materials = [
+        ("Oil", Material::ferrofluid()),
+        ("Chrome", Material::chrome()),
+        ("Gold", gold),
+        ("Water", Material::water().with_tint_distance(0.2)),
+    ];
+    look.material = buttons(ui, materials).unwrap_or(look.material);
+    let fine = MetaballSettings::default().with_shadow(1.0).with_occlusion(1.0);
+    if let Some(preset) = buttons(
+        ui,
+        [
+            ("Phone", MetaballSettings::phone()),
+            ("Default", MetaballSettings::default()),
+            ("Shadows", fine),
+        ],
+    ) {
+        look = preset.with_material(look.material);
+    }
+    slider(ui, "roughness", &mut look.material.roughness, 0.0..=1.0);
+    liquid.particles.set_settings(&settings)?;
+    liquid.surface.set_settings(&look)?;
+    Ok(ui.button("Start over").clicked())
+}
+
+struct Asteroids(Belt, Latest<Census>);
+
+pub fn asteroids(tools: &Tools) -> Result<Box<dyn Tab>> {
+    Ok(Box::new(Asteroids(Belt::new(&tools.gpu, &settings(tools))?, Latest::default())))
+}
+
+impl Tab for Asteroids {
+    fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
+        ui.label("Tap an asteroid to switch it on or off. Drag elsewhere to look around.");
+        if liquid_controls(ui, &mut self.0.liquid)? {
+            self.0 = Belt::new(&tools.gpu, self.0.liquid.particles.settings())?;
+        }
+        Ok(())
+    }
+
+    fn grab(&mut self, ray: Ray) -> bool {
+        let tapped =
+            ROCKS.iter().position(|&(center, radius, _)| miss_distance(ray, center) < 1.3 * radius);
+        tapped.inspect(|&rock| self.0.strengths[rock] = 1.0 - self.0.strengths[rock]).is_some()
+    }
+
+    fn step(&mut self, frame: &mut Frame<'_>, _: Option<Touch>, dt: f32) -> Result<()> {
+        self.0.advance(frame, 5.0, dt)?;
+        self.1.poll(|| {
+            self.0.liquid.particles.census(
+                frame,
+                &ROCKS.map(|(center, radius, _)| Shape::sphere(center, radius + 0.45)),
+            )
+        })
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        self.0.shot()
+    }
+
+    fn status(&self) -> String {
+        let Some(census) = &self.1.value else { return String::new() };
+        let [left, middle, right] =
+            [0, 1, 2].map(|rock| 100 * census.inside[rock].count / census.all.count.max(1));
+        format!("left {left}%, middle {middle}%, right {right}%")
+    }
+}
+
+struct Dish {
+    crown: Crown,
+    magnet: Magnet,
+    census: Latest<Census>,
+}
+
+pub fn magnet(tools: &Tools) -> Result<Box<dyn Tab>> {
+    Ok(Box::new(Dish {
+        crown: Crown::new(&tools.gpu, &settings(tools))?,
+        magnet: Magnet::dipole(MAGNET, Vec3::Y, 0.9),
+        census: Latest::default(),
+    }))
+}
+
+impl Tab for Dish {
+    fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
+        ui.label("Drag over the dish to move the magnet beneath it.");
+        slider(ui, "magnet", &mut self.magnet.strength, 0.0..=3.0);
+        slider(ui, "its height", &mut self.magnet.position[1], -2.0..=-0.3);
+        if liquid_controls(ui, &mut self.crown.0)? {
+            self.crown = Crown::new(&tools.gpu, self.crown.0.particles.settings())?;
+        }
+        Ok(())
+    }
+
+    fn grab(&mut self, ray: Ray) -> bool {
+        on_plane(ray, Vec3::ZERO, Vec3::Y).is_some_and(|point| point.length() < 1.1)
+    }
+
+    fn step(&mut self, frame: &mut Frame<'_>, touch: Option<Touch>, dt: f32) -> Result<()> {
+        if let Some(point) = touch.and_then(|touch| on_plane(touch.to, Vec3::ZERO, Vec3::Y)) {
+            self.magnet.position =
+                point.clamp_length_max(0.95).with_y(self.magnet.position[1]).into();
+        }
+        self.crown.0.step(frame, &[self.magnet], dt)?;
+        self.census.poll(|| self.crown.0.particles.census(frame, &[]))
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        let mut shot = self.crown.shot()?;
+        shot.props.push(Prop::sphere(
+            Vec3::from(self.magnet.position).with_y(-0.02),
+            0.05,
+            vec3(0.8, 0.03, 0.02),
+        ));
+        Ok(shot)
+    }
+
+    fn status(&self) -> String {
+        let describe = |Census { all, .. }: &Census| {
+            format!("{} particles, {:.0} cm to the right", all.count, 100.0 * all.center_of_mass[0])
+        };
+        self.census.value.as_ref().map_or(String::new(), describe)
+    }
+}

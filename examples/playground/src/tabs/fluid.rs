@@ -1,0 +1,131 @@
+//! Painting dye into a wind tunnel, and dragging its peg.
+
+use eframe::egui::Ui;
+use ferrofx::{
+    Brush, Edge, FlatField, FlatStyle, Frame, Inflow, Obstacle, Probe, Quality, Ray, Result, Shape,
+};
+use glam::Vec3;
+
+use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, slider};
+use crate::demo::scenes::Scene;
+use crate::demo::scenes::smoke::{PEG_RADIUS, Tunnel};
+use crate::demo::shot::Shot;
+
+struct Canvas {
+    tunnel: Tunnel,
+    holds_peg: bool,
+    wind: f32,
+    seconds: f32,
+    probes: Latest<Vec<Probe>>,
+}
+
+pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
+    Ok(Box::new(Canvas {
+        tunnel: Tunnel::new(&tools.gpu)?,
+        holds_peg: false,
+        wind: 0.0,
+        seconds: 0.0,
+        probes: Latest::default(),
+    }))
+}
+
+impl Tab for Canvas {
+    fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
+        ui.label(
+            "Drag to paint, or drag the peg. Look around with the other button or two fingers.",
+        );
+        let fluid = &mut self.tunnel.fluid;
+        let mut settings = fluid.settings().clone();
+        self.wind = buttons(ui, [("Still air", 0.0), ("Wind tunnel", 1.5)]).unwrap_or(self.wind);
+        slider(ui, "wind", &mut self.wind, 0.0..=3.0);
+        (settings.edges[0], settings.wind[0]) = (Edge::Inflow(Inflow::new(self.wind)), self.wind);
+        slider(ui, "swirl", &mut settings.vorticity, 0.0..=10.0);
+        slider(ui, "rise", &mut settings.buoyancy[1], -2.0..=2.0);
+        slider(ui, "fade", &mut settings.density_dissipation, 0.0..=1.0);
+        slider(ui, "viscosity", &mut settings.viscosity, 0.0..=0.02);
+        if let Some(quality) = buttons(
+            ui,
+            [
+                ("Phone", Quality::Phone),
+                ("Default", Quality::Default),
+                ("Accurate", Quality::Accurate),
+            ],
+        ) {
+            settings = settings.with_quality(quality);
+        }
+        let fields = [
+            ("Dye", (FlatField::Dye, 1.0)),
+            ("Velocity", (FlatField::Velocity, 3.0)),
+            ("Pressure", (FlatField::Pressure, 2.0)),
+            ("Curl", (FlatField::Curl, 20.0)),
+        ];
+        if let Some((field, scale)) = buttons(ui, fields) {
+            fluid.set_style(
+                &FlatStyle::default().with_field(field).with_full_scale(scale).with_opacity(1.6),
+            )?;
+        }
+        if ui.button("Clear").clicked() {
+            tools.gpu.run(|frame| fluid.reset(frame))?;
+        }
+        if settings == *fluid.settings() {
+            Ok(())
+        } else {
+            tools.gpu.run(|frame| fluid.set_settings(frame, &settings))
+        }
+    }
+
+    fn grab(&mut self, ray: Ray) -> bool {
+        self.holds_peg = miss_distance(ray, self.tunnel.peg) < 1.5 * PEG_RADIUS;
+        true
+    }
+
+    fn step(&mut self, frame: &mut Frame<'_>, touch: Option<Touch>, dt: f32) -> Result<()> {
+        self.seconds += dt;
+        let on_sheet = |ray| on_plane(ray, Vec3::ZERO, Vec3::Z);
+        let (mut brushes, mut peg_velocity) =
+            (if self.wind > 0.0 { Tunnel::nozzles() } else { Vec::new() }, Vec3::ZERO);
+        if let Some((from, to)) = touch
+            .and_then(|touch| on_sheet(touch.from).zip(on_sheet(touch.to)))
+            .filter(|_| dt > 0.0)
+        {
+            let velocity = (to - from) / dt;
+            if self.holds_peg {
+                (self.tunnel.peg, peg_velocity) = (self.tunnel.peg + to - from, velocity);
+            } else {
+                let color =
+                    Vec3::from([0.0, 2.1, 4.2].map(|phase| {
+                        (0.5 + 0.5 * (1.5 * self.seconds + phase).sin()).powi(2) * 1.4
+                    }));
+                let brush =
+                    Brush::new(Shape::sphere(to, 0.06)).with_feather(0.06).with_color(color);
+                brushes.push(
+                    brush
+                        .with_velocity(velocity)
+                        .with_drag(6.0)
+                        .with_emit(8.0 + 12.0 * velocity.length()),
+                );
+            }
+        }
+        let fluid = &mut self.tunnel.fluid;
+        fluid.set_obstacles(
+            frame,
+            &[Obstacle::new(Shape::sphere(self.tunnel.peg, PEG_RADIUS))
+                .with_velocity(peg_velocity)],
+        )?;
+        fluid.paint(frame, &brushes, dt)?;
+        fluid.step(frame, dt)?;
+        let point = |index: u16| {
+            [0.1 * f32::from(index % 40) - 1.85, 0.1 * f32::from(index / 40) - 0.95, 0.0]
+        };
+        self.probes.poll(|| fluid.probe(frame, &(0..800).map(point).collect::<Vec<_>>()))
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        self.tunnel.shot()
+    }
+
+    fn status(&self) -> String {
+        let dyed = self.probes.value.iter().flatten().filter(|probe| probe.density > 0.1).count();
+        format!("{}% dyed, peg {:.0} cm up", dyed / 8, 100.0 * self.tunnel.peg.y)
+    }
+}

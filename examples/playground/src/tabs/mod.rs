@@ -1,0 +1,115 @@
+//! One tab for each toy.
+
+mod bubbles;
+mod deform;
+mod ferrofluid;
+mod fluid;
+mod fog;
+
+use std::ops::RangeInclusive;
+
+use eframe::egui::{self, Ui};
+use ferrofx::{Frame, Ray, Readback, Result};
+use glam::Vec3;
+
+use crate::demo::gpu::Gpu;
+use crate::demo::shot::Shot;
+use crate::files::{File, Files};
+
+type Create = fn(&Tools) -> Result<Box<dyn Tab>>;
+
+pub const TABS: &[(&str, Create)] = &[
+    ("Asteroids", ferrofluid::asteroids),
+    ("Magnet", ferrofluid::magnet),
+    ("Fluid", fluid::create),
+    ("Fog", fog::create),
+    ("Bubbles", bubbles::create),
+    ("Deform", deform::create),
+];
+
+pub struct Tools {
+    pub gpu: Gpu,
+    pub files: Files,
+    /// A software adapter, which starts on the cheap presets.
+    pub is_slow: bool,
+}
+
+/// The pointer's path in this frame.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub from: Ray,
+    pub to: Ray,
+}
+
+pub trait Tab {
+    fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()>;
+    /// Whether a press here is for the tab's tool. Otherwise it turns the camera.
+    fn grab(&mut self, ray: Ray) -> bool;
+    fn step(&mut self, frame: &mut Frame<'_>, touch: Option<Touch>, dt: f32) -> Result<()>;
+    fn shot(&mut self) -> Result<Shot<'_>>;
+    fn status(&self) -> String;
+    /// `None` if it opens no files. A file that is refused changes nothing.
+    fn open(&mut self, _: &Tools, _: &File) -> Option<Result<()>> {
+        None
+    }
+}
+
+/// The last answer to a question that is asked over and over.
+pub struct Latest<T> {
+    pub value: Option<T>,
+    pending: Option<Readback<T>>,
+}
+
+impl<T> Default for Latest<T> {
+    fn default() -> Self {
+        Self { value: None, pending: None }
+    }
+}
+
+impl<T> Latest<T> {
+    pub fn poll(&mut self, ask: impl FnOnce() -> Result<Readback<T>>) -> Result<()> {
+        match self.pending.as_mut().map(Readback::try_take) {
+            Some(Ok(None)) => return Ok(()),
+            Some(Ok(value)) => self.value = value,
+            // Its frame failed, and that error has been shown.
+            Some(Err(_)) | None => {}
+        }
+        self.pending = Some(ask()?);
+        Ok(())
+    }
+}
+
+fn slider<T: egui::emath::Numeric>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut T,
+    range: RangeInclusive<T>,
+) {
+    ui.add(egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits).text(name));
+}
+
+/// A row of buttons. Returns the one that was clicked.
+fn buttons<T>(
+    ui: &mut Ui,
+    options: impl IntoIterator<Item = (impl Into<egui::WidgetText>, T)>,
+) -> Option<T> {
+    ui.horizontal_wrapped(|ui| {
+        options
+            .into_iter()
+            .filter_map(|(name, value)| ui.button(name.into()).clicked().then_some(value))
+            .last()
+    })
+    .inner
+}
+
+/// Where a ray meets a plane.
+fn on_plane(ray: Ray, point: Vec3, normal: Vec3) -> Option<Vec3> {
+    let (origin, direction) = (Vec3::from(ray.origin), Vec3::from(ray.direction));
+    let along = (point - origin).dot(normal) / direction.dot(normal);
+    (0.0..1e6).contains(&along).then(|| origin + along * direction)
+}
+
+/// How close a ray passes to a point.
+fn miss_distance(ray: Ray, point: Vec3) -> f32 {
+    (point - Vec3::from(ray.origin)).reject_from(ray.direction.into()).length()
+}

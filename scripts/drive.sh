@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+# Plays the playground with real pointer events, on the X display that scripts/hosts has started. Its
+# window is 1100x700 in the corner, and its title tells what the GPU last reported.
+
+title() {
+    xdotool search --onlyvisible --name '^ferrofx' getwindowname 2>/dev/null || true
+}
+
+# Waits until the title matches a regular expression.
+expect() {
+    local deadline=$((SECONDS + ${FERROFX_PATIENCE:-180}))
+    until [[ "$(title)" =~ $1 ]]; do
+        if ((SECONDS > deadline)); then
+            import -window root "$pictures-failure.png"
+            echo "FAIL expected '$1', and the title is '$(title)'" >&2
+            return 1
+        fi
+        sleep 0.3
+    done
+    echo "ok   $(title)"
+}
+
+# A software adapter takes its time over a frame, and egui needs one between these events.
+tap() {
+    xdotool mousemove "$1" "$2" sleep "$pause" click 1 sleep "$pause"
+}
+
+drag() {
+    xdotool mousemove "$1" "$2" sleep "$pause" mousedown 1 sleep "$pause" \
+        mousemove $((($1 + $3) / 2)) $((($2 + $4) / 2)) sleep "$pause" \
+        mousemove "$3" "$4" sleep "$pause" mouseup 1 sleep "$pause"
+}
+
+open_tab() {
+    tap $((50 + 98 * $1)) 16
+}
+
+# Keeps a screenshot, and checks that enough pixels of a rectangle meet an ImageMagick expression.
+look() {
+    local name=$1 rectangle=$2 condition=$3 least=$4 share
+    import -window root "$pictures-$name.png"
+    share=$(convert "$pictures-$name.png" -crop "$rectangle" +repage -alpha off -fx "$condition" -format '%[fx:round(100*mean)]' info:)
+    echo "     $share% of the $name pixels have $condition (at least $least%)"
+    ((share >= least))
+}
+
+# The arguments are where screenshots go, and the seconds between events.
+play() {
+    pictures=$1 pause=$2
+    expect 'Asteroids: left [0-9]+%, middle [0-9]%'
+    tap 865 345
+    expect 'middle ([6-9][0-9]|100)%'
+    look asteroids 120x160+700+270 'r+g+b<0.55' 20
+
+    open_tab 1
+    expect 'Magnet: [0-9]+ particles, -?0 cm'
+    drag 685 400 850 400
+    expect 'particles, [2-9][0-9] cm'
+    look magnet 200x100+700+320 'r+g+b<0.7' 40
+
+    open_tab 2
+    expect 'Fluid: 0% dyed, peg 0 cm'
+    drag 550 250 1000 450
+    expect 'Fluid: [1-9][0-9]?% dyed'
+    look fluid 450x200+550+250 'max(r,max(g,b))>0.45' 4
+    drag 395 352 395 250
+    expect 'peg [3-6][0-9] cm'
+
+    open_tab 3
+    expect 'Fog: .*, 0 cm'
+    tap 850 440
+    expect 'Fog: [0-6]?[0-9]% fog.*, [1-4][0-9][0-9] cm'
+    look fog 300x100+450+300 'r+g+b>0.8' 30
+
+    open_tab 4
+    expect 'Bubbles: 0% clean'
+    look bubbles 160x50+540+300 'b>0.7' 40
+    drag 480 330 760 330
+    expect 'Bubbles: [1-9][0-9]% clean'
+
+    open_tab 5
+    expect 'Deform: 0 spheres, bent by 0%'
+    tap 35 70
+    expect '1 spheres, bent by [1-9]'
+    look deform 300x300+535+200 'r>2*b&&r>1.5*g' 5
+    drag 685 352 1090 45
+    expect '1 spheres, bent by 0%'
+    tap 25 49
+    expect '1 spheres, bent by [1-9]'
+    tap 25 49
+    expect '0 spheres, bent by 0%'
+    tap 72 49
+    expect '1 spheres'
+}
