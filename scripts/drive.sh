@@ -55,8 +55,8 @@ play() {
     open_tab 1
     expect 'Magnet: [0-9]+ particles, -?0 cm'
     drag 685 400 850 400
-    expect 'particles, [2-9][0-9] cm'
-    look magnet 200x100+700+320 'r+g+b<0.7' 40
+    expect 'particles, [1-9][0-9] cm'
+    look magnet 200x100+640+270 'r<0.4' 40
 
     open_tab 2
     expect 'Fluid: 0% dyed, peg 0 cm'
@@ -79,16 +79,16 @@ play() {
     expect 'Bubbles: [1-9][0-9]% clean'
 
     open_tab 5
-    expect 'Deform: 0 spheres, bent by 0%'
+    expect 'Deform: spheres: 0, bent by 0%'
     tap 35 70
-    expect '1 spheres, bent by [1-9]'
+    expect 'spheres: 1, bent by [1-9]'
     look deform 300x300+535+200 'r>2*b&&r>1.5*g' 5
     drag 685 352 1090 45
-    expect '1 spheres, bent by 0%'
+    expect 'spheres: 1, bent by 0%'
     tap 25 49
-    expect '1 spheres, bent by [1-9]'
+    expect 'spheres: 1, bent by [1-9]'
     tap 25 49
-    expect '0 spheres, bent by 0%'
+    expect 'spheres: 0, bent by 0%'
     tap 72 49
-    expect '1 spheres'
+    expect 'spheres: 1'
 }

@@ -35,6 +35,8 @@ pub struct Grain {
     views: PerView<Drawing>,
 }
 
+footprint!(pub Grain: views);
+
 impl Grain {
     /// Grain that changes a pixel's light by up to `amount` of itself. 0.1 is subtle.
     ///

@@ -65,3 +65,25 @@ macro_rules! opaque_debug {
         }
     };
 }
+
+/// Lists the fields in which a struct holds GPU memory. For an effect, `pub` also writes its
+/// `gpu_bytes`.
+macro_rules! footprint {
+    (pub $name:ident: $($field:ident),+) => {
+        footprint!($name: $($field),+);
+
+        impl $name {
+            /// The size of its buffers and textures, with those for each view.
+            pub fn gpu_bytes(&self) -> u64 {
+                crate::gpu::Footprint::bytes(self)
+            }
+        }
+    };
+    ($name:ident $(<$parameter:ident>)?: $($field:ident),+) => {
+        impl$(<$parameter>)? crate::gpu::Footprint for $name$(<$parameter>)? {
+            fn list(&self, resources: &mut crate::gpu::Resources) {
+                $(self.$field.list(resources);)+
+            }
+        }
+    };
+}

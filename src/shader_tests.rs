@@ -90,6 +90,17 @@ macro_rules! validated {
     }};
 }
 
+/// `scripts/hosts` shows the file to a browser, whose compiler is stricter than naga.
+#[test]
+fn every_shader_can_be_listed_as_json() {
+    let sources: std::collections::BTreeMap<_, _> =
+        shaders().iter().map(|shader| (shader.name, source_of(shader))).collect();
+    assert_eq!(sources.len(), shaders().len());
+    if let Some(path) = std::env::var_os("FERROFX_SHADER_LIST") {
+        std::fs::write(path, serde_json::to_string(&sources).unwrap()).unwrap();
+    }
+}
+
 #[test]
 fn every_shader_is_valid_and_has_a_name_of_its_own() {
     // One run names every faulty shader.

@@ -12,11 +12,11 @@ use crate::{Outcome, Row, plain, require};
 
 const JOINTS: u16 = 64;
 
-pub fn place(timer: &Timer) -> Outcome<Row> {
+pub fn place(timer: &Timer, count: u32) -> Outcome<Row> {
     let gpu = &timer.gpu;
     let mesh = tentacle(timer.size(250, 10))?;
     let run = |force_cpu: bool| -> Outcome<_> {
-        let settings = BubbleSettings::new(timer.size(1_000_000, 10_000)).with_force_cpu(force_cpu);
+        let settings = BubbleSettings::new(timer.size(count, 10_000)).with_force_cpu(force_cpu);
         let mut bubbles = Bubbles::new(gpu.context(), &mesh, &settings)?;
         let mut poses = [curled(0.03), curled(-0.02)];
         let [from, to] = [-0.5, 0.5].map(|x| Ray::new([0.0, 2.0, 6.0], [x, -1.0, -6.0]));
@@ -30,9 +30,9 @@ pub fn place(timer: &Timer) -> Outcome<Row> {
             play(frame, &poses[0], 1.0 / 60.0)
         })?;
         gpu.run(|frame| play(frame, &curled(0.05), 1.0))?;
-        Ok((timing, gpu.read(|frame| bubbles.read_bubbles(frame))?))
+        Ok((timing, gpu.read(|frame| bubbles.read_bubbles(frame))?, bubbles.gpu_bytes()))
     };
-    let ((ours, on_gpu), (baseline, on_cpu)) = (run(false)?, run(true)?);
+    let ((ours, on_gpu, bytes), (baseline, on_cpu, _)) = (run(false)?, run(true)?);
     require(
         on_gpu.iter().filter(|bubble| bubble.radius == 0.0).count() > on_gpu.len() / 100,
         "few are wiped",
@@ -43,7 +43,7 @@ pub fn place(timer: &Timer) -> Outcome<Row> {
         .zip(&on_cpu)
         .filter(|(a, b)| Vec3::from(a.center).distance(b.center.into()) > 1e-4);
     require(differing.count() < 10, "the two paths differ")?;
-    Ok(Row { ours, baseline_ms: Some(baseline.cpu + baseline.gpu) })
+    Ok(Row { ours, baseline_ms: Some(baseline.cpu + baseline.gpu), bytes })
 }
 
 pub fn draw(timer: &Timer) -> Outcome<Row> {
@@ -99,7 +99,7 @@ pub fn draw(timer: &Timer) -> Outcome<Row> {
         Ok(())
     })?;
     is_covered()?;
-    Ok(Row { ours, baseline_ms: Some(baseline.gpu) })
+    Ok(Row { ours, baseline_ms: Some(baseline.gpu), bytes: bubbles.gpu_bytes() })
 }
 
 /// A tube of 200 triangles a ring, four units long, each of whose vertices follows four joints.

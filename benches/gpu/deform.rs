@@ -67,14 +67,19 @@ pub fn bend(timer: &Timer, side: u32) -> Outcome<Row> {
         "the two paths differ",
     )?;
     require(on_gpu.iter().any(|vertex| vertex.volume_ratio > 1.2), "little was bent")?;
-    Ok(Row { ours, baseline_ms: Some(on_one_core(|| rig.bake(&emitters))?) })
+    Ok(Row {
+        ours,
+        baseline_ms: Some(on_one_core(|| rig.bake(&emitters))?),
+        bytes: deform.gpu_bytes(),
+    })
 }
 
 /// It takes no GPU time.
 pub fn bind(timer: &Timer, triangles: u32) -> Outcome<Row> {
     let mesh = tower((timer.size(triangles, triangles / 10) / 2).isqrt() + 1)?;
     Ok(Row {
-        ours: Timing { gpu: 0.0, cpu: on_one_core(|| DeformRig::new(&mesh, &masked()))? },
+        ours: Timing::on_cpu(on_one_core(|| DeformRig::new(&mesh, &masked()))?),
         baseline_ms: None,
+        bytes: 0,
     })
 }

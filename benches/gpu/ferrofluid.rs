@@ -61,7 +61,7 @@ pub fn substep(timer: &Timer, count: u32) -> Outcome<Row> {
     let (mut liquid, _) = bristling(timer, &settings, count)?;
     let ours = timer.time_frame(|frame| liquid.step(frame, settings.time_step))?;
     check(timer, &mut liquid, count)?;
-    Ok(Row { ours, baseline_ms: None })
+    Ok(Row { ours, baseline_ms: None, bytes: liquid.gpu_bytes() })
 }
 
 /// A 60 Hz frame's substeps, and the picture.
@@ -91,5 +91,5 @@ pub fn frame(
         Ok(())
     })?;
     check(timer, &mut liquid, count)?;
-    Ok(Row { ours, baseline_ms: None })
+    Ok(Row { ours, baseline_ms: None, bytes: liquid.gpu_bytes() })
 }

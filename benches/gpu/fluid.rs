@@ -73,7 +73,7 @@ pub fn project(timer: &Timer, plan: &str) -> Outcome<Row> {
         untiled.sweep(encoder, best.0);
         Ok(())
     })?;
-    Ok(Row { ours, baseline_ms: Some(baseline.gpu) })
+    Ok(Row { ours, baseline_ms: Some(baseline.gpu), bytes: 0 })
 }
 
 /// Something that circles in the unit square: its place and velocity.
@@ -107,16 +107,20 @@ fn stir(fluid: &mut Fluid, frame: &mut ferrofx::Frame<'_>, seconds: f32) -> ferr
     fluid.step(frame, STEP)
 }
 
-pub fn step(timer: &Timer, side: u32) -> Outcome<Row> {
+pub fn step(timer: &Timer, side: u32, quality: ferrofx::Quality) -> Outcome<Row> {
     let gpu = &timer.gpu;
-    let mut fluid = Fluid::new(gpu.context(), &FluidSettings::new([side; 2]))?;
+    let mut fluid = Fluid::new(
+        gpu.context(),
+        &FluidSettings::new([side; 2]).with_quality(quality).with_time_step(STEP),
+    )?;
     let mut seconds = 0.0;
     let ours = timer.time_frame(|frame| {
         seconds += STEP;
         stir(&mut fluid, frame, seconds)
     })?;
     let residual = gpu.read(|frame| fluid.read_residual(frame))?;
-    require(residual.after < 0.1 * residual.before, format_args!("{residual:?}"))?;
+    let allowed = if quality == ferrofx::Quality::Phone { 0.5 } else { 0.1 };
+    require(residual.after < allowed * residual.before, format_args!("{residual:?}"))?;
     let cells = half_texels(&gpu.read(|frame| frame.read_texture(fluid.texture()))?);
     let share = |test: fn(&[f32; 4]) -> bool| {
         cells.iter().filter(|cell| test(cell)).count() as f32 / cells.len() as f32
@@ -125,12 +129,12 @@ pub fn step(timer: &Timer, side: u32) -> Outcome<Row> {
         share(|cell| cell[2] > 0.01) > 0.05 && share(|cell| cell[0].hypot(cell[1]) < 2.0) == 1.0,
         "the flow is empty or wild",
     )?;
-    Ok(Row { ours, baseline_ms: None })
+    Ok(Row { ours, baseline_ms: None, bytes: fluid.gpu_bytes() })
 }
 
 /// A camera over a stirred bank that fills its view, under a sun and two lamps, with the composite.
-pub fn fog(timer: &Timer) -> Outcome<Row> {
-    let (gpu, size) = (&timer.gpu, timer.size([1920, 1080], [96, 54]));
+pub fn fog(timer: &Timer, size: [u32; 2], settings: FogSettings) -> Outcome<Row> {
+    let (gpu, size) = (&timer.gpu, timer.size(size, [96, 54]));
     let mut fluid = Fluid::new(
         gpu.context(),
         &FluidSettings::new([timer.size(256, 32); 2]).with_ambient_density(0.7),
@@ -138,7 +142,7 @@ pub fn fog(timer: &Timer) -> Outcome<Row> {
     gpu.run(|frame| {
         (0..60_u8).try_for_each(|index| stir(&mut fluid, frame, f32::from(index) * STEP))
     })?;
-    let mut fog = Fog::new(gpu.context(), &FogSettings::new(0.1).with_up(Vec3::Z))?;
+    let mut fog = Fog::new(gpu.context(), &settings.with_up(Vec3::Z))?;
     fog.set_flow(fluid.texture(), fluid.area())?;
 
     let format = wgpu::TextureFormat::Rgba16Float;
@@ -175,5 +179,5 @@ pub fn fog(timer: &Timer) -> Outcome<Row> {
     let pixels = half_texels(&gpu.read(|frame| frame.read_texture(&screen))?);
     let foggy = pixels.iter().filter(|pixel| pixel[3] > 0.1 && pixel[1] > 0.01).count();
     require(foggy > pixels.len() * 9 / 10, "the fog does not fill the view")?;
-    Ok(Row { ours, baseline_ms: None })
+    Ok(Row { ours, baseline_ms: None, bytes: fog.gpu_bytes() })
 }

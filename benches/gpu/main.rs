@@ -9,6 +9,7 @@ mod plain;
 #[allow(dead_code)] // The tests use the rest.
 #[path = "../../tests/api/reference/mod.rs"]
 mod reference;
+mod start;
 mod sweeps;
 mod timer;
 mod untiled;
@@ -17,7 +18,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use ferrofx::{FerrofluidSettings, MetaballSettings};
+use ferrofx::{FerrofluidSettings, FogSettings, MetaballSettings, Quality};
 use serde_json::json;
 use timer::{Timer, Timing};
 
@@ -26,6 +27,8 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 struct Row {
     ours: Timing,
     baseline_ms: Option<f64>,
+    /// The effect's GPU memory, with the view's.
+    bytes: u64,
 }
 
 type Measure = fn(&Timer) -> Outcome<Row>;
@@ -35,15 +38,21 @@ const ROWS: &[(&str, Measure)] = &[
     ("sweeps-4096", |timer| sweeps::measure(timer, timer.size(4096, 128))),
     ("project-empty-1024", |timer| fluid::project(timer, "empty")),
     ("project-rooms-1024", |timer| fluid::project(timer, "rooms U")),
-    ("fluid-1024", |timer| fluid::step(timer, timer.size(1024, 96))),
-    ("fluid-256", |timer| fluid::step(timer, timer.size(256, 64))),
-    ("fog", fluid::fog),
+    ("fluid-1024", |timer| fluid::step(timer, timer.size(1024, 96), Quality::Default)),
+    ("fluid-810", |timer| fluid::step(timer, timer.size(810, 80), Quality::Default)),
+    ("fluid-256", |timer| fluid::step(timer, timer.size(256, 64), Quality::Default)),
+    ("fluid-phone", |timer| fluid::step(timer, timer.size(128, 64), Quality::Phone)),
+    ("fog", |timer| fluid::fog(timer, [1920, 1080], FogSettings::new(0.1))),
+    ("fog-10x", |timer| fluid::fog(timer, [6072, 3415], FogSettings::new(0.1))),
+    ("fog-phone", |timer| fluid::fog(timer, [1920, 1080], FogSettings::phone(0.1))),
     ("spray-10k", metaballs::small_spray),
     ("spray-100k", metaballs::large_spray),
     ("blob-100k", |timer| metaballs::blob(timer, 100_000)),
     ("blob-1m", |timer| metaballs::blob(timer, 1_000_000)),
     ("blob-100k-glass", metaballs::glass),
+    ("blob-phone", metaballs::phone),
     ("ferrofluid-100k", |timer| ferrofluid::substep(timer, 100_000)),
+    ("ferrofluid-1m", |timer| ferrofluid::substep(timer, 1_000_000)),
     ("ferrofluid-frame-100k", |timer| {
         ferrofluid::frame(timer, 100_000, FerrofluidSettings::new(1.0), Default::default())
     }),
@@ -53,12 +62,20 @@ const ROWS: &[(&str, Measure)] = &[
     ("ferrofluid-phone", |timer| {
         ferrofluid::frame(timer, 4096, FerrofluidSettings::phone(1.0), MetaballSettings::phone())
     }),
-    ("bubbles-1m", bubbles::place),
+    ("bubbles-100k", |timer| bubbles::place(timer, 100_000)),
+    ("bubbles-1m", |timer| bubbles::place(timer, 1_000_000)),
     ("bubbles-draw-1m", bubbles::draw),
+    ("deform-100k", |timer| deform::bend(timer, 316)),
     ("deform-1m", |timer| deform::bend(timer, 1000)),
     ("bind-10k", |timer| deform::bind(timer, 10_000)),
     ("bind-100k", |timer| deform::bind(timer, 100_000)),
     ("bind-1m", |timer| deform::bind(timer, 1_000_000)),
+    ("start-metaballs", |_| start::metaballs()),
+    ("start-ferrofluid", |_| start::ferrofluid()),
+    ("start-fluid", |_| start::fluid()),
+    ("start-fog", |_| start::fog()),
+    ("start-bubbles", |_| start::bubbles()),
+    ("start-deform", |_| start::deform()),
 ];
 
 /// Times ferrofx's kernels on the GPU.
@@ -103,18 +120,27 @@ fn run(arguments: &Arguments) -> Outcome {
             "This is a software adapter: the scenes are small, and these are not timings to quote."
         );
     }
-    println!("{:<24} {:>10} {:>12} {:>9} {:>9}", "row", "ms", "baseline ms", "speed-up", "CPU ms");
+    println!(
+        "{:<24} {:>10} {:>12} {:>9} {:>9} {:>10} {:>8}",
+        "row", "ms", "baseline ms", "speed-up", "CPU ms", "dispatches", "MB"
+    );
     let mut results = serde_json::Map::new();
     for &(name, measure) in ROWS.iter().filter(|(name, _)| wanted(name)) {
-        let Row { ours, baseline_ms } =
+        let Row { ours, baseline_ms, bytes } =
             measure(&timer).map_err(|error| format!("{name}: {error}"))?;
         let [baseline, gain] = baseline_ms.map_or([String::new(), String::new()], |ms| {
             [format!("{ms:.3}"), format!("{:.1}x", ms / ours.gpu)]
         });
-        println!("{name:<24} {:>10.3} {baseline:>12} {gain:>9} {:>9.3}", ours.gpu, ours.cpu);
+        println!(
+            "{name:<24} {:>10.3} {baseline:>12} {gain:>9} {:>9.3} {:>10} {:>8.1}",
+            ours.gpu,
+            ours.cpu,
+            ours.dispatches,
+            bytes as f64 / 1e6
+        );
         results.insert(
             name.into(),
-            json!({ "ms": ours.gpu, "baseline_ms": baseline_ms, "cpu_ms": ours.cpu }),
+            json!({ "ms": ours.gpu, "baseline_ms": baseline_ms, "cpu_ms": ours.cpu, "dispatches": ours.dispatches, "bytes": bytes }),
         );
     }
     if let Some(path) = &arguments.json {

@@ -33,5 +33,5 @@ pub fn measure(timer: &Timer, side: u32) -> Outcome<Row> {
         untiled.sweep(encoder, SWEEPS);
         Ok(())
     })?;
-    Ok(Row { ours, baseline_ms: Some(baseline.gpu) })
+    Ok(Row { ours, baseline_ms: Some(baseline.gpu), bytes: 0 })
 }

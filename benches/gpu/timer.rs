@@ -16,6 +16,13 @@ pub struct Timing {
     pub gpu: f64,
     /// To record and submit.
     pub cpu: f64,
+    pub dispatches: u32,
+}
+
+impl Timing {
+    pub fn on_cpu(cpu: f64) -> Self {
+        Self { gpu: 0.0, cpu, dispatches: 0 }
+    }
 }
 
 pub struct Timer {
@@ -73,24 +80,25 @@ impl Timer {
             times.sort_by(f64::total_cmp);
             times[RUNS / 2]
         };
-        if self.profiles {
-            self.print_kernels(&mut record)?;
-        }
-        Ok(Timing { gpu: median(|run| run.gpu), cpu: median(|run| run.cpu) })
+        let dispatches = self.count_kernels(&mut record)?;
+        Ok(Timing { gpu: median(|run| run.gpu), cpu: median(|run| run.cpu), dispatches })
     }
 
     /// One more run, in which each dispatch is a pass of its own, which adds a few microseconds.
-    fn print_kernels(
+    fn count_kernels(
         &self,
         record: &mut impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
-    ) -> Outcome {
+    ) -> Outcome<u32> {
         self.gpu.context().set_timing(true)?;
         self.run(record)?;
         let timings = self.gpu.read(|frame| frame.read_timings())?;
-        for ferrofx::Timing { name, dispatches, milliseconds, .. } in timings {
+        for ferrofx::Timing { name, dispatches, milliseconds, .. } in
+            timings.iter().filter(|_| self.profiles)
+        {
             println!("  {name:<30} {:>6.0} us in {dispatches}", 1e3 * milliseconds);
         }
-        Ok(self.gpu.context().set_timing(false)?)
+        self.gpu.context().set_timing(false)?;
+        Ok(timings.iter().map(|timing| timing.dispatches).sum())
     }
 
     fn milliseconds(&self, [start, end]: [u64; 2]) -> f64 {
@@ -109,7 +117,11 @@ impl Timer {
         encoder.resolve_query_set(&self.queries, 0..2, &self.ticks, 0);
         self.gpu.queue().submit([encoder.finish()]);
         let cpu = start.elapsed().as_secs_f64() * 1e3;
-        Ok(Timing { gpu: self.milliseconds(plain::read(&self.gpu, &self.ticks)[0]), cpu })
+        Ok(Timing {
+            gpu: self.milliseconds(plain::read(&self.gpu, &self.ticks)[0]),
+            cpu,
+            dispatches: 0,
+        })
     }
 
     fn stamp(&self, encoder: &mut wgpu::CommandEncoder, index: u32) {

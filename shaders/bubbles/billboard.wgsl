@@ -10,11 +10,12 @@ const MIN_PIXELS: f32 = 0.75;
 // Smaller bubbles show no detail, so they are lit once and not in each pixel.
 const DETAILED_PIXELS: f32 = 3.0;
 
+// Few, since each slows the draw. A small bubble uses them in another way: see `simplified`.
 struct Varyings {
     @builtin(position) clip: vec4f,
     // In radii from the middle.
     @location(0) offset: vec2f,
-    // Its centre, or a small one's finished colour; and its radius in pixels.
+    // Its centre, and its radius in pixels.
     @location(1) @interpolate(flat, either) bubble: vec4f,
     // The fog before it, premultiplied, as floats' upper halves; and the bubble's random number.
     @location(2) @interpolate(flat, either) more: vec3u,
@@ -32,6 +33,16 @@ fn haze_at(position: vec3f, clip: vec4f) -> vec4f {
 
 fn finished(color: vec4f, haze: vec4f) -> vec4f {
     return present(color.rgb * (1.0 - haze.a) + haze.rgb, color.a);
+}
+
+// A small bubble has one colour. Its opacity and the coverage of its edge are both linear in the
+// square of the offset, so `bubble` holds that colour and minus the edge's slope, and `more` the
+// opacity in the middle and its slope.
+fn simplified(clip: vec4f, offset: vec2f, color: vec3f, pixels: f32) -> Varyings {
+    let drawn = max(pixels, MIN_PIXELS);
+    // With these two cosines, the mean opacity is that of the full film.
+    let opacities = min(vec2f(1.0) * mat2x2f(film_shares(1.0), film_shares(0.42)), vec2f(1.0)) * (pixels * pixels) / (drawn * drawn);
+    return Varyings(clip, offset, vec4f(color, -0.5 * drawn), bitcast<vec3u>(vec3f(opacities.x, opacities.y - opacities.x, 0.0)));
 }
 
 @vertex
@@ -60,17 +71,21 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Vary
     let wobbled = corner + mat2x2f(squeeze, vec2f(squeeze.y, -squeeze.x)) * corner;
 
     let haze = haze_at(center + radius * axes[2], front);
-    var carried = center;
+    let clip = front + (wobbled.x * across + wobbled.y * along) / pixels;
     if pixels < DETAILED_PIXELS && style.sprite_size == 0.0 {
-        carried = finished(vec4f(film(center, vec2f(0.0, 0.6), 1.0, own).rgb, 1.0), haze).rgb;
+        return simplified(clip, corner / drawn, finished(vec4f(film(center, vec2f(0.0, 0.6), 1.0, own).rgb, 1.0), haze).rgb, pixels);
     }
     let halves = (bitcast<vec4u>(haze) + 0x8000u) >> vec4u(16u);
-    let clip = front + (wobbled.x * across + wobbled.y * along) / pixels;
-    return Varyings(clip, corner / drawn, vec4f(carried, pixels), vec3u(halves.xy | (halves.zw << vec2u(16u)), random));
+    return Varyings(clip, corner / drawn, vec4f(center, pixels), vec3u(halves.xy | (halves.zw << vec2u(16u)), random));
 }
 
 @fragment
 fn color(in: Varyings) -> @location(0) vec4f {
+    if in.bubble.w < 0.0 {
+        let squared = dot(in.offset, in.offset);
+        let opacity = bitcast<f32>(in.more.x) + min(squared, 1.0) * bitcast<f32>(in.more.y);
+        return vec4f(in.bubble.rgb, 1.0) * (opacity * saturate(0.5 + in.bubble.w * (squared - 1.0)));
+    }
     let pixels = in.bubble.w;
     let drawn = max(pixels, MIN_PIXELS);
     let faintness = (pixels * pixels) / (drawn * drawn);
@@ -78,10 +93,6 @@ fn color(in: Varyings) -> @location(0) vec4f {
     var coverage = saturate((1.0 - from_center) * drawn + 0.5);
     // The rim is kept half a pixel inside, where a pixel's centre can see it.
     let inward = min(from_center, 1.0 - 0.25 / drawn);
-    if pixels < DETAILED_PIXELS && style.sprite_size == 0.0 {
-        let shares = film_shares(sqrt(1.0 - inward * inward));
-        return vec4f(in.bubble.rgb, 1.0) * min(shares.x + shares.y, 1.0) * coverage * faintness;
-    }
     var own: vec4f;
     if style.sprite_size > 0.0 {
         let texel = textureSampleLevel(sprite, cubemap_sampler, 0.5 + vec2f(0.5, -0.5) * in.offset, log2(0.5 * style.sprite_size / drawn));

@@ -22,7 +22,8 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) start: vec4f, @locatio
     let along = (b.xy * a.w - a.xy * b.w) * view.size;
     let side = vec2f(-along.y, along.x) / max(length(along), 1e-30);
     let corner = quad_corner(index);
-    let clip = mix(a, b, corner.x);
+    var clip = mix(a, b, corner.x);
+    clip.z = select(clip.z, clip.w * clamp(view.lens.near_depth, 1e-5, 0.99999), end.w > 0.0);
     let across = (corner.y - 0.5) * (start.w + 1.0) * clip.w;
     return Varyings(clip + vec4f(2.0 * across * side / view.size, 0.0, 0.0), vec2f(across, clip.w), color, start.w);
 }

@@ -3,7 +3,8 @@
 // that both round alike, and agree on every cell.
 
 struct OpenList {
-    start: u32,
+    // While counting, the most that the field can be in the cell.
+    start: atomic<u32>,
     end: atomic<u32>,
 }
 
@@ -33,10 +34,18 @@ fn fill(index: u32, ball: Ball, away: f32) {
     }
 }
 
+// The most that a ball adds anywhere in a cell, with a margin for rays' rounding. What other levels
+// add is not known, so then it counts in full.
+fn peak(ball: Ball, gap: f32, cell_size: f32, is_only_level: bool) -> u32 {
+    let u = saturate((reach(ball) + 0.02 * listed_radius(ball) - gap * cell_size) / blend_width(ball));
+    return u32(ceil(select(1.0, u * u * u, is_only_level && listed_radius(ball) < 1.03 * reach(ball)) * PEAK_ONE));
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     // Read before lanes part: in a loop that no lane enters, it crashes lavapipe 26.
     let mark_mask = grid.mark_mask;
+    let is_only_level = grid.level_count == 1u;
     if thread.x >= params.ball_count || !is_visible(balls[thread.x]) {
         return;
     }
@@ -62,11 +71,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
                 let gap = center - clamp(center, vec3f(cell), vec3f(cell) + 1.0);
                 if dot(gap, gap) <= radius * radius {
                     let index = cell_index(level, home.cell + cell);
-                    let place = atomicAdd(&cells[index].end, 1u);
-                    if params.writes_entries != 0u {
-                        entries[place] = thread.x;
-                    } else {
+                    if params.writes_entries == 0u {
+                        atomicAdd(&cells[index].end, 1u);
+                        atomicAdd(&cells[index].start, peak(ball, length(gap), level.cell_size, is_only_level));
                         fill(filling_index(index, mark_mask), ball, distance(center, vec3f(cell) + 0.5) * level.cell_size);
+                    } else if atomicLoad(&cells[index].start) != NO_LIST {
+                        entries[atomicAdd(&cells[index].end, 1u)] = thread.x;
                     }
                 }
             }

@@ -21,8 +21,8 @@ fn main(
     workgroupBarrier();
     for (var index = thread.x; index < params.cell_capacity; index += THREADS) {
         cells[index] = vec2u(0u);
-        marks[index] = 0u;
-        marks[params.cell_capacity + index] = 0u;
+        marks[index / 2u] = 0u;
+        marks[params.cell_capacity / 2u + index] = 0u;
     }
     var bounds = Bounds(vec3f(FAR), vec3f(-FAR));
     for (var index = thread.x; index < params.ball_count; index += THREADS) {

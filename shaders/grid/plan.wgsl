@@ -109,7 +109,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         grid.low = whole.low;
         grid.high = whole.high;
         grid.level_count = levels.count;
-        grid.mark_mask = 32u * params.cell_capacity - 1u;
+        grid.mark_mask = 16u * params.cell_capacity - 1u;
         for (var index = 0u; index < levels.count; index++) {
             grid.levels[index] = lay_out(levels, index, whole.high - whole.low);
         }

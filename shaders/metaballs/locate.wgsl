@@ -47,9 +47,12 @@ fn first_kept(near: Neighborhood) -> Cursor {
 fn next_kept(cursor: Cursor) -> Cursor {
     var last = cursor.number | 31u;
     var ahead = cursor.ahead;
-    while ahead.x == 0u {
-        ahead = vec4u(ahead.yzw, ALL_KEPT);
-        last += 32u;
+    if ahead.x == 0u {
+        // No loop, whose guard against running forever would cost more than this does.
+        let skipped = select(select(select(4u, 3u, ahead.w != 0u), 2u, ahead.z != 0u), 1u, ahead.y != 0u);
+        ahead = select(ahead, vec4u(ahead.zw, ALL_KEPT, ALL_KEPT), skipped > 2u);
+        ahead = select(vec4u(ahead.yzw, ALL_KEPT), vec4u(ahead.zw, ALL_KEPT, ALL_KEPT), skipped % 2u == 0u);
+        last += 32u * skipped;
     }
     let bit = firstLeadingBit(ahead.x);
     return Cursor(last - bit, vec4u(ahead.x ^ (1u << bit), ahead.yzw));

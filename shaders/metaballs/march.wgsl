@@ -38,14 +38,14 @@ fn march_cell(near: Neighborhood, direction: vec3f, length: f32, budget: ptr<fun
     loop {
         let trial = min(window, length - along);
         let sums = probe(near, along * direction, direction, trial);
-        let here = level(sums.x);
-        let bound = level(sums.y);
+        let here = rough_level(sums.x);
+        let bound = rough_level(sums.y);
         if here >= 1.0 {
             let share = (1.0 - strode_from.y) / (here - strode_from.y);
             return select(mix(strode_from.x, along, share), along, strode_from.x < 0.0);
         }
         // A saturated sum bounds nothing, so stay put and try a shorter window.
-        let saturated = sums.y == FIXED_FULL;
+        let saturated = sums.y >= ROUGH_FULL;
         var step = trial;
         if bound > 1.0 {
             step = select(trial * (1.0 - here) / (bound - here), 0.0, saturated);
@@ -55,7 +55,7 @@ fn march_cell(near: Neighborhood, direction: vec3f, length: f32, budget: ptr<fun
             return along + select(0.0, step, bound > 1.0);
         }
         if along + step >= length {
-            return -1.0;
+            break;
         }
         window = select(2.0 * step, trial / 8.0, saturated);
         strode_from.x = -1.0;

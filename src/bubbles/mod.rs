@@ -99,6 +99,8 @@ pub struct Bubbles {
     views: PerView<(Drawing, Option<Sorter>)>,
 }
 
+footprint!(pub Bubbles: placement, views);
+
 impl Bubbles {
     /// Scatters bubbles over a mesh, which starts in its rest pose.
     ///

@@ -65,6 +65,8 @@ pub(super) struct OnGpu {
     update: Kernel,
 }
 
+footprint!(OnGpu: skinning, anchors, bubbles, lives, rays, pops);
+
 impl OnGpu {
     pub fn new(context: &Context, mesh: MeshBuffers, anchors: wgpu::Buffer, count: u32) -> Self {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;

@@ -8,11 +8,21 @@ use super::scatter::Anchor;
 use super::skinning::MeshBuffers;
 use super::swipe::SkinRay;
 use super::{Bubble, Counts, Update};
+use crate::gpu::{Footprint, Resources};
 use crate::{Context, Frame, Mesh, Pose, PosedVertex, Readback, Result, wgpu};
 
 pub(super) enum Placement {
     Gpu(Box<OnGpu>),
     Cpu(Box<OnCpu>),
+}
+
+impl Footprint for Placement {
+    fn list(&self, resources: &mut Resources) {
+        match self {
+            Self::Gpu(gpu) => gpu.list(resources),
+            Self::Cpu(cpu) => cpu.bubbles.list(resources),
+        }
+    }
 }
 
 impl Placement {

@@ -49,6 +49,8 @@ pub(super) struct MeshBuffers {
     morph_deltas: wgpu::Buffer,
 }
 
+footprint!(MeshBuffers: triangles, rest, influences, morph_starts, morph_deltas);
+
 impl MeshBuffers {
     pub fn new(context: &Context, mesh: &Mesh) -> Result<Self> {
         let vertex_bytes =
@@ -89,6 +91,8 @@ pub(super) struct Skinning {
     given: Option<(VertexBuffer, Once)>,
     kernel: KernelSlot,
 }
+
+footprint!(Skinning: mesh, posed, joints, morph_weights);
 
 impl Skinning {
     pub fn new(context: &Context, mesh: MeshBuffers) -> Self {

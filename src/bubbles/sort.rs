@@ -50,6 +50,8 @@ pub(super) struct Sorter {
     across: KernelSlot,
 }
 
+footprint!(Sorter: sorted, keys, on_gpu);
+
 impl Sorter {
     pub fn new(context: &Context) -> Self {
         Self {

@@ -50,6 +50,8 @@ pub(crate) struct Resolver {
     kernel: Kernel,
 }
 
+footprint!(Resolver: pixels);
+
 impl Resolver {
     pub fn new(context: &Context, size: [u32; 2]) -> Self {
         let color = context.image("layer color", size, COLOR_FORMAT);

@@ -28,7 +28,7 @@ pub use recipe::Recipe;
 pub use rig::{Baked, DeformRig, LatticeNode};
 pub use settings::{DeformSettings, Lattice};
 
-use crate::gpu::Mirror;
+use crate::gpu::{Footprint, Mirror, Resources};
 use crate::view::{Drawing, PerView};
 use crate::{Context, Frame, Matrix, Readback, Result, View, check, wgpu};
 
@@ -61,6 +61,24 @@ enum Solver {
     Cpu { vertices: Mirror<DeformedVertex>, nodes: Vec<Vec4>, squash: f32 },
 }
 
+impl Footprint for Solver {
+    fn list(&self, resources: &mut Resources) {
+        match self {
+            Self::Gpu(gpu) => gpu.list(resources),
+            Self::Cpu { vertices, .. } => vertices.list(resources),
+        }
+    }
+}
+
+/// The overlay as it was prepared for one view.
+struct Lines {
+    drawing: Drawing,
+    buffer: wgpu::Buffer,
+    count: u32,
+}
+
+footprint!(Lines: drawing, buffer);
+
 /// A [`DeformRig`]'s mesh in buffers that the host draws, bent live. It works on any device: without
 /// compute shaders the CPU bends it.
 ///
@@ -77,8 +95,10 @@ pub struct Deform {
     overlay: Overlay,
     lines: Mirror<Line>,
     are_lines_current: bool,
-    views: PerView<(Drawing, wgpu::Buffer, u32)>,
+    views: PerView<Lines>,
 }
+
+footprint!(pub Deform: solver, indices, attributes, lines, views);
 
 impl Deform {
     /// Starts unbent.
@@ -221,18 +241,21 @@ impl Deform {
         }
         self.lines.sync(frame);
         let lines = self.lines.buffer();
-        let (drawing, buffer, count) =
-            self.views.prepare(view, |_| true, || (Drawing::new(view, &LINES), lines.clone(), 0));
+        let Lines { drawing, buffer, count } = self.views.prepare(
+            view,
+            |_| true,
+            || Lines { drawing: Drawing::new(view, &LINES), buffer: lines.clone(), count: 0 },
+        );
         (*buffer, *count) = (lines.clone(), self.lines.items().len() as u32);
         drawing.bind(&self.context, &[]);
         drawing.update(frame, state, self.transform, &());
         Ok(())
     }
 
-    /// Blends the overlay into the pass, if it was prepared for this view. It tests depth.
+    /// Blends the overlay into the pass, if it was prepared for this view.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
-        if let Some((drawing, lines, count)) = self.views.get(view) {
-            pass.set_vertex_buffer(0, lines.slice(..));
+        if let Some(Lines { drawing, buffer, count }) = self.views.get(view) {
+            pass.set_vertex_buffer(0, buffer.slice(..));
             drawing.draw(pass, *count);
         }
     }

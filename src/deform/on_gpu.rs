@@ -59,6 +59,8 @@ pub(super) struct OnGpu {
     kernels: [Kernel; 5],
 }
 
+footprint!(OnGpu: vertices, nodes, squash, emitters, rest, masks, rings);
+
 impl OnGpu {
     pub fn new(context: &Context, bound: &Bound) -> Result<Self> {
         context.require_items(

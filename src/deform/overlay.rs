@@ -35,7 +35,7 @@ pub(super) static LINES: DrawShader = DrawShader {
     coverage: Coverage::Translucent,
 };
 
-/// Its start with its width in pixels, its end, and its colour.
+/// Its start with its width in pixels, its end with 1 if nothing hides it, and its colour.
 pub(super) type Line = [Vec4; 3];
 
 /// What [`Deform::draw`](crate::Deform::draw) shows.
@@ -45,6 +45,7 @@ pub struct Overlay {
     /// The lattice's outer nodes, from blue where there is no force to red.
     pub lattice: bool,
     /// The emitters, red for a pull and blue for a push, each within its fainter reach.
+    /// They show through everything, since they are often inside the mesh.
     pub spheres: bool,
     /// In pixels, up to 64.
     pub line_width: f32,
@@ -80,7 +81,7 @@ impl Overlay {
             .flat_map(|node| IVec3::AXES.map(|axis| (node, node + axis)));
         let line = |(from, to): (IVec3, IVec3)| {
             let force = nodes[grid.index(from)].w.midpoint(nodes[grid.index(to)].w);
-            [end(from), end(to), BLUE.lerp(RED, force).extend(0.6 + 0.4 * force)]
+            [end(from), end(to).with_w(0.0), BLUE.lerp(RED, force).extend(0.6 + 0.4 * force)]
         };
         edges.filter(|&(_, to)| is_outer(to)).map(line).collect()
     }
@@ -100,7 +101,9 @@ impl Overlay {
                     (center + radius * (cos * Vec3::AXES[axis] + sin * Vec3::AXES[(axis + 1) % 3]))
                         .extend(boldness * width)
                 };
-                (0..SIDES).map(move |side| [point(side), point(side + 1), color.extend(alpha)])
+                (0..SIDES).map(move |side| {
+                    [point(side), point(side + 1).with_w(1.0), color.extend(alpha)]
+                })
             })
         })
     }

@@ -75,6 +75,8 @@ pub struct Ferrofluid {
     queries: Queries,
 }
 
+footprint!(pub Ferrofluid: pool, stepper, queries);
+
 impl Ferrofluid {
     /// Starts with no liquid.
     ///

@@ -68,6 +68,8 @@ pub(super) struct Neighbors {
     sort: Kernel,
 }
 
+footprint!(Neighbors: counts, cells, places, traits, sorted_count);
+
 impl Neighbors {
     pub fn new(context: &Context, capacity: u32) -> Self {
         let cell_count = Table::new(capacity).cell_count() as usize;

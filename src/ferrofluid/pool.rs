@@ -71,6 +71,8 @@ pub(super) struct Pool {
     publish: Kernel,
 }
 
+footprint!(Pool: slots, turned_away, balls, newcomers, free_counts);
+
 impl Pool {
     pub fn new(context: &Context, capacity: u32) -> Self {
         Self {
@@ -134,7 +136,7 @@ impl Pool {
         frame.context().grow::<Particle>(
             &mut self.newcomers,
             "new particles",
-            fitting.len().next_power_of_two(),
+            fitting.len().next_power_of_two().min(self.capacity as usize),
         );
         frame.upload(&self.newcomers, fitting);
         self.used = params.slot_count;

@@ -59,6 +59,8 @@ pub(super) struct Queries {
     tally: KernelSlot,
 }
 
+footprint!(Queries: shapes, sums);
+
 impl Queries {
     pub fn new(context: &Context) -> Self {
         Self {

@@ -62,6 +62,8 @@ pub(super) struct Stepper {
     advance: Kernel,
 }
 
+footprint!(Stepper: magnets, colliders, drains, neighbors);
+
 impl Stepper {
     pub fn new(context: &Context, capacity: u32) -> Self {
         let storage = wgpu::BufferUsages::STORAGE;

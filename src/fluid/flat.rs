@@ -154,11 +154,15 @@ struct Picture {
     drawing: Drawing,
 }
 
+footprint!(Picture: image, drawing);
+
 pub(super) struct Flat {
     pub style: FlatStyle,
     pub transform: DMat4,
     views: PerView<Picture>,
 }
+
+footprint!(Flat: views);
 
 impl Flat {
     pub fn new() -> Self {

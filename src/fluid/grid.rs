@@ -172,6 +172,8 @@ pub(super) struct Fields {
     pub swell: wgpu::Buffer,
 }
 
+footprint!(Fields: links, faces, dye, pressure, swell);
+
 impl Fields {
     pub fn buffers(&self) -> [&wgpu::Buffer; 5] {
         [&self.faces, &self.dye, &self.pressure, &self.swell, &self.links]
@@ -185,6 +187,8 @@ pub(super) struct Grid {
     pub state: Fields,
     pub spare: Fields,
 }
+
+footprint!(Grid: uniform, state, spare);
 
 impl Grid {
     pub fn new(context: &Context, extent: Extent, solver: &Pressure) -> Self {

@@ -57,6 +57,8 @@ pub struct Fluid {
     flat: Flat,
 }
 
+footprint!(pub Fluid: solids, simulation, flat);
+
 /// Making and changing it.
 impl Fluid {
     /// Starts with the wind and the ambient density everywhere.

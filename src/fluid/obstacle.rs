@@ -77,6 +77,8 @@ pub(super) struct Obstacles {
     is_changed: bool,
 }
 
+footprint!(Obstacles: packed);
+
 impl Obstacles {
     pub fn new(context: &Context) -> Self {
         Self {

@@ -51,6 +51,8 @@ pub(super) struct Painter {
     stamp: Kernel,
 }
 
+footprint!(Painter: brushes);
+
 impl Painter {
     pub fn new(context: &Context) -> Self {
         let [flow, dye, stamp] =

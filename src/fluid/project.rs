@@ -57,6 +57,8 @@ pub(super) struct Projection {
     subtract: Kernel,
 }
 
+footprint!(Projection: solver, labels, tallies);
+
 impl Projection {
     pub fn new(context: &Context, extent: Extent) -> Self {
         let lattice = extent.lattice();

@@ -22,6 +22,8 @@ pub(super) struct Publisher {
     kernel: Kernel,
 }
 
+footprint!(Publisher: flow, dye);
+
 impl Publisher {
     pub fn new(context: &Context, extent: Extent) -> Self {
         Self {

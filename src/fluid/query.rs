@@ -98,6 +98,8 @@ pub(super) struct Queries {
     forces: Kernel,
 }
 
+footprint!(Queries: points, answers);
+
 impl Queries {
     pub fn new(context: &Context) -> Self {
         Self {

@@ -24,6 +24,8 @@ pub(super) struct Simulation {
     viscosity: Viscosity,
 }
 
+footprint!(Simulation: grid, painter, projection, publisher, queries);
+
 impl Simulation {
     pub fn new(context: &Context, settings: &FluidSettings) -> Self {
         let (context, extent) =

@@ -43,6 +43,8 @@ pub(super) struct Solids {
     no_texture: wgpu::Texture,
 }
 
+footprint!(Solids: obstacles, mask_bits);
+
 impl Solids {
     pub fn new(context: &Context) -> Self {
         Self {

@@ -42,6 +42,8 @@ pub(super) struct Light {
     light: Kernel,
 }
 
+footprint!(Light: volume, shadows);
+
 impl Light {
     /// Fewer rays need less detail in their light.
     pub fn size_for(flow: &wgpu::Texture, downscale: u32) -> [u32; 3] {

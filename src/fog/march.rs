@@ -41,6 +41,8 @@ pub(super) struct Marcher {
     upsample: Option<(Kernel, [Image; 2])>,
 }
 
+footprint!(Marcher: pixels, distances, profile, upsample);
+
 impl Marcher {
     pub fn new(context: &Context, size: [u32; 2], downscale: u32) -> Self {
         let rays = size.map(|side| side.div_ceil(downscale));

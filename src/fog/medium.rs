@@ -23,6 +23,8 @@ pub(super) struct Medium {
     fill: Kernel,
 }
 
+footprint!(Medium: noise);
+
 impl Medium {
     pub fn new(context: &Context) -> Self {
         Self {

@@ -50,6 +50,8 @@ pub struct Fog {
     views: PerView<ViewPasses>,
 }
 
+footprint!(pub Fog: medium, views);
+
 struct ViewPasses {
     /// The view's size, and the downscale.
     made_for: ([u32; 2], u32),
@@ -58,6 +60,8 @@ struct ViewPasses {
     marcher: Marcher,
     drawing: Drawing,
 }
+
+footprint!(ViewPasses: depth, light, marcher, drawing);
 
 impl Fog {
     /// Draws nothing until it has a flow.

@@ -55,6 +55,11 @@ impl FogSettings {
         }
     }
 
+    /// A ninth of the rays, and few steps for each.
+    pub fn phone(height: f32) -> Self {
+        Self { steps: 16, downscale: 3, ..Self::new(height) }
+    }
+
     setters! {
         with_up => up: into [f32; 3],
         with_extinction => extinction: f32,

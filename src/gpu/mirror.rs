@@ -11,6 +11,8 @@ pub(crate) struct Mirror<T> {
     upload: Once,
 }
 
+footprint!(Mirror<T>: buffer);
+
 impl<T: Pod> Mirror<T> {
     pub fn new(context: &Context, name: &'static str, usage: wgpu::BufferUsages) -> Self {
         Self::with(context, name, Vec::new(), usage)

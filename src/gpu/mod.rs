@@ -3,6 +3,7 @@
 mod binding;
 pub(crate) mod compat;
 mod context;
+mod footprint;
 mod frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
 mod headless;
@@ -24,6 +25,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use binding::{BindGroups, Bindable, Binding};
 pub use context::Context;
+pub(crate) use footprint::{Footprint, Resources};
 pub use frame::Frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
 pub use headless::Headless;

@@ -25,6 +25,8 @@ const MAX_CELLS: usize = 1 << 23;
 pub(crate) const GRID_CONSTANTS: Constant = Constant::All(&[
     Constant::F32("MIN_BLEND_SHARE", Ball::MIN_BLEND_SHARE),
     Constant::U32("MAX_LIST", 1024),
+    Constant::F32("PEAK_ONE", 1024.0),
+    Constant::U32("NO_LIST", u32::MAX),
 ]);
 const CONSTANTS: &[Constant] = &[GRID_CONSTANTS, Constant::U32("WORKGROUP", WORKGROUP)];
 
@@ -129,6 +131,8 @@ pub(crate) struct BallGrid {
     allocate: Kernel,
 }
 
+footprint!(BallGrid: report, layout, cells, entries, marks, bounds, class_counts, entries_taken);
+
 impl BallGrid {
     pub fn new(context: &Context) -> Self {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
@@ -194,7 +198,7 @@ impl BallGrid {
 
         context.grow::<u32>(&mut self.entries, "grid entries", entries);
         context.grow::<[u32; 2]>(&mut self.cells, "grid cells", cells);
-        context.grow::<u32>(&mut self.marks, "grid marks", 2 * cells);
+        context.grow::<u32>(&mut self.marks, "grid marks", cells / 2 + cells);
         BinParams {
             ball_count: ball_count as u32,
             cell_capacity: cells as u32,

@@ -35,6 +35,8 @@ pub(super) struct Balls {
     import: KernelSlot,
 }
 
+footprint!(Balls: grid, slice, imported);
+
 impl Balls {
     pub fn new(context: &Context) -> Self {
         Self {

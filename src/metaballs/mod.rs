@@ -52,6 +52,8 @@ pub struct Metaballs {
     views: PerView<ViewPasses>,
 }
 
+footprint!(pub Metaballs: surface, queries, views);
+
 /// What was traced for one view, one texel a ray, for the host's own passes. The textures can be
 /// sampled and copied from, and are replaced when the view's size or the settings change.
 #[derive(Clone, Copy, Debug)]

@@ -44,6 +44,8 @@ pub(super) struct ViewPasses {
     resolver: Option<Resolver>,
 }
 
+footprint!(ViewPasses: tracer, drawing, shading, resolver);
+
 impl ViewPasses {
     pub fn new(context: &Context, view: &View, plan: Plan) -> Self {
         let rays = plan.size.map(|side| side.div_ceil(plan.downscale));

@@ -48,6 +48,8 @@ pub(super) struct Queries {
     distance: KernelSlot,
 }
 
+footprint!(Queries: uniform, questions, answers);
+
 impl Queries {
     pub fn new(context: &Context) -> Self {
         Self {

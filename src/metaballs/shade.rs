@@ -47,6 +47,8 @@ pub(super) struct Shading {
     kernel: KernelSlot,
 }
 
+footprint!(Shading: color, edges, scene_depth);
+
 impl Shading {
     pub fn new(context: &Context, size: [u32; 2]) -> Self {
         let [color, edges] =

@@ -73,6 +73,8 @@ pub(super) struct Surface {
     parameters: [[f32; 4]; MAX_PARAMETERS],
 }
 
+footprint!(Surface: balls);
+
 twin! {
     pub(super) struct Material {
         color: [f32; 3],

@@ -33,6 +33,8 @@ pub(super) struct Tracer {
     secondary: Option<KernelSlot>,
 }
 
+footprint!(Tracer: uniform, depth, normal, color, distance, thickness, exit, visibility);
+
 impl Tracer {
     pub fn new(context: &Context, size: [u32; 2], casts_secondary_rays: bool) -> Self {
         let secondary_size = if casts_secondary_rays { size } else { [1, 1] };

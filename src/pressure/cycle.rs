@@ -8,6 +8,13 @@ use crate::{Context, Frame, wgpu};
 
 /// The cells of a coarse tile that lie inside its halo, each way.
 const COARSE_TILE: u32 = 2 * TILE_BLOCKS - 8;
+/// The same for a small level, which has at most `SMALL_CELLS`.
+const SMALL_TILE: u32 = TILE_BLOCKS - 8;
+const SMALL_CELLS: usize = 1 << 15;
+
+fn is_small(level: &Level) -> bool {
+    level.number > 1 && level.cells <= SMALL_CELLS
+}
 
 pub(super) static FINE_DOWN: Shader = Shader {
     name: "pressure fine down",
@@ -40,7 +47,15 @@ pub(super) static DOWN: [Shader; 2] = by_slots!(
 );
 pub(super) static UP: [Shader; 2] = by_slots!(
     "pressure up",
-    ["pressure/site", "pressure/coarse_tile", "pressure/coarse_up"],
+    ["pressure/site", "pressure/coarse_tile", "pressure/correct", "pressure/coarse_up"],
+    &[Read, Read, Read, ReadWrite, Read, Read, Read]
+);
+pub(super) static SMALL_DOWN: Shader = by_slots!(@ "pressure small down", "four_slots",
+    ["pressure/site", "pressure/small_tile", "pressure/small_down"],
+    &[Read, Read, Read, ReadWrite, Read, ReadWrite]
+);
+pub(super) static SMALL_UP: Shader = by_slots!(@ "pressure small up", "four_slots",
+    ["pressure/site", "pressure/small_tile", "pressure/correct", "pressure/small_up"],
     &[Read, Read, Read, ReadWrite, Read, Read, Read]
 );
 pub(super) static BOTTOM: Shader = by_slots!(@ "pressure bottom", "four_slots", ["pressure/site", "pressure/bottom"], &[Read, Read, Read, ReadWrite]);
@@ -51,6 +66,8 @@ struct Unknowns {
     solved: wgpu::Buffer,
 }
 
+footprint!(Unknowns: sources, smoothed, solved);
+
 pub(super) struct Cycle {
     smoothed: wgpu::Buffer,
     fine: [Kernel; 2],
@@ -60,6 +77,8 @@ pub(super) struct Cycle {
     bottom: Kernel,
 }
 
+footprint!(Cycle: smoothed, unknowns);
+
 impl Cycle {
     pub fn new(context: &Context, grid: Lattice, hierarchy: &Hierarchy) -> Self {
         let levels = &hierarchy.levels;
@@ -68,14 +87,18 @@ impl Cycle {
             smoothed: level.field(context, "pressure smoothed"),
             solved: level.field(context, "pressure solved"),
         };
+        let kernels = |level: &Level| {
+            if is_small(level) {
+                [&SMALL_DOWN, &SMALL_UP].map(|shader| Kernel::new(context, shader))
+            } else {
+                [&DOWN, &UP].map(|shaders| level.kernel(context, shaders))
+            }
+        };
         Self {
             smoothed: grid.field::<f32>(context, "pressure smoothed"),
             fine: [&FINE_DOWN, &FINE_UP].map(|shader| Kernel::new(context, shader)),
             unknowns: levels.iter().map(unknowns).collect(),
-            coarse: levels[..levels.len() - 1]
-                .iter()
-                .map(|level| [&DOWN, &UP].map(|shaders| level.kernel(context, shaders)))
-                .collect(),
+            coarse: levels[..levels.len() - 1].iter().map(kernels).collect(),
             bottom: Kernel::new(context, &BOTTOM),
         }
     }
@@ -107,7 +130,10 @@ impl Cycle {
     fn visit(&mut self, frame: &mut Frame<'_>, grid: Lattice, levels: &[Level], at: usize) {
         let Level { number, couplings, diagonals, parents, .. } = &levels[at];
         let lattice = grid.coarsened(*number);
-        let (params, tiles) = (lattice.params(), lattice.tiles(COARSE_TILE));
+        let (params, tiles) = (
+            lattice.params(),
+            lattice.tiles(if is_small(&levels[at]) { SMALL_TILE } else { COARSE_TILE }),
+        );
         let own = &self.unknowns[at];
         let Some(next) = self.unknowns.get(at + 1) else {
             return self.bottom.run(

@@ -40,8 +40,10 @@ pub(super) struct Level {
     pub diagonals: wgpu::Buffer,
     pub parents: wgpu::Buffer,
     pieces: wgpu::Buffer,
-    cells: usize,
+    pub cells: usize,
 }
+
+footprint!(Level: couplings, diagonals, parents, pieces);
 
 impl Level {
     fn new(context: &Context, grid: Lattice, number: usize) -> Self {
@@ -77,6 +79,8 @@ pub(super) struct Hierarchy {
     first_level: Kernel,
     coarsen: Vec<Kernel>,
 }
+
+footprint!(Hierarchy: levels);
 
 impl Hierarchy {
     pub fn new(context: &Context, grid: Lattice) -> Self {

@@ -97,6 +97,8 @@ pub(crate) struct Pressure {
     leftover: (Kernel, wgpu::Buffer),
 }
 
+footprint!(Pressure: stencils, inflow, residual, proposal, solution, hierarchy, cycle, steps, leftover);
+
 impl Pressure {
     pub fn new(context: &Context, lattice: Lattice) -> Self {
         let hierarchy = Hierarchy::new(context, lattice);
@@ -178,6 +180,8 @@ pub(crate) static SHADERS: &[&Shader] = &[
     &cycle::DOWN[1],
     &cycle::UP[0],
     &cycle::UP[1],
+    &cycle::SMALL_DOWN,
+    &cycle::SMALL_UP,
     &cycle::BOTTOM,
 ];
 #[cfg(test)]

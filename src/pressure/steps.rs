@@ -53,6 +53,8 @@ pub(super) struct Steps {
     advance: Kernel,
 }
 
+footprint!(Steps: direction, applied, partials);
+
 impl Steps {
     pub fn new(context: &Context, lattice: Lattice) -> Self {
         Self {

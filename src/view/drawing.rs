@@ -36,6 +36,8 @@ pub(crate) struct Drawing {
     bound: Option<wgpu::BindGroup>,
 }
 
+footprint!(Drawing: uniform, style);
+
 impl Drawing {
     pub fn new(view: &View, shader: &DrawShader) -> Self {
         let context = &view.context;

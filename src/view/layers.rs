@@ -13,6 +13,8 @@ pub(crate) struct Solid {
     pub depth: Image,
 }
 
+footprint!(Solid: color, depth);
+
 /// Fog, for what is drawn after it; see `shaders/common/haze.wgsl`.
 #[derive(Clone, Debug)]
 pub(crate) struct Haze {

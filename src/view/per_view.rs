@@ -1,6 +1,7 @@
 use std::sync::{Arc, Weak};
 
 use super::View;
+use crate::gpu::{Footprint, Resources};
 
 /// An effect's resources for each view that it has been prepared for.
 pub(crate) struct PerView<T>(Vec<(Weak<()>, T)>);
@@ -33,6 +34,12 @@ impl<T> PerView<T> {
 
     fn position(&self, view: &View) -> Option<usize> {
         self.0.iter().position(|(identity, _)| names(identity, view))
+    }
+}
+
+impl<T: Footprint> Footprint for PerView<T> {
+    fn list(&self, resources: &mut Resources) {
+        self.0.iter().for_each(|(_, own)| own.list(resources));
     }
 }
 

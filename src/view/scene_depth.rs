@@ -46,6 +46,8 @@ pub(crate) struct SceneDepth {
     add_solid: KernelSlot,
 }
 
+footprint!(SceneDepth: nearest, farthest);
+
 impl SceneDepth {
     pub fn new(context: &Context, size: [u32; 2]) -> Self {
         let [nearest, farthest] = [(); 2].map(|()| context.image("scene depth", size, FORMAT));

@@ -43,7 +43,7 @@ impl App {
         let is_slow = info.device_type == wgpu::DeviceType::Cpu;
         creation.egui_ctx.set_theme(egui::Theme::Dark);
         Ok(Self {
-            stage: Stage::new(&gpu, state)?,
+            stage: Stage::new(&gpu, state, is_slow)?,
             tools: Tools { gpu, files: Files(sender), is_slow },
             tabs: TABS.iter().map(|_| None).collect(),
             current,

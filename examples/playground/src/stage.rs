@@ -58,9 +58,10 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(gpu: &Gpu, egui: &RenderState) -> Result<Self> {
+    pub fn new(gpu: &Gpu, egui: &RenderState, is_slow: bool) -> Result<Self> {
         // OpenGL cannot read depth samples, which fog needs.
-        let samples = if egui.adapter.get_info().backend == wgpu::Backend::Gl { 1 } else { 4 };
+        let samples =
+            if is_slow || egui.adapter.get_info().backend == wgpu::Backend::Gl { 1 } else { 4 };
         let shown = gpu.attachment([1; 2], FORMAT, 1);
         let id = egui.renderer.write().register_native_texture(
             &gpu.device,
@@ -74,7 +75,7 @@ impl Stage {
                     lights: 9,
                     sun_lights: 1,
                     sky_casts_shadows: false,
-                    shadow_size: 1024,
+                    shadow_size: if is_slow { 256 } else { 1024 },
                     samples,
                 },
             )?,

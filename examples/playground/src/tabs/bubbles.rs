@@ -121,7 +121,7 @@ impl Tab for Bath {
             )
             .show_percentage(),
         );
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut self.lathers, false, "Wipe");
             ui.selectable_value(&mut self.lathers, true, "Lather");
             if ui.button("Restore").clicked() {

@@ -244,7 +244,7 @@ impl Tab for Workshop {
             format!(", held to {:.0}% so that nothing folds", 100.0 * gain)
         });
         format!(
-            "{} spheres, bent by {:.0}%, {} triangles{limit}",
+            "spheres: {}, bent by {:.0}%, {} triangles{limit}",
             self.recipe.emitters.len(),
             100.0 * most,
             self.building.deform.rig().mesh().triangles().len()

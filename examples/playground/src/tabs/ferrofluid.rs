@@ -19,6 +19,11 @@ fn settings(tools: &Tools) -> FerrofluidSettings {
         .with_capacity(16_384)
 }
 
+fn suit_look(tools: &Tools, liquid: &mut Liquid) -> Result<()> {
+    let plain = MetaballSettings::default().with_material(Material::ferrofluid());
+    if tools.is_slow { liquid.surface.set_settings(&plain) } else { Ok(()) }
+}
+
 /// Returns whether to start over.
 fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
     let (mut settings, mut look) =
@@ -65,7 +70,9 @@ fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
 struct Asteroids(Belt, Latest<Census>);
 
 pub fn asteroids(tools: &Tools) -> Result<Box<dyn Tab>> {
-    Ok(Box::new(Asteroids(Belt::new(&tools.gpu, &settings(tools))?, Latest::default())))
+    let mut belt = Belt::new(&tools.gpu, &settings(tools))?;
+    suit_look(tools, &mut belt.liquid)?;
+    Ok(Box::new(Asteroids(belt, Latest::default())))
 }
 
 impl Tab for Asteroids {
@@ -112,8 +119,10 @@ struct Dish {
 }
 
 pub fn magnet(tools: &Tools) -> Result<Box<dyn Tab>> {
+    let mut crown = Crown::new(&tools.gpu, &settings(tools))?;
+    suit_look(tools, &mut crown.0)?;
     Ok(Box::new(Dish {
-        crown: Crown::new(&tools.gpu, &settings(tools))?,
+        crown,
         magnet: Magnet::dipole(MAGNET, Vec3::Y, 0.9),
         census: Latest::default(),
     }))

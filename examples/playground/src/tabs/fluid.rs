@@ -20,8 +20,17 @@ struct Canvas {
 }
 
 pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
+    let mut tunnel = Tunnel::new(&tools.gpu)?;
+    let lively = tunnel
+        .fluid
+        .settings()
+        .clone()
+        .with_viscosity(0.0)
+        .with_vorticity(2.0)
+        .with_buoyancy([0.0, 0.15, 0.0]);
+    tools.gpu.run(|frame| tunnel.fluid.set_settings(frame, &lively))?;
     Ok(Box::new(Canvas {
-        tunnel: Tunnel::new(&tools.gpu)?,
+        tunnel,
         holds_peg: false,
         wind: 0.0,
         seconds: 0.0,
