@@ -37,15 +37,16 @@ fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
     let least = max(MIN_SWEEP_STEP * grid.cell_size, pace / MAX_SWEEP_STEPS);
     // Goes back through the step, as seen from the obstacle.
     var ago = 0.0;
+    var gap: f32;
     loop {
         let turned = vec4f(axis * sin(0.5 * ago * angle), cos(0.5 * ago * angle));
-        let gap = shape_distance(obstacle.shape, obstacle.pivot + rotate(turned, position - obstacle.pivot + ago * obstacle.travel));
+        gap = shape_distance(obstacle.shape, obstacle.pivot + rotate(turned, position - obstacle.pivot + ago * obstacle.travel));
         if !(gap > 0.0 && gap <= (1.0 - ago) * pace) {
-            return gap <= 0.0;
+            break;
         }
         ago = min(ago + max(gap, least) / pace, 1.0);
     }
-    return false;
+    return gap <= 0.0;
 }
 
 fn visit(index: u32, corner: vec2f) {

@@ -54,6 +54,8 @@ fn level(sum: u32) -> f32 {
 // no list's sum wraps.
 const ROUGH_ONE: u32 = 16384u;
 const ROUGH_FULL: u32 = 59u * ROUGH_ONE;
+// Under this, the cube root makes too much of a sum's rounding.
+const LEAST_ROUGH_LEVEL: f32 = 0.15;
 
 fn rough_term(u: f32) -> u32 {
     let held = clamp(u, 0.0, 3.9);

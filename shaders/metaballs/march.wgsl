@@ -48,7 +48,8 @@ fn march_cell(near: Neighborhood, direction: vec3f, length: f32, budget: ptr<fun
         let saturated = sums.y >= ROUGH_FULL;
         var step = trial;
         if bound > 1.0 {
-            step = select(trial * (1.0 - here) / (bound - here), 0.0, saturated);
+            let at_most = max(here, LEAST_ROUGH_LEVEL);
+            step = select(trial * (1.0 - at_most) / (bound - at_most), 0.0, saturated);
         }
         visits_left -= visits;
         if here > HIT_LEVEL || visits_left < 0 {
