@@ -10,6 +10,7 @@ mod frames;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod grain;
+mod hostile;
 mod memory;
 mod metaballs;
 #[path = "../../benches/gpu/plain.rs"]

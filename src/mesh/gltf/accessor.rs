@@ -7,7 +7,6 @@ use super::document::{Document, known, slice};
 use super::malformed;
 use crate::{Result, check};
 
-/// An accessor without data, or a mesh used many times, could ask a tiny file for any memory.
 pub(super) const MAX_ITEMS: u64 = 1 << 24;
 
 impl Document {
@@ -56,6 +55,8 @@ impl Document {
         let kind = known(accessor.component_type, "a component type")?.0;
         let width = known(accessor.type_, "an accessor type")?.multiplicity();
         check::at_most("items in an accessor", accessor.count.0, MAX_ITEMS, "simplify the model")?;
+        // Its values are copied once, and may then each need a normal.
+        self.budget.spend(accessor.count.0 as usize, 16 * width)?;
         let items = |view, offset, count, size| {
             self.items(view, offset, count, size)?.ok_or_else(|| {
                 malformed(format_args!("accessor {index} does not fit its buffer view"))
@@ -80,6 +81,7 @@ impl Document {
             .for_each(|(item, place)| store(item, place));
 
         if let Some(sparse) = &accessor.sparse {
+            self.budget.spend(sparse.count.0.min(MAX_ITEMS + 1) as usize, 4 * width)?;
             let index_kind = known(sparse.indices.component_type, "a component type")?.0;
             let places = items(
                 sparse.indices.buffer_view,

@@ -1,9 +1,13 @@
 //! A glTF's JSON and binary data.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use gltf::json::root::Get;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root, Value};
 
+use super::budget::Budget;
 use super::malformed;
 use super::uri::{self, Folders};
 use crate::{Error, Result, text};
@@ -12,7 +16,8 @@ pub(super) struct Document {
     pub root: Root,
     /// As the file has it, with all that `root` leaves out.
     pub json: Value,
-    buffers: Vec<Vec<u8>>,
+    pub budget: Budget,
+    buffers: Vec<Arc<[u8]>>,
     folder: Option<Folders>,
 }
 
@@ -28,11 +33,20 @@ impl Document {
         drop_what_the_parser_refuses(&mut value);
         let root: Root = json::deserialize::from_value(value).map_err(malformed)?;
         // A buffer with neither is the placeholder of an optional extension, and stays empty.
-        let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
-            Some(uri) => uri::fetch(uri, folder.as_ref()),
-            None => Ok(binary.take().unwrap_or_default().to_vec()),
-        });
-        Ok(Self { buffers: buffers.collect::<Result<_>>()?, root, json: original, folder })
+        let mut files: HashMap<&str, Arc<[u8]>> = HashMap::new();
+        let mut buffers = Vec::new();
+        for buffer in &root.buffers {
+            buffers.push(match buffer.uri.as_deref() {
+                None => binary.take().unwrap_or_default().into(),
+                Some(uri) if files.contains_key(uri) => Arc::clone(&files[uri]),
+                Some(uri) => {
+                    Arc::clone(files.entry(uri).or_insert(uri::fetch(uri, folder.as_ref())?.into()))
+                }
+            });
+        }
+        let budget =
+            Budget::for_files(bytes.len() + files.values().map(|file| file.len()).sum::<usize>());
+        Ok(Self { buffers, budget, root, json: original, folder })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -56,7 +70,10 @@ impl Document {
 
     pub fn image(&self, index: Index<json::Image>) -> Result<Vec<u8>> {
         match self.get(index)? {
-            json::Image { buffer_view: Some(view), .. } => Ok(self.view(*view)?.to_vec()),
+            json::Image { buffer_view: Some(view), .. } => {
+                let bytes = self.view(*view)?;
+                self.budget.spend(bytes.len(), 1).map(|()| bytes.to_vec())
+            }
             json::Image { uri: Some(uri), .. } => uri::fetch(uri, self.folder.as_ref()),
             _ => Err(malformed(format_args!("image {index} has no data"))),
         }

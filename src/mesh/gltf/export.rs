@@ -71,6 +71,7 @@ impl Model {
         {
             return Err(Error::CannotExport("the rig was made from another mesh".into()));
         }
+        self.document.budget.renew();
         let mut glb = Glb::new(&self.document);
         let mut users: HashMap<u64, usize> = HashMap::new();
         items(&mut glb.json, "nodes")

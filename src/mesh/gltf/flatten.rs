@@ -42,6 +42,11 @@ pub(super) struct Placed {
 pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Placed>)> {
     let parts = parts(document, rig)?;
     let name = |name: &Option<String>| name.clone().unwrap_or_default();
+    for &(node, _) in &rig.joints {
+        document
+            .budget
+            .spend(1, 256 + document.root.nodes[node].name.as_ref().map_or(0, String::len))?;
+    }
     let joint_names =
         rig.joints.iter().map(|&(node, _)| name(&document.root.nodes[node].name)).collect();
     let material_names = document.root.materials.iter().map(|material| name(&material.name));
@@ -49,6 +54,11 @@ pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Pla
         parts.iter().map(|part| count(&part.primitive)).max().unwrap_or(0)
     };
     let per_vertex = (4 * most(|primitive| primitive.influences.len())).max(1);
+    let vertex_bytes = 64 + 8 * per_vertex + 16 * most(|primitive| primitive.paint.len());
+    for Part { primitive, .. } in &parts {
+        document.budget.spend(primitive.positions.len(), vertex_bytes)?;
+        document.budget.spend(primitive.triangles.len() + 4 * primitive.morphs.len(), 16)?;
+    }
     let mut mesh = Mesh {
         material_names: material_names.chain([String::new()]).collect(),
         uvs: (most(|primitive| primitive.uvs.is_some().into()) > 0).then(Vec::new),
@@ -127,6 +137,7 @@ fn parts(document: &Document, rig: &mut Rig) -> Result<Vec<Part>> {
                     MAX_ITEMS,
                     "simplify the model",
                 )?;
+                document.budget.spend(1, 128)?;
                 parts.push(Part {
                     primitive: Arc::clone(&primitive),
                     joints,
@@ -150,6 +161,7 @@ fn add_joints(rig: &mut Rig, joints: Vec<(usize, DMat4)>) -> Range<usize> {
 
 fn skin_joints(document: &Document, index: Index<json::Skin>) -> Result<Vec<(usize, DMat4)>> {
     let skin = document.get(index)?;
+    document.budget.spend(skin.joints.len(), 2 * size_of::<DMat4>())?;
     let binds = match skin.inverse_bind_matrices {
         Some(matrices) => document.vectors(matrices)?,
         None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
@@ -180,9 +192,9 @@ fn instances(document: &Document, node: &json::Node) -> Result<Vec<DMat4>> {
         let translation = translations.get(at).copied().unwrap_or_default();
         Mat4::from_scale_rotation_translation(scale.into(), rotation, translation.into()).as_dmat4()
     };
-    Ok((0..translations.len().max(rotations.len()).max(scales.len()).max(1))
-        .map(instance)
-        .collect())
+    let count = translations.len().max(rotations.len()).max(scales.len()).max(1);
+    document.budget.spend(count, 2 * size_of::<DMat4>())?;
+    Ok((0..count).map(instance).collect())
 }
 
 fn append_influences(

@@ -2,6 +2,7 @@
 //! checked here as it is used, so a fault in a part that effects do not need stops no load.
 
 mod accessor;
+mod budget;
 mod clip;
 mod document;
 mod export;

@@ -43,7 +43,11 @@ impl Primitive {
             None => (0..positions.len() as u32).collect(),
         };
         check::indices("indices", indices.iter().copied(), positions.len()).map_err(malformed)?;
+        document.budget.spend(indices.len(), 24)?;
         let triangles = triangulate(mode, &indices);
+        document
+            .budget
+            .spend(positions.len(), if find(Semantic::Normals).is_some() { 0 } else { 96 })?;
         let normals = attributes
             .optional(find(Semantic::Normals))?
             .unwrap_or_else(|| normals::smooth(&positions, &triangles));
@@ -61,6 +65,7 @@ impl Primitive {
         )?;
         let mut morphs = Vec::new();
         for (number, target) in (first_target as u32..).zip(primitive.targets.iter().flatten()) {
+            document.budget.spend(positions.len(), 16)?;
             let offsets = attributes
                 .optional(target.positions)?
                 .unwrap_or_else(|| vec![[0.0; 3]; positions.len()]);

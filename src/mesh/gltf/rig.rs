@@ -24,6 +24,11 @@ impl NodeState {
         let primitives = mesh.iter().flat_map(|mesh| &mesh.primitives);
         let targets =
             primitives.map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len)).max();
+        document.budget.spend(mesh.map_or(0, |mesh| mesh.primitives.len()), 256)?;
+        document.budget.spend(
+            targets.unwrap_or(0) + mesh.and_then(|mesh| mesh.weights.as_ref()).map_or(0, Vec::len),
+            16,
+        )?;
         let mut morph_weights =
             node.weights.clone().or_else(|| mesh?.weights.clone()).unwrap_or_default();
         morph_weights.resize(targets.unwrap_or(0), 0.0);

@@ -31,7 +31,12 @@ pub(super) fn fetch(uri: &str, folder: Option<&Folders>) -> Result<Vec<u8>> {
     let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
     let path = inside(folder, &decoded)?;
     let literal = inside(folder, uri).ok().filter(|literal| !path.exists() && literal.exists());
-    read_file(&literal.unwrap_or(path))
+    let path = literal.unwrap_or(path);
+    // A pipe or a device might never end.
+    if path.exists() && !path.is_file() {
+        return Err(malformed(format_args!("`{uri}` is not a plain file")));
+    }
+    read_file(&path)
 }
 
 fn decode_data(data: &str) -> Result<Vec<u8>> {

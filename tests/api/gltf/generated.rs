@@ -206,3 +206,34 @@ fn no_cut_or_wrong_value_causes_a_panic() {
     }
     assert!(refused > 500);
 }
+
+/// Run alone, this also passes under `ulimit -v 1000000`.
+#[test]
+fn a_tiny_file_that_asks_for_much_is_refused_at_once() {
+    let accessor =
+        |count: u64, kind: &str| json!({ "componentType": 5126, "count": count, "type": kind });
+    let model = |count: u64, primitives: usize, nodes: Vec<Value>| {
+        let primitives = vec![json!({ "attributes": { "POSITION": 0, "NORMAL": 0 } }); primitives];
+        json!({ "asset": { "version": "2.0" }, "accessors": [accessor(count, "VEC3"), accessor(1 << 24, "MAT4"), accessor(200_000, "VEC3")], "meshes": [{ "primitives": primitives }], "nodes": nodes })
+    };
+    let plain = || vec![json!({ "mesh": 0 })];
+    let instanced = json!({ "mesh": 0, "extensions": { "EXT_mesh_gpu_instancing": { "attributes": { "SCALE": 2 } } } });
+    let mut skinned = model(3, 1, vec![json!({ "mesh": 0, "skin": 0 })]);
+    skinned["skins"] = json!([{ "joints": [0], "inverseBindMatrices": 1 }]);
+    let mut morphed = model(100_000, 1, plain());
+    morphed["meshes"][0]["primitives"][0]["targets"] = json!(vec![json!({}); 5000]);
+    for (document, word) in [
+        (model(4_000_000_000, 1, plain()), "4000000000"),
+        (model(1 << 24, 1, plain()), "unpacks"),
+        (model(100_000, 1000, plain()), "unpacks"),
+        (model(60, 1, vec![instanced]), "unpacks"),
+        (model(0, 3000, vec![json!({ "mesh": 0 }); 3000]), "unpacks"),
+        (skinned, "unpacks"),
+        (morphed, "unpacks"),
+        (model(3, 1, vec![json!({ "children": [1] }), json!({ "children": [0] })]), "own ancestor"),
+    ] {
+        let (text, start) = (document.to_string(), std::time::Instant::now());
+        assert_refused(Model::from_bytes(text.as_bytes()), &[word]);
+        println!("{} bytes: {:?}", text.len(), start.elapsed());
+    }
+}

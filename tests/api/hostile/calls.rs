@@ -1,0 +1,309 @@
+//! Each effect's calls.
+
+use ferrofx::*;
+
+use super::{Subject, Values};
+use crate::support::square;
+
+macro_rules! drawn {
+    () => {
+        fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
+            Self::prepare(self, frame, view)
+        }
+
+        fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
+            Self::draw(self, pass, view);
+        }
+    };
+}
+
+impl Subject for Metaballs {
+    fn create(context: &Context) -> Self {
+        Self::new(context, &Default::default()).unwrap()
+    }
+
+    fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
+        match any.below(9) {
+            0 | 1 => self.set_balls(
+                frame,
+                &any.list(|any| {
+                    Ball::new(any.vector(), any.number())
+                        .with_blend(any.number())
+                        .with_color(any.color())
+                }),
+            ),
+            2 => any.buffer(gpu).map_or(Ok(()), |buffer| {
+                self.set_ball_buffer(
+                    frame,
+                    &BallBuffer::new(&buffer)
+                        .with_capacity(any.count(3))
+                        .with_count(&buffer, 4 * u64::from(any.count(9))),
+                )
+            }),
+            3 => {
+                let material = Material::default()
+                    .with_roughness(any.number())
+                    .with_transmission(any.number())
+                    .with_refractive_index(1.0 + any.number())
+                    .with_tint_distance(any.number());
+                let settings = MetaballSettings::default()
+                    .with_material(material)
+                    .with_shadow(any.number())
+                    .with_occlusion(any.number())
+                    .with_occlusion_radius(any.number());
+                self.set_settings(
+                    &settings.with_step_budget(any.count(20)).with_downscale(any.count(4)),
+                )
+            }
+            4 => self.set_transform(any.matrix()),
+            5 => self.pick(frame, &any.list(Values::ray)).map(drop),
+            6 => self.distances(frame, &any.list(Values::vector)).map(drop),
+            7 => self.set_parameters(&any.list(|any| [any.number(); 4])),
+            _ => self.read_report(frame).map(drop),
+        }
+    }
+
+    drawn!();
+}
+
+impl Subject for Ferrofluid {
+    fn create(context: &Context) -> Self {
+        Self::new(context, &FerrofluidSettings::new(0.4).with_capacity(200)).unwrap()
+    }
+
+    fn call(&mut self, _: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
+        match any.below(11) {
+            0 => self.spawn(frame, &any.shape(), any.vector()).map(drop),
+            1 => self.add_particles(
+                frame,
+                &any.list(|any| Particle::new(any.vector()).with_velocity(any.vector())),
+            ),
+            2 => self.set_magnets(&any.list(|any| {
+                let magnet = if any.flag() {
+                    Magnet::dipole(any.vector(), any.vector(), any.number())
+                } else {
+                    Magnet::attractor(any.vector(), any.number())
+                };
+                magnet.with_radius(any.number()).with_strength(any.number())
+            })),
+            3 => self.set_colliders(&any.list(|any| {
+                [Collider::new, Collider::container][any.below(2) as usize](any.obstacle())
+                    .with_friction(any.number())
+            })),
+            4 => self.set_streams(
+                &any.list(|any| Stream::new(any.vector(), any.vector(), any.number())),
+            ),
+            5 => self.set_drains(&any.list(|any| Shape::sphere(any.vector(), 0.3 * any.number()))),
+            6 => {
+                let settings = self
+                    .settings()
+                    .clone()
+                    .with_gravity(any.vector())
+                    .with_spikiness(any.number())
+                    .with_viscosity(any.number());
+                self.set_settings(
+                    &settings.with_time_step(0.02 * any.number()).with_max_steps(any.count(4)),
+                )
+            }
+            7 => self.census(frame, &any.list(Values::shape)).map(drop),
+            _ => self.step(frame, any.number()),
+        }
+    }
+
+    fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
+        let particles = gpu.read(|frame| self.read_particles(frame)).unwrap();
+        [bytemuck::cast_slice(&particles).to_vec(), crate::plain::read(gpu, &self.balls().buffer)]
+            .concat()
+    }
+}
+
+impl Subject for Fluid {
+    fn create(context: &Context) -> Self {
+        Self::new(context, &FluidSettings::new([12, 9]).with_max_steps(2)).unwrap()
+    }
+
+    fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
+        let brush = |any: &mut Values| {
+            Brush::new(any.shape())
+                .with_velocity(any.vector())
+                .with_emit(any.number())
+                .with_erase(any.number())
+                .with_push(any.vector())
+                .with_drag(any.number())
+                .with_swell(any.number())
+        };
+        match any.below(14) {
+            0 | 1 => self.paint(frame, &any.list(brush), any.number()),
+            2 => self.set_obstacles(frame, &any.list(Values::obstacle)),
+            3 => self.set_mask(
+                frame,
+                any.texture(gpu)
+                    .map(|texture| Mask::from_texture(&texture).with_area(any.area()))
+                    .as_ref(),
+            ),
+            4 => any
+                .texture(gpu)
+                .map_or(Ok(()), |texture| self.stamp(frame, &texture, any.area(), any.number())),
+            5 => self.resize(frame, [any.count(20), any.count(20)]),
+            6 => self.scroll_to(frame, any.vector()),
+            7 => {
+                let edges = [(); 4].map(|()| {
+                    [Edge::Slip, Edge::NoSlip, Edge::Open, Edge::Inflow(Inflow::new(any.number()))]
+                        [any.below(4) as usize]
+                });
+                let settings = self
+                    .settings()
+                    .clone()
+                    .with_edges(edges)
+                    .with_viscosity(0.01 * any.number())
+                    .with_vorticity(any.number())
+                    .with_gravity(any.vector());
+                self.set_settings(
+                    frame,
+                    &settings
+                        .with_dye_scale(any.count(2))
+                        .with_cell_size(any.number())
+                        .with_ambient_density(any.number()),
+                )
+            }
+            8 => self.probe(frame, &any.list(Values::vector)).map(drop),
+            9 => self.set_transform(any.matrix()),
+            10 => self.set_style(
+                &FlatStyle::default()
+                    .with_full_scale(any.number())
+                    .with_opacity(any.number())
+                    .with_field(
+                        [FlatField::Dye, FlatField::Curl, FlatField::Pressure]
+                            [any.below(3) as usize],
+                    ),
+            ),
+            _ => self.step(frame, any.number()),
+        }
+    }
+
+    fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
+        crate::reference::half_texels(
+            &gpu.read(|frame| frame.read_texture(self.texture())).unwrap(),
+        )
+        .into_flattened()
+    }
+
+    drawn!();
+}
+
+impl Subject for Fog {
+    fn create(context: &Context) -> Self {
+        Self::new(context, &FogSettings::new(1.0)).unwrap()
+    }
+
+    fn call(&mut self, gpu: &Headless, _: &mut Frame<'_>, any: &mut Values) -> Result<()> {
+        match any.below(4) {
+            0 => any.texture(gpu).map_or(Ok(()), |texture| self.set_flow(&texture, any.area())),
+            1 => {
+                let settings = FogSettings::new(any.number())
+                    .with_up(any.vector())
+                    .with_extinction(any.number())
+                    .with_anisotropy(any.number())
+                    .with_softness(any.number());
+                let settings = settings
+                    .with_detail_size(any.number())
+                    .with_drift(any.vector())
+                    .with_wall_height(any.number());
+                self.set_settings(&settings.with_steps(any.count(8)).with_downscale(any.count(4)))
+            }
+            2 => self.set_transform(any.matrix()),
+            _ => self.step(any.number()),
+        }
+    }
+
+    drawn!();
+}
+
+impl Subject for Bubbles {
+    fn create(context: &Context) -> Self {
+        Self::new(context, &square(), &BubbleSettings::new(30)).unwrap()
+    }
+
+    fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
+        match any.below(9) {
+            0 => self.set_pose(frame, &Pose::new(vec![any.matrix(); any.count(1).min(3) as usize])),
+            1 => any.buffer(gpu).map_or(Ok(()), |buffer| {
+                self.set_vertex_buffer(
+                    frame,
+                    &VertexBuffer::new(&buffer, any.count(6).wrapping_mul(4), any.count(8))
+                        .with_normal_offset(any.count(2) & !3),
+                )
+            }),
+            2 => self.wipe(frame, &Swipe::new(any.ray(), any.ray(), any.number())),
+            3 => self.lather(frame, &Swipe::new(any.ray(), any.ray(), any.number())),
+            4 => {
+                let mut style = BubbleStyle::default()
+                    .with_foam(any.number())
+                    .with_sorted(any.flag())
+                    .with_leave_seconds(any.number())
+                    .with_grow_seconds(any.number())
+                    .with_regrow_after(any.number());
+                style.sprite = any.texture(gpu).filter(|_| any.flag());
+                self.set_style(&style)
+            }
+            5 => self.set_transform(any.matrix()),
+            6 => self.pick(frame, &any.list(Values::ray)).map(drop),
+            7 => self.read_progress(frame).map(drop),
+            _ => self.step(any.number()),
+        }
+    }
+
+    fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
+        bytemuck::cast_slice(&gpu.read(|frame| self.read_bubbles(frame)).unwrap()).to_vec()
+    }
+
+    drawn!();
+}
+
+impl Subject for Deform {
+    fn create(context: &Context) -> Self {
+        let settings =
+            DeformSettings::default().with_resolution(3).with_subdivide(30).with_pin_base(true);
+        Self::new(context, &DeformRig::new(&square(), &settings).unwrap()).unwrap()
+    }
+
+    fn call(&mut self, _: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
+        let emitter = |any: &mut Values| {
+            Emitter::new(any.vector(), any.number(), any.vector()[0])
+                .with_range(any.number())
+                .with_noise(Noise::new(any.number(), any.number()).with_offset(any.vector()))
+        };
+        match any.below(5) {
+            0 => self.set_transform(any.matrix()),
+            1 => self.set_overlay(
+                &Overlay::default().with_lattice(any.flag()).with_line_width(any.number()),
+            ),
+            2 => {
+                let mesh = Mesh::new(
+                    (0..4).map(|_| any.vector()).collect(),
+                    any.list(|any| [(); 3].map(|()| any.count(3))),
+                )?;
+                let settings = DeformSettings::default()
+                    .with_resolution(any.count(4))
+                    .with_damping(any.number())
+                    .with_up(any.vector())
+                    .with_subdivide(any.count(50));
+                let baked = DeformRig::new(&mesh, &settings.with_pin_base(true))?
+                    .bake(&any.list(emitter))?;
+                assert!(
+                    bytemuck::cast_slice::<_, f32>(&baked.vertices)
+                        .iter()
+                        .all(|value| value.is_finite())
+                );
+                Ok(())
+            }
+            _ => self.set_emitters(frame, &any.list(emitter)),
+        }
+    }
+
+    fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
+        bytemuck::cast_slice(&gpu.read(|frame| self.read_vertices(frame)).unwrap()).to_vec()
+    }
+
+    drawn!();
+}
