@@ -10,7 +10,7 @@ use demo::Outcome;
 use demo::portrait::portrait;
 use demo::shot::Shot;
 use ferrofx::{
-    BubbleSettings, BubbleStyle, Bubbles, Channel, Headless, Model, PosedVertex, Region,
+    BubbleSettings, BubbleStyle, Bubbles, Headless, Model, PaintChannel, PosedVertex, Region,
 };
 use glam::{DVec3, Vec3};
 use serde_json::{Value, json};
@@ -63,7 +63,7 @@ fn run(arguments: &Arguments) -> Outcome {
     let region = match arguments.region.clone() {
         // Plain `paint` finds the set behind any white filler, but there must be one.
         Some(Region::Auto) if model.mesh().paint(0).is_none() => {
-            Region::Paint(0, Channel::Brightness)
+            Region::Paint(0, PaintChannel::Brightness)
         }
         region => region.unwrap_or(Region::Auto),
     };
@@ -94,7 +94,9 @@ fn parse_region(text: &str) -> Result<Region, String> {
     match text.split_once(':') {
         None if text == "all" => Some(Region::All),
         None if text == "paint" => Some(Region::Auto),
-        Some(("paint", set)) => set.parse().ok().map(|set| Region::Paint(set, Channel::Brightness)),
+        Some(("paint", set)) => {
+            set.parse().ok().map(|set| Region::Paint(set, PaintChannel::Brightness))
+        }
         Some(("bone", pattern)) => Some(Region::Bones(pattern.into())),
         Some(("material", pattern)) => Some(Region::Materials(pattern.into())),
         _ => None,

@@ -8,7 +8,7 @@ use ferrofx::{
     Brush, BubbleSettings, BubbleStyle, Bubbles, Camera, Collider, Deform, DeformRig,
     DeformSettings, Emitter, Ferrofluid, FerrofluidSettings, Fluid, FluidSettings, Fog,
     FogSettings, Frame, Grain, Headless, Magnet, Material, Mesh, MetaballSettings, Metaballs,
-    Obstacle, Overlay, Pose, Ray, Shape, Stream, Swipe, Target, View, ViewInput, wgpu,
+    Obstacle, Pose, Ray, Shape, Stream, Swipe, Target, View, ViewInput, wgpu,
 };
 use glam::{Mat4, Vec3, vec3};
 
@@ -55,9 +55,7 @@ impl Game {
         let surface = Metaballs::new(context, &look)?;
 
         let floor = FluidSettings::new([64, 64])
-            .with_cell_size(4.0 / 64.0)
-            .with_origin([-2.0, 0.0, -2.0])
-            .with_axes([Vec3::X.into(), Vec3::Z.into()])
+            .with_floor(Vec3::ZERO, 4.0)
             .with_ambient_density(0.5)
             .with_density_dissipation(0.5);
         let air = Fluid::new(context, &floor)?;
@@ -70,7 +68,6 @@ impl Game {
 
         let settings = DeformSettings::default().with_resolution(8).with_pin_base(true);
         let mut tower = Deform::new(context, &DeformRig::new(&mesh, &settings)?)?;
-        tower.set_overlay(&Overlay::default().with_lattice(true).with_spheres(true))?;
         tower.set_transform(Mat4::from_translation(TOWER).to_cols_array_2d())?;
 
         Ok(Self { liquid, surface, air, fog, bubbles, tower, grain: Grain::new(context, 0.1)? })
@@ -91,13 +88,13 @@ impl Game {
         self.air.paint(frame, &[chimney, fan.with_drag(3.0).with_erase(4.0)], DT)?;
         self.air.step(frame, DT)?;
         self.fog.set_flow(self.air.texture(), self.air.area())?;
-        self.fog.step(DT)?;
+        self.fog.step(frame, DT)?;
 
         let joints = [Mat4::IDENTITY, Mat4::from_rotation_z(0.2 * sin)];
         let touch =
             |time: f32| Ray::new(PET + vec3(0.0, 0.6 + 0.4 * (3.0 * time).sin(), 2.0), -Vec3::Z);
         self.bubbles.set_pose(frame, &Pose::new(joints.map(|joint| joint.to_cols_array_2d())))?;
-        self.bubbles.step(DT)?;
+        self.bubbles.step(frame, DT)?;
         self.bubbles.wipe(frame, &Swipe::new(touch(seconds - DT), touch(seconds), 0.15))?;
 
         let pull = Emitter::new(0.4 * orbit + Vec3::Y, 0.3, 0.12);
@@ -144,7 +141,7 @@ impl Game {
         let particles = gpu.read(|frame| self.liquid.read_particles(frame))?;
         finite("particles", particles.iter().flat_map(|p| [p.position, p.velocity]))?;
         let points = [-1.5, -1.0, 0.0, 1.0, 1.5].map(|z| [0.0, 0.0, z]);
-        let probes = gpu.read(|frame| self.air.probe(frame, &points))?;
+        let probes = gpu.read(|frame| self.air.read_probes(frame, &points))?;
         finite("fluid probes", probes.iter().flat_map(|p| [p.velocity, p.dye, [p.density; 3]]))?;
         let bubbles = gpu.read(|frame| self.bubbles.read_bubbles(frame))?;
         finite("bubbles", bubbles.iter().flat_map(|b| [b.center, [b.radius; 3]]))?;
@@ -234,14 +231,12 @@ fn play(Options { frames, size }: Options) -> Result<()> {
         let mut frame = gpu.context().frame(&mut encoder);
         game.simulate(&mut frame, number as f32 * DT)?;
         pending.push_back(game.bubbles.read_progress(&mut frame)?);
-        drop(frame);
         // A game draws its opaque meshes here.
-        drop(begin_pass(&mut encoder, &attachments, true));
-        let mut frame = gpu.context().frame(&mut encoder);
+        drop(begin_pass(frame.encoder(), &attachments, true));
         view.update(&mut frame, &input)?;
         game.prepare(&mut frame, &view)?;
+        game.draw(&mut begin_pass(frame.encoder(), &attachments, false), &view);
         drop(frame);
-        game.draw(&mut begin_pass(&mut encoder, &attachments, false), &view);
         // Waiting stands in for a swapchain, without which frames would pile up in memory.
         gpu.submit(encoder)?;
 

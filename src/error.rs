@@ -127,7 +127,7 @@ pub enum Error {
     /// A file could not be read.
     #[error("cannot read {}: {cause}", path.display())]
     #[non_exhaustive]
-    Io {
+    Read {
         /// The file.
         path: PathBuf,
         /// What the system said.

@@ -47,6 +47,11 @@ impl Grain {
         grain.set_amount(amount).map(|()| grain)
     }
 
+    /// The amount in use.
+    pub fn amount(&self) -> f32 {
+        self.amount
+    }
+
     /// Changes the amount from the next `prepare` on.
     ///
     /// # Errors

@@ -40,22 +40,22 @@ mod metaballs;
 mod shader_tests;
 
 pub use bubbles::{
-    Amount, Bubble, BubbleSettings, BubbleStyle, Bubbles, Channel, MeshHit, Progress, Region,
-    Swipe, WipeState,
+    Bubble, BubbleAmount, BubbleSettings, BubbleState, BubbleStyle, Bubbles, MeshHit, PaintChannel,
+    Region, Swipe, WipeProgress,
 };
 #[cfg(feature = "serde")]
 pub use deform::Recipe;
 pub use deform::{
-    Baked, Deform, DeformRig, DeformSettings, DeformedVertex, Emitter, Lattice, LatticeNode, Noise,
-    Overlay,
+    Baked, Deform, DeformRig, DeformSettings, DeformStyle, DeformedVertex, Emitter, EmitterNoise,
+    Lattice, LatticeNode,
 };
 pub use error::{Error, Result};
 pub use ferrofluid::{
     Census, Collider, Ferrofluid, FerrofluidSettings, Magnet, Particle, Stream, Tally,
 };
 pub use fluid::{
-    Brush, Edge, FlatField, FlatStyle, Fluid, FluidSettings, FluidState, Force, Inflow, Mask,
-    Probe, Quality, Residual,
+    Brush, Edge, Fluid, FluidField, FluidSettings, FluidState, FluidStyle, Force, Inflow, Probe,
+    Residual, WallMask,
 };
 pub use fog::{Fog, FogSettings};
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::{Error, Result};
 
 pub(crate) fn read(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })?;
+    let bytes = std::fs::read(path).map_err(|cause| Error::Read { path: path.into(), cause })?;
     Ok(decode(&bytes))
 }
 

@@ -22,7 +22,7 @@ pub fn place(timer: &Timer, count: u32) -> Outcome<Row> {
         let [from, to] = [-0.5, 0.5].map(|x| Ray::new([0.0, 2.0, 6.0], [x, -1.0, -6.0]));
         let mut play = |frame: &mut ferrofx::Frame<'_>, pose: &Pose, dt: f32| {
             bubbles.set_pose(frame, pose)?;
-            bubbles.step(dt)?;
+            bubbles.step(frame, dt)?;
             bubbles.wipe(frame, &Swipe::new(from, to, 0.2))
         };
         let timing = timer.time_frame(|frame| {

@@ -107,19 +107,16 @@ fn stir(fluid: &mut Fluid, frame: &mut ferrofx::Frame<'_>, seconds: f32) -> ferr
     fluid.step(frame, STEP)
 }
 
-pub fn step(timer: &Timer, side: u32, quality: ferrofx::Quality) -> Outcome<Row> {
+pub fn step(timer: &Timer, settings: FluidSettings) -> Outcome<Row> {
     let gpu = &timer.gpu;
-    let mut fluid = Fluid::new(
-        gpu.context(),
-        &FluidSettings::new([side; 2]).with_quality(quality).with_time_step(STEP),
-    )?;
+    let mut fluid = Fluid::new(gpu.context(), &settings.with_time_step(STEP))?;
     let mut seconds = 0.0;
     let ours = timer.time_frame(|frame| {
         seconds += STEP;
         stir(&mut fluid, frame, seconds)
     })?;
     let residual = gpu.read(|frame| fluid.read_residual(frame))?;
-    let allowed = if quality == ferrofx::Quality::Phone { 0.5 } else { 0.1 };
+    let allowed = if fluid.settings().solver == ferrofx::Solver::Multigrid(1) { 0.5 } else { 0.1 };
     require(residual.after < allowed * residual.before, format_args!("{residual:?}"))?;
     let cells = half_texels(&gpu.read(|frame| frame.read_texture(fluid.texture()))?);
     let share = |test: fn(&[f32; 4]) -> bool| {

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use ferrofx::{FerrofluidSettings, FogSettings, MetaballSettings, Quality};
+use ferrofx::{FerrofluidSettings, FluidSettings, FogSettings, MetaballSettings};
 use serde_json::json;
 use timer::{Timer, Timing};
 
@@ -38,10 +38,10 @@ const ROWS: &[(&str, Measure)] = &[
     ("sweeps-4096", |timer| sweeps::measure(timer, timer.size(4096, 128))),
     ("project-empty-1024", |timer| fluid::project(timer, "empty")),
     ("project-rooms-1024", |timer| fluid::project(timer, "rooms U")),
-    ("fluid-1024", |timer| fluid::step(timer, timer.size(1024, 96), Quality::Default)),
-    ("fluid-810", |timer| fluid::step(timer, timer.size(810, 80), Quality::Default)),
-    ("fluid-256", |timer| fluid::step(timer, timer.size(256, 64), Quality::Default)),
-    ("fluid-phone", |timer| fluid::step(timer, timer.size(128, 64), Quality::Phone)),
+    ("fluid-1024", |timer| fluid::step(timer, FluidSettings::new([timer.size(1024, 96); 2]))),
+    ("fluid-810", |timer| fluid::step(timer, FluidSettings::new([timer.size(810, 80); 2]))),
+    ("fluid-256", |timer| fluid::step(timer, FluidSettings::new([timer.size(256, 64); 2]))),
+    ("fluid-phone", |timer| fluid::step(timer, FluidSettings::phone([timer.size(128, 64); 2]))),
     ("fog", |timer| fluid::fog(timer, [1920, 1080], FogSettings::new(0.1))),
     ("fog-10x", |timer| fluid::fog(timer, [6072, 3415], FogSettings::new(0.1))),
     ("fog-phone", |timer| fluid::fog(timer, [1920, 1080], FogSettings::phone(0.1))),

@@ -55,8 +55,10 @@ pub fn run(gpu: &Headless, quick: bool) -> Result<bool> {
             .with_time_step(1.0 / side as f32);
         let mut fluid = Fluid::new(gpu.context(), &settings)?;
         crate::advance(gpu, &mut fluid, seconds)?;
-        let on_upright = gpu.read(|frame| fluid.probe(frame, &U.map(|row| [0.5, row[0], 0.0])))?;
-        let on_level = gpu.read(|frame| fluid.probe(frame, &V.map(|row| [row[0], 0.5, 0.0])))?;
+        let on_upright =
+            gpu.read(|frame| fluid.read_probes(frame, &U.map(|row| [0.5, row[0], 0.0])))?;
+        let on_level =
+            gpu.read(|frame| fluid.read_probes(frame, &V.map(|row| [row[0], 0.5, 0.0])))?;
 
         println!("\nCavity at Re {reynolds} on {side}x{side}");
         println!(

@@ -56,7 +56,8 @@ pub struct BubbleStyle {
     pub leave_seconds: f32,
     /// How long a bubble takes to grow back.
     pub grow_seconds: f32,
-    /// The most seconds before a wiped bubble starts to grow back on its own, if it does.
+    /// The most seconds before a wiped bubble starts to grow back on its own. By default, it never
+    /// does.
     pub regrow_after: Option<f32>,
 }
 

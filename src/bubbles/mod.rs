@@ -8,6 +8,7 @@ mod life;
 mod on_cpu;
 mod on_gpu;
 mod placement;
+mod reading;
 mod region;
 mod scatter;
 mod settings;
@@ -16,26 +17,23 @@ mod sort;
 mod state;
 mod swipe;
 
-use glam::{DMat4, Vec3};
+use glam::DMat4;
 
 use film::BILLBOARD;
 pub use film::BubbleStyle;
 use life::{GONE, Pace, WHOLE};
 use placement::Placement;
-pub use region::{Channel, Region};
-pub use settings::{Amount, BubbleSettings};
+pub use region::{PaintChannel, Region};
+pub use settings::{BubbleAmount, BubbleSettings};
 use sort::Sorter;
 use state::Identity;
-pub use state::{Progress, WipeState};
-use swipe::{MAX_RAYS, MISS, SkinRay, Stroke};
+pub use state::{BubbleState, WipeProgress};
+use swipe::{MISS, Stroke};
 pub use swipe::{MeshHit, Swipe};
 
 use crate::gpu::{Bindable, Constant, Once};
 use crate::view::{Drawing, PerView};
-use crate::{
-    Context, Error, Frame, Matrix, Mesh, Pose, PosedVertex, Ray, Readback, Result, VertexBuffer,
-    View, check, wgpu,
-};
+use crate::{Context, Error, Frame, Matrix, Mesh, Pose, Result, VertexBuffer, View, check, wgpu};
 
 const WORKGROUP: u32 = 256;
 const CONSTANTS: &[Constant] = &[
@@ -217,7 +215,8 @@ impl Bubbles {
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
-    pub fn step(&mut self, dt: f32) -> Result<()> {
+    pub fn step(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
         check::number("dt", dt, 0.0..=f32::MAX)?;
         self.seconds += f64::from(dt.min(1.0));
         self.owed_seconds = (self.owed_seconds + dt).min(check::HUGE);
@@ -242,30 +241,34 @@ impl Bubbles {
     }
 
     /// Brings all bubbles back at once.
-    pub fn restore(&mut self) {
-        self.load(vec![WHOLE; self.count() as usize]);
+    ///
+    /// # Errors
+    /// If the frame is of another context.
+    pub fn reset(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.load(frame, vec![WHOLE; self.count() as usize])
     }
 
     /// Takes all bubbles away at once.
-    pub fn clear(&mut self) {
-        self.load(vec![GONE; self.count() as usize]);
+    ///
+    /// # Errors
+    /// As [`Self::reset`].
+    pub fn wipe_all(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.load(frame, vec![GONE; self.count() as usize])
     }
 
     /// Puts back what [`read_state`](Self::read_state) gave.
     ///
     /// # Errors
     /// [`Error::InvalidState`] if it is of another count, mesh or seed.
-    pub fn load_state(&mut self, state: &WipeState) -> Result<()> {
+    pub fn load_state(&mut self, frame: &mut Frame<'_>, state: &BubbleState) -> Result<()> {
         if state.identity != self.identity {
             return Err(Error::InvalidState(format!(
                 "it is for {:?}, and these are {:?}",
                 state.identity, self.identity
             )));
         }
-        self.load(
-            state.wiped.iter().map(|&is_wiped| if is_wiped { GONE } else { WHOLE }).collect(),
-        );
-        Ok(())
+        let life = |&is_wiped| if is_wiped { GONE } else { WHOLE };
+        self.load(frame, state.wiped.iter().map(life).collect())
     }
 
     /// Builds the pipeline for a view now, rather than in its first `prepare`.
@@ -313,102 +316,11 @@ impl Bubbles {
         }
     }
 
-    /// Where each ray first meets the posed mesh, from either side.
-    ///
-    /// # Errors
-    /// If a ray is not finite or has no direction, there are more than 256, or too many readbacks
-    /// are pending.
-    pub fn pick(
-        &mut self,
-        frame: &mut Frame<'_>,
-        rays: &[Ray],
-    ) -> Result<Readback<Vec<Option<MeshHit>>>> {
-        check::at_most("rays", rays.len() as u64, MAX_RAYS as u64, "ask in several calls")?;
-        let in_model = Ray::all_in_model(rays, self.transform)?;
-        self.sync(frame)?;
-        let cast = self.placement.cast(
-            frame,
-            in_model.iter().map(|ray| SkinRay::new(ray.origin, ray.direction)).collect(),
-        )?;
-        let rays = rays.to_vec();
-        Ok(cast.map(move |cast| {
-            let hit = |(index, found): (usize, SkinRay)| {
-                let distance = (f64::from(found.distance) / in_model[index].stretch) as f32;
-                (found.distance < MISS)
-                    .then(|| MeshHit { position: rays[index].point_at(distance), distance })
-            };
-            cast.into_iter().enumerate().map(hit).collect()
-        }))
-    }
-
-    /// How clean the character is, and where bubbles have vanished since the last call.
-    ///
-    /// # Errors
-    /// If the frame is of another context, or too many readbacks are pending.
-    pub fn read_progress(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Progress>> {
-        self.catch_up(frame)?;
-        let (count, transform) = (self.count(), self.transform);
-        let in_world = move |bubble: Bubble| Bubble {
-            center: transform
-                .transform_point3(Vec3::from(bubble.center).as_dvec3())
-                .as_vec3()
-                .into(),
-            radius: bubble.radius * transform.determinant().abs().cbrt() as f32,
-        };
-        Ok(self.placement.take_pops(frame)?.map(move |(counts, pops)| Progress {
-            clean: if count == 0 { 1.0 } else { counts.wiped as f32 / count as f32 },
-            pop_count: counts.pops,
-            pops: pops.into_iter().map(in_world).collect(),
-        }))
-    }
-
-    /// Which bubbles are wiped, for a saved game.
-    ///
-    /// # Errors
-    /// As [`Self::read_progress`].
-    pub fn read_state(&mut self, frame: &mut Frame<'_>) -> Result<Readback<WipeState>> {
-        self.catch_up(frame)?;
-        let identity = self.identity;
-        let state = move |lives: Vec<f32>| WipeState {
-            identity,
-            wiped: lives.into_iter().map(life::is_wiped).collect(),
-        };
-        Ok(self.placement.read_lives(frame)?.map(state))
-    }
-
-    /// The bubbles in model space, always in the same order.
-    ///
-    /// # Errors
-    /// As [`Self::read_progress`].
-    pub fn read_bubbles(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<Bubble>>> {
-        self.catch_up(frame)?;
-        frame.read_items(self.placement.bubbles(), self.count() as usize)
-    }
-
-    /// Each bubble's point on the skin, likewise.
-    ///
-    /// # Errors
-    /// As [`Self::read_progress`].
-    pub fn read_anchors(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<[f32; 3]>>> {
-        self.catch_up(frame)?;
-        self.update(frame, 0.0, None)?;
-        let unlifted = self.read_bubbles(frame);
-        self.update(frame, self.lift, None)?;
-        Ok(unlifted?.map(|bubbles| bubbles.iter().map(|bubble| bubble.center).collect()))
-    }
-
-    /// The mesh's posed vertices, as the bubbles see them.
-    ///
-    /// # Errors
-    /// As [`Self::read_progress`].
-    pub fn read_vertices(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<PosedVertex>>> {
-        self.sync(frame)?;
-        self.placement.read_vertices(frame)
-    }
-
-    fn load(&mut self, lives: Vec<f32>) {
+    fn load(&mut self, frame: &mut Frame<'_>, lives: Vec<f32>) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
         self.placement.load(lives);
         (self.owed_seconds, self.updated) = (0.0, Once::default());
+        Ok(())
     }
 
     fn sync(&mut self, frame: &mut Frame<'_>) -> Result<()> {
@@ -449,7 +361,7 @@ pub(crate) static SHADERS: &[&crate::gpu::Shader] = &[
 pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[
     Bubble::TWIN,
     Pace::TWIN,
-    SkinRay::TWIN,
+    swipe::SkinRay::TWIN,
     scatter::Anchor::TWIN,
     skinning::SkinParams::TWIN,
     skinning::VertexLayout::TWIN,

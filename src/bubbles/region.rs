@@ -15,7 +15,7 @@ pub enum Region {
     /// The whole surface, evenly.
     All,
     /// One channel of one set of vertex colours.
-    Paint(usize, Channel),
+    Paint(usize, PaintChannel),
     /// The skin weights of the joints whose names match a pattern with `*`, `?` and `[..]`.
     Bones(String),
     /// The materials whose names match such a pattern.
@@ -32,7 +32,7 @@ pub enum Region {
 /// A number taken from a colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Channel {
+pub enum PaintChannel {
     /// The largest of red, green and blue.
     Brightness,
     /// Red.
@@ -45,7 +45,7 @@ pub enum Channel {
     Alpha,
 }
 
-impl Channel {
+impl PaintChannel {
     pub(super) fn of(self, [red, green, blue, alpha]: [f32; 4]) -> f32 {
         match self {
             Self::Brightness => red.max(green).max(blue),
@@ -88,10 +88,10 @@ impl<'a> Weight<'a> {
             Region::All => {}
             Region::Auto => {
                 let is_filler = |paint: &Paint| {
-                    paint.colors.iter().all(|&color| Channel::Brightness.of(color) > 0.999)
+                    paint.colors.iter().all(|&color| PaintChannel::Brightness.of(color) > 0.999)
                 };
                 if let Some(paint) = mesh.paint.iter().find(|paint| !is_filler(paint)) {
-                    self.multiply_paint(paint, Channel::Brightness);
+                    self.multiply_paint(paint, PaintChannel::Brightness);
                 }
             }
             Region::Paint(set, channel) => {
@@ -143,7 +143,7 @@ impl<'a> Weight<'a> {
         Ok(())
     }
 
-    fn multiply_paint(&mut self, paint: &Paint, channel: Channel) {
+    fn multiply_paint(&mut self, paint: &Paint, channel: PaintChannel) {
         self.multiply_vertices(paint.colors.iter().map(|&color| channel.of(color).max(0.0)));
         paint.unpainted.iter().for_each(|vertices| self.vertices[vertices.clone()].fill(0.0));
     }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use glam::{DMat3, DVec3, I64Vec3, Vec3};
 
 use super::region::Weight;
-use super::{Amount, Bubble, BubbleSettings};
+use super::{Bubble, BubbleAmount, BubbleSettings};
 use crate::random::Random;
 use crate::{Context, Error, Mesh, PosedVertex, Result, pattern};
 
@@ -169,8 +169,8 @@ pub(super) fn scatter(
         )));
     }
     let count = match settings.amount {
-        Amount::Count(count) => count as usize,
-        Amount::Density(density) => (f64::from(density) * total).round() as usize,
+        BubbleAmount::Count(count) => count as usize,
+        BubbleAmount::Density(density) => (f64::from(density) * total).round() as usize,
     };
     context.require_items("bubbles", count, size_of::<Bubble>())?;
     let mut random = Random::new(settings.seed);

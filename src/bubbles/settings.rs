@@ -4,14 +4,14 @@ use crate::{Result, check};
 /// How many bubbles to scatter.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Amount {
+pub enum BubbleAmount {
     /// This many in all.
     Count(u32),
     /// This many for each unit of the rest pose's area, where the region's weight is 1.
     Density(f32),
 }
 
-impl From<u32> for Amount {
+impl From<u32> for BubbleAmount {
     fn from(count: u32) -> Self {
         Self::Count(count)
     }
@@ -23,7 +23,7 @@ impl From<u32> for Amount {
 #[non_exhaustive]
 pub struct BubbleSettings {
     /// How many to scatter.
-    pub amount: Amount,
+    pub amount: BubbleAmount,
     /// Where they go.
     pub region: Region,
     /// The least distance between two, in the rest pose. If that leaves too little room, there are
@@ -41,8 +41,8 @@ pub struct BubbleSettings {
 }
 
 impl BubbleSettings {
-    /// A foam on the mesh's painted parts, by a count or an [`Amount`].
-    pub fn new(amount: impl Into<Amount>) -> Self {
+    /// A foam on the mesh's painted parts, by a count or an [`BubbleAmount`].
+    pub fn new(amount: impl Into<BubbleAmount>) -> Self {
         Self {
             amount: amount.into(),
             region: Region::Auto,
@@ -64,7 +64,7 @@ impl BubbleSettings {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        if let Amount::Density(density) = self.amount {
+        if let BubbleAmount::Density(density) = self.amount {
             check::number("density", density, 0.0..=f32::MAX)?;
         }
         if let Some([smallest, largest]) = self.radius {

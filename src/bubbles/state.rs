@@ -5,18 +5,18 @@ use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"FFXWIPES";
 const FORMAT: u32 = 1;
-/// How many pops one [`Progress`] lists.
+/// How many pops one [`WipeProgress`] lists.
 pub(super) const MAX_POPS: usize = 256;
 
 /// What [`Bubbles::read_progress`](crate::Bubbles::read_progress) found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Progress {
+pub struct WipeProgress {
     /// The share of the bubbles that are wiped: exactly 1 when all are, or if there are none.
     pub clean: f32,
     /// How many have vanished since the last read.
     pub pop_count: u32,
-    /// Up to 256 of those, in world space and in no order.
+    /// Up to 256 of those, in no order.
     pub pops: Vec<Bubble>,
 }
 
@@ -30,12 +30,12 @@ pub(super) struct Identity {
 
 /// Which bubbles are wiped, to be put back on the same mesh with the same settings.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct WipeState {
+pub struct BubbleState {
     pub(super) identity: Identity,
     pub(super) wiped: Vec<bool>,
 }
 
-impl WipeState {
+impl BubbleState {
     /// A bit for each bubble. Every later release reads these bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Identity { bubbles, triangles, seed } = self.identity;

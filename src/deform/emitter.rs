@@ -23,14 +23,14 @@ pub struct Emitter {
     /// Its size as drawn.
     pub radius: f32,
     /// How many radii far it reaches.
-    #[cfg_attr(feature = "serde", serde(default = "Emitter::usual_range"))]
-    pub range: f32,
-    /// About how far it moves what is nearest: toward it if positive, and away if negative. A fifth
-    /// of its reach looks good, and more than all of it does no more.
+    #[cfg_attr(feature = "serde", serde(default = "Emitter::usual_multiplier"))]
+    pub range_multiplier: f32,
+    /// A length: about how far it moves what is nearest, toward it if positive and away if negative.
+    /// A fifth of its reach looks good, and more than all of it does no more.
     pub strength: f32,
     /// Makes its force uneven.
     #[cfg_attr(feature = "serde", serde(default))]
-    pub noise: Noise,
+    pub noise: EmitterNoise,
 }
 
 /// Smooth noise that multiplies an emitter's force.
@@ -41,7 +41,7 @@ pub struct Emitter {
     serde(default, deny_unknown_fields)
 )]
 #[non_exhaustive]
-pub struct Noise {
+pub struct EmitterNoise {
     /// Bumps in each model unit.
     pub frequency: f32,
     /// From 0 to 1: the share by which the force varies each way.
@@ -50,7 +50,7 @@ pub struct Noise {
     pub offset: [f32; 3],
 }
 
-impl Noise {
+impl EmitterNoise {
     /// With no offset.
     pub fn new(frequency: f32, amplitude: f32) -> Self {
         Self { frequency, amplitude, offset: [0.0; 3] }
@@ -67,18 +67,18 @@ impl Emitter {
         Self {
             position: position.into(),
             radius,
-            range: Self::usual_range(),
+            range_multiplier: Self::usual_multiplier(),
             strength,
-            noise: Noise::default(),
+            noise: EmitterNoise::default(),
         }
     }
 
     setters! {
-        with_range => range: f32,
-        with_noise => noise: Noise,
+        with_range_multiplier => range_multiplier: f32,
+        with_noise => noise: EmitterNoise,
     }
 
-    fn usual_range() -> f32 {
+    fn usual_multiplier() -> f32 {
         2.0
     }
 
@@ -93,7 +93,7 @@ impl Emitter {
             let name = |field| Field("emitters", index, field);
             check::numbers(name("position"), &emitter.position, check::ANY)?;
             check::number(name("radius"), emitter.radius, check::NOT_NEGATIVE)?;
-            check::number(name("range"), emitter.range, check::NOT_NEGATIVE)?;
+            check::number(name("range_multiplier"), emitter.range_multiplier, check::NOT_NEGATIVE)?;
             check::number(name("strength"), emitter.strength, check::ANY)?;
             check::number(name("noise.frequency"), emitter.noise.frequency, check::NOT_NEGATIVE)?;
             check::number(name("noise.amplitude"), emitter.noise.amplitude, check::UNIT)?;
@@ -107,8 +107,8 @@ impl Emitter {
         const FARTHEST: f32 = 1e6;
         Self::check_all(emitters)?;
         let pack = |emitter: &Self| {
-            let Noise { frequency, amplitude, offset } = emitter.noise;
-            let reach = (emitter.radius * emitter.range / grid.cell_size).min(FARTHEST);
+            let EmitterNoise { frequency, amplitude, offset } = emitter.noise;
+            let reach = (emitter.radius * emitter.range_multiplier / grid.cell_size).min(FARTHEST);
             let corner =
                 grid.origin.as_dvec3() * f64::from(frequency) + Vec3::from(offset).as_dvec3();
             PackedEmitter {

@@ -19,9 +19,9 @@ mod settings;
 
 use glam::{DMat4, Vec4};
 
-pub use emitter::{Emitter, Noise};
+pub use emitter::{Emitter, EmitterNoise};
 use on_gpu::OnGpu;
-pub use overlay::Overlay;
+pub use overlay::DeformStyle;
 use overlay::{LINES, Line};
 #[cfg(feature = "serde")]
 pub use recipe::Recipe;
@@ -92,7 +92,7 @@ pub struct Deform {
     indices: wgpu::Buffer,
     attributes: wgpu::Buffer,
     transform: DMat4,
-    overlay: Overlay,
+    overlay: DeformStyle,
     lines: Mirror<Line>,
     are_lines_current: bool,
     views: PerView<Lines>,
@@ -135,7 +135,7 @@ impl Deform {
             indices: context.array_with("deformed indices", mesh.triangles(), Usage::INDEX),
             attributes: context.array_with("deformed attributes", &attributes, Usage::VERTEX),
             transform: DMat4::IDENTITY,
-            overlay: Overlay::default(),
+            overlay: DeformStyle::default(),
             lines: Mirror::new(context, "deform overlay", Usage::VERTEX),
             are_lines_current: false,
             views: PerView::new(),
@@ -196,14 +196,19 @@ impl Deform {
         Ok(())
     }
 
-    /// Chooses what is drawn, from the next `prepare` on.
+    /// The overlay's style.
+    pub fn style(&self) -> &DeformStyle {
+        &self.overlay
+    }
+
+    /// Changes that from the next `prepare` on.
     ///
     /// # Errors
     /// If the line width is out of range.
-    pub fn set_overlay(&mut self, overlay: &Overlay) -> Result<()> {
-        overlay.check()?;
-        self.are_lines_current &= *overlay == self.overlay;
-        self.overlay = *overlay;
+    pub fn set_style(&mut self, style: &DeformStyle) -> Result<()> {
+        style.check()?;
+        self.are_lines_current &= *style == self.overlay;
+        self.overlay = style.clone();
         Ok(())
     }
 
@@ -223,7 +228,7 @@ impl Deform {
         let state = view.state_for(&self.context, frame)?;
         self.catch_up(frame)?;
         if !std::mem::replace(&mut self.are_lines_current, true) {
-            let (bound, overlay) = (&self.rig.0, self.overlay);
+            let (bound, overlay) = (&self.rig.0, &self.overlay);
             let emitters = Emitter::pack_all(&self.emitters, &bound.grid)?;
             let lattice = overlay
                 .lattice

@@ -38,10 +38,10 @@ pub(super) static LINES: DrawShader = DrawShader {
 /// Its start with its width in pixels, its end with 1 if nothing hides it, and its colour.
 pub(super) type Line = [Vec4; 3];
 
-/// What [`Deform::draw`](crate::Deform::draw) shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What [`Deform::draw`](crate::Deform::draw) shows: by default, both the lattice and the spheres.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Overlay {
+pub struct DeformStyle {
     /// The lattice's outer nodes, from blue where there is no force to red.
     pub lattice: bool,
     /// The emitters, red for a pull and blue for a push, each within its fainter reach.
@@ -51,13 +51,13 @@ pub struct Overlay {
     pub line_width: f32,
 }
 
-impl Default for Overlay {
+impl Default for DeformStyle {
     fn default() -> Self {
         Self { lattice: true, spheres: true, line_width: 1.5 }
     }
 }
 
-impl Overlay {
+impl DeformStyle {
     setters! {
         with_lattice => lattice: bool,
         with_spheres => spheres: bool,
@@ -93,7 +93,8 @@ impl Overlay {
             if emitter.strength < 0.0 { BLUE } else { RED },
             self.line_width,
         );
-        let spheres = [(emitter.radius, 1.5, 1.0), (emitter.radius * emitter.range, 0.7, 0.35)];
+        let spheres =
+            [(emitter.radius, 1.5, 1.0), (emitter.radius * emitter.range_multiplier, 0.7, 0.35)];
         spheres.into_iter().flat_map(move |(radius, boldness, alpha)| {
             (0..3).flat_map(move |axis| {
                 let point = move |side: u8| {

@@ -82,7 +82,7 @@ impl Recipe {
     /// Reads a file, however an editor has saved it.
     ///
     /// # Errors
-    /// As [`Self::from_json`], or [`Error::Io`].
+    /// As [`Self::from_json`], or [`Error::Read`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::from_json(&text::read(path.as_ref())?)
     }

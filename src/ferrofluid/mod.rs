@@ -102,7 +102,7 @@ impl Ferrofluid {
         &self.settings
     }
 
-    /// Changes the settings. A new seed counts from the next [`clear`](Self::clear) on.
+    /// Changes the settings. A new seed counts from the next [`reset`](Self::reset) on.
     ///
     /// # Errors
     /// If one is out of range, or the particle size or capacity differs.
@@ -158,7 +158,7 @@ impl Ferrofluid {
     }
 
     /// Fills a shape with liquid that moves at `velocity`, and returns how many particles that
-    /// takes. The [census](Self::census) counts any for which there is no room left.
+    /// takes. The [census](Self::read_census) counts any for which there is no room left.
     ///
     /// # Errors
     /// If the shape is a plane, out of range, or holds more than the capacity.
@@ -198,7 +198,7 @@ impl Ferrofluid {
     ///
     /// # Errors
     /// If the frame is of another context.
-    pub fn clear(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+    pub fn reset(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         self.pool.clear();
         self.sources.reseed(self.settings.seed);
@@ -242,7 +242,11 @@ impl Ferrofluid {
     ///
     /// # Errors
     /// If a shape is out of range, there are more than 256, or too many readbacks are pending.
-    pub fn census(&mut self, frame: &mut Frame<'_>, shapes: &[Shape]) -> Result<Readback<Census>> {
+    pub fn read_census(
+        &mut self,
+        frame: &mut Frame<'_>,
+        shapes: &[Shape],
+    ) -> Result<Readback<Census>> {
         let shapes = self.packed("shapes", shapes)?;
         self.catch_up(frame)?;
         self.queries.census(frame, &self.pool, &self.settings, shapes)

@@ -26,7 +26,7 @@ pub struct Tally {
     pub velocity: [f32; 3],
 }
 
-/// What [`Ferrofluid::census`](crate::Ferrofluid::census) found.
+/// What [`Ferrofluid::read_census`](crate::Ferrofluid::read_census) found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Census {
@@ -34,7 +34,7 @@ pub struct Census {
     pub all: Tally,
     /// Those inside each of the shapes.
     pub inside: Vec<Tally>,
-    /// How many could not be added for lack of capacity, since the liquid was last cleared.
+    /// How many could not be added for lack of capacity, since the liquid was last reset.
     pub turned_away: u32,
 }
 

@@ -15,7 +15,8 @@ const MAX_CAPACITY: u32 = 1 << 21;
 pub struct FerrofluidSettings {
     /// How far apart particles are, from 1e-6 to 1e6. Spikes stand about three of these apart.
     pub particle_size: f32,
-    /// The most particles there can be, up to 2,097,152. Unused room costs only memory.
+    /// The most particles there can be, up to 2,097,152; 131,072 unless set. Unused room costs
+    /// only memory.
     pub capacity: u32,
     /// In units a second squared. At the default time step it may be 162 particle sizes, and four
     /// times that at half the step.
@@ -29,7 +30,7 @@ pub struct FerrofluidSettings {
     /// From 0, watery, to 1, syrupy.
     pub viscosity: f32,
     /// From 0 to 1: how much the air holds it back.
-    pub drag: f32,
+    pub air_resistance: f32,
     /// The seconds of one substep, from 1e-4 to 1. This is the liquid's pace: half the step makes
     /// everything happen twice as fast, for twice the work.
     pub time_step: f32,
@@ -52,7 +53,7 @@ impl FerrofluidSettings {
             magnetism: 1.0,
             stickiness: 0.5,
             viscosity: 0.1,
-            drag: 0.04,
+            air_resistance: 0.04,
             time_step: 1.0 / 240.0,
             max_steps: 8,
             seed: 0,
@@ -73,7 +74,7 @@ impl FerrofluidSettings {
 
     /// Quick beads that wet nothing.
     pub fn mercury(particle_size: f32) -> Self {
-        Self { viscosity: 0.0, stickiness: 0.0, drag: 0.01, ..Self::new(particle_size) }
+        Self { viscosity: 0.0, stickiness: 0.0, air_resistance: 0.01, ..Self::new(particle_size) }
     }
 
     setters! {
@@ -83,7 +84,7 @@ impl FerrofluidSettings {
         with_magnetism => magnetism: f32,
         with_stickiness => stickiness: f32,
         with_viscosity => viscosity: f32,
-        with_drag => drag: f32,
+        with_air_resistance => air_resistance: f32,
         with_time_step => time_step: f32,
         with_max_steps => max_steps: u32,
         with_seed => seed: u64,
@@ -114,7 +115,7 @@ impl FerrofluidSettings {
         check::number("magnetism", self.magnetism, 0.0..=2.0)?;
         check::number("stickiness", self.stickiness, check::UNIT)?;
         check::number("viscosity", self.viscosity, check::UNIT)?;
-        check::number("drag", self.drag, check::UNIT)?;
+        check::number("air_resistance", self.air_resistance, check::UNIT)?;
         check::number("time_step", self.time_step, 1e-4..=1.0)?;
         check::number("max_steps", self.max_steps, 1..=64)?;
         let most = MAX_GRAVITY * self.acceleration_unit();

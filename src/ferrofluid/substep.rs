@@ -95,7 +95,7 @@ impl Stepper {
         let params = StepParams {
             table: Table::new(pool.used),
             gravity: Vec3::from(settings.gravity) / settings.acceleration_unit(),
-            damping: (-STEP * settings.drag).exp(),
+            damping: (-STEP * settings.air_resistance).exp(),
             spikiness: settings.spikiness,
             viscosity: 0.35 + 1.8 * settings.viscosity,
             magnetism: settings.magnetism,

@@ -12,10 +12,10 @@ use crate::view::{Drawing, PerView, VIEW_CONSTANT, ViewState};
 use crate::{Context, Frame, Result, View, check, wgpu};
 
 const FIELDS: &[Constant] = &[
-    Constant::U32("DYE", FlatField::Dye as u32),
-    Constant::U32("DENSITY", FlatField::Density as u32),
-    Constant::U32("VELOCITY", FlatField::Velocity as u32),
-    Constant::U32("PRESSURE", FlatField::Pressure as u32),
+    Constant::U32("DYE", FluidField::Dye as u32),
+    Constant::U32("DENSITY", FluidField::Density as u32),
+    Constant::U32("VELOCITY", FluidField::Velocity as u32),
+    Constant::U32("PRESSURE", FluidField::Pressure as u32),
 ];
 
 pub(super) static COLORIZE: Shader = grid_shader!(
@@ -38,7 +38,7 @@ pub(super) static FLAT: DrawShader = DrawShader {
 /// What a [`Fluid`](crate::Fluid) shows of itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum FlatField {
+pub enum FluidField {
     /// Density, in the colours that it was emitted with.
     Dye,
     /// Density, from the style's thin colour to its thick one.
@@ -54,14 +54,14 @@ pub enum FlatField {
 /// How a [`Fluid`](crate::Fluid) draws itself. Colours are linear RGB, and are not lit.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct FlatStyle {
+pub struct FluidStyle {
     /// What is shown.
-    pub field: FlatField,
+    pub field: FluidField,
     /// The value of that field that counts as 1.
     pub full_scale: f32,
     /// A value v hides 1 - exp(-opacity v) of what is behind it.
     pub opacity: f32,
-    /// The colour of wisps of [`FlatField::Density`].
+    /// The colour of wisps of [`FluidField::Density`].
     pub thin_color: [f32; 3],
     /// Its colour at 1 and above.
     pub thick_color: [f32; 3],
@@ -72,10 +72,10 @@ pub struct FlatStyle {
     pub fills_viewport: bool,
 }
 
-impl Default for FlatStyle {
+impl Default for FluidStyle {
     fn default() -> Self {
         Self {
-            field: FlatField::Dye,
+            field: FluidField::Dye,
             full_scale: 1.0,
             opacity: 3.0,
             thin_color: [0.55, 0.65, 0.8],
@@ -86,9 +86,9 @@ impl Default for FlatStyle {
     }
 }
 
-impl FlatStyle {
+impl FluidStyle {
     setters! {
-        with_field => field: FlatField,
+        with_field => field: FluidField,
         with_full_scale => full_scale: f32,
         with_opacity => opacity: f32,
         with_thin_color => thin_color: into [f32; 3],
@@ -107,9 +107,9 @@ impl FlatStyle {
 
     fn params(&self, settings: &FluidSettings) -> ColorizeParams {
         let unit = match self.field {
-            FlatField::Dye | FlatField::Density | FlatField::Velocity => 1.0,
-            FlatField::Pressure => settings.cell_speed().powi(2),
-            FlatField::Curl => settings.cell_size.recip(),
+            FluidField::Dye | FluidField::Density | FluidField::Velocity => 1.0,
+            FluidField::Pressure => settings.cell_speed().powi(2),
+            FluidField::Curl => settings.cell_size.recip(),
         };
         let Self { thin_color, thick_color, opacity, .. } = *self;
         ColorizeParams {
@@ -157,7 +157,7 @@ struct Picture {
 footprint!(Picture: image, drawing);
 
 pub(super) struct Flat {
-    pub style: FlatStyle,
+    pub style: FluidStyle,
     pub transform: DMat4,
     views: PerView<Picture>,
 }
@@ -166,7 +166,7 @@ footprint!(Flat: views);
 
 impl Flat {
     pub fn new() -> Self {
-        Self { style: FlatStyle::default(), transform: DMat4::IDENTITY, views: PerView::new() }
+        Self { style: FluidStyle::default(), transform: DMat4::IDENTITY, views: PerView::new() }
     }
 
     pub fn precompile(context: &Context, view: &View) -> Result<()> {

@@ -3,14 +3,14 @@ use crate::{Context, FlowArea, Result, check, wgpu};
 /// Walls that stand still, as a picture: a level's floor plan, say. It may have any resolution, and
 /// a wall in it is kept even where it is thinner than a cell.
 #[derive(Clone, Debug)]
-pub struct Mask {
+pub struct WallMask {
     pub(super) size: [u32; 2],
     pub(super) bits: Vec<u32>,
     pub(super) texture: Option<wgpu::Texture>,
     pub(super) area: Option<FlowArea>,
 }
 
-impl Mask {
+impl WallMask {
     /// From which texels are solid, row after row.
     ///
     /// # Errors

@@ -15,6 +15,7 @@ mod paint;
 mod project;
 mod publish;
 mod query;
+mod reading;
 mod resample;
 mod settings;
 mod simulation;
@@ -27,18 +28,18 @@ use glam::{UVec2, Vec2, Vec3};
 pub use brush::Brush;
 pub use edge::{Edge, Inflow};
 use flat::Flat;
-pub use flat::{FlatField, FlatStyle};
+pub use flat::{FluidField, FluidStyle};
 use grid::Extent;
-pub use mask::Mask;
+pub use mask::WallMask;
 pub use query::{Force, Probe, Residual};
 use resample::Resampler;
-pub use settings::{FluidSettings, Quality};
+pub use settings::FluidSettings;
 use simulation::Simulation;
 pub use state::FluidState;
 use walls::Solids;
 
 use crate::clock::Clock;
-use crate::{Context, FlowArea, Frame, Matrix, Obstacle, Readback, Result, View, check, wgpu};
+use crate::{Context, FlowArea, Frame, Matrix, Obstacle, Result, View, check, wgpu};
 
 /// A sheet of smoke, fog or ink that flows around obstacles.
 ///
@@ -242,7 +243,7 @@ impl Fluid {
     ///
     /// # Errors
     /// If it is too large, its area is not a rectangle, or its texture cannot be read.
-    pub fn set_mask(&mut self, frame: &mut Frame<'_>, mask: Option<&Mask>) -> Result<()> {
+    pub fn set_mask(&mut self, frame: &mut Frame<'_>, mask: Option<&WallMask>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         mask.map(|mask| mask.check(&self.context)).transpose()?;
         self.solids.set_mask(mask, self.settings.area());
@@ -322,83 +323,18 @@ impl Fluid {
     }
 }
 
-/// Reading it. Each answer is of this point in the frame, and fails if too many are pending.
-impl Fluid {
-    /// Velocity, density and obstacles, in the layout of [`FLOW_FORMAT`](crate::FLOW_FORMAT). It can
-    /// be sampled and copied from.
-    pub fn texture(&self) -> &wgpu::Texture {
-        &self.simulation.publisher.flow.texture
-    }
-
-    /// `Rgba16Float` at the dye's resolution: colour times density, and density in alpha.
-    pub fn dye_texture(&self) -> &wgpu::Texture {
-        &self.simulation.publisher.dye.texture
-    }
-
-    /// The rectangle in model space that the grid and its textures cover.
-    pub fn area(&self) -> FlowArea {
-        self.settings.area()
-    }
-
-    /// The fluid under or over each point. A point beside a wall sees nothing of its far side.
-    ///
-    /// # Errors
-    /// If a point is not finite, or there are more than 4,194,304 at the default limits.
-    pub fn probe(
-        &mut self,
-        frame: &mut Frame<'_>,
-        points: &[[f32; 3]],
-    ) -> Result<Readback<Vec<Probe>>> {
-        self.catch_up(frame)?;
-        self.simulation.queries.probe(frame, &self.settings, &self.simulation.grid, points)
-    }
-
-    /// The force on each obstacle of the last step, in their order. Only differences in pressure
-    /// mean anything, so only an obstacle that the fluid surrounds gets its true force.
-    ///
-    /// # Errors
-    /// If too many readbacks are pending.
-    pub fn read_forces(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<Force>>> {
-        self.catch_up(frame)?;
-        self.simulation.queries.forces(
-            frame,
-            &self.settings,
-            &self.simulation.grid,
-            &self.solids.obstacles,
-        )
-    }
-
-    /// How incompressible the last step left the fluid.
-    ///
-    /// # Errors
-    /// If too many readbacks are pending.
-    pub fn read_residual(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Residual>> {
-        self.catch_up(frame)?;
-        let seconds = self.settings.time_step;
-        let leftover = self.simulation.projection.solver.read_leftover(frame)?;
-        Ok(leftover.map(move |[before, after]| Residual {
-            before: before / seconds,
-            after: after / seconds,
-        }))
-    }
-
-    /// The whole fluid, to save or to inspect.
-    ///
-    /// # Errors
-    /// If too many readbacks are pending, or it is larger than one buffer may be.
-    pub fn read_state(&mut self, frame: &mut Frame<'_>) -> Result<Readback<FluidState>> {
-        self.catch_up(frame)?;
-        FluidState::read(frame, &self.simulation.grid.state)
-    }
-}
-
 /// Drawing it flat.
 impl Fluid {
-    /// Changes the look from the next `prepare` on.
+    /// The style in use.
+    pub fn style(&self) -> &FluidStyle {
+        &self.flat.style
+    }
+
+    /// Changes the style from the next `prepare` on.
     ///
     /// # Errors
     /// If a value is out of range.
-    pub fn set_style(&mut self, style: &FlatStyle) -> Result<()> {
+    pub fn set_style(&mut self, style: &FluidStyle) -> Result<()> {
         style.check()?;
         self.flat.style = style.clone();
         Ok(())

@@ -51,21 +51,9 @@ pub struct FluidSettings {
     pub wind_grip: f32,
 }
 
-/// A trade of cost against accuracy, for [`FluidSettings::with_quality`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Quality {
-    /// 30 steps a second, of one multigrid iteration.
-    Phone,
-    /// 60 steps a second, of two.
-    Default,
-    /// 120 steps a second, of eight.
-    Accurate,
-}
-
 impl FluidSettings {
     /// A still, clear fluid in a closed box in the XY plane, from the origin on, whose longer side
-    /// is one unit.
+    /// is one unit. It takes 60 steps a second, of two multigrid iterations.
     pub fn new(resolution: impl Into<[u32; 2]>) -> Self {
         let resolution = resolution.into();
         Self {
@@ -91,15 +79,27 @@ impl FluidSettings {
         }
     }
 
-    /// Sets the time step, the most steps a call, and the solver.
+    /// The same in 30 steps a second, of one iteration.
+    pub fn phone(resolution: impl Into<[u32; 2]>) -> Self {
+        let solver = Solver::Multigrid(1);
+        Self { time_step: 1.0 / 30.0, max_steps: 2, solver, ..Self::new(resolution) }
+    }
+
+    /// The same in 120 steps a second, of eight iterations.
+    pub fn accurate(resolution: impl Into<[u32; 2]>) -> Self {
+        let solver = Solver::Multigrid(8);
+        Self { time_step: 1.0 / 120.0, max_steps: 8, solver, ..Self::new(resolution) }
+    }
+
+    /// Lays the grid flat around a point, as [`Fog`](crate::Fog) expects: its first axis is `width`
+    /// long along +X, and its second along +Z.
     #[must_use]
-    pub fn with_quality(self, quality: Quality) -> Self {
-        let (rate, max_steps, iterations) = match quality {
-            Quality::Phone => (30.0, 2, 1),
-            Quality::Default => (60.0, 4, 2),
-            Quality::Accurate => (120.0, 8, 8),
-        };
-        Self { time_step: 1.0 / rate, max_steps, solver: Solver::Multigrid(iterations), ..self }
+    pub fn with_floor(self, center: impl Into<[f32; 3]>, width: f32) -> Self {
+        let [columns, rows] = self.resolution.map(|cells| cells.max(1) as f32);
+        let corner = Vec3::from(center.into()) - 0.5 * width * Vec3::new(1.0, 0.0, rows / columns);
+        self.with_cell_size(width / columns)
+            .with_origin(corner)
+            .with_axes([Vec3::X.into(), Vec3::Z.into()])
     }
 
     setters! {

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 
 use super::grid::{Grid, grid_shader};
 use super::obstacle::Obstacles;
-use super::{FluidSettings, Mask};
+use super::{FluidSettings, WallMask};
 use crate::gpu::{Kernel, Mirror, Once, Shader};
 use crate::pressure::Pressure;
 use crate::{Context, FlowArea, Frame, wgpu};
@@ -56,7 +56,7 @@ impl Solids {
         }
     }
 
-    pub fn set_mask(&mut self, mask: Option<&Mask>, grid: FlowArea) {
+    pub fn set_mask(&mut self, mask: Option<&WallMask>, grid: FlowArea) {
         self.mask = mask.map(|mask| (mask.size, mask.area.unwrap_or(grid)));
         self.mask_bits.set(mask.into_iter().flat_map(|mask| mask.bits.iter().copied()));
         self.mask_texture = mask.and_then(|mask| mask.texture.clone());

@@ -122,7 +122,8 @@ impl Fog {
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
-    pub fn step(&mut self, dt: f32) -> Result<()> {
+    pub fn step(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
         // As in a simulation, a long frame is forgiven; a huge one would use up the precision.
         const LONGEST_FRAME: f32 = 1.0;
         check::number("dt", dt, 0.0..=f32::MAX)?;

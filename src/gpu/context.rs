@@ -65,7 +65,7 @@ impl Context {
         ))
     }
 
-    /// Starts recording into the host's encoder. Drop the frame to get the encoder back.
+    /// Starts recording into the host's encoder. Drop the frame before you finish that.
     pub fn frame<'encoder>(&self, encoder: &'encoder mut wgpu::CommandEncoder) -> Frame<'encoder> {
         Frame::new(self.clone(), encoder)
     }

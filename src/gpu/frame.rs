@@ -42,7 +42,8 @@ impl<'encoder> Frame<'encoder> {
         &self.stager.receipt
     }
 
-    pub(super) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+    /// The host's encoder, for passes of its own between the effects' work.
+    pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.pass = None;
         self.encoder
     }

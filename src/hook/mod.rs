@@ -44,7 +44,7 @@ impl ShaderHook {
     /// A hook from a file, which errors then name.
     ///
     /// # Errors
-    /// [`Error::Io`] if it cannot be read.
+    /// [`Error::Read`] if it cannot be read.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Ok(Self { file: Some(path.display().to_string()), ..Self::new(&text::read(path)?) })

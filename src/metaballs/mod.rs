@@ -226,7 +226,7 @@ impl Metaballs {
     /// # Errors
     /// If a ray is not finite or has no direction, there are more than 65,535, or too many
     /// readbacks are pending.
-    pub fn pick(
+    pub fn read_hits(
         &mut self,
         frame: &mut Frame<'_>,
         rays: &[Ray],
@@ -235,14 +235,13 @@ impl Metaballs {
         self.queries.pick(frame, &self.surface, rays)
     }
 
-    /// How far each world-space point is from the surface: negative inside, and infinite if there
-    /// are no balls. It is exact beside a lone ball, and never too much where balls blend, as long
-    /// as the transform scales evenly.
+    /// How far each point is from the surface: negative inside, and infinite if there are no balls.
+    /// It is exact beside a lone ball, and never too much where balls blend.
     ///
     /// # Errors
     /// If a point is not finite, there are more than 65,535 or than 2<sup>28</sup> over the number
     /// of balls, or too many readbacks are pending.
-    pub fn distances(
+    pub fn read_distances(
         &mut self,
         frame: &mut Frame<'_>,
         points: &[[f32; 3]],

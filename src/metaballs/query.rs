@@ -115,9 +115,7 @@ impl Queries {
             "ask over several frames",
         )?;
         check::each("points", points, check::ANY)?;
-        let model_from_world = surface.transform.inverse();
-        let in_model = |&point| model_from_world.transform_point3(Vec3::from(point).as_dvec3());
-        if self.ask(frame, surface, points.iter().map(in_model)) {
+        if self.ask(frame, surface, points.iter().map(|&point| Vec3::from(point).as_dvec3())) {
             self.distance.select(frame.context(), surface.variant(&DISTANCE)).run(
                 frame,
                 &QueryParams { count },
@@ -125,12 +123,10 @@ impl Queries {
                 [points.len() as u32, 1],
             );
         }
-        let scale = surface.transform.determinant().abs().cbrt() as f32;
-        let to_world =
-            move |distance: f32| if distance < 1e29 { distance * scale } else { f32::INFINITY };
+        let finite = |distance: f32| if distance < 1e29 { distance } else { f32::INFINITY };
         Ok(frame
             .read_items(&self.answers, points.len())?
-            .map(move |distances| distances.into_iter().map(to_world).collect()))
+            .map(move |distances| distances.into_iter().map(finite).collect()))
     }
 
     /// Uploads the vectors, and returns whether there are any.

@@ -167,7 +167,8 @@ impl View {
         Ok(state.projection.ray([x, -y]))
     }
 
-    pub(crate) fn target(&self) -> &Target {
+    /// The attachments that it was made for.
+    pub fn target(&self) -> &Target {
         &self.target
     }
 

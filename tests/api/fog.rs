@@ -217,7 +217,7 @@ fn billows_drift_with_time_and_jitter_averages_out() {
         .collect();
     assert!(error(&mean) < 0.6 * banded, "{} {banded}", error(&mean));
 
-    fog.set_settings(&billowy).and(fog.step(1.0)).unwrap();
+    fog.set_settings(&billowy).and(gpu.run(|frame| fog.step(frame, 1.0))).unwrap();
     let after = show(&mut canvas, &mut fog, &input);
     assert!(error(&after) > 5.0);
     (0..400)
@@ -249,6 +249,6 @@ fn bad_input_is_refused_and_bad_texels_count_as_clear() {
         fog.set_flow(&gpu.attachment([1, 1], HALF, 1).unwrap(), FlowArea::default()),
         &["side of the area"],
     );
-    assert_refused(fog.step(f32::NAN), &["dt"]);
+    assert_refused(gpu.run(|frame| fog.step(frame, f32::NAN)), &["dt"]);
     assert!(show(&mut canvas, &mut fog, &input).iter().all(|pixel| *pixel == [0.0; 4]));
 }

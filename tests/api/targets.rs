@@ -14,8 +14,8 @@ impl Effects {
         let mut fluid = Fluid::new(gpu.context(), &settings).unwrap();
         fluid
             .set_style(
-                &FlatStyle::default()
-                    .with_field(FlatField::Density)
+                &FluidStyle::default()
+                    .with_field(FluidField::Density)
                     .with_thick_color([0.1, 0.3, 0.6]),
             )
             .unwrap();

@@ -59,10 +59,7 @@ fn create(
         [0.0; 3],
     )?;
     queue.submit([encoder.finish()]);
-    let floor = FluidSettings::new([80, 80])
-        .with_cell_size(0.1)
-        .with_origin([-4.0, 0.0, -4.0])
-        .with_axes([Vec3::X.into(), Vec3::Z.into()]);
+    let floor = FluidSettings::new([80, 80]).with_floor(Vec3::ZERO, 8.0);
     commands.insert_resource(Effects {
         surface: Metaballs::new(
             &context,
@@ -111,7 +108,7 @@ fn draw(
     surface.set_ball_buffer(&mut frame, &liquid.balls())?;
     air.step(&mut frame, stage.dt)?;
     fog.set_flow(air.texture(), air.area())?;
-    fog.step(stage.dt)?;
+    fog.step(&mut frame, stage.dt)?;
     if stage.is_hidden {
         return Ok(());
     }

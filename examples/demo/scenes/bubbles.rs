@@ -45,7 +45,7 @@ impl Scene for Bath {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
         (self.pose, self.seconds) = (self.puppy.walk(seconds), seconds);
         self.bubbles.set_pose(frame, &self.pose)?;
-        self.bubbles.step(FRAME_TIME)?;
+        self.bubbles.step(frame, FRAME_TIME)?;
         let [from, to] =
             [seconds - FRAME_TIME, seconds].map(|seconds| Ray::new(EYE, sponge(seconds) - EYE));
         self.bubbles.wipe(frame, &Swipe::new(from, to, 0.13))

@@ -1,6 +1,6 @@
 //! One house four times: as it was, bent, bent but for its stone, and inside its lattice.
 
-use ferrofx::{Deform, DeformRig, DeformSettings, Emitter, Frame, Overlay, Result};
+use ferrofx::{Deform, DeformRig, DeformSettings, DeformStyle, Emitter, Frame, Result};
 use glam::{Affine3A, Mat4, Quat, Vec3, vec3};
 
 use super::{Scene, daylight};
@@ -27,7 +27,7 @@ pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     ];
     let mut overlay = Deform::new(&gpu.context, &free)?;
     overlay.set_transform(Mat4::from(plot(3)).to_cols_array_2d())?;
-    overlay.set_overlay(&Overlay::default().with_line_width(2.4))?;
+    overlay.set_style(&DeformStyle::default().with_line_width(2.4))?;
     Ok(Box::new(Street { rigs: [free.clone(), free.clone(), masked, free], overlay, seconds: 0.0 }))
 }
 
@@ -43,9 +43,9 @@ fn plot(index: usize) -> Affine3A {
 pub fn emitters(seconds: f32) -> [Emitter; 3] {
     let swell = 0.5 - 0.5 * (std::f32::consts::PI * seconds).cos();
     [
-        Emitter::new([0.6, 5.3, 1.6], 0.7, 1.25 * swell).with_range(4.2),
-        Emitter::new([-0.6, 1.5, 0.3], 0.6, -0.62 * swell).with_range(4.0),
-        Emitter::new([1.3, 1.3, -0.5], 0.5, 0.42 * swell).with_range(4.2),
+        Emitter::new([0.6, 5.3, 1.6], 0.7, 1.25 * swell).with_range_multiplier(4.2),
+        Emitter::new([-0.6, 1.5, 0.3], 0.6, -0.62 * swell).with_range_multiplier(4.0),
+        Emitter::new([1.3, 1.3, -0.5], 0.5, 0.42 * swell).with_range_multiplier(4.2),
     ]
 }
 

@@ -54,9 +54,7 @@ impl Rooms {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let context = &gpu.context;
         let floor = FluidSettings::new([200, 120])
-            .with_cell_size(0.05)
-            .with_origin([-5.0, 0.0, -3.0])
-            .with_axes([Vec3::X.into(), Vec3::Z.into()])
+            .with_floor(Vec3::ZERO, 10.0)
             .with_ambient_density(1.0)
             .with_density_dissipation(0.12)
             .with_velocity_dissipation(0.2)
@@ -105,7 +103,7 @@ impl Rooms {
         )?;
         self.fluid.step(frame, dt)?;
         self.fog.set_flow(self.fluid.texture(), self.fluid.area())?;
-        self.fog.step(dt)
+        self.fog.step(frame, dt)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use ferrofx::{
-    Brush, Edge, FlatStyle, Fluid, FluidSettings, Frame, Inflow, Obstacle, Result, Shape,
+    Brush, Edge, Fluid, FluidSettings, FluidStyle, Frame, Inflow, Obstacle, Result, Shape,
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
@@ -48,7 +48,7 @@ impl Tunnel {
             .with_wind([SPEED, 0.0, 0.0])
             .with_viscosity(2.0 * PEG_RADIUS * SPEED / 250.0);
         let mut fluid = Fluid::new(context, &settings)?;
-        fluid.set_style(&FlatStyle::default().with_opacity(1.6))?;
+        fluid.set_style(&FluidStyle::default().with_opacity(1.6))?;
         Ok(Self { fluid, peg: PEG })
     }
 

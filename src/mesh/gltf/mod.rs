@@ -53,7 +53,7 @@ impl Model {
     /// Reads a `.glb` or `.gltf`, and the files that it names inside its own folder.
     ///
     /// # Errors
-    /// [`Error::Io`], [`Error::InvalidModel`], [`Error::TooLarge`], or
+    /// [`Error::Read`], [`Error::InvalidModel`], [`Error::TooLarge`], or
     /// [`Error::UnsupportedExtension`] for compressed geometry.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_within(&path, path.as_ref().parent().unwrap_or(Path::new("")))

@@ -15,7 +15,7 @@ pub(super) struct Folders {
 }
 
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })
+    std::fs::read(path).map_err(|cause| Error::Read { path: path.into(), cause })
 }
 
 pub(super) fn fetch(uri: &str, folder: Option<&Folders>) -> Result<Vec<u8>> {
@@ -61,7 +61,7 @@ fn inside(folders: &Folders, name: &str) -> Result<PathBuf> {
         return Err(refusal());
     }
     let real = |folder: &Path| {
-        folder.join(".").canonicalize().map_err(|cause| Error::Io { path: folder.into(), cause })
+        folder.join(".").canonicalize().map_err(|cause| Error::Read { path: folder.into(), cause })
     };
     let (mut path, allowed) = (real(&folders.own)?, real(&folders.allowed)?);
     for component in Path::new(&name.replace('\\', "/")).components() {

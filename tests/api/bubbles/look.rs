@@ -37,7 +37,7 @@ fn a_sprite_stands_upright_and_a_wiped_bubble_draws_nothing() {
             [68, 76, 196, 204].map(|at| pixels[at]),
             [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0], [0.0; 4]]
         );
-        pet.bubbles.clear();
+        pet.run(Bubbles::wipe_all);
         assert_eq!(coverage(&show(&mut pet, 16, &style)), 0.0);
     }
 }
@@ -81,8 +81,8 @@ fn foam_looks_the_same_from_afar_and_wobbles_with_time() {
     });
     assert!(means.iter().all(|mean| (mean / means[0] - 1.0).abs() < 0.3), "{means:?}");
     let before = show(&mut pet, 256, &BubbleStyle::default());
-    pet.bubbles.step(0.0).unwrap();
+    pet.run(|bubbles, frame| bubbles.step(frame, 0.0));
     assert!(show(&mut pet, 256, &BubbleStyle::default()) == before);
-    pet.bubbles.step(0.2).unwrap();
+    pet.run(|bubbles, frame| bubbles.step(frame, 0.2));
     assert!(difference(&show(&mut pet, 256, &BubbleStyle::default()), &before) > 1e-3);
 }

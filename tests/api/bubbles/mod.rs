@@ -46,8 +46,15 @@ pub struct Pet {
 }
 
 impl Pet {
+    pub fn run(
+        &mut self,
+        call: impl FnOnce(&mut Bubbles, &mut ferrofx::Frame<'_>) -> ferrofx::Result<()>,
+    ) {
+        self.gpu.run(|frame| call(&mut self.bubbles, frame)).unwrap();
+    }
+
     pub fn wipe(&mut self, swipe: Swipe) {
-        self.gpu.run(|frame| self.bubbles.wipe(frame, &swipe)).unwrap();
+        self.run(|bubbles, frame| bubbles.wipe(frame, &swipe));
     }
 
     pub fn anchors(&mut self) -> Vec<Vec3> {
@@ -60,7 +67,7 @@ impl Pet {
     }
 
     pub fn radii_after(&mut self, dt: f32) -> Vec<f32> {
-        self.bubbles.step(dt).unwrap();
+        self.run(|bubbles, frame| bubbles.step(frame, dt));
         self.gpu
             .read(|frame| self.bubbles.read_bubbles(frame))
             .unwrap()
@@ -69,7 +76,7 @@ impl Pet {
             .collect()
     }
 
-    pub fn progress(&mut self) -> Progress {
+    pub fn progress(&mut self) -> WipeProgress {
         self.gpu.read(|frame| self.bubbles.read_progress(frame)).unwrap()
     }
 }

@@ -22,7 +22,7 @@ fn a_painted_gradient_gives_a_matching_density() {
     let bubbles = at_rest(
         &gpu(),
         &mesh,
-        &BubbleSettings::new(40_000).with_region(Region::Paint(0, Channel::Red)),
+        &BubbleSettings::new(40_000).with_region(Region::Paint(0, PaintChannel::Red)),
     );
     for x in [-0.5, 0.0, 0.5] {
         let share = bubbles.iter().filter(|bubble| bubble.center[0] < x).count() as f64 / 40_000.0;
@@ -114,7 +114,7 @@ fn bad_meshes_settings_and_poses_are_named() {
         &["nowhere", "0 triangles"],
     );
     assert_refused(
-        new(&black, BubbleSettings::new(9).with_region(Region::Paint(1, Channel::Red))),
+        new(&black, BubbleSettings::new(9).with_region(Region::Paint(1, PaintChannel::Red))),
         &["vertex colours `1`", "[\"0\"]"],
     );
     assert_refused(
@@ -182,7 +182,7 @@ fn bones_materials_textures_and_weights_each_shape_the_density() {
 fn a_density_sets_the_count_and_a_spacing_holds() {
     let gpu = gpu();
     let count = |settings| Bubbles::new(gpu.context(), &square(), &settings).unwrap().count();
-    let dense = BubbleSettings::new(Amount::Density(250.0));
+    let dense = BubbleSettings::new(BubbleAmount::Density(250.0));
     assert_eq!(
         [count(dense.clone()), count(dense.with_region(Region::Weights(vec![0.5; 4])))],
         [1000, 500]

@@ -94,7 +94,7 @@ fn bubbles_leave_and_regrow_alike_at_any_frame_rate() {
 }
 
 #[test]
-fn each_pop_is_reported_once_where_it_was() {
+fn each_pop_is_reported_once_where_it_was_on_the_model() {
     for mut pet in on_both_paths(&square(), &BubbleSettings::new(1000).with_lift(0.0)) {
         pet.bubbles.set_transform(Mat4::from_translation(Vec3::Y).to_cols_array_2d()).unwrap();
         pet.wipe(tap(0.5, 1.0, 0.3));
@@ -113,7 +113,7 @@ fn each_pop_is_reported_once_where_it_was() {
             later
                 .pops
                 .iter()
-                .all(|pop| Vec3::from(pop.center).distance(vec3(0.5, 1.0, 0.0)) < 0.3001)
+                .all(|pop| Vec3::from(pop.center).distance(vec3(0.5, 0.0, 0.0)) < 0.3001)
         );
         pet.wipe(tap(0.0, 1.0, 2.0));
         pet.radii_after(1.0);
@@ -123,10 +123,10 @@ fn each_pop_is_reported_once_where_it_was() {
 }
 
 #[test]
-fn lather_brings_back_what_its_brush_touches_and_restore_all() {
+fn lather_brings_back_what_its_brush_touches_and_reset_all() {
     for mut pet in on_both_paths(&square(), &BubbleSettings::new(1000)) {
         let whole = pet.radii_after(0.0);
-        pet.bubbles.clear();
+        pet.run(Bubbles::wipe_all);
         assert_eq!(pet.progress().clean, 1.0);
         pet.gpu.run(|frame| pet.bubbles.lather(frame, &tap(0.0, 0.0, 0.5))).unwrap();
         for ((anchor, radius), whole) in
@@ -134,7 +134,7 @@ fn lather_brings_back_what_its_brush_touches_and_restore_all() {
         {
             assert_eq!(radius, if anchor.length() < 0.5 { *whole } else { 0.0 });
         }
-        pet.bubbles.restore();
+        pet.run(Bubbles::reset);
         assert!(pet.radii_after(0.0) == whole && pet.progress().clean == 0.0);
     }
 }
@@ -147,17 +147,20 @@ fn a_saved_state_loads_on_either_path_and_only_on_the_same_scatter() {
     let bytes = first.gpu.read(|frame| first.bubbles.read_state(frame)).unwrap().to_bytes();
     // Format 1, and the scatter that it refers to.
     assert_eq!(bytes, b"FFXWIPES\x01\0\0\0\x15\0\0\0\x02\0\0\0\x07\0\0\0\0\0\0\0\xfb\x4d\x08");
-    let state = WipeState::from_bytes(&bytes).unwrap();
-    second.bubbles.load_state(&state).unwrap();
+    let state = BubbleState::from_bytes(&bytes).unwrap();
+    second.run(|bubbles, frame| bubbles.load_state(frame, &state));
     assert!(
         second.radii_after(0.0) == first.radii_after(1.0)
             && second.progress().clean == first.progress().clean
     );
 
     let mut other = Bubbles::new(first.gpu.context(), &square(), &settings.with_seed(8)).unwrap();
-    assert_refused(other.load_state(&state), &["seed: 7", "seed: 8"]);
-    assert!((0..bytes.len()).all(|length| WipeState::from_bytes(&bytes[..length]).is_err()));
-    assert_refused(WipeState::from_bytes(b"FFXWIPES\x02\0\0\0"), &["version 2", "newer"]);
+    assert_refused(
+        second.gpu.run(|frame| other.load_state(frame, &state)),
+        &["seed: 7", "seed: 8"],
+    );
+    assert!((0..bytes.len()).all(|length| BubbleState::from_bytes(&bytes[..length]).is_err()));
+    assert_refused(BubbleState::from_bytes(b"FFXWIPES\x02\0\0\0"), &["version 2", "newer"]);
 }
 
 #[test]
@@ -171,7 +174,7 @@ fn twenty_pets_keep_their_own_poses_and_states_and_a_pick_finds_the_nearest() {
                     frame,
                     &pose(&[Mat4::from_translation((index as f32 - 7.0).abs() * Vec3::NEG_Z)]),
                 )?;
-                pet.pick(frame, &[down(0.2, 0.2), down(0.6, 0.0)])
+                pet.read_hits(frame, &[down(0.2, 0.2), down(0.6, 0.0)])
             };
             pets.iter_mut().enumerate().map(pick).collect::<Result<Vec<_>>>()
         });

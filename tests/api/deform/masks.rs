@@ -3,7 +3,7 @@ use super::*;
 fn shove() -> [Emitter; 2] {
     [
         Emitter::new([4.0, 3.0, 3.0], 4.0, 0.8),
-        Emitter::new([0.0, 0.5, 1.0], 1.0, -0.3).with_noise(Noise::new(0.8, 0.5)),
+        Emitter::new([0.0, 0.5, 1.0], 1.0, -0.3).with_noise(EmitterNoise::new(0.8, 0.5)),
     ]
 }
 

@@ -141,23 +141,23 @@ fn the_overlay_shows_force_from_blue_to_red_and_a_sphere_at_its_radius() {
             1,
         );
         deform.set_transform(Mat4::from_scale(Vec3::splat(0.5)).to_cols_array_2d()).unwrap();
-        let mut show = |overlay: Overlay| {
-            deform.set_overlay(&overlay).unwrap();
+        let mut show = |overlay: DeformStyle| {
+            deform.set_style(&overlay).unwrap();
             canvas.prepare(&canvas.input(front_camera()), |frame, view| {
                 deform.set_emitters(frame, &[Emitter::new([1.0, 0.0, 0.0], 0.6, 1e-3)])?;
                 deform.prepare(frame, view)
             });
             canvas.draw(|pass, view| deform.draw(pass, view))
         };
-        let lattice = show(Overlay::default().with_spheres(false));
+        let lattice = show(DeformStyle::default().with_spheres(false));
         assert!(
             lattice[87 * 200 + 150][0] > lattice[87 * 200 + 150][2]
                 && lattice[87 * 200 + 50][2] > 2.0 * lattice[87 * 200 + 50][0]
         );
-        let sphere = show(Overlay::default().with_lattice(false));
+        let sphere = show(DeformStyle::default().with_lattice(false));
         assert!(sphere[114 * 200 + 176][0] > 0.9 && sphere[112 * 200 + 162][3] == 0.0);
         assert_eq!(
-            coverage(&show(Overlay::default().with_lattice(false).with_spheres(false))),
+            coverage(&show(DeformStyle::default().with_lattice(false).with_spheres(false))),
             0.0
         );
     }

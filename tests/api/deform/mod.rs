@@ -105,7 +105,7 @@ fn random_emitters(rig: &DeformRig, random: &mut Random) -> Vec<Emitter> {
         let (reach, offset) =
             (size * random.between(0.15, 0.7), [(); 3].map(|()| size * random.between(-0.1, 0.1)));
         Emitter::new(near + Vec3::from(offset), reach / 2.0, reach * random.between(-1.0, 1.0))
-            .with_noise(Noise::new(3.0 / size, amplitude))
+            .with_noise(EmitterNoise::new(3.0 / size, amplitude))
     };
     (0..count).map(emitter).collect()
 }

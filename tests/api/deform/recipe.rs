@@ -8,7 +8,7 @@ const FORMAT_1: &str = r#"{
     "weights": [["Dach ä*", 0.25]], "masked": false, "pin_base": true, "subdivide": 9000
   },
   "emitters": [
-    { "position": [1, 2, 3], "radius": 0.1, "range": 3, "strength": -0.7,
+    { "position": [1, 2, 3], "radius": 0.1, "range_multiplier": 3, "strength": -0.7,
       "noise": { "frequency": 2, "amplitude": 0.5, "offset": [4, 5, 6] } },
     { "position": [0, 0, 0], "radius": 1, "strength": 1 }
   ]
@@ -22,8 +22,8 @@ fn expected() -> Recipe {
         .with_shell(0.5)
         .with_up(Vec3::Z);
     let noisy = Emitter::new([1.0, 2.0, 3.0], 0.1, -0.7)
-        .with_range(3.0)
-        .with_noise(Noise::new(2.0, 0.5).with_offset([4.0, 5.0, 6.0]));
+        .with_range_multiplier(3.0)
+        .with_noise(EmitterNoise::new(2.0, 0.5).with_offset([4.0, 5.0, 6.0]));
     Recipe::new(
         settings
             .with_weight("Dach ä*", 0.25)

@@ -30,7 +30,7 @@ fn exact_force(magnets: &[Magnet], point: Vec3) -> Vec3 {
 }
 
 fn lone_lab() -> Lab {
-    Lab::new(&gpu(), &weightless().with_drag(0.0))
+    Lab::new(&gpu(), &weightless().with_air_resistance(0.0))
 }
 
 fn force(lab: &mut Lab, magnets: &[Magnet], point: Vec3) -> Vec3 {

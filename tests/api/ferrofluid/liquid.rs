@@ -6,7 +6,7 @@ const SPEED_LIMIT: f32 = 8.0;
 
 #[test]
 fn colliding_drops_keep_their_momentum() {
-    let mut lab = Lab::new(&gpu(), &weightless().with_drag(0.0));
+    let mut lab = Lab::new(&gpu(), &weightless().with_air_resistance(0.0));
     lab.spawn(Shape::sphere([-6.0, 1.0, 0.0], 4.5), vec3(1.5, 0.2, 0.0));
     lab.spawn(Shape::cuboid([5.0, 0.0, 0.0], [2.0, 3.0, 2.0]), vec3(-1.0, 0.0, 0.4));
     let [before, after] = [0, 300].map(|substeps| lab.run(substeps).census(&[]).all);
@@ -38,7 +38,7 @@ fn a_settled_pool_keeps_its_volume() {
 
 #[test]
 fn nothing_tunnels_through_a_sheet_that_comes_as_fast_as_the_liquid_goes() {
-    let mut lab = Lab::new(&gpu(), &weightless().with_drag(0.0));
+    let mut lab = Lab::new(&gpu(), &weightless().with_air_resistance(0.0));
     let turn = Quat::from_rotation_z(0.4);
     let ahead = turn * Vec3::X;
     lab.spawn(Shape::sphere(-12.0 * ahead, 4.0), 100.0 * ahead);
@@ -135,7 +135,7 @@ fn the_corners_of_the_settings_neither_shake_nor_scatter() {
         let settings = weightless()
             .with_gravity([0.0, -0.5, 0.0])
             .with_magnetism(2.0)
-            .with_drag(0.0)
+            .with_air_resistance(0.0)
             .with_viscosity(bit(0).into())
             .with_stickiness(bit(1).into())
             .with_spikiness(if bit(2) { 1.5 } else { 0.1 });
@@ -172,7 +172,7 @@ fn the_same_substeps_give_the_same_state_at_any_frame_rate() {
 
 #[test]
 fn balls_move_evenly_in_slow_motion_and_not_at_all_in_a_pause() {
-    let mut lab = Lab::new(&gpu(), &weightless().with_drag(0.0));
+    let mut lab = Lab::new(&gpu(), &weightless().with_air_resistance(0.0));
     lab.replace(&[Particle::new(Vec3::ZERO).with_velocity(2.0 * Vec3::X)]);
     let mut last = lab.balls()[0].center[0];
     for dt in [0.01, 0.0].repeat(20) {

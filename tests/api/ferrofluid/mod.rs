@@ -49,7 +49,7 @@ impl Lab {
     fn replace(&mut self, particles: &[Particle]) {
         self.gpu
             .run(|frame| {
-                self.liquid.clear(frame).and_then(|()| self.liquid.add_particles(frame, particles))
+                self.liquid.reset(frame).and_then(|()| self.liquid.add_particles(frame, particles))
             })
             .unwrap();
     }
@@ -74,7 +74,7 @@ impl Lab {
     }
 
     fn census(&mut self, shapes: &[Shape]) -> Census {
-        self.gpu.read(|frame| self.liquid.census(frame, shapes)).unwrap()
+        self.gpu.read(|frame| self.liquid.read_census(frame, shapes)).unwrap()
     }
 
     fn balls(&self) -> Vec<Ball> {

@@ -24,7 +24,7 @@ fn a_spawn_fills_its_shape_and_a_census_finds_it() {
 
 #[test]
 fn a_stream_flows_at_its_rate_and_a_drain_makes_room_for_more() {
-    let mut lab = Lab::new(&gpu(), &weightless().with_capacity(600).with_drag(0.0));
+    let mut lab = Lab::new(&gpu(), &weightless().with_capacity(600).with_air_resistance(0.0));
     lab.liquid.set_streams(&[Stream::new(Vec3::ZERO, 3.0 * Vec3::X, 2.5)]).unwrap();
     let flow = std::f32::consts::PI * 2.5 * 2.5 * 3.0 * STEP / 0.96_f32.powi(3);
     assert_near(lab.run(100).census(&[]).all.count, 100.0 * flow, 0.05 * 500.0);

@@ -183,7 +183,7 @@ fn bad_input_is_named_and_changes_nothing() {
         new(settings([8, 8]).with_edges([ring, wall, wall, wall])),
         &["edges", "both ends"],
     );
-    assert_refused(Mask::new([3, 3], &[true; 8]), &["solid is 8", "9"]);
+    assert_refused(WallMask::new([3, 3], &[true; 8]), &["solid is 8", "9"]);
 
     let mut tank = Tank::on(&gpu, &settings([8, 8]));
     let good = disc(4.0, 4.0, 2.0).with_emit(1.0).with_push([9.0; 3]);
@@ -209,7 +209,7 @@ fn bad_input_is_named_and_changes_nothing() {
             fluid.set_obstacles(frame, &[Obstacle::new(good.shape), runaway]),
             &["obstacles[1].velocity"],
         );
-        assert_refused(fluid.probe(frame, &[[f32::NAN; 3]]), &["points[0]"]);
+        assert_refused(fluid.read_probes(frame, &[[f32::NAN; 3]]), &["points[0]"]);
         assert_refused(fluid.resize(frame, [0, 4]), &["resolution"]);
         assert_refused(fluid.scroll_to(frame, [f32::INFINITY; 3]), &["center"]);
         Ok(())

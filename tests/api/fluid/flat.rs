@@ -1,10 +1,10 @@
-use ferrofx::{Camera, Edge, FLOW_WGSL, FlatField, FlatStyle, FlowArea, wgpu};
+use ferrofx::{Camera, Edge, FLOW_WGSL, FlowArea, FluidField, FluidStyle, wgpu};
 
 use super::*;
 use crate::plain;
 use crate::support::*;
 
-fn show(tank: &mut Tank, style: FlatStyle, camera: Camera) -> Vec<[f32; 4]> {
+fn show(tank: &mut Tank, style: FluidStyle, camera: Camera) -> Vec<[f32; 4]> {
     let mut canvas = Canvas::new(&tank.gpu, [16; 2]);
     tank.fluid.set_style(&style).unwrap();
     canvas.prepare(&canvas.input(camera), |frame, view| tank.fluid.prepare(frame, view));
@@ -18,7 +18,7 @@ fn each_field_is_shown_at_its_value() {
     );
     tank.load(|[_, y]| [0.25 * y, 0.0], |_| 0.0);
     tank.splash(&[disc(0.0, 0.0, 9.0).with_emit(3.0).with_color([0.0, 1.0, 0.5])]);
-    let style = FlatStyle::default()
+    let style = FluidStyle::default()
         .with_opacity(1.0)
         .with_full_scale(2.0)
         .with_thick_color([1.0, 0.0, 0.5]);
@@ -27,10 +27,10 @@ fn each_field_is_shown_at_its_value() {
         assert_near(pixel[3], 1.0 - (-value / 2.0).exp(), 0.005);
         (0..3).for_each(|channel| assert_near(pixel[channel] / pixel[3], color[channel], 0.01));
     };
-    check(&mut tank, FlatField::Dye, 3.0, [0.0, 1.0, 0.5]);
-    check(&mut tank, FlatField::Density, 3.0, [1.0, 0.0, 0.5]);
-    check(&mut tank, FlatField::Velocity, 0.25 * 10.5, [1.0, 0.0625, 0.0625]);
-    check(&mut tank, FlatField::Curl, 2.0, [0.05, 0.35, 1.0]);
+    check(&mut tank, FluidField::Dye, 3.0, [0.0, 1.0, 0.5]);
+    check(&mut tank, FluidField::Density, 3.0, [1.0, 0.0, 0.5]);
+    check(&mut tank, FluidField::Velocity, 0.25 * 10.5, [1.0, 0.0625, 0.0625]);
+    check(&mut tank, FluidField::Curl, 2.0, [0.05, 0.35, 1.0]);
 
     let (wall, open) = (Edge::Slip, Edge::Open);
     let pool = tank
@@ -42,14 +42,14 @@ fn each_field_is_shown_at_its_value() {
         .with_solver(ferrofx::Solver::Multigrid(8));
     tank.run(|fluid, frame| fluid.set_settings(frame, &pool).and_then(|()| fluid.reset(frame)));
     tank.advance(2, &[]);
-    check(&mut tank, FlatField::Pressure, 2.0 * 5.5 * 0.125, [1.0, 0.3, 0.03]);
+    check(&mut tank, FluidField::Pressure, 2.0 * 5.5 * 0.125, [1.0, 0.3, 0.03]);
 }
 
 #[test]
 fn over_the_viewport_it_ignores_the_camera_and_shows_its_walls() {
     let mut tank = Tank::new(&settings([16, 16]));
     tank.wall_off(|x, y| x < 4 && y < 2);
-    let style = FlatStyle::default().with_fills_viewport(true).with_obstacle_color([1.0; 4]);
+    let style = FluidStyle::default().with_fills_viewport(true).with_obstacle_color([1.0; 4]);
     let pixels =
         show(&mut tank, style, Camera::look_at([0.0, 0.0, 5.0], [0.0, 0.0, 9.0], 1.0, 1.0));
     assert!(

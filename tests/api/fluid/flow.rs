@@ -1,4 +1,4 @@
-use ferrofx::{Edge, Inflow, Quality, Solver};
+use ferrofx::{Edge, Inflow, Solver};
 
 use super::*;
 use crate::reference::pressure::{Problem, plan, push};
@@ -46,8 +46,8 @@ fn a_step_leaves_the_velocity_of_the_f64_projection() {
 fn the_residual_is_the_divergence_that_is_left_and_falls_with_quality() {
     let gpu = gpu();
     let [phone, default, accurate] =
-        [Quality::Phone, Quality::Default, Quality::Accurate].map(|quality| {
-            let mut tank = Tank::on(&gpu, &settings([64, 48]).with_quality(quality));
+        [FluidSettings::phone, FluidSettings::new, FluidSettings::accurate].map(|preset| {
+            let mut tank = Tank::on(&gpu, &preset([64, 48]).with_cell_size(1.0));
             tank.load(|place| [20.0 * push(place, [64, 48]), 0.0], |_| 0.0);
             tank.advance(1, &[]);
             let state = tank.state();

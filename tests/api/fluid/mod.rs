@@ -5,7 +5,8 @@ mod state;
 mod walls;
 
 use ferrofx::{
-    Brush, Fluid, FluidSettings, FluidState, Frame, Headless, Mask, Obstacle, Probe, Result, Shape,
+    Brush, Fluid, FluidSettings, FluidState, Frame, Headless, Obstacle, Probe, Result, Shape,
+    WallMask,
 };
 use glam::{Vec2, vec2};
 
@@ -72,7 +73,7 @@ impl Tank {
 
     fn wall_off(&mut self, is_solid: impl Fn(u32, u32) -> bool) {
         let size @ [width, height] = self.fluid.settings().resolution;
-        let mask = Mask::new(
+        let mask = WallMask::new(
             size,
             &(0..width * height).map(|at| is_solid(at % width, at / width)).collect::<Vec<_>>(),
         )
@@ -110,7 +111,7 @@ impl Tank {
     }
 
     fn probe(&mut self, x: f32, y: f32) -> Probe {
-        self.read(|fluid, frame| fluid.probe(frame, &[[x, y, 0.0]]))[0]
+        self.read(|fluid, frame| fluid.read_probes(frame, &[[x, y, 0.0]]))[0]
     }
 
     /// Each texel's place in cells, and its density times its area.

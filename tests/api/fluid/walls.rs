@@ -156,6 +156,7 @@ fn obstacles_of_every_shape_cover_their_area_on_a_floor() {
         .with_cell_size(0.1)
         .with_origin([-10.0, 1.0, -5.0])
         .with_axes([[1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]);
+    assert_eq!(floor, FluidSettings::new([200, 100]).with_floor([0.0, 1.0, 0.0], 20.0));
     let mut tank = Tank::new(&floor);
     for (shape, area) in [
         (Shape::sphere([1.0, 4.0, 0.0], 5.0), 16.0 * PI),
@@ -172,7 +173,7 @@ fn obstacles_of_every_shape_cover_their_area_on_a_floor() {
 #[test]
 fn a_mask_of_any_resolution_lands_where_it_is_placed_and_keeps_its_thin_walls() {
     let mut tank = Tank::new(&settings([16, 8]));
-    let mut solid_cells = |mask: Option<Mask>| {
+    let mut solid_cells = |mask: Option<WallMask>| {
         tank.run(|fluid, frame| fluid.set_mask(frame, mask.as_ref()));
         (0..)
             .zip(tank.cells())
@@ -182,10 +183,10 @@ fn a_mask_of_any_resolution_lands_where_it_is_placed_and_keeps_its_thin_walls() 
     };
     let line: Vec<bool> = (0..160 * 80).map(|at| at % 160 == 51).collect();
     assert_eq!(
-        solid_cells(Mask::new([160, 80], &line).ok()),
+        solid_cells(WallMask::new([160, 80], &line).ok()),
         (0..8).map(|y| [5, y]).collect::<Vec<_>>()
     );
-    let placed = Mask::new([2, 1], &[false, true]).unwrap().with_area(FlowArea::new(
+    let placed = WallMask::new([2, 1], &[false, true]).unwrap().with_area(FlowArea::new(
         [3.0, 2.0, 0.0],
         [0.0, 4.0, 0.0],
         [1.0, 0.0, 0.0],
@@ -194,7 +195,7 @@ fn a_mask_of_any_resolution_lands_where_it_is_placed_and_keeps_its_thin_walls() 
     assert!(solid_cells(None).is_empty());
 
     let texture = picture(&tank.gpu, [4, 1], wgpu::TextureFormat::R8Unorm, &[0, 100, 200, 0]);
-    tank.run(|fluid, frame| fluid.set_mask(frame, Some(&Mask::from_texture(&texture))));
+    tank.run(|fluid, frame| fluid.set_mask(frame, Some(&WallMask::from_texture(&texture))));
     assert!(
         tank.cells().iter().enumerate().all(|(at, cell)| (cell[3] == 0.0) == (at % 16 / 4 == 2))
     );
@@ -247,7 +248,7 @@ fn a_probe_sees_its_own_side_of_a_wall() {
     tank.load(|[x, _]| [0.0, x], |[x, _]| x);
     tank.wall_off(|x, _| x == 8);
     let probes = tank.read(|fluid, frame| {
-        fluid.probe(frame, &[3.25, 7.99, 8.5, 9.01, 17.0].map(|x| [x, 4.0, 50.0]))
+        fluid.read_probes(frame, &[3.25, 7.99, 8.5, 9.01, 17.0].map(|x| [x, 4.0, 50.0]))
     });
     assert_eq!(
         probes.iter().map(|probe| [probe.density, probe.velocity[1]]).collect::<Vec<_>>(),
@@ -259,5 +260,5 @@ fn a_probe_sees_its_own_side_of_a_wall() {
             && !probes[0].is_solid()
             && !probes[0].is_outside()
     );
-    assert!(tank.read(|fluid, frame| fluid.probe(frame, &[])).is_empty());
+    assert!(tank.read(|fluid, frame| fluid.read_probes(frame, &[])).is_empty());
 }

@@ -56,8 +56,8 @@ impl Subject for Metaballs {
                 )
             }
             4 => self.set_transform(any.matrix()),
-            5 => self.pick(frame, &any.list(Values::ray)).map(drop),
-            6 => self.distances(frame, &any.list(Values::vector)).map(drop),
+            5 => self.read_hits(frame, &any.list(Values::ray)).map(drop),
+            6 => self.read_distances(frame, &any.list(Values::vector)).map(drop),
             7 => self.set_parameters(&any.list(|any| [any.number(); 4])),
             _ => self.read_report(frame).map(drop),
         }
@@ -105,7 +105,7 @@ impl Subject for Ferrofluid {
                     &settings.with_time_step(0.02 * any.number()).with_max_steps(any.count(4)),
                 )
             }
-            7 => self.census(frame, &any.list(Values::shape)).map(drop),
+            7 => self.read_census(frame, &any.list(Values::shape)).map(drop),
             _ => self.step(frame, any.number()),
         }
     }
@@ -138,7 +138,7 @@ impl Subject for Fluid {
             3 => self.set_mask(
                 frame,
                 any.texture(gpu)
-                    .map(|texture| Mask::from_texture(&texture).with_area(any.area()))
+                    .map(|texture| WallMask::from_texture(&texture).with_area(any.area()))
                     .as_ref(),
             ),
             4 => any
@@ -166,14 +166,14 @@ impl Subject for Fluid {
                         .with_ambient_density(any.number()),
                 )
             }
-            8 => self.probe(frame, &any.list(Values::vector)).map(drop),
+            8 => self.read_probes(frame, &any.list(Values::vector)).map(drop),
             9 => self.set_transform(any.matrix()),
             10 => self.set_style(
-                &FlatStyle::default()
+                &FluidStyle::default()
                     .with_full_scale(any.number())
                     .with_opacity(any.number())
                     .with_field(
-                        [FlatField::Dye, FlatField::Curl, FlatField::Pressure]
+                        [FluidField::Dye, FluidField::Curl, FluidField::Pressure]
                             [any.below(3) as usize],
                     ),
             ),
@@ -196,7 +196,7 @@ impl Subject for Fog {
         Self::new(context, &FogSettings::new(1.0)).unwrap()
     }
 
-    fn call(&mut self, gpu: &Headless, _: &mut Frame<'_>, any: &mut Values) -> Result<()> {
+    fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
         match any.below(4) {
             0 => any.texture(gpu).map_or(Ok(()), |texture| self.set_flow(&texture, any.area())),
             1 => {
@@ -212,7 +212,7 @@ impl Subject for Fog {
                 self.set_settings(&settings.with_steps(any.count(8)).with_downscale(any.count(4)))
             }
             2 => self.set_transform(any.matrix()),
-            _ => self.step(any.number()),
+            _ => self.step(frame, any.number()),
         }
     }
 
@@ -225,7 +225,7 @@ impl Subject for Bubbles {
     }
 
     fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
-        match any.below(9) {
+        match any.below(11) {
             0 => self.set_pose(frame, &Pose::new(vec![any.matrix(); any.count(1).min(3) as usize])),
             1 => any.buffer(gpu).map_or(Ok(()), |buffer| {
                 self.set_vertex_buffer(
@@ -247,9 +247,10 @@ impl Subject for Bubbles {
                 self.set_style(&style)
             }
             5 => self.set_transform(any.matrix()),
-            6 => self.pick(frame, &any.list(Values::ray)).map(drop),
+            6 => self.read_hits(frame, &any.list(Values::ray)).map(drop),
             7 => self.read_progress(frame).map(drop),
-            _ => self.step(any.number()),
+            8 => [Self::reset, Self::wipe_all][any.below(2) as usize](self, frame),
+            _ => self.step(frame, any.number()),
         }
     }
 
@@ -270,13 +271,13 @@ impl Subject for Deform {
     fn call(&mut self, _: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
         let emitter = |any: &mut Values| {
             Emitter::new(any.vector(), any.number(), any.vector()[0])
-                .with_range(any.number())
-                .with_noise(Noise::new(any.number(), any.number()).with_offset(any.vector()))
+                .with_range_multiplier(any.number())
+                .with_noise(EmitterNoise::new(any.number(), any.number()).with_offset(any.vector()))
         };
         match any.below(5) {
             0 => self.set_transform(any.matrix()),
-            1 => self.set_overlay(
-                &Overlay::default().with_lattice(any.flag()).with_line_width(any.number()),
+            1 => self.set_style(
+                &DeformStyle::default().with_lattice(any.flag()).with_line_width(any.number()),
             ),
             2 => {
                 let mesh = Mesh::new(
@@ -303,6 +304,18 @@ impl Subject for Deform {
 
     fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
         bytemuck::cast_slice(&gpu.read(|frame| self.read_vertices(frame)).unwrap()).to_vec()
+    }
+
+    drawn!();
+}
+
+impl Subject for Grain {
+    fn create(context: &Context) -> Self {
+        Self::new(context, 0.1).unwrap()
+    }
+
+    fn call(&mut self, _: &Headless, _: &mut Frame<'_>, any: &mut Values) -> Result<()> {
+        self.set_amount(any.number())
     }
 
     drawn!();

@@ -111,7 +111,7 @@ macro_rules! subjects {
         }
     )*};
 }
-subjects!(metaballs: Metaballs, ferrofluid: Ferrofluid, fluid: Fluid, fog: Fog, bubbles: Bubbles, deform: Deform);
+subjects!(metaballs: Metaballs, ferrofluid: Ferrofluid, fluid: Fluid, fog: Fog, bubbles: Bubbles, deform: Deform, grain: Grain);
 
 #[test]
 fn bubbles_and_deform_survive_random_calls_without_compute() {
@@ -138,7 +138,8 @@ fn two_threads_record_at_once_and_get_what_one_does() {
 #[test]
 fn a_readback_outlives_its_effect() {
     let gpu = gpu();
-    let census =
-        gpu.run(|frame| <Ferrofluid as Subject>::create(gpu.context()).census(frame, &[])).unwrap();
+    let census = gpu
+        .run(|frame| <Ferrofluid as Subject>::create(gpu.context()).read_census(frame, &[]))
+        .unwrap();
     assert_eq!(gpu.wait(census).unwrap().all.count, 0);
 }

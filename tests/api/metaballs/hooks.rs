@@ -53,10 +53,11 @@ fn a_custom_torus_matches_its_closed_form() {
             }
         }
     }
-    let distances = gpu.read(|frame| torus.distances(frame, &[[0.0; 3]])).unwrap();
+    let distances = gpu.read(|frame| torus.read_distances(frame, &[[0.0; 3]])).unwrap();
     assert_near(distances[0], 0.55, 1e-5);
-    let hits =
-        gpu.read(|frame| torus.pick(frame, &[ferrofx::Ray::new(Vec3::ZERO, Vec3::X)])).unwrap();
+    let hits = gpu
+        .read(|frame| torus.read_hits(frame, &[ferrofx::Ray::new(Vec3::ZERO, Vec3::X)]))
+        .unwrap();
     assert_near(hits[0].unwrap().distance, 0.55, 1e-3);
     assert_refused(torus.set_shape(&ShaderHook::new(TORUS), [1.0; 3], [-1.0; 3]), &["high - low"]);
 }

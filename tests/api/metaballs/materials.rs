@@ -188,7 +188,7 @@ fn colours_blend_by_each_balls_share_of_the_field() {
     ];
     let rays = [-0.75, 0.0, 0.75].map(|x| ferrofx::Ray::new([x, 0.0, 3.0], Vec3::NEG_Z));
     let mut metaballs = metaballs(&gpu, &balls);
-    let hits = gpu.read(|frame| metaballs.pick(frame, &rays)).unwrap();
+    let hits = gpu.read(|frame| metaballs.read_hits(frame, &rays)).unwrap();
     for (hit, blue) in hits.into_iter().zip([0.0, 0.5, 1.0]) {
         assert!(Vec3::from(hit.unwrap().color).abs_diff_eq(vec3(1.0 - blue, 0.0, blue), 1e-3));
     }

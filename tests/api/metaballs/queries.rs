@@ -71,7 +71,7 @@ fn picks_land_on_the_transformed_surface() {
     let rays: Vec<_> = (0..100)
         .map(|at| Ray::new(eye, (6.0 * front_position(10, at) / 2.0).extend(-9.0)))
         .collect();
-    let hits = gpu.read(|frame| metaballs.pick(frame, &rays)).unwrap();
+    let hits = gpu.read(|frame| metaballs.read_hits(frame, &rays)).unwrap();
     let in_model = |point: Vec3| transform.as_dmat4().inverse().transform_point3(point.as_dvec3());
     for (ray, hit) in rays.iter().zip(&hits) {
         let end = hit.map_or(eye + 3.0 * Vec3::from(ray.direction), |hit| hit.position.into());
@@ -88,9 +88,9 @@ fn picks_land_on_the_transformed_surface() {
         }
     }
     assert!((10..90).contains(&hits.iter().flatten().count()));
-    assert_eq!(gpu.read(|frame| metaballs.pick(frame, &[])).unwrap(), []);
+    assert_eq!(gpu.read(|frame| metaballs.read_hits(frame, &[])).unwrap(), []);
     assert_refused(
-        gpu.read(|frame| metaballs.pick(frame, &[Ray::new(eye, Vec3::ZERO)])),
+        gpu.read(|frame| metaballs.read_hits(frame, &[Ray::new(eye, Vec3::ZERO)])),
         &["rays[0].direction"],
     );
 }
@@ -102,7 +102,7 @@ fn a_distance_is_how_much_every_ball_must_grow_to_reach_the_point() {
         (0..64).map(|at| (2.0 * front_position(8, at)).extend(0.2).into()).collect();
     points.extend([balls[0].center, [50.0; 3]]);
     let mut metaballs = metaballs(&gpu, &balls);
-    let distances = gpu.read(|frame| metaballs.distances(frame, &points)).unwrap();
+    let distances = gpu.read(|frame| metaballs.read_distances(frame, &points)).unwrap();
     for (point, distance) in points.iter().zip(&distances) {
         let grown: Vec<_> =
             balls.iter().map(|ball| Ball { radius: ball.radius + distance, ..*ball }).collect();
@@ -110,5 +110,8 @@ fn a_distance_is_how_much_every_ball_must_grow_to_reach_the_point() {
     }
     assert!(distances[64] < 0.0 && distances[65] > 80.0);
     gpu.run(|frame| metaballs.set_balls(frame, &[])).unwrap();
-    assert_eq!(gpu.read(|frame| metaballs.distances(frame, &[[0.0; 3]])).unwrap(), [f32::INFINITY]);
+    assert_eq!(
+        gpu.read(|frame| metaballs.read_distances(frame, &[[0.0; 3]])).unwrap(),
+        [f32::INFINITY]
+    );
 }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Ui};
 use ferrofx::{
-    BubbleSettings, BubbleStyle, Bubbles, Frame, Mesh, Model, Pose, Progress, Ray, Region, Result,
+    BubbleSettings, BubbleStyle, Bubbles, Frame, Mesh, Model, Pose, WipeProgress, Ray, Region, Result,
     Swipe,
 };
 
@@ -63,7 +63,7 @@ struct Bath {
     brush: f32,
     lathers: bool,
     seconds: f32,
-    progress: Latest<Progress>,
+    progress: Latest<WipeProgress>,
 }
 
 pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
@@ -125,7 +125,7 @@ impl Tab for Bath {
             ui.selectable_value(&mut self.lathers, false, "Wipe");
             ui.selectable_value(&mut self.lathers, true, "Lather");
             if ui.button("Restore").clicked() {
-                self.bubbles.restore();
+                tools.gpu.run(|frame| self.bubbles.reset(frame))?;
             }
             if ui.button("Open model").clicked() {
                 tools.files.open("glTF", &["glb", "gltf"]);
@@ -181,7 +181,7 @@ impl Tab for Bath {
     fn step(&mut self, frame: &mut Frame<'_>, touch: Option<Touch>, dt: f32) -> Result<()> {
         self.seconds += dt;
         self.bubbles.set_pose(frame, &self.animal.pose(self.seconds)?)?;
-        self.bubbles.step(dt)?;
+        self.bubbles.step(frame, dt)?;
         if let Some(Touch { from, to }) = touch {
             let brush = if self.lathers { Bubbles::lather } else { Bubbles::wipe };
             brush(
@@ -204,11 +204,8 @@ impl Tab for Bath {
         })
     }
 
-    fn status(&self) -> String {
-        format!(
-            "{:.0}% clean",
-            (100.0 * self.progress.value.as_ref().map_or(0.0, |progress| progress.clean)).floor()
-        )
+    fn status(&self) -> Option<String> {
+        Some(format!("{:.0}% clean", (100.0 * self.progress.value.as_ref()?.clean).floor()))
     }
 
     fn open(&mut self, tools: &Tools, file: &File) -> Option<Result<()>> {

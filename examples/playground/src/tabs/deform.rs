@@ -3,7 +3,7 @@
 use eframe::egui::util::undoer::Undoer;
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
 use ferrofx::{
-    Deform, DeformRig, DeformSettings, Emitter, Frame, Lattice, LatticeNode, Mesh, Model, Overlay,
+    Deform, DeformRig, DeformSettings, Emitter, Frame, Lattice, LatticeNode, Mesh, Model, DeformStyle,
     Ray, Recipe, Result,
 };
 use glam::Vec3;
@@ -85,12 +85,12 @@ impl Workshop {
         let Shot { focus, radius: size, .. } = self.building.setting;
         if let Some(sign) = buttons(ui, [("Add pull", 1.0), ("Add push", -1.0)]) {
             self.selected = Some(emitters.len());
-            emitters.push(Emitter::new(focus, 0.12 * size, 0.1 * sign * size).with_range(4.0));
+            emitters.push(Emitter::new(focus, 0.12 * size, 0.1 * sign * size).with_range_multiplier(4.0));
         }
         let Some(index) = self.selected else { return };
         let emitter = &mut emitters[index];
         slider(ui, "radius", &mut emitter.radius, 0.01 * size..=0.5 * size);
-        slider(ui, "range", &mut emitter.range, 1.0..=6.0);
+        slider(ui, "range", &mut emitter.range_multiplier, 1.0..=6.0);
         slider(ui, "strength", &mut emitter.strength, -0.4 * size..=0.4 * size);
         slider(ui, "noise", &mut emitter.noise.amplitude, 0.0..=1.0);
         if emitter.noise.amplitude > 0.0 {
@@ -217,7 +217,7 @@ impl Tab for Workshop {
             self.recipe.emitters[index].position = (center + (to - from)).into();
         }
         let deform = &mut self.building.deform;
-        deform.set_overlay(&Overlay::default().with_lattice(self.shows_lattice))?;
+        deform.set_style(&DeformStyle::default().with_lattice(self.shows_lattice))?;
         deform.set_emitters(frame, &self.recipe.emitters)?;
         self.nodes.poll(|| deform.read_lattice(frame))?;
         self.gain.poll(|| deform.read_gain(frame))
@@ -236,19 +236,19 @@ impl Tab for Workshop {
         Ok(Shot { props, effects: vec![deform], lighting: setting.lighting.clone(), ..*setting })
     }
 
-    fn status(&self) -> String {
-        let nodes = self.nodes.value.iter().flatten();
+    fn status(&self) -> Option<String> {
+        let nodes = self.nodes.value.as_ref()?.iter();
         let most = nodes.map(|node| Vec3::from(node.displacement).length()).fold(0.0, f32::max)
             / self.building.setting.radius;
         let limit = self.gain.value.filter(|&gain| gain < 1.0).map_or(String::new(), |gain| {
             format!(", held to {:.0}% so that nothing folds", 100.0 * gain)
         });
-        format!(
+        Some(format!(
             "spheres: {}, bent by {:.0}%, {} triangles{limit}",
             self.recipe.emitters.len(),
             100.0 * most,
             self.building.deform.rig().mesh().triangles().len()
-        )
+        ))
     }
 
     fn open(&mut self, tools: &Tools, file: &File) -> Option<Result<()>> {

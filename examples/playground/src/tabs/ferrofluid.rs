@@ -93,7 +93,7 @@ impl Tab for Asteroids {
     fn step(&mut self, frame: &mut Frame<'_>, _: Option<Touch>, dt: f32) -> Result<()> {
         self.0.advance(frame, 5.0, dt)?;
         self.1.poll(|| {
-            self.0.liquid.particles.census(
+            self.0.liquid.particles.read_census(
                 frame,
                 &ROCKS.map(|(center, radius, _)| Shape::sphere(center, radius + 0.45)),
             )
@@ -104,11 +104,11 @@ impl Tab for Asteroids {
         self.0.shot()
     }
 
-    fn status(&self) -> String {
-        let Some(census) = &self.1.value else { return String::new() };
+    fn status(&self) -> Option<String> {
+        let census = self.1.value.as_ref()?;
         let [left, middle, right] =
             [0, 1, 2].map(|rock| 100 * census.inside[rock].count / census.all.count.max(1));
-        format!("left {left}%, middle {middle}%, right {right}%")
+        Some(format!("left {left}%, middle {middle}%, right {right}%"))
     }
 }
 
@@ -149,7 +149,7 @@ impl Tab for Dish {
                 point.clamp_length_max(0.95).with_y(self.magnet.position[1]).into();
         }
         self.crown.0.step(frame, &[self.magnet], dt)?;
-        self.census.poll(|| self.crown.0.particles.census(frame, &[]))
+        self.census.poll(|| self.crown.0.particles.read_census(frame, &[]))
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
@@ -162,10 +162,8 @@ impl Tab for Dish {
         Ok(shot)
     }
 
-    fn status(&self) -> String {
-        let describe = |Census { all, .. }: &Census| {
-            format!("{} particles, {:.0} cm to the right", all.count, 100.0 * all.center_of_mass[0])
-        };
-        self.census.value.as_ref().map_or(String::new(), describe)
+    fn status(&self) -> Option<String> {
+        let Census { all, .. } = self.census.value.as_ref()?;
+        Some(format!("{} particles, {:.0} cm to the right", all.count, 100.0 * all.center_of_mass[0]))
     }
 }

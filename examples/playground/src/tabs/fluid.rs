@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 use ferrofx::{
-    Brush, Edge, FlatField, FlatStyle, Frame, Inflow, Obstacle, Probe, Quality, Ray, Result, Shape,
+    Brush, Edge, FluidField, FluidStyle, Frame, Inflow, Obstacle, Probe, FluidSettings, Ray, Result, Shape,
 };
 use glam::Vec3;
 
@@ -52,25 +52,23 @@ impl Tab for Canvas {
         slider(ui, "rise", &mut settings.buoyancy[1], -2.0..=2.0);
         slider(ui, "fade", &mut settings.density_dissipation, 0.0..=1.0);
         slider(ui, "viscosity", &mut settings.viscosity, 0.0..=0.02);
-        if let Some(quality) = buttons(
-            ui,
-            [
-                ("Phone", Quality::Phone),
-                ("Default", Quality::Default),
-                ("Accurate", Quality::Accurate),
-            ],
-        ) {
-            settings = settings.with_quality(quality);
+        let presets = [
+            ("Phone", FluidSettings::phone([1; 2])),
+            ("Default", FluidSettings::new([1; 2])),
+            ("Accurate", FluidSettings::accurate([1; 2])),
+        ];
+        if let Some(FluidSettings { time_step, max_steps, solver, .. }) = buttons(ui, presets) {
+            settings = settings.with_time_step(time_step).with_max_steps(max_steps).with_solver(solver);
         }
         let fields = [
-            ("Dye", (FlatField::Dye, 1.0)),
-            ("Velocity", (FlatField::Velocity, 3.0)),
-            ("Pressure", (FlatField::Pressure, 2.0)),
-            ("Curl", (FlatField::Curl, 20.0)),
+            ("Dye", (FluidField::Dye, 1.0)),
+            ("Velocity", (FluidField::Velocity, 3.0)),
+            ("Pressure", (FluidField::Pressure, 2.0)),
+            ("Curl", (FluidField::Curl, 20.0)),
         ];
         if let Some((field, scale)) = buttons(ui, fields) {
             fluid.set_style(
-                &FlatStyle::default().with_field(field).with_full_scale(scale).with_opacity(1.6),
+                &FluidStyle::default().with_field(field).with_full_scale(scale).with_opacity(1.6),
             )?;
         }
         if ui.button("Clear").clicked() {
@@ -126,15 +124,15 @@ impl Tab for Canvas {
         let point = |index: u16| {
             [0.1 * f32::from(index % 40) - 1.85, 0.1 * f32::from(index / 40) - 0.95, 0.0]
         };
-        self.probes.poll(|| fluid.probe(frame, &(0..800).map(point).collect::<Vec<_>>()))
+        self.probes.poll(|| fluid.read_probes(frame, &(0..800).map(point).collect::<Vec<_>>()))
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
         self.tunnel.shot()
     }
 
-    fn status(&self) -> String {
-        let dyed = self.probes.value.iter().flatten().filter(|probe| probe.density > 0.1).count();
-        format!("{}% dyed, peg {:.0} cm up", dyed / 8, 100.0 * self.tunnel.peg.y)
+    fn status(&self) -> Option<String> {
+        let dyed = self.probes.value.as_ref()?.iter().filter(|probe| probe.density > 0.1).count();
+        Some(format!("{}% dyed, peg {:.0} cm up", dyed / 8, 100.0 * self.tunnel.peg.y))
     }
 }

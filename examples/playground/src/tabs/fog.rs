@@ -66,7 +66,7 @@ impl Tab for Walk {
         };
         self.rooms.advance(frame, place + dt * velocity, velocity, dt)?;
         self.probes.poll(|| {
-            self.rooms.fluid.probe(
+            self.rooms.fluid.read_probes(
                 frame,
                 &[0.0, 0.25, 0.32, 0.39, 0.46, 0.53]
                     .map(|ahead| (place + ahead * way.normalize_or_zero()).into()),
@@ -78,12 +78,12 @@ impl Tab for Walk {
         self.rooms.shot()
     }
 
-    fn status(&self) -> String {
-        let density = self.probes.value.as_ref().map_or(1.0, |probes| probes[0].density);
-        format!(
+    fn status(&self) -> Option<String> {
+        let density = self.probes.value.as_ref()?[0].density;
+        Some(format!(
             "{:.0}% fog around the puppy, {:.0} cm to the right",
             100.0 * density,
             100.0 * self.rooms.place.x
-        )
+        ))
     }
 }

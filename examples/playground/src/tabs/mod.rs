@@ -47,7 +47,7 @@ pub trait Tab {
     fn grab(&mut self, ray: Ray) -> bool;
     fn step(&mut self, frame: &mut Frame<'_>, touch: Option<Touch>, dt: f32) -> Result<()>;
     fn shot(&mut self) -> Result<Shot<'_>>;
-    fn status(&self) -> String;
+    fn status(&self) -> Option<String>;
     /// `None` if it opens no files. A file that is refused changes nothing.
     fn open(&mut self, _: &Tools, _: &File) -> Option<Result<()>> {
         None
