@@ -203,7 +203,9 @@ impl eframe::App for App {
         let kept = self.tabs[self.current]
             .take()
             .map_or_else(|| create(&self.tools).map(|tab| (tab, Orbit::default())), Ok);
-        let status = kept.as_ref().map_or(String::new(), |(tab, _)| tab.status().unwrap_or("Starting".into()));
+        let status = kept
+            .as_ref()
+            .map_or(String::new(), |(tab, _)| tab.status().unwrap_or("Starting".into()));
         egui::Panel::bottom("status").show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.strong(&status);

@@ -9,13 +9,17 @@ const BASE_BYTES: u64 = 256 << 20;
 const BYTES_PER_FILE_BYTE: u64 = 64;
 
 pub(super) struct Budget {
-    limit: u64,
+    limit: AtomicU64,
     spent: AtomicU64,
 }
 
 impl Budget {
-    pub fn for_files(bytes: usize) -> Self {
-        Self { limit: BASE_BYTES + BYTES_PER_FILE_BYTE * bytes as u64, spent: AtomicU64::new(0) }
+    pub fn new() -> Self {
+        Self { limit: AtomicU64::new(BASE_BYTES), spent: AtomicU64::new(0) }
+    }
+
+    pub fn allow_for_file(&self, bytes: usize) {
+        self.limit.fetch_add(BYTES_PER_FILE_BYTE * bytes as u64, Ordering::Relaxed);
     }
 
     pub fn spend(&self, count: usize, bytes_each: usize) -> Result<()> {
@@ -24,7 +28,7 @@ impl Budget {
         check::at_most(
             "bytes that a model of this size unpacks to",
             spent,
-            self.limit,
+            self.limit.load(Ordering::Relaxed),
             "simplify it, or place repeated parts yourself",
         )
     }

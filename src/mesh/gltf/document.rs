@@ -1,6 +1,5 @@
 //! A glTF's JSON and binary data.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use gltf::json::root::Get;
@@ -9,7 +8,7 @@ use gltf::json::{self, Index, Root, Value};
 
 use super::budget::Budget;
 use super::malformed;
-use super::uri::{self, Folders};
+use super::uri::{Files, Folders};
 use crate::{Error, Result, text};
 
 pub(super) struct Document {
@@ -18,7 +17,7 @@ pub(super) struct Document {
     pub json: Value,
     pub budget: Budget,
     buffers: Vec<Arc<[u8]>>,
-    folder: Option<Folders>,
+    files: Files,
 }
 
 opaque_debug!(Document);
@@ -32,21 +31,15 @@ impl Document {
         let mut value = original.clone();
         drop_what_the_parser_refuses(&mut value);
         let root: Root = json::deserialize::from_value(value).map_err(malformed)?;
+        let (files, budget) = (Files::new(folder), Budget::new());
+        budget.allow_for_file(bytes.len());
         // A buffer with neither is the placeholder of an optional extension, and stays empty.
-        let mut files: HashMap<&str, Arc<[u8]>> = HashMap::new();
-        let mut buffers = Vec::new();
-        for buffer in &root.buffers {
-            buffers.push(match buffer.uri.as_deref() {
-                None => binary.take().unwrap_or_default().into(),
-                Some(uri) if files.contains_key(uri) => Arc::clone(&files[uri]),
-                Some(uri) => {
-                    Arc::clone(files.entry(uri).or_insert(uri::fetch(uri, folder.as_ref())?.into()))
-                }
-            });
-        }
-        let budget =
-            Budget::for_files(bytes.len() + files.values().map(|file| file.len()).sum::<usize>());
-        Ok(Self { buffers, budget, root, json: original, folder })
+        let read = |buffer: &json::Buffer| match &buffer.uri {
+            None => Ok(binary.take().unwrap_or_default().into()),
+            Some(uri) => files.fetch(uri, &budget),
+        };
+        let buffers = root.buffers.iter().map(read).collect::<Result<_>>()?;
+        Ok(Self { buffers, budget, root, json: original, files })
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -68,13 +61,13 @@ impl Document {
         })
     }
 
-    pub fn image(&self, index: Index<json::Image>) -> Result<Vec<u8>> {
+    pub fn image(&self, index: Index<json::Image>) -> Result<Arc<[u8]>> {
         match self.get(index)? {
             json::Image { buffer_view: Some(view), .. } => {
                 let bytes = self.view(*view)?;
-                self.budget.spend(bytes.len(), 1).map(|()| bytes.to_vec())
+                self.budget.spend(bytes.len(), 1).map(|()| bytes.into())
             }
-            json::Image { uri: Some(uri), .. } => uri::fetch(uri, self.folder.as_ref()),
+            json::Image { uri: Some(uri), .. } => self.files.fetch(uri, &self.budget),
             _ => Err(malformed(format_args!("image {index} has no data"))),
         }
     }

@@ -254,7 +254,7 @@ pub(super) fn materials(document: &Document) -> Vec<ModelMaterial> {
     let mut images = HashMap::new();
     let mut image = |texture: &json::texture::Info| {
         let source = document.get(texture.index).ok()?.source;
-        images.entry(source).or_insert_with(|| document.image(source).ok().map(Arc::from)).clone()
+        images.entry(source).or_insert_with(|| document.image(source).ok()).clone()
     };
     let fallback = json::Material::default();
     let read = |material: &json::Material| ModelMaterial {

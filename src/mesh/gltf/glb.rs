@@ -95,10 +95,11 @@ impl<'a> Glb<'a> {
         }
     }
 
-    /// One that cannot be found keeps its URI.
+    /// One that cannot be found, or is past the budget, keeps its URI.
     fn embed_images(&mut self) {
         for (index, mut image) in (0..).zip(self.take("images")) {
             let bytes = image.get("uri").and_then(|_| self.document.image(Index::new(index)).ok());
+            let bytes = bytes.filter(|bytes| self.document.budget.spend(bytes.len(), 1).is_ok());
             let kind = match bytes.as_deref() {
                 Some([0x89, b'P', ..]) => Some("image/png"),
                 Some([0xff, 0xd8, ..]) => Some("image/jpeg"),
@@ -109,7 +110,7 @@ impl<'a> Glb<'a> {
             if let (Some(bytes), Some(kind), Some(fields)) = (bytes, kind, image.as_object_mut()) {
                 fields.remove("uri");
                 fields.extend([
-                    ("bufferView".into(), self.add_view(bytes, None).into()),
+                    ("bufferView".into(), self.add_view(bytes.to_vec(), None).into()),
                     ("mimeType".into(), kind.into()),
                 ]);
             }

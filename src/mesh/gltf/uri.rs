@@ -1,10 +1,13 @@
 //! Following a glTF's URIs: never to the network, and never out of the folder that is allowed.
 
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use super::budget::Budget;
 use super::malformed;
 use crate::{Error, Result};
 
@@ -18,10 +21,34 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|cause| Error::Read { path: path.into(), cause })
 }
 
-pub(super) fn fetch(uri: &str, folder: Option<&Folders>) -> Result<Vec<u8>> {
-    if let Some(data) = uri.strip_prefix("data:") {
-        return decode_data(data);
+/// What a model names. Each file is read once, however often and in whatever way it is spelt.
+pub(super) struct Files {
+    folders: Option<Folders>,
+    known: Mutex<HashMap<PathBuf, Arc<[u8]>>>,
+}
+
+impl Files {
+    pub fn new(folders: Option<Folders>) -> Self {
+        Self { folders, known: Mutex::default() }
     }
+
+    pub fn fetch(&self, uri: &str, budget: &Budget) -> Result<Arc<[u8]>> {
+        if let Some(data) = uri.strip_prefix("data:") {
+            return decode_data(data).map(Arc::from);
+        }
+        let path = locate(uri, self.folders.as_ref())?;
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(bytes) = known.get(&path) {
+            return Ok(Arc::clone(bytes));
+        }
+        let bytes: Arc<[u8]> = read_file(&path)?.into();
+        budget.allow_for_file(bytes.len());
+        known.insert(path, Arc::clone(&bytes));
+        Ok(bytes)
+    }
+}
+
+fn locate(uri: &str, folder: Option<&Folders>) -> Result<PathBuf> {
     let Some(folder) = folder else {
         return Err(malformed(format_args!(
             "it needs the file `{uri}`; load it by its path, or export it as one .glb"
@@ -36,7 +63,7 @@ pub(super) fn fetch(uri: &str, folder: Option<&Folders>) -> Result<Vec<u8>> {
     if path.exists() && !path.is_file() {
         return Err(malformed(format_args!("`{uri}` is not a plain file")));
     }
-    read_file(&path)
+    Ok(path)
 }
 
 fn decode_data(data: &str) -> Result<Vec<u8>> {

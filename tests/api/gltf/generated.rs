@@ -91,6 +91,24 @@ fn a_model_loads_however_it_was_saved() {
         &folder,
         &marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     ));
+    let shouted = folder.join("model/Häuschen 家.GLB");
+    std::fs::write(&shouted, glb(&document(None))).unwrap();
+    assert_whole(Model::load(shouted));
+    std::fs::remove_dir_all(folder).unwrap();
+}
+
+#[test]
+fn a_file_is_read_once_however_it_is_spelt() {
+    let (folder, mut model) = (folder("spelt"), document(Some("a.bin")));
+    std::fs::write(folder.join("model/a.bin"), data()).unwrap();
+    model["images"] = json!([{ "uri": "a.bin" }, { "uri": "./parts/../%61.bin" }]);
+    model["textures"] = json!([{ "source": 0 }, { "source": 1 }]);
+    let material =
+        |index| json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": index } } });
+    model["materials"] = json!([material(0), material(1)]);
+    let model = load_text(&folder, model.to_string().as_bytes()).unwrap();
+    let [first, second] = [0, 1].map(|at| model.materials()[at].base_color_image.clone().unwrap());
+    assert!(std::sync::Arc::ptr_eq(&first, &second) && *first == data());
     std::fs::remove_dir_all(folder).unwrap();
 }
 

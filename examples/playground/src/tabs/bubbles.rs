@@ -2,8 +2,8 @@
 
 use eframe::egui::{self, Ui};
 use ferrofx::{
-    BubbleSettings, BubbleStyle, Bubbles, Frame, Mesh, Model, Pose, WipeProgress, Ray, Region, Result,
-    Swipe,
+    BubbleSettings, BubbleStyle, Bubbles, Frame, Mesh, Model, Pose, Ray, Region, Result, Swipe,
+    WipeProgress,
 };
 
 use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, slider};
@@ -121,16 +121,18 @@ impl Tab for Bath {
             )
             .show_percentage(),
         );
+        let mut resets = false;
         ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut self.lathers, false, "Wipe");
             ui.selectable_value(&mut self.lathers, true, "Lather");
-            if ui.button("Restore").clicked() {
-                tools.gpu.run(|frame| self.bubbles.reset(frame))?;
-            }
+            resets = ui.button("Reset").clicked();
             if ui.button("Open model").clicked() {
                 tools.files.open("glTF", &["glb", "gltf"]);
             }
         });
+        if resets {
+            tools.gpu.run(|frame| self.bubbles.reset(frame))?;
+        }
         if let Animal::Loaded(model, clip, _) = &mut self.animal {
             let name = |clip: Option<usize>| {
                 clip.map_or("Rest pose".into(), |clip| {

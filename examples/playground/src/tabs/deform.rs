@@ -3,8 +3,8 @@
 use eframe::egui::util::undoer::Undoer;
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
 use ferrofx::{
-    Deform, DeformRig, DeformSettings, Emitter, Frame, Lattice, LatticeNode, Mesh, Model, DeformStyle,
-    Ray, Recipe, Result,
+    Deform, DeformRig, DeformSettings, DeformStyle, Emitter, Frame, Lattice, LatticeNode, Mesh,
+    Model, Ray, Recipe, Result,
 };
 use glam::Vec3;
 
@@ -85,7 +85,9 @@ impl Workshop {
         let Shot { focus, radius: size, .. } = self.building.setting;
         if let Some(sign) = buttons(ui, [("Add pull", 1.0), ("Add push", -1.0)]) {
             self.selected = Some(emitters.len());
-            emitters.push(Emitter::new(focus, 0.12 * size, 0.1 * sign * size).with_range_multiplier(4.0));
+            emitters.push(
+                Emitter::new(focus, 0.12 * size, 0.1 * sign * size).with_range_multiplier(4.0),
+            );
         }
         let Some(index) = self.selected else { return };
         let emitter = &mut emitters[index];

@@ -164,6 +164,10 @@ impl Tab for Dish {
 
     fn status(&self) -> Option<String> {
         let Census { all, .. } = self.census.value.as_ref()?;
-        Some(format!("{} particles, {:.0} cm to the right", all.count, 100.0 * all.center_of_mass[0]))
+        Some(format!(
+            "{} particles, {:.0} cm to the right",
+            all.count,
+            100.0 * all.center_of_mass[0]
+        ))
     }
 }

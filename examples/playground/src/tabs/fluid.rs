@@ -2,7 +2,8 @@
 
 use eframe::egui::Ui;
 use ferrofx::{
-    Brush, Edge, FluidField, FluidStyle, Frame, Inflow, Obstacle, Probe, FluidSettings, Ray, Result, Shape,
+    Brush, Edge, FluidField, FluidSettings, FluidStyle, Frame, Inflow, Obstacle, Probe, Ray,
+    Result, Shape,
 };
 use glam::Vec3;
 
@@ -58,7 +59,8 @@ impl Tab for Canvas {
             ("Accurate", FluidSettings::accurate([1; 2])),
         ];
         if let Some(FluidSettings { time_step, max_steps, solver, .. }) = buttons(ui, presets) {
-            settings = settings.with_time_step(time_step).with_max_steps(max_steps).with_solver(solver);
+            settings =
+                settings.with_time_step(time_step).with_max_steps(max_steps).with_solver(solver);
         }
         let fields = [
             ("Dye", (FluidField::Dye, 1.0)),
