@@ -93,7 +93,10 @@ impl Drawing {
 
     /// Draws one quad for each instance.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, instances: u32) {
-        if let (Some((pipeline, _)), Some(bind_group)) = (&self.pipeline, &self.bound) {
+        // Browsers warn of an empty draw.
+        if let (Some((pipeline, _)), Some(bind_group), 1..) =
+            (&self.pipeline, &self.bound, instances)
+        {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bind_group, &[]);
             pass.draw(0..4, 0..instances);
