@@ -121,8 +121,16 @@ fn run(arguments: &Arguments) -> Outcome {
         );
     }
     println!(
-        "{:<24} {:>10} {:>12} {:>9} {:>9} {:>10} {:>8}",
-        "row", "ms", "baseline ms", "speed-up", "CPU ms", "dispatches", "MB"
+        "{:<24} {:>10} {:>12} {:>9} {:>9} {:>10} {:>9} {:>9} {:>8}",
+        "row",
+        "ms",
+        "baseline ms",
+        "speed-up",
+        "CPU ms",
+        "dispatches",
+        "MB bound",
+        "floor ms",
+        "MB held"
     );
     let mut results = serde_json::Map::new();
     for &(name, measure) in ROWS.iter().filter(|(name, _)| wanted(name)) {
@@ -132,15 +140,17 @@ fn run(arguments: &Arguments) -> Outcome {
             [format!("{ms:.3}"), format!("{:.1}x", ms / ours.gpu)]
         });
         println!(
-            "{name:<24} {:>10.3} {baseline:>12} {gain:>9} {:>9.3} {:>10} {:>8.1}",
+            "{name:<24} {:>10.3} {baseline:>12} {gain:>9} {:>9.3} {:>10} {:>9.1} {:>9.3} {:>8.1}",
             ours.gpu,
             ours.cpu,
             ours.dispatches,
+            ours.bound_bytes as f64 / 1e6,
+            ours.floor(),
             bytes as f64 / 1e6
         );
         results.insert(
             name.into(),
-            json!({ "ms": ours.gpu, "baseline_ms": baseline_ms, "cpu_ms": ours.cpu, "dispatches": ours.dispatches, "bytes": bytes }),
+            json!({ "ms": ours.gpu, "baseline_ms": baseline_ms, "cpu_ms": ours.cpu, "dispatches": ours.dispatches, "bound_bytes": ours.bound_bytes, "bytes": bytes }),
         );
     }
     if let Some(path) = &arguments.json {

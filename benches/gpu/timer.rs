@@ -17,11 +17,19 @@ pub struct Timing {
     /// To record and submit.
     pub cpu: f64,
     pub dispatches: u32,
+    pub bound_bytes: u64,
 }
 
 impl Timing {
     pub fn on_cpu(cpu: f64) -> Self {
-        Self { gpu: 0.0, cpu, dispatches: 0 }
+        Self { gpu: 0.0, cpu, dispatches: 0, bound_bytes: 0 }
+    }
+
+    /// What an H200 needs for the dispatches and the bytes alone.
+    pub fn floor(&self) -> f64 {
+        const DISPATCH_MS: f64 = 0.0019;
+        const BYTES_PER_MS: f64 = 4.1e9;
+        DISPATCH_MS * f64::from(self.dispatches) + self.bound_bytes as f64 / BYTES_PER_MS
     }
 }
 
@@ -80,15 +88,20 @@ impl Timer {
             times.sort_by(f64::total_cmp);
             times[RUNS / 2]
         };
-        let dispatches = self.count_kernels(&mut record)?;
-        Ok(Timing { gpu: median(|run| run.gpu), cpu: median(|run| run.cpu), dispatches })
+        let (dispatches, bound_bytes) = self.count_kernels(&mut record)?;
+        Ok(Timing {
+            gpu: median(|run| run.gpu),
+            cpu: median(|run| run.cpu),
+            dispatches,
+            bound_bytes,
+        })
     }
 
     /// One more run, in which each dispatch is a pass of its own, which adds a few microseconds.
     fn count_kernels(
         &self,
         record: &mut impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
-    ) -> Outcome<u32> {
+    ) -> Outcome<(u32, u64)> {
         self.gpu.context().set_timing(true)?;
         self.run(record)?;
         let timings = self.gpu.read(|frame| frame.read_timings())?;
@@ -98,7 +111,8 @@ impl Timer {
             println!("  {name:<30} {:>6.0} us in {dispatches}", 1e3 * milliseconds);
         }
         self.gpu.context().set_timing(false)?;
-        Ok(timings.iter().map(|timing| timing.dispatches).sum())
+        let dispatches = timings.iter().map(|timing| timing.dispatches).sum();
+        Ok((dispatches, timings.iter().map(|timing| timing.bound_bytes).sum()))
     }
 
     fn milliseconds(&self, [start, end]: [u64; 2]) -> f64 {
@@ -119,8 +133,7 @@ impl Timer {
         let cpu = start.elapsed().as_secs_f64() * 1e3;
         Ok(Timing {
             gpu: self.milliseconds(plain::read(&self.gpu, &self.ticks)[0]),
-            cpu,
-            dispatches: 0,
+            ..Timing::on_cpu(cpu)
         })
     }
 

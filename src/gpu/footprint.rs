@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::binding::Handle;
 use super::{Image, Kernel, Volume};
 use crate::wgpu;
 
@@ -19,11 +20,23 @@ pub(crate) trait Footprint {
     fn bytes(&self) -> u64 {
         let mut resources = Resources::default();
         self.list(&mut resources);
-        let texels = resources
-            .textures
-            .iter()
-            .map(|texture| texture.format().theoretical_memory_footprint(texture.size()));
+        let texels = resources.textures.iter().map(texture_bytes);
         resources.buffers.iter().map(wgpu::Buffer::size).chain(texels).sum()
+    }
+}
+
+fn texture_bytes(texture: &wgpu::Texture) -> u64 {
+    texture.format().theoretical_memory_footprint(texture.size())
+}
+
+impl Handle {
+    pub(super) fn bytes(&self) -> u64 {
+        match self {
+            Self::Buffer(buffer) => buffer.size(),
+            Self::Texture(view) => texture_bytes(view.texture()),
+            Self::HostTexture(texture) => texture_bytes(texture),
+            Self::Sampler(_) => 0,
+        }
     }
 }
 

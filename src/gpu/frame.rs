@@ -1,9 +1,9 @@
 use bytemuck::Pod;
 
-use super::Context;
 use super::receipt::{Outcome, Receipt};
 use super::staging::{MAX_PARAMS_BYTES, Stager};
 use super::timing::Laps;
+use super::{Bindable, Context};
 use crate::wgpu;
 
 /// A stretch of the host's command encoder, into which effects record their uploads and kernels.
@@ -78,12 +78,12 @@ impl<'encoder> Frame<'encoder> {
         name: &'static str,
         pipeline: &wgpu::ComputePipeline,
         params: &P,
-        bindings: &wgpu::BindGroup,
+        (bindings, resources): (&wgpu::BindGroup, &[&dyn Bindable]),
         [columns, rows]: [u32; 2],
     ) {
         const { assert!(size_of::<P>() as u64 <= MAX_PARAMS_BYTES) };
         let (chunk, offset) = self.stager.stage(bytemuck::bytes_of(params));
-        let timestamp_writes = self.laps.as_mut().and_then(|laps| laps.claim(name));
+        let timestamp_writes = self.laps.as_mut().and_then(|laps| laps.claim(name, resources));
         if timestamp_writes.is_some() {
             self.pass = None;
         }

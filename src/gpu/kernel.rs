@@ -35,7 +35,7 @@ impl Kernel {
         workgroups: [u32; 2],
     ) {
         let bind_group = self.bind_groups.get(frame.context(), resources);
-        frame.dispatch(self.name, &self.pipeline, params, bind_group, workgroups);
+        frame.dispatch(self.name, &self.pipeline, params, (bind_group, resources), workgroups);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::{Context, Frame, Readback, lock};
+use super::{Bindable, Context, Frame, Readback, lock};
 use crate::{Error, Result, wgpu};
 
 /// Of one frame, and between two reads.
@@ -20,6 +20,9 @@ pub struct Timing {
     pub dispatches: u32,
     /// For all of those.
     pub milliseconds: f32,
+    /// The size of the buffers and textures that they were given: what they move if they go through
+    /// each once. Unused room counts too.
+    pub bound_bytes: u64,
 }
 
 pub(super) struct Stopwatch {
@@ -27,11 +30,11 @@ pub(super) struct Stopwatch {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
     log: wgpu::Buffer,
-    logged: Mutex<Vec<&'static str>>,
+    logged: Mutex<Vec<Timing>>,
 }
 
 /// One frame's dispatches.
-pub(super) struct Laps(Arc<Stopwatch>, Vec<&'static str>);
+pub(super) struct Laps(Arc<Stopwatch>, Vec<Timing>);
 
 impl Laps {
     pub fn start(context: &Context) -> Option<Self> {
@@ -39,10 +42,15 @@ impl Laps {
     }
 
     /// Where the next dispatch writes its two timestamps.
-    pub fn claim(&mut self, kernel: &'static str) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+    pub fn claim(
+        &mut self,
+        name: &'static str,
+        resources: &[&dyn Bindable],
+    ) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
         let index = self.1.len() as u32;
         (index < MAX_DISPATCHES).then(|| {
-            self.1.push(kernel);
+            let bound_bytes = resources.iter().map(|resource| resource.handle().bytes()).sum();
+            self.1.push(Timing { name, dispatches: 1, milliseconds: 0.0, bound_bytes });
             wgpu::ComputePassTimestampWrites {
                 query_set: &self.0.queries,
                 beginning_of_pass_write_index: Some(2 * index),
@@ -56,8 +64,7 @@ impl Laps {
         let mut logged = lock(logged);
         self.1.truncate(MAX_DISPATCHES as usize - logged.len());
         if !self.1.is_empty() {
-            let [start, length] =
-                [&logged, &self.1].map(|names| DISPATCH_BYTES * names.len() as u64);
+            let [start, length] = [&logged, &self.1].map(|laps| DISPATCH_BYTES * laps.len() as u64);
             encoder.resolve_query_set(queries, 0..2 * self.1.len() as u32, resolved, 0);
             encoder.copy_buffer_to_buffer(resolved, 0, log, start, length);
             logged.append(&mut self.1);
@@ -110,18 +117,19 @@ impl Frame<'_> {
         let stopwatch = Arc::clone(stopwatch);
         let mut logged = lock(&stopwatch.logged);
         let ticks = self.read_items(&stopwatch.log, logged.len())?;
-        let (names, nanoseconds) =
+        let (laps, nanoseconds) =
             (std::mem::take(&mut *logged), self.context().0.queue.get_timestamp_period());
         Ok(ticks.map(move |ticks: Vec<[u64; 2]>| {
             let mut timings: Vec<Timing> = Vec::new();
-            for (name, [start, end]) in names.into_iter().zip(ticks) {
+            for (lap, [start, end]) in laps.into_iter().zip(ticks) {
                 let milliseconds = end.saturating_sub(start) as f32 * nanoseconds / 1e6;
-                match timings.iter_mut().find(|timing| timing.name == name) {
+                match timings.iter_mut().find(|timing| timing.name == lap.name) {
                     Some(timing) => {
-                        (timing.dispatches, timing.milliseconds) =
-                            (timing.dispatches + 1, timing.milliseconds + milliseconds)
+                        timing.dispatches += 1;
+                        timing.milliseconds += milliseconds;
+                        timing.bound_bytes += lap.bound_bytes;
                     }
-                    None => timings.push(Timing { name, dispatches: 1, milliseconds }),
+                    None => timings.push(Timing { milliseconds, ..lap }),
                 }
             }
             timings

@@ -179,7 +179,8 @@ fn everything_can_move_to_a_render_thread() {
 fn timings_list_each_kernel_once_and_only_while_they_are_on() {
     assert_refused(gpu().context().set_timing(true), &["TIMESTAMP_QUERY"]);
     let gpu = Headless::with_device(wgpu::Features::TIMESTAMP_QUERY, Default::default()).unwrap();
-    let mut balls = metaballs(&gpu, &[]);
+    let mut balls = metaballs(&gpu, &[Ball::new([0.0; 3], 1.0)]);
+    let balls_bytes = balls.gpu_bytes();
     let mut bin_twice = |is_timed| {
         gpu.context().set_timing(is_timed).unwrap();
         (0..2).for_each(|_| {
@@ -197,6 +198,12 @@ fn timings_list_each_kernel_once_and_only_while_they_are_on() {
                 && (0.0..1e4).contains(&timing.milliseconds))
         );
         assert!(timings.iter().any(|timing| timing.milliseconds > 0.0));
+        let one_run = 1..=balls_bytes;
+        assert!(
+            timings.iter().all(
+                |timing| one_run.contains(&(timing.bound_bytes / u64::from(timing.dispatches)))
+            )
+        );
     }
     assert_eq!(bin_twice(false), []);
 }
