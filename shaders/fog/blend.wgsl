@@ -29,9 +29,6 @@ fn texel_of(in: Varyings) -> vec2u {
 }
 
 fn present_premultiplied(layer: vec4f) -> vec4f {
-    if view.lighting.filmic + view.lighting.encode_srgb == 0u {
-        return min(layer * vec4f(vec3f(view.lighting.exposure), 1.0), vec4f(vec3f(LARGEST_HALF_FLOAT), 1.0));
-    }
     return present(layer.rgb / max(layer.a, 1e-6), min(layer.a, 1.0));
 }
 
