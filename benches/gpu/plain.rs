@@ -9,7 +9,8 @@ pub fn storage<T: bytemuck::Pod>(gpu: &Headless, items: &[T]) -> wgpu::Buffer {
         contents: bytemuck::cast_slice(items),
         usage: wgpu::BufferUsages::VERTEX
             | wgpu::BufferUsages::STORAGE
-            | wgpu::BufferUsages::COPY_SRC,
+            | wgpu::BufferUsages::COPY_SRC
+            | wgpu::BufferUsages::COPY_DST,
     })
 }
 

@@ -1,13 +1,16 @@
 //! Timing recorded work with GPU timestamps.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use ferrofx::{Frame, Headless, wgpu};
 
 use crate::{Outcome, plain};
 
-/// Long enough for the GPU's clocks to rise.
 const WARM_UP: Duration = Duration::from_millis(200);
+/// A card that idles, as while shaders compile, slows its clock up to sixfold, and only heavy work
+/// for about this long raises it again.
+const WAKE_UP: Duration = Duration::from_millis(1500);
 const RUNS: usize = 15;
 
 /// Medians, in milliseconds.
@@ -41,6 +44,7 @@ pub struct Timer {
     profiles: bool,
     queries: wgpu::QuerySet,
     ticks: wgpu::Buffer,
+    last_timed: Cell<Option<Instant>>,
 }
 
 impl Timer {
@@ -58,6 +62,7 @@ impl Timer {
             profiles,
             queries,
             ticks,
+            last_timed: Cell::new(None),
         })
     }
 
@@ -78,6 +83,9 @@ impl Timer {
     ) -> Outcome<Timing> {
         // The first run may compile pipelines.
         self.run(&mut record)?;
+        if !self.software && self.last_timed.get().is_none_or(|last| last.elapsed() > WAKE_UP) {
+            self.wake_up()?;
+        }
         let start = Instant::now();
         while start.elapsed() < WARM_UP {
             self.run(&mut record)?;
@@ -89,12 +97,24 @@ impl Timer {
             times[RUNS / 2]
         };
         let (dispatches, bound_bytes) = self.count_kernels(&mut record)?;
+        self.last_timed.set(Some(Instant::now()));
         Ok(Timing {
             gpu: median(|run| run.gpu),
             cpu: median(|run| run.cpu),
             dispatches,
             bound_bytes,
         })
+    }
+
+    fn wake_up(&self) -> Outcome {
+        let [from, to] = [(); 2].map(|()| plain::storage(&self.gpu, &vec![1_u32; 1 << 24]));
+        let start = Instant::now();
+        while start.elapsed() < WAKE_UP {
+            let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+            (0..500).for_each(|_| encoder.copy_buffer_to_buffer(&from, 0, &to, 0, None));
+            self.gpu.submit(encoder)?;
+        }
+        Ok(())
     }
 
     /// One more run, in which each dispatch is a pass of its own, which adds a few microseconds.
