@@ -16,6 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const DT: f32 = 1.0 / 60.0;
 const SAMPLES: u64 = 10;
+const FRAMES_IN_FLIGHT: u64 = 5;
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const PET: Vec3 = vec3(-1.2, 0.0, 0.0);
@@ -238,7 +239,11 @@ fn play(Options { frames, size }: Options) -> Result<()> {
         game.draw(&mut begin_pass(frame.encoder(), &attachments, false), &view);
         drop(frame);
         // Waiting stands in for a swapchain, without which frames would pile up in memory.
-        gpu.submit(encoder)?;
+        if number % FRAMES_IN_FLIGHT == 0 {
+            gpu.submit(encoder)?;
+        } else {
+            gpu.queue().submit([encoder.finish()]);
+        }
 
         // Each result counts the pops since the one before, so none may be dropped.
         while let Some(oldest) = pending.front_mut()
