@@ -88,6 +88,8 @@ pub type Matrix = [[f32; 4]; 4];
 #[doc = include_str!("../docs/bubbles.md")]
 #[cfg_attr(all(feature = "gltf", feature = "serde"), doc = include_str!("../docs/deform.md"))]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/testing.md")]
+#[doc = include_str!("../docs/performance.md")]
 struct Manual;
 
 /// Not part of the API, and free to change: what the benchmark times below the public surface.

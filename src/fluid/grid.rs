@@ -127,7 +127,20 @@ impl Extent {
             cells,
             context.max_binding_bytes() / size_of::<Vec4>() as u64,
             remedy,
-        )
+        )?;
+        self.check_for_any_device()
+    }
+
+    /// The same for a running fluid as for a saved one, so that whatever is saved can be loaded.
+    pub fn check_for_any_device(self) -> Result<()> {
+        const MAX_SIDE: u32 = 16_384;
+        const MAX_TEXELS: u64 = 1 << 26;
+        check::number("dye_scale", self.dye_scale, 1..=8)?;
+        (self.size.iter()).try_for_each(|&side| {
+            check::number("resolution", side, 1..=MAX_SIDE / self.dye_scale)
+        })?;
+        let remedy = "lower the resolution or dye_scale";
+        check::at_most("fluid cells", self.dye_len() as u64, MAX_TEXELS, remedy)
     }
 
     pub fn lattice(self) -> Lattice {

@@ -7,7 +7,6 @@ use crate::{Context, Error, Frame, Readback, Result, check};
 
 const MAGIC: &[u8; 8] = b"FFXFLUID";
 const FORMAT_VERSION: u32 = 1;
-const MAX_SIDE: u32 = 16_384;
 
 /// Everything that a [`Fluid`](crate::Fluid) carries from one step to the next. Loaded under the
 /// same settings and obstacles, it goes on exactly as the original does.
@@ -32,7 +31,8 @@ impl FluidState {
         velocity: impl Fn([f32; 2]) -> [f32; 2],
         dye: impl Fn([f32; 2]) -> [f32; 4],
     ) -> Result<Self> {
-        let extent = checked_extent(resolution.into(), dye_scale)?;
+        let extent = Extent { size: resolution.into(), dye_scale };
+        extent.check_for_any_device()?;
         let places = |[width, height]: [u32; 2]| {
             (0..height).flat_map(move |y| (0..width).map(move |x| Vec2::new(x as f32, y as f32)))
         };
@@ -92,7 +92,8 @@ impl FluidState {
         let ([width, height, dye_scale], body) =
             crate::saved::header(bytes, "fluid's state", MAGIC, FORMAT_VERSION)?;
         let (values, rest) = body.as_chunks();
-        let extent = checked_extent([width, height], dye_scale).map_err(|error| refuse(&error))?;
+        let extent = Extent { size: [width, height], dye_scale };
+        extent.check_for_any_device().map_err(|error| refuse(&error))?;
         if !rest.is_empty() || values.len() != lengths(extent).iter().sum::<usize>() {
             return Err(refuse(&"it is cut short, or has bytes added"));
         }
@@ -144,20 +145,6 @@ impl FluidState {
 }
 
 opaque_debug!(FluidState);
-
-fn checked_extent(size: [u32; 2], dye_scale: u32) -> Result<Extent> {
-    check::number("dye_scale", dye_scale, 1..=8)?;
-    size.iter()
-        .try_for_each(|&side| check::number("resolution", side, 1..=MAX_SIDE / dye_scale))?;
-    let extent = Extent { size, dye_scale };
-    check::at_most(
-        "fluid cells",
-        extent.dye_len() as u64,
-        1 << 26,
-        "lower the resolution or dye_scale",
-    )?;
-    Ok(extent)
-}
 
 fn lengths(extent: Extent) -> [usize; 4] {
     let sites = extent.lattice().padded_len();

@@ -182,6 +182,8 @@ impl Subject for Fluid {
     }
 
     fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
+        let state = gpu.read(|frame| self.read_state(frame)).unwrap();
+        assert!(FluidState::from_bytes(&state.to_bytes()).unwrap() == state);
         crate::reference::half_texels(
             &gpu.read(|frame| frame.read_texture(self.texture())).unwrap(),
         )
