@@ -1,5 +1,7 @@
 //! A fluid's whole state on the CPU, and as bytes.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec2;
 
 use super::grid::{Extent, Fields, LARGEST_HALF_FLOAT};
@@ -7,6 +9,13 @@ use crate::{Context, Error, Frame, Readback, Result, check};
 
 const MAGIC: &[u8; 8] = b"FFXFLUID";
 const FORMAT_VERSION: u32 = 1;
+/// What each part of a state holds, and in what range.
+const PARTS: [(&str, RangeInclusive<f32>); 4] = [
+    ("a velocity", -LARGEST_HALF_FLOAT..=LARGEST_HALF_FLOAT),
+    ("a value of dye", 0.0..=LARGEST_HALF_FLOAT),
+    ("a pressure", check::ANY),
+    ("a swell", -LARGEST_HALF_FLOAT..=LARGEST_HALF_FLOAT),
+];
 
 /// Everything that a [`Fluid`](crate::Fluid) carries from one step to the next. Loaded under the
 /// same settings and obstacles, it goes on exactly as the original does.
@@ -104,7 +113,9 @@ impl FluidState {
 
     pub(super) fn read(frame: &mut Frame<'_>, fields: &Fields) -> Result<Readback<Self>> {
         let extent = fields.extent;
-        Ok(frame.read_joined(&fields.buffers()[..4])?.map(move |values| Self { extent, values }))
+        Ok(frame
+            .read_joined(&fields.buffers()[..4])?
+            .map(move |values| Self { extent, values }.clamped()))
     }
 
     pub(super) fn upload(&self, context: &Context) -> Fields {
@@ -129,15 +140,18 @@ impl FluidState {
         lengths(self.extent).map(|length| rest.split_off(..length).unwrap_or_default())
     }
 
+    /// A field at its limit can round past it on the GPU, and what is saved must load.
+    fn clamped(mut self) -> Self {
+        let mut values = self.values.iter_mut();
+        for ((_, range), length) in PARTS.iter().zip(lengths(self.extent)) {
+            (values.by_ref().take(length))
+                .for_each(|value| *value = value.clamp(*range.start(), *range.end()));
+        }
+        self
+    }
+
     fn checked(self) -> Result<Self> {
-        let [faces, dye, pressure, swell] = self.parts();
-        let largest = LARGEST_HALF_FLOAT;
-        for (name, values, range) in [
-            ("a velocity", faces, -largest..=largest),
-            ("a value of dye", dye, 0.0..=largest),
-            ("a pressure", pressure, check::ANY),
-            ("a swell", swell, -largest..=largest),
-        ] {
+        for ((name, range), values) in PARTS.iter().zip(self.parts()) {
             values.iter().try_for_each(|&value| check::number(name, value, range.clone()))?;
         }
         Ok(self)
@@ -149,4 +163,30 @@ opaque_debug!(FluidState);
 fn lengths(extent: Extent) -> [usize; 4] {
     let sites = extent.lattice().padded_len();
     [4 * sites, 4 * extent.dye_len(), sites, sites]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_past_their_limits_are_saved_at_them() {
+        let extent = Extent { size: [3, 2], dye_scale: 2 };
+        for (value, limits) in [
+            (2e9, [65504.0, 65504.0, 1e9, 65504.0]),
+            (-65504.004, [-65504.0, 0.0, -65504.004, -65504.0]),
+        ] {
+            let saved = FluidState { extent, values: vec![value; lengths(extent).iter().sum()] }
+                .clamped()
+                .to_bytes();
+            let loaded = FluidState::from_bytes(&saved).unwrap();
+            assert!(
+                loaded
+                    .parts()
+                    .iter()
+                    .zip(limits)
+                    .all(|(part, limit)| part.iter().all(|&value| value == limit))
+            );
+        }
+    }
 }
