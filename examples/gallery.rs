@@ -37,7 +37,8 @@ fn run(arguments: &Arguments) -> Outcome {
     std::fs::create_dir_all(&arguments.out)
         .map_err(|error| format!("cannot make {}: {error}", arguments.out.display()))?;
     let gpu = Headless::new()?;
-    println!("Rendering on {}", gpu.adapter().get_info().name);
+    let adapter = gpu.adapter().get_info();
+    println!("Rendering on {} through {:?}", adapter.name, adapter.backend);
     let wanted = |name: &str| {
         arguments.scenes.is_empty() || arguments.scenes.iter().any(|scene| scene == name)
     };

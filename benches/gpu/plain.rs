@@ -24,7 +24,7 @@ pub fn read<T: bytemuck::Pod>(gpu: &Headless, source: &wgpu::Buffer) -> Vec<T> {
             sender.send(bytes.expect("a readback").to_vec()).expect("a receiver");
         },
     );
-    gpu.device().poll(wgpu::PollType::wait_indefinitely()).expect("a live device");
+    gpu.run(|_| Ok(())).expect("a live device");
     receiver
         .recv()
         .expect("a readback")

@@ -136,9 +136,35 @@ impl Headless {
         if let Some(encoder) = encoder {
             self.queue().submit([encoder.finish()]);
         }
-        match self.device().poll(wgpu::PollType::wait_indefinitely()) {
-            Ok(_) => Ok(()),
-            Err(error) => Err(Error::Device(error.to_string())),
+        outlast_timeouts(|| self.device().poll(wgpu::PollType::wait_indefinitely()))
+    }
+}
+
+/// On OpenGL, even an indefinite wait ends after two seconds.
+fn outlast_timeouts(
+    mut wait: impl FnMut() -> Result<wgpu::PollStatus, wgpu::PollError>,
+) -> Result<()> {
+    loop {
+        match wait() {
+            Ok(_) => return Ok(()),
+            Err(wgpu::PollError::Timeout) => {}
+            Err(error) => return Err(Error::Device(error.to_string())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_goes_on_after_a_timeout_and_ends_on_any_other_answer() {
+        use wgpu::PollError::{Timeout, WrongSubmissionIndex};
+        for last in [Ok(wgpu::PollStatus::QueueEmpty), Err(WrongSubmissionIndex(2, 1))] {
+            let succeeds = last.is_ok();
+            let mut answers = [Err(Timeout), Err(Timeout), last].into_iter();
+            assert_eq!(outlast_timeouts(|| answers.next().unwrap()).is_ok(), succeeds);
+            assert_eq!(answers.len(), 0);
         }
     }
 }
