@@ -91,5 +91,5 @@ pub fn frame(
         Ok(())
     })?;
     check(timer, &mut liquid, count)?;
-    Ok(Row { ours, baseline_ms: None, bytes: liquid.gpu_bytes() })
+    Ok(Row { ours, baseline_ms: None, bytes: liquid.gpu_bytes() + surface.gpu_bytes() })
 }
