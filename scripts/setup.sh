@@ -20,6 +20,11 @@ require_command() {
     command -v "$1" >/dev/null || install_packages "${@:2}"
 }
 
+require_opengl() {
+    local packages=(libegl1 libegl-mesa0 libgl1-mesa-dri)
+    dpkg -s "${packages[@]}" >/dev/null 2>&1 || install_packages "${packages[@]}" >/dev/null
+}
+
 # Lets cargo build for the targets after the first argument. Where rustup cannot add them, that
 # version of Rust is taken from conda-forge.
 require_targets() {
