@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::VecDeque;
 
-use super::{Context, Image};
+use super::{Context, Image, compat};
 use crate::wgpu;
 
 /// What a shader expects at one binding number.
@@ -125,9 +125,9 @@ impl Layout {
         Self { label, raw }
     }
 
-    fn view_of(&self, texture: &wgpu::Texture) -> wgpu::TextureView {
+    fn view_of(&self, context: &Context, texture: &wgpu::Texture) -> wgpu::TextureView {
         let has_depth = texture.format().has_depth_aspect();
-        texture.create_view(&wgpu::TextureViewDescriptor {
+        let descriptor = wgpu::TextureViewDescriptor {
             label: Some(&self.label),
             dimension: (texture.depth_or_array_layers() == 6)
                 .then_some(wgpu::TextureViewDimension::Cube),
@@ -137,7 +137,8 @@ impl Layout {
                 wgpu::TextureAspect::All
             },
             ..Default::default()
-        })
+        };
+        compat::despite_loss(context.device(), || texture.create_view(&descriptor))
     }
 
     fn bind(&self, context: &Context, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
@@ -150,7 +151,7 @@ impl Layout {
                     Handle::Buffer(buffer) => buffer.as_entire_binding(),
                     Handle::Texture(view) => wgpu::BindingResource::TextureView(view),
                     Handle::HostTexture(texture) => wgpu::BindingResource::TextureView(
-                        view.get_or_init(|| self.view_of(texture)),
+                        view.get_or_init(|| self.view_of(context, texture)),
                     ),
                     Handle::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
                 },

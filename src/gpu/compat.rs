@@ -40,6 +40,12 @@ mod major {
         (!is_lost(device)).then(|| buffer.get_mapped_range(..))
     }
 
+    /// Here, whatever is made on a lost device is invalid, and to view or map it is a validation error.
+    pub(crate) fn despite_loss<T>(device: &wgpu::Device, call: impl FnOnce() -> T) -> T {
+        let _scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        call()
+    }
+
     /// Reading a mapping panics here once the device is lost, and the device-lost callback is the
     /// host's. But a lost device refuses a new mapping at once, while a live one takes its time.
     fn is_lost(device: &wgpu::Device) -> bool {
@@ -51,8 +57,10 @@ mod major {
         });
         let refused = Arc::new(AtomicBool::new(false));
         let report = Arc::clone(&refused);
-        probe.map_async(wgpu::MapMode::Read, .., move |result| {
-            report.store(result.is_err(), Ordering::Release);
+        despite_loss(device, || {
+            probe.map_async(wgpu::MapMode::Read, .., move |result| {
+                report.store(result.is_err(), Ordering::Release);
+            })
         });
         refused.load(Ordering::Acquire)
     }
@@ -70,6 +78,10 @@ mod since_30 {
 
     pub(crate) fn mapped(_: &wgpu::Device, buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
         buffer.get_mapped_range(..).ok()
+    }
+
+    pub(crate) fn despite_loss<T>(_: &wgpu::Device, call: impl FnOnce() -> T) -> T {
+        call()
     }
 }
 

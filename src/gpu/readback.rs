@@ -11,6 +11,7 @@ use crate::{Error, Result, check, wgpu};
 
 /// Bounds the memory of a host that asks every frame and never collects.
 const MAX_PENDING: u64 = 256;
+const LOST: &str = "the device was lost";
 
 /// A result on its way back from the GPU. Keep it, and ask again each frame.
 ///
@@ -59,7 +60,6 @@ impl<T> Readback<T> {
     /// [`Error::Readback`] if the encoder was dropped, the device was lost, or the result has
     /// already been taken.
     pub fn try_take(&mut self) -> Result<Option<T>> {
-        const LOST: &str = "the device was lost";
         let taken = State::Ended("it has already been taken");
         let reason = match std::mem::replace(&mut self.0, taken) {
             State::Ready(value) => return Ok(Some(value)),
@@ -192,6 +192,10 @@ impl Frame<'_> {
             usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
+        // A buffer made on a lost device is invalid, and mapping it would panic in the host's submit.
+        if !self.context().write(&buffer, &[0; wgpu::COPY_BUFFER_ALIGNMENT as usize]) {
+            return Ok(Readback(State::Ended(LOST)));
+        }
         let (mapping, reporter) = Receipt::new();
         let encoder = self.encoder();
         copy(encoder, &buffer);

@@ -114,15 +114,12 @@ impl Context {
         buffer
     }
 
-    /// Fills the start of a buffer ahead of the next submit. `Queue::write_buffer` would report a
-    /// buffer made on a lost device as a validation error; this way wgpu reports only the loss.
-    pub(super) fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) {
-        let size = wgpu::BufferSize::new(bytes.len() as u64);
-        if let Some(mut place) =
-            size.and_then(|size| self.0.queue.write_buffer_with(buffer, 0, size))
-        {
-            place.copy_from_slice(bytes);
-        }
+    /// Fills the start of a buffer ahead of the next submit, or returns false on a lost device.
+    /// `Queue::write_buffer` would report a buffer made on one as a validation error.
+    pub(super) fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) -> bool {
+        let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { return true };
+        let place = self.0.queue.write_buffer_with(buffer, 0, size);
+        place.map(|mut place| place.copy_from_slice(bytes)).is_some()
     }
 
     pub(crate) fn image(&self, name: &str, size: [u32; 2], format: wgpu::TextureFormat) -> Image {
@@ -151,10 +148,8 @@ impl Context {
 
     fn viewed(&self, descriptor: &wgpu::TextureDescriptor<'_>) -> Image {
         let texture = self.device().create_texture(descriptor);
-        let view = texture.create_view(&wgpu::TextureViewDescriptor {
-            label: descriptor.label,
-            ..Default::default()
-        });
+        let whole = wgpu::TextureViewDescriptor { label: descriptor.label, ..Default::default() };
+        let view = compat::despite_loss(self.device(), || texture.create_view(&whole));
         Image { texture, view }
     }
 

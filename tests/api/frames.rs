@@ -170,6 +170,18 @@ fn a_lost_device_causes_no_panic() {
 }
 
 #[test]
+fn a_device_lost_between_recording_and_submitting_fails_the_readback() {
+    let gpu = gpu();
+    let mut fluid = Fluid::new(gpu.context(), &FluidSettings::new([8, 8])).unwrap();
+    let mut encoder = encoder(&gpu);
+    let mut readback = fluid.read_state(&mut gpu.context().frame(&mut encoder)).unwrap();
+    gpu.device().destroy();
+    let _ = gpu.device().poll(wgpu::PollType::wait_indefinitely());
+    gpu.queue().submit([encoder.finish()]);
+    assert_refused(readback.try_take(), &["lost"]);
+}
+
+#[test]
 fn everything_can_move_to_a_render_thread() {
     fn shareable<T: Send + Sync>() {}
     shareable::<(Context, View, Metaballs, Fluid, Fog, Bubbles, Mesh, Readback<Vec<u8>>, Error)>();

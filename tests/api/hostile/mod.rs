@@ -81,6 +81,7 @@ fn survives<T: Subject>(gpu: &Headless) {
 fn outlives_its_device<T: Subject>() {
     let gpu = gpu();
     let (mut before, mut canvas) = (T::create(gpu.context()), Canvas::new(&gpu, [12; 2]));
+    let texture = gpu.attachment([2; 2], wgpu::TextureFormat::Rgba8Unorm, 1).unwrap();
     gpu.device().destroy();
     _ = gpu.device().poll(wgpu::PollType::wait_indefinitely());
     for subject in [&mut before, &mut T::create(gpu.context())] {
@@ -91,6 +92,10 @@ fn outlives_its_device<T: Subject>() {
             _ = subject.call(&gpu, &mut frame, &mut Values::new(seed).without_resources())
         });
         subject.prepare(&mut frame, &canvas.view).unwrap();
+        let mut readback = frame.read_texture(&texture).unwrap();
+        drop(frame);
+        gpu.queue().submit([encoder.finish()]);
+        assert_refused(readback.try_take(), &["lost"]);
     }
 }
 
