@@ -18,7 +18,8 @@ const PARTS: [(&str, RangeInclusive<f32>); 4] = [
 ];
 
 /// Everything that a [`Fluid`](crate::Fluid) carries from one step to the next. Loaded under the
-/// same settings and obstacles, it goes on exactly as the original does.
+/// same settings and obstacles, it goes on exactly as the original does, but for values that have
+/// passed their limits, which are saved at them.
 ///
 /// Cells are counted from the grid's origin, and velocities lie along its axes.
 #[derive(Clone, PartialEq)]
