@@ -20,9 +20,31 @@ require_command() {
     command -v "$1" >/dev/null || install_packages "${@:2}"
 }
 
+require_packages() {
+    dpkg -s "$@" >/dev/null 2>&1 || install_packages "$@" >/dev/null
+}
+
 require_opengl() {
-    local packages=(libegl1 libegl-mesa0 libgl1-mesa-dri)
-    dpkg -s "${packages[@]}" >/dev/null 2>&1 || install_packages "${packages[@]}" >/dev/null
+    require_packages libegl1 libegl-mesa0 libgl1-mesa-dri
+}
+
+# Debian 12's lavapipe is too old to stand under Direct3D 12, and several times slower.
+use_recent_lavapipe() {
+    local folder="$PWD/target/lavapipe"
+    require_packages libvulkan1
+    [ -d "$folder/share/vulkan" ] || micromamba create -q -y -p "$folder" -c conda-forge 'mesa-lavapipe>=26'
+    export VK_ICD_FILENAMES="$folder/share/vulkan/icd.d/lvp_icd.x86_64.json"
+}
+
+# Switches to exactly this version of Rust.
+use_rust() {
+    if [[ "$(rustc --version)" == "rustc $1 "* ]]; then
+        return
+    elif rustup toolchain install "$1" --profile minimal >/dev/null 2>&1; then
+        export RUSTUP_TOOLCHAIN=$1
+    else
+        use_conda_rust "$1"
+    fi
 }
 
 # Lets cargo build for the targets after the first argument. Where rustup cannot add them, that
