@@ -5,6 +5,7 @@ mod demo;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anstream::println;
 use clap::Parser;
 use demo::Outcome;
 use demo::portrait::portrait;

@@ -5,6 +5,7 @@ mod demo;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anstream::println;
 use clap::{Parser, ValueEnum};
 use demo::Outcome;
 use demo::portrait::{portrait, props};

@@ -1,5 +1,6 @@
 //! The smallest embedding. The host makes the device, the encoder and the pass.
 
+use anstream::println;
 use ferrofx::{Ball, Camera, Context, Metaballs, Target, View, ViewInput, wgpu};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -3,6 +3,7 @@
 
 use std::{collections::VecDeque, process::ExitCode};
 
+use anstream::{eprintln, println};
 use clap::Parser;
 use ferrofx::{
     Brush, BubbleSettings, BubbleStyle, Bubbles, Camera, Collider, Deform, DeformRig,

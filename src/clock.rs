@@ -2,10 +2,26 @@
 
 use crate::{Result, check};
 
+/// What a simulation's latest `step` could not follow. Either looks like slow motion.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// How many fixed steps it took.
+    pub steps: u32,
+    /// The time that would have needed more than `max_steps`, and was not simulated.
+    pub dropped_seconds: f32,
+    /// The same, added up since the simulation was made, reset or loaded.
+    pub total_dropped_seconds: f64,
+    /// How many obstacles or colliders moved or turned too fast to give the fluid their full speed.
+    pub clamped_solids: u32,
+}
+
 /// Time that has passed and has not been simulated yet.
 #[derive(Debug, Default)]
 pub(crate) struct Clock {
     owed_seconds: f64,
+    /// Its owner fills in the solids.
+    pub report: StepReport,
 }
 
 impl Clock {
@@ -20,13 +36,26 @@ impl Clock {
         // So that rounding in 1/60 or 1/144 does not put a step off until the next frame.
         const SLACK_STEPS: f64 = 1e-4;
         check::number("dt", dt, 0.0..=f32::MAX)?;
-        if dt == 0.0 {
-            return Ok(0);
+        let mut due = 0.0;
+        if dt > 0.0 {
+            let owed = (self.owed_seconds + f64::from(dt)) / f64::from(step);
+            due = (owed + SLACK_STEPS).floor();
+            self.owed_seconds = (owed - due) * f64::from(step);
         }
-        let owed = (self.owed_seconds + f64::from(dt)) / f64::from(step);
-        let due = (owed + SLACK_STEPS).floor();
-        self.owed_seconds = (owed - due) * f64::from(step);
-        Ok(due.min(max_steps.into()) as u32)
+        let steps = due.min(max_steps.into());
+        let dropped = (due - steps) * f64::from(step);
+        self.report = StepReport {
+            steps: steps as u32,
+            dropped_seconds: (dropped as f32).min(f32::MAX),
+            total_dropped_seconds: self.report.total_dropped_seconds + dropped,
+            clamped_solids: 0,
+        };
+        Ok(self.report.steps)
+    }
+
+    /// The dropped time that solids must still be moved through. The bound keeps their paths finite.
+    pub fn skipped_seconds(&self) -> f32 {
+        self.report.dropped_seconds.min(check::HUGE)
     }
 }
 

@@ -74,7 +74,7 @@ pub enum Error {
     #[error("the view has no camera yet; call `View::update` first")]
     ViewNotUpdated,
 
-    /// A [`Readback`](crate::Readback) will never deliver.
+    /// A [`Readback`](crate::Readback) will never deliver. [`Error::readback_failure`] tells why.
     #[error("the readback has no result: {0}")]
     Readback(&'static str),
 

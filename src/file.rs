@@ -1,30 +1,31 @@
 //! Writing a file whole or not at all.
 
-use std::io::Write;
+use std::io;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::{Error, Result};
 
-/// Writes beside the file, and then takes its place. Makes its folder if need be.
+/// Makes the file's folder if need be. A file that was there keeps its owner and permissions.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    static SERIAL: AtomicU32 = AtomicU32::new(0);
-    let write = || {
-        // Through a link, not over it.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        path.parent().map(std::fs::create_dir_all).transpose()?;
-        // A browser has no process, and no file either.
-        let process = if cfg!(target_family = "wasm") { 0 } else { std::process::id() };
-        let draft = path.with_file_name(format!(
-            ".ferrofx-{process}-{}.part",
-            SERIAL.fetch_add(1, Ordering::Relaxed)
-        ));
-        let mut file = std::fs::File::create(&draft)?;
-        let written = file.write_all(bytes).and_then(|()| file.sync_all());
-        drop(file);
-        written
-            .and_then(|()| std::fs::rename(&draft, path))
-            .inspect_err(|_| _ = std::fs::remove_file(&draft))
-    };
-    write().map_err(|cause| Error::Write { path: path.into(), cause })
+    write(path, bytes).map_err(|cause| Error::Write { path: path.into(), cause })
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A pipe, a device or a link to nothing has no contents to keep, and must not be replaced.
+    if path.symlink_metadata().is_ok() && !path.is_file() {
+        return std::fs::write(path, bytes);
+    }
+    // Through a link, not over it.
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    path.parent().map(std::fs::create_dir_all).transpose()?;
+    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+    io::Write::write_all(&mut file, bytes)?;
+    file.commit()
+}
+
+/// That crate does not build for browsers, which have no files either.
+#[cfg(target_family = "wasm")]
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    std::fs::write(path, bytes)
 }

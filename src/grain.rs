@@ -22,6 +22,7 @@ twin! {
     pub(crate) struct GrainUniform {
         amount: f32,
         frame_index: u32,
+        _pad: [u32; 2],
     }
 }
 
@@ -77,7 +78,8 @@ impl Grain {
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
         let drawing = self.views.prepare(view, |_| true, || Drawing::new(view, &GRAIN));
-        let uniform = GrainUniform { amount: self.amount, frame_index: state.frame_index };
+        let uniform =
+            GrainUniform { amount: self.amount, frame_index: state.frame_index, _pad: [0; 2] };
         drawing.bind(&self.context, &[]);
         drawing.update(frame, state, DMat4::IDENTITY, &uniform);
         Ok(())

@@ -17,6 +17,7 @@ mod hook;
 mod pattern;
 mod random;
 mod saved;
+mod speeds;
 mod text;
 mod view;
 
@@ -43,6 +44,7 @@ pub use bubbles::{
     Bubble, BubbleAmount, BubbleSettings, BubbleState, BubbleStyle, Bubbles, MeshHit, PaintChannel,
     Region, Swipe, WipeProgress,
 };
+pub use clock::StepReport;
 #[cfg(feature = "serde")]
 pub use deform::Recipe;
 pub use deform::{
@@ -62,7 +64,7 @@ pub use fog::{Fog, FogSettings};
 pub use gpu::Headless;
 /// The wgpu that the crate's features selected. It must be the host's own major version.
 pub use gpu::compat::wgpu;
-pub use gpu::{Context, Encoding, Frame, Readback, Target, Timing};
+pub use gpu::{Context, Encoding, Frame, Readback, ReadbackFailure, Target, Timing};
 pub use grain::Grain;
 pub use grid::BallReport;
 pub use hook::ShaderHook;
@@ -74,6 +76,7 @@ pub use metaballs::{Material, MetaballSettings, Metaballs, SurfaceHit, SurfaceTe
 pub use obstacle::Obstacle;
 pub use pressure::Solver;
 pub use shape::Shape;
+pub use speeds::Speeds;
 pub use view::{Camera, Lighting, PointLight, Ray, Sky, ToneMapping, View, ViewInput};
 
 /// A 4x4 matrix as four columns, as glam's `to_cols_array_2d` gives it.
@@ -88,6 +91,7 @@ pub type Matrix = [[f32; 4]; 4];
 #[doc = include_str!("../docs/bubbles.md")]
 #[cfg_attr(all(feature = "gltf", feature = "serde"), doc = include_str!("../docs/deform.md"))]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/platforms.md")]
 #[doc = include_str!("../docs/testing.md")]
 #[doc = include_str!("../docs/performance.md")]
 struct Manual;

@@ -66,16 +66,17 @@ macro_rules! opaque_debug {
     };
 }
 
-/// Lists the fields in which a struct holds GPU memory. For an effect, `pub` also writes its
+/// Lists the fields in which a struct holds GPU memory or kernels. For an effect, `pub` also writes its
 /// `gpu_bytes`.
 macro_rules! footprint {
     (pub $name:ident: $($field:ident),+) => {
         footprint!($name: $($field),+);
 
         impl $name {
-            /// The size of its buffers and textures, with those for each view.
+            /// The size of its buffers and textures, with those for each view. On Direct3D 12 each
+            /// is rounded up to the 64 KiB that it takes there.
             pub fn gpu_bytes(&self) -> u64 {
-                crate::gpu::Footprint::bytes(self)
+                self.context.bytes_of(self)
             }
         }
     };

@@ -70,6 +70,26 @@ impl Body {
             self.shape.moved(Quat::from_scaled_axis(-seconds * self.spin), self.pivot, shift);
         Self { shape, pivot: self.pivot + shift, ..*self }
     }
+
+    pub fn is_moving(&self) -> bool {
+        self.velocity != Vec3::ZERO || self.spin != Vec3::ZERO
+    }
+
+    pub fn limited(&self, speed: f32, spin: f32) -> Self {
+        Self {
+            velocity: self.velocity.clamp_length_max(speed),
+            spin: self.spin.clamp_length_max(spin),
+            ..*self
+        }
+    }
+
+    /// The way from where `last` was some seconds ago, unless that is too far to be the same body. A
+    /// path that starts where the last one ended has no gap, however the speed has changed.
+    pub fn travel_since(&self, last: Option<&Self>, seconds: f32) -> Option<Vec3> {
+        let last = last?;
+        let speed = last.velocity.length().max(self.velocity.length());
+        Some(self.pivot - last.pivot).filter(|travel| travel.length() <= 3.0 * speed * seconds)
+    }
 }
 
 impl From<Shape> for Obstacle {

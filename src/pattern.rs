@@ -2,25 +2,57 @@
 
 use crate::{Error, Result, check};
 
-/// For each name, whether it equals the pattern or matches its `*`, `?` and `[..]`. `kind` says
-/// what the names are of.
-pub(crate) fn select(kind: &'static str, pattern: &str, names: &[String]) -> Result<Vec<bool>> {
-    // To `glob`, two stars mean any number of folders.
-    let mut letters: Vec<char> = pattern.chars().collect();
-    letters.dedup_by(|a, b| (*a, *b) == ('*', '*'));
-    let parsed = glob::Pattern::new(&String::from_iter(letters));
-    let matches =
-        |name: &String| name == pattern || parsed.as_ref().is_ok_and(|parsed| parsed.matches(name));
-    let selected: Vec<bool> = names.iter().map(matches).collect();
-    match parsed {
-        _ if selected.contains(&true) => Ok(selected),
-        Err(_) => Err(check::invalid(
-            format_args!("the {kind} pattern"),
-            pattern,
-            "one whose `[` is closed by a `]`",
-        )),
-        Ok(_) => Err(Error::NotInModel { kind, name: pattern.into(), available: listed(names) }),
+/// Names in order, so that a pattern is only tried on those that start as it does.
+pub(crate) struct Names<'a> {
+    /// What they are of.
+    kind: &'static str,
+    names: &'a [String],
+    sorted: Vec<usize>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(kind: &'static str, names: &'a [String]) -> Self {
+        let mut sorted: Vec<usize> = (0..names.len()).collect();
+        sorted.sort_unstable_by_key(|&index| &names[index]);
+        Self { kind, names, sorted }
     }
+
+    /// The indices of those that equal the pattern or match its `*`, `?` and `[..]`. It is an error
+    /// if none does.
+    pub fn matching(&self, pattern: &str) -> Result<Vec<usize>> {
+        let Self { kind, names, sorted } = self;
+        // To `glob`, two stars mean any number of folders.
+        let mut letters: Vec<char> = pattern.chars().collect();
+        letters.dedup_by(|a, b| (*a, *b) == ('*', '*'));
+        let parsed = glob::Pattern::new(&String::from_iter(letters));
+        let matches = |&index: &usize| {
+            names[index] == pattern
+                || parsed.as_ref().is_ok_and(|parsed| parsed.matches(&names[index]))
+        };
+        let start = &pattern[..pattern.find(['*', '?', '[']).unwrap_or(pattern.len())];
+        let first = sorted.partition_point(|&index| names[index].as_str() < start);
+        let alike =
+            sorted[first..].iter().copied().take_while(|&index| names[index].starts_with(start));
+        let found: Vec<usize> = alike.filter(matches).collect();
+        match parsed {
+            _ if !found.is_empty() => Ok(found),
+            Err(_) => Err(check::invalid(
+                format_args!("the {kind} pattern"),
+                pattern,
+                "one whose `[` is closed by a `]`",
+            )),
+            Ok(_) => {
+                Err(Error::NotInModel { kind, name: pattern.into(), available: listed(names) })
+            }
+        }
+    }
+}
+
+/// For each name, whether it is among the [`Names::matching`].
+pub(crate) fn select(kind: &'static str, pattern: &str, names: &[String]) -> Result<Vec<bool>> {
+    let mut selected = vec![false; names.len()];
+    Names::new(kind, names).matching(pattern)?.into_iter().for_each(|index| selected[index] = true);
+    Ok(selected)
 }
 
 /// Each name once, without those that are empty.

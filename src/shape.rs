@@ -129,6 +129,14 @@ impl PackedShape {
         (self.is_plane == 0).then(|| Vec3::from(self.half_size) + self.radius)
     }
 
+    /// Half of each side of the box at its core, in model space, and the radius around that; `None`
+    /// for a plane.
+    pub fn rounded_box(&self) -> Option<([Vec3; 3], f32)> {
+        let rotation = Quat::from_array(self.inverse_rotation).conjugate();
+        let half_side = |axis: usize| rotation * (self.half_size[axis] * Vec3::AXES[axis]);
+        (self.is_plane == 0).then(|| ([0, 1, 2].map(half_side), self.radius))
+    }
+
     /// Where a point given in its own axes is, if that is inside.
     pub fn place_inside(&self, own: Vec3) -> Option<Vec3> {
         let beyond = (own.abs() - Vec3::from(self.half_size)).max(Vec3::ZERO).length();

@@ -17,6 +17,7 @@ mod untiled;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anstream::{eprintln, println};
 use clap::Parser;
 use ferrofx::{FerrofluidSettings, FluidSettings, FogSettings, MetaballSettings};
 use serde_json::json;
@@ -73,9 +74,11 @@ const ROWS: &[(&str, Measure)] = &[
     ("start-metaballs", |_| start::metaballs()),
     ("start-ferrofluid", |_| start::ferrofluid()),
     ("start-fluid", |_| start::fluid()),
+    ("start-stirred", |_| start::stirred_fluid()),
     ("start-fog", |_| start::fog()),
     ("start-bubbles", |_| start::bubbles()),
     ("start-deform", |_| start::deform()),
+    ("start-everything", |_| start::everything()),
 ];
 
 /// Times ferrofx's kernels on the GPU.

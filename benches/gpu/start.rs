@@ -52,6 +52,33 @@ pub fn fluid() -> Outcome<Row> {
     })
 }
 
+/// With a brush and a moving obstacle, as a game has.
+pub fn stirred_fluid() -> Outcome<Row> {
+    time(|context, frame, view| {
+        let mut fluid = Fluid::new(context, &FluidSettings::new([256; 2]))?;
+        let ball = Shape::sphere([0.5, 0.5, 0.0], 0.1);
+        fluid.set_obstacles(frame, &[Obstacle::new(ball).with_velocity([1.0; 3])])?;
+        fluid.paint(frame, &[Brush::new(ball).with_emit(1.0).with_drag(1.0)], 1.0 / 60.0)?;
+        fluid.step(frame, 1.0 / 60.0)?;
+        fluid.prepare(frame, view).map(|()| fluid.gpu_bytes())
+    })
+}
+
+/// Makes and precompiles every effect, as a loading thread would.
+pub fn everything() -> Outcome<Row> {
+    time(|context, _, view| {
+        let glass = MetaballSettings::default().with_material(Material::glass());
+        Metaballs::new(context, &glass)?.precompile(view)?;
+        Ferrofluid::new(context, &FerrofluidSettings::new(0.2))?.precompile();
+        Fluid::new(context, &FluidSettings::new([256; 2]))?.precompile(view)?;
+        Fog::new(context, &FogSettings::new(0.2))?.precompile(view)?;
+        Bubbles::new(context, &triangle()?, &BubbleSettings::new(3000))?.precompile(view)?;
+        Deform::new(context, &DeformRig::new(&triangle()?, &Default::default())?)?
+            .precompile(view)?;
+        Grain::new(context, 0.1)?.precompile(view).map(|()| 0)
+    })
+}
+
 /// With the fluid that it stands on.
 pub fn fog() -> Outcome<Row> {
     time(|context, frame, view| {

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use anstream::println;
 use ferrofx::{Frame, Headless, wgpu};
 
 use crate::{Outcome, plain};

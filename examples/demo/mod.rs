@@ -20,6 +20,8 @@ mod surface_nets;
 
 use std::process::ExitCode;
 
+use anstream::eprintln;
+
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// Prints an error as a sentence, where returning it from `main` would print its fields.

@@ -1,6 +1,7 @@
 //! The lid-driven cavity, against tables I and II of Ghia, Ghia and Shin, "High-Re solutions for
 //! incompressible flow using the Navier-Stokes equations and a multigrid method" (1982).
 
+use anstream::println;
 use ferrofx::{Edge, Fluid, FluidSettings, Headless, Result};
 
 /// Reynolds numbers, with the seconds that each takes to settle.

@@ -1,6 +1,7 @@
 //! Vortex shedding behind a cylinder in a channel: case 2D-2 of Schaefer and Turek, "Benchmark
 //! computations of laminar flow around a cylinder" (1996).
 
+use anstream::println;
 use ferrofx::{Edge, Fluid, FluidSettings, Headless, Inflow, Obstacle, Result, Shape};
 
 const DIAMETER: f32 = 0.1;

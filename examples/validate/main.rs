@@ -7,6 +7,7 @@ mod taylor_green;
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
+use anstream::{eprintln, println};
 use clap::{Parser, ValueEnum};
 use ferrofx::{Fluid, Headless, Result};
 

@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use anstream::println;
 use ferrofx::{Fluid, FluidSettings, FluidState, Headless, Result};
 
 const VISCOSITY: f32 = 0.01;

@@ -37,3 +37,9 @@ fn shape_distance(shape: PackedShape, position: vec3f) -> f32 {
     let inside = min(max(beyond.x, max(beyond.y, beyond.z)), 0.0);
     return length(max(beyond, vec3f(0.0))) + inside - shape.radius;
 }
+
+// From a straight path, to a point that is `offset` from the path's end.
+fn path_distance(travel: vec3f, offset: vec3f) -> f32 {
+    let ago = saturate(-dot(offset, travel) / max(dot(travel, travel), 1e-30));
+    return length(offset + ago * travel);
+}

@@ -36,7 +36,7 @@ fn motion_at(position: vec3f) -> Motion {
     let within = place - vec3f(cell);
     let x = spline(within.x);
     let y = spline(within.y);
-    var z = spline(within.z);
+    let z = spline(within.z);
     var motion = Motion();
     for (var layer = 0; layer < 4; layer++) {
         let first = node_index(cell + vec3i(-1, -1, layer - 1));
@@ -45,9 +45,9 @@ fn motion_at(position: vec3f) -> Motion {
         let c = along_row(first + 2 * lattice.size.x, x);
         let d = along_row(first + 3 * lattice.size.x, x);
         let sheet = mat4x3f(a[0], b[0], c[0], d[0]) * y;
-        motion.displacement += z[0].x * sheet[0];
-        motion.gradient += mat3x3f(z[0].x * (mat4x3f(a[1], b[1], c[1], d[1]) * y[0]), z[0].x * sheet[1], z[1].x * sheet[0]);
-        z = mat2x4f(z[0].yzwx, z[1].yzwx);
+        let weight = z[0][layer];
+        motion.displacement += weight * sheet[0];
+        motion.gradient += mat3x3f(weight * (mat4x3f(a[1], b[1], c[1], d[1]) * y[0]), weight * sheet[1], z[1][layer] * sheet[0]);
     }
     return motion;
 }

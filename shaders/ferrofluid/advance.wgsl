@@ -11,6 +11,8 @@ struct StepParams {
     first_collider: u32,
     collider_count: u32,
     drain_count: u32,
+    // Neighbours push a particle to no more than this. It is MAX_SPEED, but for a while after a skip.
+    pushing_speed: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: StepParams;
@@ -84,7 +86,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     for (var index = step.first_collider; index < end; index++) {
         velocity = clinging(colliders[index], position, velocity);
     }
-    velocity = limited(velocity, MAX_SPEED);
+    let unpushed_speed = length(own.velocity + STEP * (magnetism.pull + step.gravity));
+    velocity = limited(velocity, clamp(unpushed_speed, step.pushing_speed, MAX_SPEED));
     // Twice, for the corners where colliders meet.
     for (var turn = 0u; turn < 2u * step.collider_count; turn++) {
         velocity = unblocked(colliders[step.first_collider + turn % step.collider_count], position, velocity);

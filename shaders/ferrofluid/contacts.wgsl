@@ -1,23 +1,8 @@
 // Colliders. A solid is convex, so it lies wholly behind the tangent plane at its nearest point;
 // a particle that does not cross that plane in a substep cannot tunnel, at any speed.
 
-struct PackedCollider {
-    // At the start and end of this substep.
-    start: PackedShape,
-    end: PackedShape,
-    pivot: vec3f,
-    // 1 for a solid, and -1 for a container.
-    side: f32,
-    velocity: vec3f,
-    // The share of its sliding that a touching particle loses in a substep.
-    grip: f32,
-    spin: vec3f,
-    adhesion: f32,
-}
-
 @group(1) @binding(6) var<storage, read> colliders: array<PackedCollider>;
 
-const PARTICLE_RADIUS: f32 = 0.5;
 const ADHESION_RANGE: f32 = 2.0;
 // How fast a particle leaves a solid that it finds itself in.
 const ESCAPE_SPEED: f32 = 2.0;
@@ -50,16 +35,4 @@ fn unblocked(collider: PackedCollider, position: vec3f, velocity: vec3f) -> vec3
     let touch = contact(collider, position);
     let least = min(-touch.gap / STEP, ESCAPE_SPEED) + min(dot(touch.velocity, touch.normal), 8.0 * MAX_SPEED);
     return velocity + max(least - dot(velocity, touch.normal), 0.0) * touch.normal;
-}
-
-// How far a particle must move to be in a container, which is concave and so may curve into its way.
-fn way_back_in(collider: PackedCollider, position: vec3f) -> vec3f {
-    let shape = collider.end;
-    if collider.side > 0.0 || shape.is_plane != 0u {
-        return vec3f(0.0);
-    }
-    let own = rotate(shape.inverse_rotation, position - shape.center);
-    let core = max(shape.half_size + min(shape.radius - PARTICLE_RADIUS, 0.0), vec3f(0.0));
-    let beyond = own - clamp(own, -core, core);
-    return unrotate(shape.inverse_rotation, limited(beyond, max(shape.radius - PARTICLE_RADIUS, 0.0)) - beyond);
 }

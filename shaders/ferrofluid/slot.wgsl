@@ -15,6 +15,10 @@ struct AdmitParams {
     newcomer_count: u32,
 }
 
+struct TallyParams {
+    slot_count: u32,
+}
+
 fn limited(vector: vec3f, most: f32) -> vec3f {
     return vector * min(1.0, most * inverseSqrt(max(dot(vector, vector), 1e-30)));
 }

@@ -1,9 +1,5 @@
 // Workgroup 0 sums up all particles, and each of the others those inside one shape.
 
-struct TallyParams {
-    slot_count: u32,
-}
-
 struct Sums {
     position: vec3f,
     count: u32,

@@ -11,6 +11,8 @@ struct PackedObstacle {
     turn: vec3f,
     is_moving: u32,
     velocity: vec3f,
+    // The shape lies within this of the pivot.
+    arm: f32,
     spin: vec3f,
 }
 

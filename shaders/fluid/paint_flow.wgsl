@@ -9,14 +9,16 @@ var<private> loss: vec4f = vec4f(0.0);
 
 fn visit(index: u32, corner: vec2f) {
     let brush = brushes[index];
-    if any(vec3f(brush.push, brush.drag) != vec3f(0.0)) {
-        let shares = vec2f(exposure(brush, corner + vec2f(0.0, 0.5), grid.cell_size), exposure(brush, corner + vec2f(0.5, 0.0), grid.cell_size));
-        gain += vec4f(shares * (brush.push + brush.drag * brush.velocity), 0.0, 0.0);
-        loss += vec4f(shares * brush.drag, 0.0, 0.0);
+    let pushes = any(vec3f(brush.push, brush.drag) != vec3f(0.0));
+    var shares = vec4f(0.0);
+    // In a loop, so that the exposure is compiled once.
+    for (var part = select(2u, 0u, pushes); part < select(2u, 3u, brush.swell != 0.0); part++) {
+        let is_own = vec4u(part) == vec4u(0u, 1u, 2u, 3u);
+        let share = exposure(brush, corner + 0.5 * vec2f(!is_own.xy), grid.cell_size);
+        shares = select(shares, vec4f(share), is_own);
     }
-    if brush.swell != 0.0 {
-        gain.z += brush.swell * exposure(brush, corner + 0.5, grid.cell_size);
-    }
+    gain += shares * vec4f(brush.push + brush.drag * brush.velocity, brush.swell, 0.0);
+    loss += shares * vec4f(brush.drag, brush.drag, 0.0, 0.0);
 }
 
 fn paint(site: vec2i) {

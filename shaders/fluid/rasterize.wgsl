@@ -9,11 +9,12 @@ struct RasterParams {
     mask_size: vec2i,
     mask_is_texture: u32,
     obstacle_count: u32,
+    // How many samples of an obstacle's path each cell may take.
+    sweep_samples: u32,
 }
 
 // In cells. Obstacles are at least one thick.
 const MIN_SWEEP_STEP: f32 = 0.25;
-const MAX_SWEEP_STEPS: f32 = 256.0;
 const MAX_MASK_TAPS: i32 = 32;
 
 @group(0) @binding(0) var<uniform> params: RasterParams;
@@ -27,26 +28,35 @@ var<private> owner: u32 = 0u;
 var<private> is_settled: bool = false;
 
 fn clearance(index: u32, position: vec3f) -> f32 {
-    return shape_distance(obstacles[index].shape, position) - obstacles[index].path_length;
+    let obstacle = obstacles[index];
+    let by_path = path_distance(obstacle.travel, position - obstacle.pivot) - obstacle.arm;
+    return max(shape_distance(obstacle.shape, position) - obstacle.path_length, by_path);
 }
 
+// Goes back through the step, as seen from the obstacle. Where it has too few samples to be sure, it
+// says yes: a wall that is too thick for one step lets nothing through.
 fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
     let angle = length(obstacle.turn);
     let axis = obstacle.turn / max(angle, 1e-20);
     let pace = length(obstacle.travel) + angle * (distance(position, obstacle.pivot) + length(obstacle.travel));
-    let least = max(MIN_SWEEP_STEP * grid.cell_size, pace / MAX_SWEEP_STEPS);
-    // Goes back through the step, as seen from the obstacle.
+    let least = max(MIN_SWEEP_STEP * grid.cell_size, select(0.0, pace / f32(params.sweep_samples), angle > 0.0));
+    // Grown so that no stride jumps over it.
+    let growth = 0.5 * max(least - grid.cell_size, 0.0);
     var ago = 0.0;
-    var gap: f32;
-    loop {
+    var is_swept = true;
+    for (var sample = 0u; sample <= params.sweep_samples; sample++) {
         let turned = vec4f(axis * sin(0.5 * ago * angle), cos(0.5 * ago * angle));
-        gap = shape_distance(obstacle.shape, obstacle.pivot + rotate(turned, position - obstacle.pivot + ago * obstacle.travel));
-        if !(gap > 0.0 && gap <= (1.0 - ago) * pace) {
+        let point = obstacle.pivot + rotate(turned, position - obstacle.pivot + ago * obstacle.travel);
+        let gap = shape_distance(obstacle.shape, point) - growth;
+        // Along a straight path the distance is convex, so it never falls faster than it does here.
+        let closing = select(-dot(shape_normal(obstacle.shape, point), obstacle.travel), pace, angle > 0.0);
+        if !(gap > 0.0 && gap <= (1.0 - ago) * closing) {
+            is_swept = gap <= 0.0;
             break;
         }
-        ago = min(ago + max(gap, least) / pace, 1.0);
+        ago = min(ago + max(gap / closing, least / pace), 1.0);
     }
-    return gap <= 0.0;
+    return is_swept;
 }
 
 fn visit(index: u32, corner: vec2f) {
@@ -54,10 +64,12 @@ fn visit(index: u32, corner: vec2f) {
     if is_settled {
         return;
     }
-    let gap = shape_distance(obstacles[index].shape, position);
-    if gap <= 0.0 || (gap <= obstacles[index].path_length && was_swept(obstacles[index], position)) {
+    let obstacle = obstacles[index];
+    let gap = shape_distance(obstacle.shape, position);
+    let is_near = gap <= obstacle.path_length && path_distance(obstacle.travel, position - obstacle.pivot) <= obstacle.arm;
+    if gap <= 0.0 || (is_near && was_swept(obstacle, position)) {
         owner = FIRST_OBSTACLE + index;
-        is_settled = obstacles[index].is_moving == 0u;
+        is_settled = obstacle.is_moving == 0u;
     }
 }
 

@@ -2,7 +2,8 @@
 
 struct GrainUniform {
     amount: f32,
-    frame_index: u32,
+    // WebGL2 wants a multiple of 16 bytes.
+    @size(12) frame_index: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: ViewUniform;

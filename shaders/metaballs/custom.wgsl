@@ -16,18 +16,18 @@ fn diagonal() -> f32 {
 
 // What is not a number counts as empty space.
 fn distance_at(position: vec3f) -> f32 {
-    let own = user_sdf(pivot + position);
+    let own = user_sdf(pivot + settled(position));
     return select(STRIDE * diagonal(), own, is_finite(own));
 }
 
 // The same, for the shape as its bounds cut it off.
 fn bounded_distance(position: vec3f) -> f32 {
-    let beyond = max(surface.low - pivot - position, position + pivot - surface.high);
+    let beyond = max(from_pivot(surface.low) - position, position - from_pivot(surface.high));
     return max(distance_at(position), max(beyond.x, max(beyond.y, beyond.z)));
 }
 
 fn first_hit(ray: Ray, limit: f32, offset: f32) -> Hit {
-    let inside = span_in_box(surface.low - pivot - ray.origin, surface.high - pivot - ray.origin, ray.direction);
+    let inside = span_in_box(from_pivot(surface.low) - ray.origin, from_pivot(surface.high) - ray.origin, ray.direction);
     let end = min(inside.y, limit) - inside.x;
     let entrance = point_on(ray, inside.x);
     // The distance along the ray and to the surface, here and a step ago.

@@ -17,7 +17,7 @@ struct NearBall {
 
 fn near_ball(near: Neighborhood, number: u32) -> NearBall {
     let ball = listed_ball(near, number);
-    return NearBall((ball.center - pivot) - near.anchor, reach(ball), 1.0 / blend_width(ball));
+    return NearBall(from_pivot(ball.center) - near.anchor, reach(ball), 1.0 / blend_width(ball));
 }
 
 struct FourBalls {

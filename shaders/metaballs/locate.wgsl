@@ -68,7 +68,7 @@ fn locate(position: vec3f, direction: vec3f) -> Neighborhood {
     for (var index = i32(grid.level_count) - 1; index >= 0; index--) {
         let level = grid.levels[index];
         let home = split(level, pivot);
-        let in_cells = (home.rest + position) * level.per_cell;
+        let in_cells = (settled(home.rest) + position) * level.per_cell;
         let from_origin = abs(vec3f(home.cell) + in_cells);
         let beyond = max(from_origin.x, max(from_origin.y, from_origin.z)) - MAX_CELL;
         if beyond > MAX_CELL {
@@ -104,7 +104,7 @@ fn filled_cell_size(position: vec3f) -> f32 {
     for (var index = i32(grid.level_count) - 1; index >= 0; index--) {
         let level = grid.levels[index];
         let home = split(level, pivot);
-        let in_cells = clamp((home.rest + position) * level.per_cell, vec3f(-4.0 * MAX_CELL), vec3f(4.0 * MAX_CELL));
+        let in_cells = clamp((settled(home.rest) + position) * level.per_cell, vec3f(-4.0 * MAX_CELL), vec3f(4.0 * MAX_CELL));
         let filling = marks[filling_index(cell_index(level, home.cell + vec3i(floor(in_cells))), grid.mark_mask)];
         size = select(size, level.cell_size, f32(filling) > 1.5 * FILLING_ONE);
     }

@@ -29,6 +29,8 @@ struct SurfaceUniform {
     occlusion_radius: f32,
     has_thickness: u32,
     has_scene_color: u32,
+    // Always 0, which no compiler can know.
+    zero: u32,
     parameters: array<vec4f, MAX_PARAMETERS>,
 }
 
@@ -51,6 +53,16 @@ struct Look {
 // Four samples at these corners, each weighted by its offset, give a gradient.
 const TETRAHEDRON = mat4x3f(1.0, -1.0, -1.0, -1.0, -1.0, 1.0, -1.0, 1.0, -1.0, 1.0, 1.0, 1.0);
 const ENDLESS: f32 = 1e30;
+
+// The same value, but worked out before whatever follows. DXC and Metal reorder sums of floats, and
+// far from the origin the large terms must cancel first.
+fn settled(value: vec3f) -> vec3f {
+    return bitcast<vec3f>(bitcast<vec3u>(value) | vec3u(surface.zero));
+}
+
+fn from_pivot(in_model: vec3f) -> vec3f {
+    return settled(in_model - pivot);
+}
 
 fn parameter(index: u32) -> vec4f {
     return surface.parameters[min(index, MAX_PARAMETERS - 1u)];

@@ -1,6 +1,13 @@
 // A coarse cell has one unknown, or slot, for each connected piece of fluid in it, so that the two
 // sides of a thin wall stay apart on every level. Slots of one cell never couple.
 
+// Four columns of four slots. It is no array, since naga writes HLSL that does not compile where an
+// array is built both with and without an alias.
+struct WideCoupling {
+    low: vec4u,
+    high: vec4u,
+}
+
 // Two for each cell, toward the east and the north: rows are its slots, columns its neighbour's.
 @group(1) @binding(0) var<storage, read> couplings: array<PackedCoupling>;
 

@@ -9,7 +9,7 @@ struct Pieces {
 
 @group(1) @binding(1) var<storage, read> pieces: array<Pieces>;
 @group(1) @binding(2) var<storage, read_write> parents_out: array<u32>;
-@group(1) @binding(3) var<storage, read_write> couplings_out: array<array<vec4u, 2>>;
+@group(1) @binding(3) var<storage, read_write> couplings_out: array<WideCoupling>;
 @group(1) @binding(4) var<storage, read_write> diagonals_out: array<vec4f>;
 @group(1) @binding(5) var<storage, read_write> pieces_out: array<mat2x4f>;
 
@@ -36,61 +36,93 @@ fn coupling_toward(cell: vec2i, side: u32) -> mat4x4f {
 
 fn leaves_family(cell: vec2i, side: u32) -> bool {
     let next = wrap(cell + step_toward(side));
-    return is_within(next, level.size) && any(next / 2 != cell / 2);
+    return is_within(next, level.size) && any(next >> vec2u(1u) != cell >> vec2u(1u));
 }
 
-// Sets of the children's slots are matrices of ones and zeros, with a column for each child.
-fn count(members: mat4x4f, weights: mat4x4f) -> f32 {
-    return dot(members[0], weights[0]) + dot(members[1], weights[1]) + dot(members[2], weights[2]) + dot(members[3], weights[3]);
+// A set of the children's slots has four bits for each child. Sets are searched as bits and not as
+// matrices, and no array is assigned to by a loop's index: either takes FXC seconds to compile.
+const NIBBLES: vec4u = vec4u(0u, 4u, 8u, 12u);
+
+fn positive_bits(values: vec4f) -> u32 {
+    return dot(vec4u(values > vec4f(0.0)), vec4u(1u, 2u, 4u, 8u));
 }
 
-fn bits_of(members: mat4x4f) -> u32 {
-    let nibbles = vec4u(vec4f(1.0, 2.0, 4.0, 8.0) * members);
-    return dot(nibbles, vec4u(1u, 16u, 256u, 4096u));
+// Moves each of four bits to the foot of a nibble of its own.
+fn spread(bits: vec4u) -> vec4u {
+    return (bits & vec4u(1u)) | ((bits & vec4u(2u)) << vec4u(3u)) | ((bits & vec4u(4u)) << vec4u(6u)) | ((bits & vec4u(8u)) << vec4u(9u));
 }
 
-fn flags_of(weights: mat4x4f) -> mat4x4f {
-    return mat4x4f(sign(weights[0]), sign(weights[1]), sign(weights[2]), sign(weights[3]));
+fn in_any_nibble(bits: vec4u) -> vec4u {
+    let halves = bits | (bits >> vec4u(8u));
+    return (halves | (halves >> vec4u(4u))) & vec4u(15u);
+}
+
+// What a cell's children have, with a component or a column for each.
+struct Children {
+    // How many of the grid's cells each slot stands for.
+    cells: mat4x4f,
+    // The slots that hold any, and those that lead out of the family.
+    used: u32,
+    exits: u32,
+    // For each slot of its sibling along x, or along y, a nibble of its own slots that touch that one.
+    x_joins: vec4u,
+    y_joins: vec4u,
+}
+
+fn load_children(coarse: vec2i) -> Children {
+    var children = Children();
+    for (var child = 0u; child < 4u; child++) {
+        let cell = child_of(coarse, child);
+        if !is_within(cell, level.size) {
+            continue;
+        }
+        let own = pieces[index_of(cell)];
+        let cells = widen(own.cells);
+        let column = bit_flags(1u << child);
+        children.cells += mat4x4f(column.x * cells, column.y * cells, column.z * cells, column.w * cells);
+        children.used |= positive_bits(cells) << (4u * child);
+        var exits = positive_bits(widen(own.outlets));
+        for (var side = 0u; side < 4u; side++) {
+            let coupling = coupling_toward(cell, side);
+            let by_slot = vec4u(positive_bits(coupling[0]), positive_bits(coupling[1]), positive_bits(coupling[2]), positive_bits(coupling[3]));
+            exits |= select(0u, by_slot.x | by_slot.y | by_slot.z | by_slot.w, leaves_family(cell, side));
+            let next = cell + step_toward(side);
+            let is_sibling = is_within(next, level.size) && all(next >> vec2u(1u) == coarse);
+            let joins = vec4u(column) * select(0u, dot(by_slot, vec4u(1u) << NIBBLES), is_sibling);
+            children.x_joins |= joins * u32(side < 2u);
+            children.y_joins |= joins * u32(side >= 2u);
+        }
+        children.exits |= exits << (4u * child);
+    }
+    return children;
+}
+
+// The slots that touch any of a set.
+fn touching(children: Children, bits: u32) -> u32 {
+    let masks = 15u * spread(vec4u(bits) >> NIBBLES);
+    let by_child = in_any_nibble((children.x_joins & masks.yxwz) | (children.y_joins & masks.zwxy));
+    return dot(by_child, vec4u(1u) << NIBBLES);
 }
 
 // Each child's parents, as `membership` reads them.
 fn find_parents(coarse: vec2i) -> vec4u {
-    var cells = mat4x4f();
-    var exits = mat4x4f();
-    for (var child = 0u; child < 4u; child++) {
-        let cell = child_of(coarse, child);
-        if is_within(cell, level.size) {
-            cells[child] = widen(pieces[index_of(cell)].cells);
-            var ways_out = widen(pieces[index_of(cell)].outlets);
-            for (var side = 0u; side < 4u; side++) {
-                if leaves_family(cell, side) {
-                    ways_out += coupling_toward(cell, side) * vec4f(1.0);
-                }
-            }
-            exits[child] = ways_out;
-        }
-    }
-    // Taken from the high side, so that a missing child has no faces.
-    let lower = coupling_toward(child_of(coarse, 1u), 0u);
-    let upper = coupling_toward(child_of(coarse, 3u), 0u);
-    let left = coupling_toward(child_of(coarse, 2u), 2u);
-    let right = coupling_toward(child_of(coarse, 3u), 2u);
-
+    let children = load_children(coarse);
     // The largest pieces so far, in order. Ties go to the one found first.
     var sizes = vec4f(0.0);
     var chosen = vec4u(0u);
-    var unseen = bits_of(flags_of(cells));
+    var unseen = children.used;
     while unseen != 0u {
         var bits = 0u;
         var grown = unseen & (0u - unseen);
         while grown != bits {
             bits = grown;
-            let m = membership(bits);
-            grown |= bits_of(flags_of(mat4x4f(m[1] * lower + m[2] * left, lower * m[0] + m[3] * right, left * m[0] + m[3] * upper, right * m[1] + upper * m[2])));
+            grown |= touching(children, bits);
         }
         unseen &= ~bits;
+        let members = membership(bits);
+        let cells = members[0] * children.cells[0] + members[1] * children.cells[1] + members[2] * children.cells[2] + members[3] * children.cells[3];
         // A piece with no way out is a whole pocket, which coarser levels cannot help.
-        let size = select(0.0, count(membership(bits), cells), count(membership(bits), exits) > 0.0);
+        let size = select(0.0, dot(cells, vec4f(1.0)), (bits & children.exits) != 0u);
         let stays = sizes >= vec4f(size);
         let shifts = vec4(false, !stays.xyz);
         chosen = select(select(vec4u(bits), chosen.xxyz, shifts), chosen, stays);
@@ -98,9 +130,7 @@ fn find_parents(coarse: vec2i) -> vec4u {
     }
     var parents = vec4u(0u);
     for (var slot = 0u; slot < 4u; slot++) {
-        let by_child = vec4u(chosen[slot]) >> vec4u(0u, 4u, 8u, 12u);
-        let spread = (by_child & vec4u(1u)) | ((by_child & vec4u(2u)) << vec4u(3u)) | ((by_child & vec4u(4u)) << vec4u(6u)) | ((by_child & vec4u(8u)) << vec4u(9u));
-        parents |= spread << vec4u(slot);
+        parents |= spread(vec4u(chosen[slot]) >> NIBBLES) << vec4u(slot);
     }
     return parents;
 }
@@ -109,8 +139,8 @@ fn pack_columns(a: vec4f, b: vec4f) -> vec4u {
     return vec4u(pack_pair(a.xy), pack_pair(a.zw), pack_pair(b.xy), pack_pair(b.zw));
 }
 
-fn pack_coupling(coupling: mat4x4f) -> array<vec4u, 2> {
-    return array(pack_columns(coupling[0], coupling[1]), pack_columns(coupling[2], coupling[3]));
+fn pack_coupling(coupling: mat4x4f) -> WideCoupling {
+    return WideCoupling(pack_columns(coupling[0], coupling[1]), pack_columns(coupling[2], coupling[3]));
 }
 
 @compute @workgroup_size(TILE_BLOCKS, TILE_BLOCKS)
@@ -143,7 +173,7 @@ fn main(
         outlets += 0.5 * (own * widen(pieces[index_of(cell)].outlets));
         for (var side = 0u; side < 4u; side++) {
             if leaves_family(cell, side) {
-                let next = wrap(cell + step_toward(side)) % 2;
+                let next = wrap(cell + step_toward(side)) & vec2i(1);
                 let theirs = families[i32(lane) + dot(step_toward(side), vec2i(1, i32(TILE_BLOCKS)))][next.x + 2 * next.y];
                 let coupling = 0.5 * own * coupling_toward(cell, side) * transpose(membership(theirs));
                 diagonal += coupling * vec4f(1.0);

@@ -1,14 +1,14 @@
 // Levels from 2 up have four unknowns in each cell.
 
 alias Slots = vec4f;
-alias PackedCoupling = array<vec4u, 2>;
+alias PackedCoupling = WideCoupling;
 
 fn unpack_column(halves: vec2u) -> vec4f {
     return vec4f(unpack_pair(halves.x), unpack_pair(halves.y));
 }
 
 fn unpack_coupling(packed: PackedCoupling) -> mat4x4f {
-    return mat4x4f(unpack_column(packed[0].xy), unpack_column(packed[0].zw), unpack_column(packed[1].xy), unpack_column(packed[1].zw));
+    return mat4x4f(unpack_column(packed.low.xy), unpack_column(packed.low.zw), unpack_column(packed.high.xy), unpack_column(packed.high.zw));
 }
 
 fn widen(slots: Slots) -> vec4f {

@@ -27,10 +27,12 @@ fn load_row(field: u32, quad: vec2i) -> vec4f {
         if level.periodic.x == 0u || (first.x % 4 == 0 && first.x + 4 <= level.size.x) {
             row = load_quad(field, vec2i(first.x / 4, first.y));
         } else {
-            // Across the seam of a width that is no multiple of four.
+            // Across the seam of a width that is no multiple of four. Lanes are selected, because
+            // FXC miscompiles shifting them along in a loop.
             for (var lane = 0; lane < 4; lane++) {
                 let x = (first.x + lane) % level.size.x;
-                row = vec4f(row.yzw, load_quad(field, vec2i(x / 4, first.y))[x % 4]);
+                let value = load_quad(field, vec2i(x / 4, first.y))[x % 4];
+                row = select(row, vec4f(value), vec4i(lane) == vec4i(0, 1, 2, 3));
             }
         }
     }

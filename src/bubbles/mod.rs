@@ -31,7 +31,7 @@ pub use state::{BubbleState, WipeProgress};
 use swipe::{MISS, Stroke};
 pub use swipe::{MeshHit, Swipe};
 
-use crate::gpu::{Bindable, Constant, Once};
+use crate::gpu::{Bindable, Constant, Kernel, Once, Stage};
 use crate::view::{Drawing, PerView};
 use crate::{Context, Error, Frame, Matrix, Mesh, Pose, Result, VertexBuffer, View, check, wgpu};
 
@@ -114,6 +114,7 @@ impl Bubbles {
             seed: settings.seed,
         };
         let placement = Placement::new(context, mesh, anchors, settings.force_cpu)?;
+        context.compile(&placement, Stage::Creation);
         Ok(Self::at_rest(context, identity, settings.lift, mesh.rest_pose(), placement))
     }
 
@@ -271,12 +272,19 @@ impl Bubbles {
         self.load(frame, state.wiped.iter().map(life).collect())
     }
 
-    /// Builds the pipeline for a view now, rather than in its first `prepare`.
+    /// Builds now every pipeline that any call may need, and the one for a view. Call it while
+    /// loading, on any thread.
     ///
     /// # Errors
     /// If the view is of another context.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        Drawing::precompile(&self.context, view, &BILLBOARD)
+        Drawing::precompile(&self.context, view, &BILLBOARD)?;
+        if let Placement::Gpu(gpu) = &self.placement {
+            let sorts =
+                [&sort::WITHIN, &sort::ACROSS].map(|shader| Kernel::new(&self.context, shader));
+            self.context.compile(&(&**gpu, sorts), Stage::Precompile);
+        }
+        Ok(())
     }
 
     /// Readies the bubbles for one view.
@@ -318,7 +326,7 @@ impl Bubbles {
 
     fn load(&mut self, frame: &mut Frame<'_>, lives: Vec<f32>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        self.placement.load(lives);
+        self.placement.load(&self.context, lives);
         (self.owed_seconds, self.updated) = (0.0, Once::default());
         Ok(())
     }
@@ -332,13 +340,13 @@ impl Bubbles {
     /// Updates the bubbles if anything has changed, or the last update's frame was dropped.
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        if self.updated.is_due(frame) { self.update(frame, self.lift, None) } else { Ok(()) }
+        if self.updated.claim(frame) { self.update(frame, self.lift, None) } else { Ok(()) }
     }
 
     fn update(&mut self, frame: &mut Frame<'_>, lift: f32, stroke: Option<Stroke>) -> Result<()> {
         self.sync(frame)?;
         self.updated = Once::default();
-        self.updated.is_due(frame);
+        self.updated.claim(frame);
         let dt = std::mem::take(&mut self.owed_seconds);
         self.placement.update(frame, Update { dt, lift, pace: self.style.pace(), stroke });
         Ok(())

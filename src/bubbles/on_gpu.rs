@@ -6,7 +6,7 @@ use super::state::MAX_POPS;
 use super::swipe::{MAX_RAYS, SkinRay};
 use super::{Bubble, CONSTANTS, Counts, Update, WORKGROUP};
 use crate::gpu::Binding::{Read, ReadWrite};
-use crate::gpu::{Kernel, Once, Shader};
+use crate::gpu::{Edit, Editor, Kernel, Shader};
 use crate::{Context, Frame, Readback, Result, wgpu};
 
 pub(super) static CAST: Shader = Shader {
@@ -49,6 +49,13 @@ twin! {
     }
 }
 
+struct Loaded {
+    edit: Edit,
+    lives: Vec<f32>,
+    /// Where the lives and their [`Counts`] wait.
+    sources: [wgpu::Buffer; 2],
+}
+
 pub(super) struct OnGpu {
     pub skinning: Skinning,
     pub anchors: wgpu::Buffer,
@@ -56,7 +63,8 @@ pub(super) struct OnGpu {
     count: u32,
     lives: wgpu::Buffer,
     /// Lives that replace those, kept until they have.
-    loaded: Option<(Vec<f32>, Once)>,
+    loaded: Option<Loaded>,
+    editor: Editor<2>,
     /// The bounds of the rays' hits in the room of one ray, and then the rays.
     rays: wgpu::Buffer,
     /// [`Counts`] in the room of one bubble, and then the bubbles that have popped.
@@ -65,7 +73,7 @@ pub(super) struct OnGpu {
     update: Kernel,
 }
 
-footprint!(OnGpu: skinning, anchors, bubbles, lives, rays, pops);
+footprint!(OnGpu: skinning, anchors, bubbles, lives, rays, pops, editor, cast, update);
 
 impl OnGpu {
     pub fn new(context: &Context, mesh: MeshBuffers, anchors: wgpu::Buffer, count: u32) -> Self {
@@ -77,6 +85,7 @@ impl OnGpu {
             count,
             lives: context.storage::<f32>("bubble lives", count as usize),
             loaded: None,
+            editor: Editor::new(context),
             rays: context.storage::<SkinRay>("skin rays", 1 + MAX_RAYS),
             pops: context.storage::<Bubble>("bubble pops", 1 + MAX_POPS),
             cast: Kernel::new(context, &CAST),
@@ -84,19 +93,25 @@ impl OnGpu {
         }
     }
 
-    pub fn load(&mut self, lives: Vec<f32>) {
-        self.loaded = Some((lives, Once::default()));
+    pub fn load(&mut self, context: &Context, lives: Vec<f32>) {
+        let sources = [
+            context.storage::<f32>("loaded bubble lives", lives.len()),
+            context.storage::<Counts>("loaded bubble counts", 1),
+        ];
+        self.loaded = Some(Loaded { edit: Edit::new(context), lives, sources });
     }
 
     pub fn sync(&mut self, frame: &mut Frame<'_>) {
-        self.skinning.sync(frame);
-        self.loaded.take_if(|(_, upload)| upload.is_done());
-        if let Some((lives, upload)) = &mut self.loaded
-            && upload.is_due(frame)
+        self.skinning.sync(frame, false);
+        self.loaded.take_if(|loaded| loaded.edit.recorded.is_done());
+        if let Some(Loaded { edit, lives, sources }) = &mut self.loaded
+            && edit.claim(frame)
         {
             let wiped = lives.iter().filter(|&&life| life::is_wiped(life)).count();
-            frame.upload(&self.lives, lives);
-            frame.upload(&self.pops, &[Counts::new(0, wiped as u32)]);
+            frame.upload(&sources[0], lives);
+            frame.upload(&sources[1], &[Counts::new(0, wiped as u32)]);
+            self.editor.apply(frame, edit, sources.each_ref(), [&self.lives, &self.pops]);
+            self.editor.forget_resources();
         }
     }
 
@@ -117,6 +132,7 @@ impl OnGpu {
         let mut params =
             UpdateParams { pace, bubble_count: self.count, dt, lift, ..Default::default() };
         if let Some(stroke) = stroke {
+            self.skinning.sync(frame, true);
             self.cast(frame, &stroke.rays);
             (params.ray_count, params.brush_radius, params.lathers) =
                 (stroke.rays.len() as u32, stroke.radius, stroke.lathers.into());

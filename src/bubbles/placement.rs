@@ -70,9 +70,9 @@ impl Placement {
         }
     }
 
-    pub fn load(&mut self, lives: Vec<f32>) {
+    pub fn load(&mut self, context: &Context, lives: Vec<f32>) {
         match self {
-            Self::Gpu(gpu) => gpu.load(lives),
+            Self::Gpu(gpu) => gpu.load(context, lives),
             Self::Cpu(cpu) => cpu.load(lives),
         }
     }

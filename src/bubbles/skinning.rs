@@ -2,7 +2,7 @@
 
 use super::{CONSTANTS, WORKGROUP};
 use crate::gpu::Binding::{Read, ReadWrite};
-use crate::gpu::{KernelSlot, Mirror, Once, Shader, Variant};
+use crate::gpu::{Kernel, Mirror, Once, Shader};
 use crate::mesh::{Influence, MorphDelta};
 use crate::{Context, Frame, Matrix, Mesh, Pose, PosedVertex, Result, VertexBuffer, wgpu};
 
@@ -58,12 +58,13 @@ impl MeshBuffers {
         for (what, count, bytes) in [
             ("vertices", mesh.positions().len(), vertex_bytes),
             ("triangles", mesh.triangles().len(), size_of::<[u32; 3]>()),
-            ("morphed vertices", mesh.morphs.deltas.len(), size_of::<MorphDelta>()),
+            ("morphed vertices", mesh.morphs.len(), size_of::<MorphDelta>()),
             ("joints", mesh.joint_names().len(), size_of::<Matrix>()),
             ("morph targets", mesh.rest_pose().morph_weights.len(), size_of::<f32>()),
         ] {
             context.require_items(what, count, bytes)?;
         }
+        let (morph_starts, morph_deltas) = mesh.morphs_by_vertex();
         let rest = mesh
             .positions()
             .iter()
@@ -76,8 +77,8 @@ impl MeshBuffers {
             influences_per_vertex: mesh.skin.per_vertex as u32,
             rest: context.storage_with("rest vertices", &rest.collect::<Vec<_>>()),
             influences: context.storage_with("influences", &mesh.skin.influences),
-            morph_starts: context.storage_with("morph starts", &mesh.morphs.starts),
-            morph_deltas: context.storage_with("morph deltas", &mesh.morphs.deltas),
+            morph_starts: context.storage_with("morph starts", &morph_starts),
+            morph_deltas: context.storage_with("morph deltas", &morph_deltas),
         })
     }
 }
@@ -89,10 +90,11 @@ pub(super) struct Skinning {
     morph_weights: Mirror<f32>,
     /// Takes the pose's place.
     given: Option<(VertexBuffer, Once)>,
-    kernel: KernelSlot,
+    skin: Kernel,
+    import: Kernel,
 }
 
-footprint!(Skinning: mesh, posed, joints, morph_weights);
+footprint!(Skinning: mesh, posed, joints, morph_weights, skin, import);
 
 impl Skinning {
     pub fn new(context: &Context, mesh: MeshBuffers) -> Self {
@@ -102,7 +104,8 @@ impl Skinning {
             joints: Mirror::new(context, "joints", wgpu::BufferUsages::STORAGE),
             morph_weights: Mirror::new(context, "morph weights", wgpu::BufferUsages::STORAGE),
             given: None,
-            kernel: KernelSlot::default(),
+            skin: Kernel::new(context, &SKIN),
+            import: Kernel::optional(context, &IMPORT),
         }
     }
 
@@ -118,8 +121,9 @@ impl Skinning {
         Ok(())
     }
 
-    /// Applies a pose that is new, or whose frame was dropped.
-    pub fn sync(&mut self, frame: &mut Frame<'_>) {
+    /// Applies a pose that is new, or whose frame was dropped. `until_done` is for a wipe, whose
+    /// result lasts: see [`Once::claim_until_done`].
+    pub fn sync(&mut self, frame: &mut Frame<'_>, until_done: bool) {
         let MeshBuffers {
             vertex_count,
             influences_per_vertex,
@@ -131,7 +135,7 @@ impl Skinning {
         } = self.mesh;
         let groups = [vertex_count.div_ceil(WORKGROUP), 1];
         if let Some((given, imported)) = &mut self.given {
-            if imported.is_due(frame) {
+            if imported.claim(frame) {
                 let layout = VertexLayout {
                     vertex_count,
                     stride: given.stride / 4,
@@ -139,15 +143,17 @@ impl Skinning {
                     normal: given.normal_offset.unwrap_or(given.position_offset) / 4,
                     has_normals: given.normal_offset.is_some().into(),
                 };
-                self.kernel.select(frame.context(), Variant(&IMPORT, None)).run(
-                    frame,
-                    &layout,
-                    &[&given.buffer, &self.posed],
-                    groups,
-                );
+                self.import.run(frame, &layout, &[&given.buffer, &self.posed], groups);
             }
-        } else if self.joints.sync(frame) | self.morph_weights.sync(frame) {
-            self.kernel.select(frame.context(), Variant(&SKIN, None)).run(
+            return;
+        }
+        let is_sent = if until_done {
+            self.joints.sync_until_done(frame) | self.morph_weights.sync_until_done(frame)
+        } else {
+            self.joints.sync(frame) | self.morph_weights.sync(frame)
+        };
+        if is_sent {
+            self.skin.run(
                 frame,
                 &SkinParams { vertex_count, influences_per_vertex },
                 &[

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4};
 use super::placement::Placement;
 use super::{Bubble, CONSTANTS, WORKGROUP};
 use crate::gpu::Binding::{Read, ReadWrite};
-use crate::gpu::{KernelSlot, Mirror, Shader, Variant};
+use crate::gpu::{Kernel, Mirror, Shader};
 use crate::view::Lens;
 use crate::{Context, Frame, wgpu};
 
@@ -46,11 +46,11 @@ pub(super) struct Sorter {
     sorted: Mirror<Bubble>,
     keys: wgpu::Buffer,
     on_gpu: Option<wgpu::Buffer>,
-    within: KernelSlot,
-    across: KernelSlot,
+    within: Kernel,
+    across: Kernel,
 }
 
-footprint!(Sorter: sorted, keys, on_gpu);
+footprint!(Sorter: sorted, keys, on_gpu, within, across);
 
 impl Sorter {
     pub fn new(context: &Context) -> Self {
@@ -58,8 +58,8 @@ impl Sorter {
             sorted: Mirror::new(context, "sorted bubbles", wgpu::BufferUsages::VERTEX),
             keys: context.storage::<[u32; 2]>("bubble keys", 1),
             on_gpu: None,
-            within: KernelSlot::default(),
-            across: KernelSlot::default(),
+            within: Kernel::optional(context, &WITHIN),
+            across: Kernel::optional(context, &ACROSS),
         }
     }
 
@@ -97,21 +97,14 @@ impl Sorter {
         });
         let resources: [&dyn crate::gpu::Bindable; 3] = [placement.bubbles(), &self.keys, sorted];
         loop {
-            self.within.select(&context, Variant(&WITHIN, None)).run(
-                frame,
-                &params,
-                &resources,
-                [count.div_ceil(BLOCK), 1],
-            );
+            self.within.run(frame, &params, &resources, [count.div_ceil(BLOCK), 1]);
             if params.run >= count {
                 return;
             }
             (params.gap, params.run) = (params.run, 2 * params.run);
             while params.gap >= BLOCK {
                 let groups = [count.next_power_of_two() / (2 * WORKGROUP), 1];
-                self.across
-                    .select(&context, Variant(&ACROSS, None))
-                    .run(frame, &params, &resources, groups);
+                self.across.run(frame, &params, &resources, groups);
                 params.gap /= 2;
             }
         }

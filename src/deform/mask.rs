@@ -18,13 +18,9 @@ const BASE_THICKNESS: f32 = 0.1;
 /// For each material.
 pub(super) fn material_weights(mesh: &Mesh, settings: &DeformSettings) -> Result<Vec<f32>> {
     let mut weights = vec![1.0; mesh.material_names().len()];
+    let names = pattern::Names::new("material", mesh.material_names());
     for (pattern, weight) in settings.weights.iter().rev().filter(|_| settings.masked) {
-        let selected = pattern::select("material", pattern, mesh.material_names())?;
-        weights
-            .iter_mut()
-            .zip(selected)
-            .filter(|(_, is_selected)| *is_selected)
-            .for_each(|(own, _)| *own = *weight);
+        names.matching(pattern)?.into_iter().for_each(|material| weights[material] = *weight);
     }
     Ok(weights)
 }

@@ -7,6 +7,7 @@
 mod conform;
 mod emitter;
 mod grid;
+mod lattice_lines;
 mod mask;
 mod nearest;
 mod on_cpu;
@@ -20,6 +21,7 @@ mod settings;
 use glam::{DMat4, Vec4};
 
 pub use emitter::{Emitter, EmitterNoise};
+use lattice_lines::{LatticeLines, Nodes};
 use on_gpu::OnGpu;
 pub use overlay::DeformStyle;
 use overlay::{LINES, Line};
@@ -28,7 +30,7 @@ pub use recipe::Recipe;
 pub use rig::{Baked, DeformRig, LatticeNode};
 pub use settings::{DeformSettings, Lattice};
 
-use crate::gpu::{Footprint, Mirror, Resources};
+use crate::gpu::{Footprint, Kernel, Mirror, Resources, Stage};
 use crate::view::{Drawing, PerView};
 use crate::{Context, Frame, Matrix, Readback, Result, View, check, wgpu};
 
@@ -73,11 +75,11 @@ impl Footprint for Solver {
 /// The overlay as it was prepared for one view.
 struct Lines {
     drawing: Drawing,
-    buffer: wgpu::Buffer,
-    count: u32,
+    /// The spheres' and the lattice's, each with its count.
+    batches: Vec<(wgpu::Buffer, u32)>,
 }
 
-footprint!(Lines: drawing, buffer);
+footprint!(Lines: drawing);
 
 /// A [`DeformRig`]'s mesh in buffers that the host draws, bent live. It works on any device: without
 /// compute shaders the CPU bends it.
@@ -93,12 +95,14 @@ pub struct Deform {
     attributes: wgpu::Buffer,
     transform: DMat4,
     overlay: DeformStyle,
-    lines: Mirror<Line>,
-    are_lines_current: bool,
+    sphere_lines: Mirror<Line>,
+    are_spheres_current: bool,
+    /// Made when the lattice is first shown.
+    lattice_lines: Option<LatticeLines>,
     views: PerView<Lines>,
 }
 
-footprint!(pub Deform: solver, indices, attributes, lines, views);
+footprint!(pub Deform: solver, indices, attributes, sphere_lines, lattice_lines, views);
 
 impl Deform {
     /// Starts unbent.
@@ -121,6 +125,7 @@ impl Deform {
             );
             Solver::Cpu { vertices, nodes: vec![Vec4::ZERO; rig.0.grid.rings.len()], squash: 0.0 }
         };
+        context.compile(&solver, Stage::Creation);
         let attributes = |vertex: usize| {
             let [u, v] = mesh.uvs().map_or([0.0; 2], |uvs| uvs[vertex]);
             let [red, green, blue, alpha] = mesh.paint(0).map_or([1.0; 4], |colors| colors[vertex]);
@@ -136,8 +141,9 @@ impl Deform {
             attributes: context.array_with("deformed attributes", &attributes, Usage::VERTEX),
             transform: DMat4::IDENTITY,
             overlay: DeformStyle::default(),
-            lines: Mirror::new(context, "deform overlay", Usage::VERTEX),
-            are_lines_current: false,
+            sphere_lines: Mirror::new(context, "sphere lines", Usage::VERTEX),
+            are_spheres_current: false,
+            lattice_lines: None,
             views: PerView::new(),
         })
     }
@@ -182,7 +188,9 @@ impl Deform {
                 *squash = most;
             }
         }
-        self.are_lines_current &= emitters == self.emitters;
+        if emitters != self.emitters {
+            self.invalidate_overlay();
+        }
         self.emitters = emitters.to_vec();
         self.catch_up(frame)
     }
@@ -207,51 +215,54 @@ impl Deform {
     /// If the line width is out of range.
     pub fn set_style(&mut self, style: &DeformStyle) -> Result<()> {
         style.check()?;
-        self.are_lines_current &= *style == self.overlay;
+        if *style != self.overlay {
+            self.invalidate_overlay();
+        }
         self.overlay = style.clone();
         Ok(())
     }
 
-    /// Builds the overlay's pipeline for a view now, rather than in its first `prepare`.
+    /// Builds the overlay's pipelines for a view now, rather than in its first `prepare`. Call it
+    /// while loading, on any thread.
     ///
     /// # Errors
     /// If the view is of another context.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        Drawing::precompile(&self.context, view, &LINES)
+        Drawing::precompile(&self.context, view, &LINES)?;
+        if let Solver::Gpu(_) = self.solver {
+            self.context
+                .compile(&Kernel::new(&self.context, &lattice_lines::PLACE), Stage::Precompile);
+        }
+        Ok(())
     }
 
-    /// Readies the overlay for one view. It is worked out on the CPU, when it has changed.
+    /// Readies the overlay for one view.
     ///
     /// # Errors
     /// If the view has not been updated, or it or the frame is of another context.
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
         self.catch_up(frame)?;
-        if !std::mem::replace(&mut self.are_lines_current, true) {
-            let (bound, overlay) = (&self.rig.0, &self.overlay);
-            let emitters = Emitter::pack_all(&self.emitters, &bound.grid)?;
-            let lattice = overlay
-                .lattice
-                .then(|| overlay.lattice_lines(&bound.grid, &bound.solve_lattice(&emitters)));
-            let spheres = self
-                .emitters
-                .iter()
-                .filter(|_| overlay.spheres)
-                .flat_map(|emitter| overlay.sphere_lines(emitter));
-            self.lines.set(
-                spheres
-                    .chain(lattice.into_iter().flatten())
-                    .take(self.context.max_items(size_of::<Line>()) as usize),
-            );
+        if !std::mem::replace(&mut self.are_spheres_current, true) {
+            let shown = self.emitters.iter().filter(|_| self.overlay.spheres);
+            self.sphere_lines.set(shown.flat_map(|emitter| self.overlay.sphere_lines(emitter)));
         }
-        self.lines.sync(frame);
-        let lines = self.lines.buffer();
-        let Lines { drawing, buffer, count } = self.views.prepare(
-            view,
-            |_| true,
-            || Lines { drawing: Drawing::new(view, &LINES), buffer: lines.clone(), count: 0 },
-        );
-        (*buffer, *count) = (lines.clone(), self.lines.items().len() as u32);
+        self.sphere_lines.sync(frame);
+        let create = || Lines { drawing: Drawing::new(view, &LINES), batches: Vec::new() };
+        let Lines { drawing, batches } = self.views.prepare(view, |_| true, create);
+        *batches =
+            vec![(self.sphere_lines.buffer().clone(), self.sphere_lines.items().len() as u32)];
+        if self.overlay.lattice {
+            let grid = &self.rig.0.grid;
+            let nodes = match &self.solver {
+                Solver::Gpu(gpu) => Nodes::OnGpu(&gpu.nodes[0]),
+                Solver::Cpu { nodes, .. } => Nodes::OnCpu(nodes),
+            };
+            let create =
+                || LatticeLines::new(&self.context, grid, matches!(nodes, Nodes::OnGpu(_)));
+            let lines = self.lattice_lines.get_or_insert_with(create);
+            batches.push(lines.sync(frame, grid, nodes, self.overlay.line_width));
+        }
         drawing.bind(&self.context, &[]);
         drawing.update(frame, state, self.transform, &());
         Ok(())
@@ -259,9 +270,11 @@ impl Deform {
 
     /// Blends the overlay into the pass, if it was prepared for this view.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
-        if let Some(Lines { drawing, buffer, count }) = self.views.get(view) {
-            pass.set_vertex_buffer(0, buffer.slice(..));
-            drawing.draw(pass, *count);
+        if let Some(Lines { drawing, batches }) = self.views.get(view) {
+            for (buffer, count) in batches {
+                pass.set_vertex_buffer(0, buffer.slice(..));
+                drawing.draw(pass, *count);
+            }
         }
     }
 
@@ -305,6 +318,11 @@ impl Deform {
         Ok(nodes.map(move |nodes| rig.0.describe(&nodes)))
     }
 
+    fn invalidate_overlay(&mut self) {
+        self.are_spheres_current = false;
+        self.lattice_lines.iter_mut().for_each(LatticeLines::invalidate);
+    }
+
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         match &mut self.solver {
@@ -318,8 +336,19 @@ impl Deform {
 opaque_debug!(Deform);
 
 #[cfg(test)]
-pub(crate) static SHADERS: &[&crate::gpu::Shader] =
-    &[&on_gpu::EMIT, &on_gpu::DAMP, &on_gpu::FILL, &on_gpu::LIMIT, &on_gpu::APPLY, &LINES.shader];
+pub(crate) static SHADERS: &[&crate::gpu::Shader] = &[
+    &on_gpu::EMIT,
+    &on_gpu::DAMP,
+    &on_gpu::FILL,
+    &on_gpu::LIMIT,
+    &on_gpu::APPLY,
+    &lattice_lines::PLACE,
+    &LINES.shader,
+];
 #[cfg(test)]
-pub(crate) const TWINS: &[crate::shader_tests::Twin] =
-    &[DeformedVertex::TWIN, emitter::PackedEmitter::TWIN, on_gpu::LatticeParams::TWIN];
+pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[
+    DeformedVertex::TWIN,
+    emitter::PackedEmitter::TWIN,
+    on_gpu::LatticeParams::TWIN,
+    lattice_lines::LineParams::TWIN,
+];

@@ -9,7 +9,7 @@ use crate::gpu::Binding::{Read, ReadWrite};
 use crate::gpu::{Constant, Kernel, Mirror, Shader};
 use crate::{Context, Frame, Result, wgpu};
 
-const WORKGROUP: u32 = 256;
+pub(super) const WORKGROUP: u32 = 256;
 
 macro_rules! deform_shader {
     ($name:literal, [$($file:literal),*], $bindings:expr) => {
@@ -59,7 +59,7 @@ pub(super) struct OnGpu {
     kernels: [Kernel; 5],
 }
 
-footprint!(OnGpu: vertices, nodes, squash, emitters, rest, masks, rings);
+footprint!(OnGpu: vertices, nodes, squash, emitters, rest, masks, rings, kernels);
 
 impl OnGpu {
     pub fn new(context: &Context, bound: &Bound) -> Result<Self> {

@@ -2,17 +2,16 @@
 
 use std::f32::consts::TAU;
 
-use glam::{IVec3, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::Emitter;
-use super::grid::{Grid, around};
 use crate::gpu::Binding::Uniform;
 use crate::gpu::{Coverage, DrawShader, Shader};
 use crate::view::VIEW_CONSTANT;
 use crate::{Result, check, wgpu};
 
-const BLUE: Vec3 = Vec3::new(0.02, 0.2, 1.0);
-const RED: Vec3 = Vec3::new(1.0, 0.04, 0.02);
+pub(super) const BLUE: Vec3 = Vec3::new(0.02, 0.2, 1.0);
+pub(super) const RED: Vec3 = Vec3::new(1.0, 0.04, 0.02);
 
 pub(super) static LINES: DrawShader = DrawShader {
     shader: Shader {
@@ -66,24 +65,6 @@ impl DeformStyle {
 
     pub(super) fn check(&self) -> Result<()> {
         check::number("line_width", self.line_width, 0.0..=64.0)
-    }
-
-    pub(super) fn lattice_lines(&self, grid: &Grid, nodes: &[Vec4]) -> Vec<Line> {
-        let is_outer =
-            |node: IVec3| grid.ring(node) == 0 && around(node).any(|other| grid.ring(other) != 0);
-        let end = |node: IVec3| {
-            grid.in_model(node.as_vec3() + nodes[grid.index(node)].truncate())
-                .extend(self.line_width)
-        };
-        let edges = grid
-            .nodes()
-            .filter(|&node| is_outer(node))
-            .flat_map(|node| IVec3::AXES.map(|axis| (node, node + axis)));
-        let line = |(from, to): (IVec3, IVec3)| {
-            let force = nodes[grid.index(from)].w.midpoint(nodes[grid.index(to)].w);
-            [end(from), end(to).with_w(0.0), BLUE.lerp(RED, force).extend(0.6 + 0.4 * force)]
-        };
-        edges.filter(|&(_, to)| is_outer(to)).map(line).collect()
     }
 
     pub(super) fn sphere_lines(&self, emitter: &Emitter) -> impl Iterator<Item = Line> + use<> {

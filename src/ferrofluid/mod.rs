@@ -16,6 +16,7 @@ mod source;
 mod substep;
 
 pub use collider::Collider;
+use collider::{Colliders, Course};
 pub use magnet::Magnet;
 use pool::Pool;
 use query::Queries;
@@ -26,10 +27,9 @@ pub use source::{Particle, Stream};
 use substep::Stepper;
 
 use crate::clock::Clock;
-use crate::gpu::Constant;
-use crate::obstacle::Body;
+use crate::gpu::{Constant, Stage};
 use crate::shape::PackedShape;
-use crate::{Ball, BallBuffer, Context, Frame, Readback, Result, Shape, check};
+use crate::{Ball, BallBuffer, Context, Frame, Readback, Result, Shape, Speeds, StepReport, check};
 
 const WORKGROUP: u32 = 256;
 /// In the model's units: 0.6 particle sizes a substep.
@@ -70,7 +70,7 @@ pub struct Ferrofluid {
     clock: Clock,
     pool: Pool,
     sources: Sources,
-    colliders: Vec<(Collider, Body)>,
+    colliders: Colliders,
     stepper: Stepper,
     queries: Queries,
 }
@@ -85,16 +85,24 @@ impl Ferrofluid {
     pub fn new(context: &Context, settings: &FerrofluidSettings) -> Result<Self> {
         context.require_compute("Ferrofluid")?;
         settings.check()?;
-        Ok(Self {
+        let liquid = Self {
             context: context.clone(),
             settings: settings.clone(),
             clock: Clock::default(),
             pool: Pool::new(context, settings.capacity),
             sources: Sources::new(settings.seed),
-            colliders: Vec::new(),
+            colliders: Colliders::default(),
             stepper: Stepper::new(context, settings.capacity),
             queries: Queries::new(context),
-        })
+        };
+        context.compile(&liquid, Stage::Creation);
+        Ok(liquid)
+    }
+
+    /// Builds now the pipelines that its readings need, rather than on their first use. Call it
+    /// while loading, on any thread.
+    pub fn precompile(&self) {
+        self.context.compile(self, Stage::Precompile);
     }
 
     /// The settings in use.
@@ -135,7 +143,7 @@ impl Ferrofluid {
     /// # Errors
     /// If one is out of range, or there are more than 256.
     pub fn set_colliders(&mut self, colliders: &[Collider]) -> Result<()> {
-        self.colliders = checked("colliders", colliders, Collider::checked)?;
+        self.colliders.list = checked("colliders", colliders, Collider::checked)?;
         Ok(())
     }
 
@@ -200,36 +208,44 @@ impl Ferrofluid {
     /// If the frame is of another context.
     pub fn reset(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        self.pool.clear();
+        self.pool.clear(&self.context);
+        self.colliders.reset();
         self.sources.reseed(self.settings.seed);
         self.clock = Clock::default();
         self.catch_up(frame)
     }
 
     /// Lets `dt` seconds pass, in fixed substeps. The balls move smoothly between those, so a small
-    /// `dt` is slow motion, and 0 is a pause.
+    /// `dt` is slow motion, and 0 is a pause. Time beyond `max_steps` is [dropped](Self::step_report),
+    /// but colliders still take the liquid along their whole path.
     ///
     /// # Errors
     /// If `dt` is negative or not finite, or the frame is of another context.
     pub fn step(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         let settings = &self.settings;
-        let count = self.clock.advance(dt, settings.time_step, settings.max_steps)?;
+        let steps = self.clock.advance(dt, settings.time_step, settings.max_steps)?;
+        self.clock.report.clamped_solids = self.colliders.count_too_fast(settings);
         self.pool.apply_edits(frame);
-        let lags =
-            (0..count).rev().map(|later| self.clock.lag() + later as f32 * settings.time_step);
-        let poses = |lag| {
-            self.colliders.iter().map(move |(collider, body)| collider.pack(body, settings, lag))
-        };
-        self.stepper.colliders.set(lags.flat_map(poses));
-        for index in 0..count {
-            self.stepper.run(frame, &self.pool, settings, [index, count]);
-            self.pool.admit(frame, &self.sources.emit());
+        let Course { poses, skips } = self.colliders.advance(settings, &self.clock);
+        self.stepper.colliders.set(poses);
+        let count = skips + steps;
+        (0..skips).for_each(|index| self.stepper.skip(frame, &self.pool, [index, count]));
+        for index in skips..count {
+            let pushing_speed = self.colliders.next_pushing_speed(settings);
+            self.stepper.run(frame, &self.pool, settings, [index, count], pushing_speed);
+            let emitted = self.sources.emit();
+            self.pool.admit(frame, &emitted, emitted.len() as u32);
         }
         if dt > 0.0 {
             self.pool.touch();
         }
         self.catch_up(frame)
+    }
+
+    /// The time that the latest [`step`](Self::step) dropped, and the colliders that were too fast.
+    pub fn step_report(&self) -> StepReport {
+        self.clock.report
     }
 
     /// For [`Metaballs::set_ball_buffer`](crate::Metaballs::set_ball_buffer). Ask again after each
@@ -250,6 +266,15 @@ impl Ferrofluid {
         let shapes = self.packed("shapes", shapes)?;
         self.catch_up(frame)?;
         self.queries.census(frame, &self.pool, &self.settings, shapes)
+    }
+
+    /// How near the liquid is to its limit of 0.6 particle sizes a substep.
+    ///
+    /// # Errors
+    /// If the frame is of another context, or too many readbacks are pending.
+    pub fn read_speeds(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Speeds>> {
+        self.catch_up(frame)?;
+        self.queries.speeds(frame, &self.pool, &self.settings)
     }
 
     /// All particles after the latest substep, in an order that lasts until some are added or removed.
@@ -297,6 +322,8 @@ pub(crate) static SHADERS: &[&crate::gpu::Shader] = &[
     &neighbors::SORT,
     &substep::PRESSURE,
     &substep::ADVANCE,
+    &substep::CARRY,
+    &query::SPEEDS,
     &query::TALLY,
 ];
 #[cfg(test)]
@@ -312,5 +339,6 @@ pub(crate) const TWINS: &[crate::shader_tests::Twin] = &[
     pool::Slot::TWIN,
     query::Sums::TWIN,
     query::TallyParams::TWIN,
+    substep::CarryParams::TWIN,
     substep::StepParams::TWIN,
 ];

@@ -68,7 +68,7 @@ pub(super) struct Neighbors {
     sort: Kernel,
 }
 
-footprint!(Neighbors: counts, cells, places, traits, sorted_count);
+footprint!(Neighbors: counts, cells, places, traits, sorted_count, count, allocate, sort);
 
 impl Neighbors {
     pub fn new(context: &Context, capacity: u32) -> Self {

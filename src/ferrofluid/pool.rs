@@ -3,12 +3,10 @@
 //! A particle keeps its slot for life, and new ones take the lowest free slots, so the order never
 //! depends on the GPU's timing.
 
-use std::collections::VecDeque;
-
 use glam::Vec3;
 
 use super::{FerrofluidSettings, Particle, WORKGROUP, liquid_shader};
-use crate::gpu::{Kernel, Once, Shader};
+use crate::gpu::{Edit, Editor, Kernel, Once, Shader};
 use crate::{Ball, BallBuffer, Context, Frame, wgpu};
 
 pub(super) static COUNT_FREE: Shader =
@@ -48,9 +46,23 @@ twin! {
     }
 }
 
-enum Edit {
-    Add(Vec<Particle>),
-    Clear,
+/// Particles that are kept until they are known to have been added.
+#[derive(Default)]
+struct Arrival {
+    /// No more than the capacity.
+    particles: Vec<Particle>,
+    /// With those that are past it.
+    count: u32,
+    recorded: Once,
+}
+
+impl Arrival {
+    /// Takes in one that is recorded in the same frame.
+    fn absorb(&mut self, other: Self, capacity: usize) {
+        let room = capacity - self.particles.len();
+        self.particles.extend(other.particles.into_iter().take(room));
+        (self.count, self.recorded) = (self.count.saturating_add(other.count), other.recorded);
+    }
 }
 
 pub(super) struct Pool {
@@ -61,8 +73,11 @@ pub(super) struct Pool {
     pub turned_away: wgpu::Buffer,
     balls: wgpu::Buffer,
     capacity: u32,
-    /// Kept until they are known to have run.
-    edits: VecDeque<(Edit, Once)>,
+    clearing: Option<Edit>,
+    editor: Editor<2>,
+    /// What a cleared buffer is copied from.
+    blank: wgpu::Buffer,
+    arrivals: Vec<Arrival>,
     newcomers: wgpu::Buffer,
     free_counts: wgpu::Buffer,
     published: Once,
@@ -71,7 +86,7 @@ pub(super) struct Pool {
     publish: Kernel,
 }
 
-footprint!(Pool: slots, turned_away, balls, newcomers, free_counts);
+footprint!(Pool: slots, turned_away, balls, blank, newcomers, free_counts, editor, count_free, admit, publish);
 
 impl Pool {
     pub fn new(context: &Context, capacity: u32) -> Self {
@@ -81,7 +96,10 @@ impl Pool {
             turned_away: context.storage::<u32>("particles turned away", 1),
             balls: context.storage::<Ball>("particle balls", capacity as usize),
             capacity,
-            edits: VecDeque::new(),
+            clearing: None,
+            editor: Editor::new(context),
+            blank: context.storage::<u32>("no particles", 1),
+            arrivals: Vec::new(),
             newcomers: context.storage::<Particle>("new particles", 1),
             free_counts: context
                 .storage::<u32>("free slots", capacity.div_ceil(WORKGROUP) as usize),
@@ -97,39 +115,47 @@ impl Pool {
     }
 
     pub fn add(&mut self, particles: Vec<Particle>) {
-        self.edits.push_back((Edit::Add(particles), Once::default()));
+        self.arrivals.push(Arrival {
+            count: particles.len() as u32,
+            particles,
+            ..Default::default()
+        });
     }
 
-    pub fn clear(&mut self) {
-        self.edits = [(Edit::Clear, Once::default())].into();
+    pub fn clear(&mut self, context: &Context) {
+        (self.clearing, self.used) = (Some(Edit::new(context)), 0);
+        self.arrivals.clear();
     }
 
-    /// Records the edits that are new, or whose frame was dropped.
+    /// Records a clearing that may not have run, and arrivals that are new or whose frame was dropped.
     pub fn apply_edits(&mut self, frame: &mut Frame<'_>) {
-        let mut edits = std::mem::take(&mut self.edits);
-        edits.retain(|(_, recorded)| !recorded.is_done());
-        for (edit, recorded) in &mut edits {
-            match edit {
-                _ if !recorded.is_due(frame) => {}
-                Edit::Add(particles) => self.admit(frame, particles),
-                Edit::Clear => {
-                    [&self.slots, &self.turned_away]
-                        .into_iter()
-                        .for_each(|buffer| frame.clear(buffer));
-                    self.used = 0;
-                }
-            }
+        self.clearing.take_if(|edit| edit.recorded.is_done());
+        if let Some(edit) = &mut self.clearing
+            && edit.claim(frame)
+        {
+            self.editor.apply(frame, edit, [&self.blank; 2], [&self.slots, &self.turned_away]);
         }
-        self.edits = edits;
+        self.arrivals.retain(|arrival| !arrival.recorded.is_done());
+        // Joined, so that a host that drops every encoder piles up no more than the capacity.
+        let (mut joined, capacity) = (Arrival::default(), self.capacity as usize);
+        let due = self.arrivals.extract_if(.., |arrival| arrival.recorded.claim(frame));
+        due.for_each(|arrival| joined.absorb(arrival, capacity));
+        self.admit(frame, &joined.particles, joined.count);
+        match self.arrivals.last_mut() {
+            _ if joined.count == 0 => {}
+            Some(last) if last.recorded == joined.recorded => last.absorb(joined, capacity),
+            _ => self.arrivals.push(joined),
+        }
     }
 
-    pub fn admit(&mut self, frame: &mut Frame<'_>, particles: &[Particle]) {
+    /// `count` is how many ask for a slot: more than are given, if those fill the capacity.
+    pub fn admit(&mut self, frame: &mut Frame<'_>, particles: &[Particle], count: u32) {
         if particles.is_empty() {
             return;
         }
         let params = AdmitParams {
             slot_count: self.capacity.min(self.used + particles.len() as u32),
-            newcomer_count: particles.len() as u32,
+            newcomer_count: count,
         };
         // A drain may have made room, which only the GPU knows.
         let fitting = &particles[..particles.len().min(self.capacity as usize)];
@@ -158,7 +184,7 @@ impl Pool {
 
     /// Shows the particles as they were `rewind` of the model's time ago.
     pub fn publish(&mut self, frame: &mut Frame<'_>, settings: &FerrofluidSettings, rewind: f32) {
-        if self.published.is_due(frame) && self.used > 0 {
+        if self.published.claim(frame) && self.used > 0 {
             let params =
                 BallParams { slot_count: self.used, particle_size: settings.particle_size, rewind };
             self.publish.run(

@@ -3,16 +3,19 @@
 use glam::Vec3;
 
 use super::pool::{Pool, Slot};
-use super::{FerrofluidSettings, Particle, liquid_shader};
-use crate::gpu::{KernelSlot, Mirror, Shader, Variant};
+use super::{FerrofluidSettings, MAX_SPEED, Particle, WORKGROUP, liquid_shader};
+use crate::gpu::{Kernel, Mirror, Shader};
 use crate::shape::PackedShape;
-use crate::{Context, Frame, Readback, Result, wgpu};
+use crate::speeds::Speedometer;
+use crate::{Context, Frame, Readback, Result, Speeds, wgpu};
 
 pub(super) static TALLY: Shader = liquid_shader!(
     "tally",
     ["common/shape", "common/sum", "ferrofluid/tally"],
     [Read, Read, Read, ReadWrite]
 );
+pub(super) static SPEEDS: Shader =
+    liquid_shader!("speeds", ["common/speeds", "ferrofluid/speeds"], [Read, ReadWrite]);
 
 /// Some particles, summed up. Without any, the vectors are zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,18 +59,33 @@ twin! {
 pub(super) struct Queries {
     shapes: Mirror<PackedShape>,
     sums: wgpu::Buffer,
-    tally: KernelSlot,
+    tally: Kernel,
+    speedometer: Speedometer,
 }
 
-footprint!(Queries: shapes, sums);
+footprint!(Queries: shapes, sums, tally, speedometer);
 
 impl Queries {
     pub fn new(context: &Context) -> Self {
         Self {
             shapes: Mirror::new(context, "census shapes", wgpu::BufferUsages::STORAGE),
             sums: context.storage::<Sums>("census", 1),
-            tally: KernelSlot::default(),
+            tally: Kernel::optional(context, &TALLY),
+            speedometer: Speedometer::new(context, &SPEEDS),
         }
+    }
+
+    pub fn speeds(
+        &mut self,
+        frame: &mut Frame<'_>,
+        pool: &Pool,
+        settings: &FerrofluidSettings,
+    ) -> Result<Readback<Speeds>> {
+        // Browsers warn of an empty dispatch.
+        let groups = [pool.used.div_ceil(WORKGROUP).max(1), 1];
+        let (params, limit) =
+            (TallyParams { slot_count: pool.used }, MAX_SPEED * settings.speed_unit());
+        self.speedometer.read(frame, &params, &[&pool.slots], groups, limit)
     }
 
     pub fn census(
@@ -80,8 +98,8 @@ impl Queries {
         let count = 1 + shapes.len();
         self.shapes.set(shapes);
         self.shapes.sync(frame);
-        frame.context().grow::<Sums>(&mut self.sums, "census", count.next_power_of_two());
-        self.tally.select(frame.context(), Variant(&TALLY, None)).run(
+        frame.context().grow_ahead::<Sums>(&mut self.sums, "census", count);
+        self.tally.run(
             frame,
             &TallyParams { slot_count: pool.used },
             &[&pool.slots, self.shapes.buffer(), &pool.turned_away, &self.sums],

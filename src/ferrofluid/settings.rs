@@ -34,7 +34,8 @@ pub struct FerrofluidSettings {
     /// The seconds of one substep, from 1e-4 to 1. This is the liquid's pace: half the step makes
     /// everything happen twice as fast, for twice the work.
     pub time_step: f32,
-    /// The most substeps in one call, up to 64. Time beyond them is lost.
+    /// The most substeps in one call, up to 64. Time beyond them is dropped, as
+    /// [`Ferrofluid::step_report`](crate::Ferrofluid::step_report) tells.
     pub max_steps: u32,
     /// Picks how spawned particles are scattered.
     pub seed: u64,

@@ -149,18 +149,19 @@ impl Sources {
         let extent = packed.half_extent().ok_or_else(|| {
             check::invalid("the shape to fill", shape, "one that ends, unlike a plane")
         })?;
-        let too_many = |count: u64| {
+        let too_many = |what, count: u64| {
             let remedy = "use a smaller shape, larger particles or a larger capacity";
-            check::at_most("particles in the shape", count, settings.capacity.into(), remedy)
+            check::at_most(what, count, settings.capacity.into(), remedy)
         };
         // Any of these shapes holds over a quarter of its box's points.
         too_many(
+            "particles in the shape, at the least",
             ((2.0 * (extent / REST_SPACING).floor() + 1.0).as_dvec3().element_product() / 4.0)
                 as u64,
         )?;
         let places: Vec<Vec3> =
             lattice(extent).filter_map(|own| packed.place_inside(own)).collect();
-        too_many(places.len() as u64)?;
+        too_many("particles in the shape", places.len() as u64)?;
         let particle = |place: Vec3| {
             Particle::new(place + jitter(&mut self.random)).with_velocity(center.velocity)
         };

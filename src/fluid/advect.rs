@@ -20,6 +20,8 @@ pub(super) struct Advection {
     dye: Kernel,
 }
 
+footprint!(Advection: velocity, dye);
+
 impl Advection {
     pub fn new(context: &Context) -> Self {
         Self { velocity: Kernel::new(context, &ADVECT), dye: Kernel::new(context, &ADVECT_DYE) }

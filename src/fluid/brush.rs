@@ -1,6 +1,7 @@
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
-use super::FluidSettings;
+use super::workload::{self, Sheet, Sweep};
+use super::{FluidSettings, grid};
 use crate::check::{self, Field};
 use crate::shape::PackedShape;
 use crate::{Result, Shape};
@@ -69,12 +70,7 @@ impl Brush {
         with_feather => feather: f32,
     }
 
-    pub(super) fn pack(
-        &self,
-        settings: &FluidSettings,
-        seconds: f32,
-        index: usize,
-    ) -> Result<PackedBrush> {
+    fn pack(&self, settings: &FluidSettings, seconds: f32, index: usize) -> Result<PackedBrush> {
         let name = |field| Field("brushes", index, field);
         let shape = self.shape.pack("brushes", index)?.thickened(0.5 * settings.cell_size);
         for (field, amount) in [
@@ -106,6 +102,27 @@ impl Brush {
     }
 }
 
+/// The brushes of one call, checked.
+pub(super) struct Strokes {
+    pub brushes: Vec<PackedBrush>,
+    pub samples_per_visit: u32,
+}
+
+impl Strokes {
+    pub fn new(brushes: &[Brush], settings: &FluidSettings, seconds: f32) -> Result<Self> {
+        /// More than any path needs, however long: see `exposure` in the shader.
+        const MAX_SAMPLES: u32 = 128;
+        check::number("seconds", seconds, check::NOT_NEGATIVE)?;
+        grid::check_count("brushes", brushes.len())?;
+        let pack = |(index, brush): (usize, &Brush)| brush.pack(settings, seconds, index);
+        let brushes = brushes.iter().enumerate().map(pack).collect::<Result<Vec<_>>>()?;
+        let sheet = Sheet::of(settings);
+        let visits = brushes.iter().map(|brush| brush.visits(&sheet, settings)).sum();
+        workload::check_visits("cells and texels under the brushes, added up", visits)?;
+        Ok(Self { brushes, samples_per_visit: workload::samples_per_visit(visits, MAX_SAMPLES) })
+    }
+}
+
 twin! {
     pub(super) struct PackedBrush {
         shape: PackedShape,
@@ -122,6 +139,20 @@ twin! {
 }
 
 impl PackedBrush {
+    fn visits(&self, sheet: &Sheet, settings: &FluidSettings) -> f64 {
+        let edge = 0.5 * self.feather.max(settings.cell_size);
+        let sweep = Sweep {
+            shape: self.shape.moved(Quat::IDENTITY, Vec3::ZERO, -0.5 * self.travel),
+            growth: 0.5 * self.travel.length() + edge,
+            end: self.shape.center(),
+            travel: self.travel,
+            radius: self.radius + edge,
+        };
+        // The flow is painted at a cell's two faces and at its centre.
+        3.0 * f64::from(self.moves_fluid()) * sheet.visits(&sweep, 1)
+            + f64::from(self.changes_dye()) * sheet.visits(&sweep, settings.dye_scale)
+    }
+
     pub fn swells(&self) -> bool {
         self.swell != 0.0
     }

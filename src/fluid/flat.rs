@@ -7,7 +7,7 @@ use super::grid::grid_shader;
 use super::simulation::Simulation;
 use crate::composite::COLOR_FORMAT;
 use crate::gpu::Binding::{Sample, Sampler, Uniform};
-use crate::gpu::{Constant, Coverage, DrawShader, Image, Kernel, Shader};
+use crate::gpu::{Constant, Coverage, DrawShader, Image, Kernel, Shader, Stage};
 use crate::view::{Drawing, PerView, VIEW_CONSTANT, ViewState};
 use crate::{Context, Frame, Result, View, check, wgpu};
 
@@ -170,7 +170,7 @@ impl Flat {
     }
 
     pub fn precompile(context: &Context, view: &View) -> Result<()> {
-        Kernel::new(context, &COLORIZE);
+        context.compile(&Kernel::new(context, &COLORIZE), Stage::Creation);
         Drawing::precompile(context, view, &FLAT)
     }
 

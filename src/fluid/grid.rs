@@ -123,7 +123,7 @@ impl Extent {
         let cells = self.lattice().padded_len().max(self.dye_len()) as u64;
         let remedy = "lower the resolution or dye_scale, or raise the device's `max_storage_buffer_binding_size`";
         check::at_most(
-            "fluid cells",
+            "fluid cells with their padding, or texels of dye",
             cells,
             context.max_binding_bytes() / size_of::<Vec4>() as u64,
             remedy,

@@ -22,23 +22,26 @@ mod simulation;
 mod state;
 mod viscosity;
 mod walls;
+mod workload;
 
 use glam::{UVec2, Vec2, Vec3};
 
 pub use brush::Brush;
+use brush::Strokes;
 pub use edge::{Edge, Inflow};
 use flat::Flat;
 pub use flat::{FluidField, FluidStyle};
 use grid::Extent;
 pub use mask::WallMask;
 pub use query::{Force, Probe, Residual};
-use resample::Resampler;
+use resample::{Resampler, Source};
 pub use settings::FluidSettings;
 use simulation::Simulation;
 pub use state::FluidState;
 use walls::Solids;
 
 use crate::clock::Clock;
+use crate::gpu::Stage;
 use crate::{Context, FlowArea, Frame, Matrix, Obstacle, Result, View, check, wgpu};
 
 /// A sheet of smoke, fog or ink that flows around obstacles.
@@ -58,11 +61,12 @@ pub struct Fluid {
     flat: Flat,
 }
 
-footprint!(pub Fluid: solids, simulation, flat);
+footprint!(pub Fluid: solids, resampler, simulation, flat);
 
 /// Making and changing it.
 impl Fluid {
-    /// Starts with the wind and the ambient density everywhere.
+    /// Starts with the wind and the ambient density everywhere. It compiles what every step needs,
+    /// and leaves the rest to [`precompile`](Self::precompile) or to its first use.
     ///
     /// # Errors
     /// If a setting is out of range, the grid is too large, or the device has no compute shaders.
@@ -80,6 +84,7 @@ impl Fluid {
             flat: Flat::new(),
         };
         fluid.fill_with_air()?;
+        context.compile(&fluid, Stage::Creation);
         Ok(fluid)
     }
 
@@ -93,12 +98,13 @@ impl Fluid {
     /// it. Changing the resolution, the dye scale or which edges are periodic replaces the textures.
     ///
     /// # Errors
-    /// As [`Self::new`].
+    /// As [`Self::new`], or if the obstacles would cover too many cells.
     pub fn set_settings(&mut self, frame: &mut Frame<'_>, settings: &FluidSettings) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         settings.check()?;
         let extent = Extent::of(settings);
         extent.check(&self.context)?;
+        self.solids.obstacles.check_fit(settings)?;
         let old = std::mem::replace(&mut self.settings, settings.clone());
         let source = self.simulation.grid.state.clone();
         // Periodic edges need other kernels, and repeat their faces, which resampling sees to.
@@ -106,6 +112,7 @@ impl Fluid {
         if is_rebuilt {
             self.simulation = Simulation::new(&self.context, settings);
             self.simulation.projection.expect_swell();
+            self.context.compile(&self.simulation, Stage::Creation);
         }
         let is_moved = (old.origin, old.cell_size) != (settings.origin, settings.cell_size);
         if is_moved || is_rebuilt {
@@ -114,13 +121,9 @@ impl Fluid {
             // A shift by whole cells blurs nothing, and positions round.
             let corner = if shift.abs_diff_eq(shift.round(), 0.05) { shift.round() } else { shift };
             let corner = if old.axes == settings.axes { corner } else { Vec2::ZERO };
-            self.resampler.add(
-                source,
-                corner,
-                Vec2::splat(settings.cell_size / old.cell_size),
-                &self.simulation.grid,
-                settings,
-            );
+            let source =
+                Source::grid(source, corner, Vec2::splat(settings.cell_size / old.cell_size));
+            self.resampler.add(&self.context, source, &self.simulation.grid, settings);
         }
         if old.cell_size != settings.cell_size {
             self.solids.obstacles.refit();
@@ -182,32 +185,27 @@ impl Fluid {
         state.extent.check(&self.context)?;
         let scale = UVec2::from(state.resolution()).as_vec2()
             / UVec2::from(self.settings.resolution).as_vec2();
-        self.replace(state, Vec2::ZERO, scale);
+        self.replace(state.clone(), Vec2::ZERO, scale);
         self.catch_up(frame)
     }
 
     fn fill_with_air(&mut self) -> Result<()> {
         const BEYOND_THE_SOURCE: Vec2 = Vec2::NEG_ONE;
         self.replace(
-            &FluidState::from_fn([1, 1], 1, |_| [0.0; 2], |_| [0.0; 4])?,
+            FluidState::from_fn([1, 1], 1, |_| [0.0; 2], |_| [0.0; 4])?,
             BEYOND_THE_SOURCE,
             Vec2::ZERO,
         );
         Ok(())
     }
 
-    fn replace(&mut self, state: &FluidState, corner: Vec2, scale: Vec2) {
-        self.resampler.add(
-            state.upload(&self.context),
-            corner,
-            scale,
-            &self.simulation.grid,
-            &self.settings,
-        );
+    fn replace(&mut self, state: FluidState, corner: Vec2, scale: Vec2) {
         self.clock = Clock::default();
         if state.has_swell() {
             self.simulation.projection.expect_swell();
         }
+        let source = Source::state(&self.context, state, corner, scale);
+        self.resampler.add(&self.context, source, &self.simulation.grid, &self.settings);
     }
 
     /// Records all that has changed, or whose frame was dropped.
@@ -232,10 +230,11 @@ impl Fluid {
     /// waits for the next `step`. Keep them in the same order from frame to frame.
     ///
     /// # Errors
-    /// If one is out of range, or there are more than 16,384.
+    /// If one is out of range, there are more than 16,384, or together they cover more cells than
+    /// 2<sup>32</sup>, or than that over `max_steps` if any moves.
     pub fn set_obstacles(&mut self, frame: &mut Frame<'_>, obstacles: &[Obstacle]) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        self.solids.obstacles.set(obstacles)?;
+        self.solids.obstacles.set(obstacles, &self.settings)?;
         self.catch_up(frame)
     }
 
@@ -254,19 +253,17 @@ impl Fluid {
     /// amount for a splash, also while the fluid is paused.
     ///
     /// # Errors
-    /// If a brush or `seconds` is out of range, or there are more than 16,384 brushes.
+    /// If a brush or `seconds` is out of range, there are more than 16,384 brushes, or together
+    /// they pass over more than 2<sup>32</sup> cells and texels.
     pub fn paint(&mut self, frame: &mut Frame<'_>, brushes: &[Brush], seconds: f32) -> Result<()> {
-        check::number("seconds", seconds, check::NOT_NEGATIVE)?;
-        grid::check_count("brushes", brushes.len())?;
-        let pack = |(index, brush): (usize, &Brush)| brush.pack(&self.settings, seconds, index);
-        let packed = brushes.iter().enumerate().map(pack).collect::<Result<Vec<_>>>()?;
+        let strokes = Strokes::new(brushes, &self.settings, seconds)?;
         self.catch_up(frame)?;
         let Simulation { grid, painter, projection, publisher, .. } = &mut self.simulation;
-        if packed.iter().any(brush::PackedBrush::swells) {
+        if strokes.brushes.iter().any(brush::PackedBrush::swells) {
             projection.expect_swell();
         }
-        if !packed.is_empty() {
-            painter.paint(frame, grid, &packed);
+        if !strokes.brushes.is_empty() {
+            painter.paint(frame, grid, &strokes);
             publisher.after_edit(frame, grid);
         }
         Ok(())
@@ -300,6 +297,7 @@ impl Fluid {
     }
 
     /// Lets `dt` seconds pass, in whole steps; the rest is kept for the next call. Zero is a pause.
+    /// Time beyond `max_steps` is [dropped](Self::step_report), but obstacles still sweep their path.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
@@ -311,11 +309,13 @@ impl Fluid {
             self.solids.obstacles.place(&self.settings, 0.0, 0.0);
         }
         self.catch_up(frame)?;
+        self.clock.report.clamped_solids = self.solids.obstacles.count_too_fast(&self.settings);
+        let mut skipped = self.clock.skipped_seconds();
         for later_steps in (0..steps).rev() {
             self.solids.obstacles.place(
                 &self.settings,
                 self.clock.lag() + later_steps as f32 * seconds,
-                seconds,
+                seconds + std::mem::take(&mut skipped),
             );
             self.simulation.step(frame, &self.settings, &mut self.solids);
         }
@@ -349,12 +349,15 @@ impl Fluid {
         Ok(())
     }
 
-    /// Builds the pipelines for a view now, rather than in its first `prepare`.
+    /// Builds now every pipeline that any call may need at the present settings, and those for a
+    /// view. Call it while loading, on any thread.
     ///
     /// # Errors
     /// If the view is of another context.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        Flat::precompile(&self.context, view)
+        Flat::precompile(&self.context, view)?;
+        self.context.compile(self, Stage::Precompile);
+        Ok(())
     }
 
     /// Readies the flat picture for one view.
@@ -398,6 +401,7 @@ pub(crate) static SHADERS: &[&crate::gpu::Shader] = &[
     &resample::RESAMPLE_DYE,
     &query::PROBE,
     &query::FORCES,
+    &query::SPEEDS,
     &flat::COLORIZE,
     &flat::FLAT.shader,
 ];

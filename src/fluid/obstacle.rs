@@ -1,16 +1,19 @@
 //! Solids in the fluid, and the paths that they sweep.
 
-use std::f32::consts::{PI, SQRT_2};
+use std::f32::consts::{PI, SQRT_2, TAU};
 
 use glam::Vec3;
 
 use super::FluidSettings;
 use super::grid::{check_count, max_speed};
+use super::workload::{self, Sheet, Sweep};
 use crate::gpu::Mirror;
 use crate::obstacle::Body;
 use crate::shape::PackedShape;
-use crate::{Context, Obstacle, Result, wgpu};
+use crate::{Context, Obstacle, Result, check, wgpu};
 
+/// Enough for a path of 256 cells, or for any straight one.
+const MAX_SWEEP_SAMPLES: u32 = 256;
 /// In cells. A sheet this thick holds a cell centre on every line of centres that crosses it, so
 /// no face is left open through it.
 const MIN_HALF_THICKNESS: f32 = 0.505;
@@ -25,55 +28,61 @@ twin! {
         turn: Vec3,
         is_moving: u32,
         velocity: Vec3,
-        _pad0: f32,
+        arm: f32,
         spin: Vec3,
-        _pad1: f32,
+        _pad: f32,
     }
 }
 
-impl Body {
-    /// Where it was `lag` seconds ago, and its path in the `seconds` before that. `last` is what
-    /// had its place in the list for the step before.
-    fn packed(
-        &self,
-        settings: &FluidSettings,
-        lag: f32,
-        seconds: f32,
-        last: Option<&PackedObstacle>,
-    ) -> PackedObstacle {
-        let velocity = self.velocity.clamp_length_max(SQRT_2 * max_speed(settings));
-        let spin = self.spin.clamp_length_max(PI / settings.time_step);
-        let shape = self.shape.thickened(MIN_HALF_THICKNESS * settings.cell_size);
-        let Body { shape, pivot, .. } = Body { shape, velocity, spin, ..*self }.before(lag);
-        // A path that starts where the last one ended has no gap, however the speed has changed.
-        let continued =
-            last.map(|last| (pivot - last.pivot, last.velocity.length().max(velocity.length())));
-        let travel = continued
-            .filter(|(travel, speed)| travel.length() <= 3.0 * speed * seconds)
-            .map_or(velocity * seconds, |(travel, _)| travel);
-        let turn = spin * seconds;
-        let path_length = travel.length()
-            + turn.length() * (pivot.distance(shape.center()) + shape.reach() + travel.length());
-        let is_moving = [velocity, spin, travel].iter().any(|&motion| motion != Vec3::ZERO).into();
-        PackedObstacle {
+impl PackedObstacle {
+    /// A body at the end of the path that it took in `seconds`. `last` is what had its place in the
+    /// list before that.
+    fn new(body: &Body, settings: &FluidSettings, seconds: f32, last: Option<&Body>) -> Self {
+        let (shape, pivot) =
+            (body.shape.thickened(MIN_HALF_THICKNESS * settings.cell_size), body.pivot);
+        let travel = body
+            .travel_since(last, seconds)
+            .unwrap_or(body.velocity * seconds)
+            .clamp_length_max(4.0 * check::HUGE);
+        // After a whole turn it has been everywhere that it can go.
+        let turn = (body.spin * seconds).clamp_length_max(TAU);
+        let arm = pivot.distance(shape.center()) + shape.reach();
+        let path_length = travel.length() + turn.length() * (arm + travel.length());
+        let Body { velocity, spin, .. } = as_felt(body, settings);
+        Self {
             shape,
             pivot,
             reach: shape.reach() + path_length,
             travel,
             path_length,
             turn,
-            is_moving,
+            is_moving: (body.is_moving() || travel != Vec3::ZERO).into(),
             velocity,
+            arm,
             spin,
-            ..Default::default()
+            _pad: 0.0,
         }
     }
+
+    fn visits(&self, sheet: &Sheet) -> f64 {
+        let Self { shape, path_length, pivot, travel, arm, .. } = *self;
+        sheet.visits(&Sweep { shape, growth: path_length, end: pivot, travel, radius: arm }, 1)
+    }
+}
+
+/// With no more speed than it can give the fluid.
+fn as_felt(body: &Body, settings: &FluidSettings) -> Body {
+    body.limited(SQRT_2 * max_speed(settings), PI / settings.time_step)
 }
 
 pub(super) struct Obstacles {
     /// As the walls have them.
     pub packed: Mirror<PackedObstacle>,
+    /// How many samples of a path each cell may take.
+    pub sweep_samples: u32,
     bodies: Vec<Body>,
+    /// Where they were last placed.
+    placed: Vec<Body>,
     is_changed: bool,
 }
 
@@ -83,21 +92,39 @@ impl Obstacles {
     pub fn new(context: &Context) -> Self {
         Self {
             packed: Mirror::new(context, "fluid obstacles", wgpu::BufferUsages::STORAGE),
+            sweep_samples: MAX_SWEEP_SAMPLES,
             bodies: Vec::new(),
+            placed: Vec::new(),
             is_changed: false,
         }
     }
 
-    pub fn set(&mut self, obstacles: &[Obstacle]) -> Result<()> {
+    pub fn set(&mut self, obstacles: &[Obstacle], settings: &FluidSettings) -> Result<()> {
         check_count("obstacles", obstacles.len())?;
-        let bodies = obstacles
+        let bodies: Vec<Body> = obstacles
             .iter()
             .enumerate()
             .map(|(index, obstacle)| obstacle.checked("obstacles", index))
             .collect::<Result<_>>()?;
-        self.is_changed |= self.bodies != bodies;
-        self.bodies = bodies;
+        if self.bodies != bodies {
+            check_work(&bodies, settings)?;
+            (self.bodies, self.is_changed) = (bodies, true);
+        }
         Ok(())
+    }
+
+    /// Whether they would be too much work under other settings.
+    pub fn check_fit(&self, settings: &FluidSettings) -> Result<()> {
+        check_work(&self.bodies, settings)
+    }
+
+    /// Whether finding the force on each is too much work. That searches a square around it.
+    pub fn check_forces(&self, settings: &FluidSettings) -> Result<()> {
+        let sheet = Sheet::of(settings);
+        let square =
+            |obstacle: &PackedObstacle| sheet.square(obstacle.shape.center(), obstacle.reach);
+        let cells = self.packed.items().iter().map(square).sum();
+        workload::check_visits("cells in the squares around the obstacles, added up", cells)
     }
 
     /// For a grid whose cells have another size.
@@ -107,8 +134,7 @@ impl Obstacles {
 
     /// Whether any moves, or did when they were last placed. Only a step may then place them.
     pub fn are_moving(&self) -> bool {
-        self.bodies.iter().any(|body| body.velocity != Vec3::ZERO || body.spin != Vec3::ZERO)
-            || self.are_pushing()
+        self.bodies.iter().any(Body::is_moving) || self.are_pushing()
     }
 
     /// Whether any moved when they were last placed.
@@ -116,14 +142,42 @@ impl Obstacles {
         self.packed.items().iter().any(|obstacle| obstacle.is_moving != 0)
     }
 
-    /// For a step of `seconds` that ends `lag` before now; a pause has none.
-    pub fn place(&mut self, settings: &FluidSettings, lag: f32, seconds: f32) {
-        if std::mem::take(&mut self.is_changed) || (seconds > 0.0 && self.are_moving()) {
-            let last = self.packed.items();
-            let pack = |(index, body): (usize, &Body)| {
-                body.packed(settings, lag, seconds, last.get(index))
-            };
-            self.packed.set(self.bodies.iter().enumerate().map(pack).collect::<Vec<_>>());
-        }
+    pub fn count_too_fast(&self, settings: &FluidSettings) -> u32 {
+        self.bodies.iter().filter(|body| as_felt(body, settings) != **body).count() as u32
     }
+
+    /// Places them as they were `lag` before now, after a path of `seconds`; a pause has none.
+    pub fn place(&mut self, settings: &FluidSettings, lag: f32, seconds: f32) {
+        if !std::mem::take(&mut self.is_changed) && (seconds == 0.0 || !self.are_moving()) {
+            return;
+        }
+        let placed: Vec<Body> = self.bodies.iter().map(|body| body.before(lag)).collect();
+        let (mut packed, mut visits) = pack_all(&placed, settings, seconds, &self.placed);
+        if visits > workload::MAX_VISITS {
+            (packed, visits) = pack_all(&placed, settings, 0.0, &[]);
+        }
+        self.sweep_samples = workload::samples_per_visit(visits, MAX_SWEEP_SAMPLES);
+        self.packed.set(packed);
+        self.placed = placed;
+    }
+}
+
+/// Also gives the visits that a call of `max_steps` such steps makes.
+fn pack_all(
+    bodies: &[Body],
+    settings: &FluidSettings,
+    seconds: f32,
+    last: &[Body],
+) -> (Vec<PackedObstacle>, f64) {
+    let pack = |(index, body)| PackedObstacle::new(body, settings, seconds, last.get(index));
+    let packed: Vec<PackedObstacle> = bodies.iter().enumerate().map(pack).collect();
+    let sheet = Sheet::of(settings);
+    let times_laid = if bodies.iter().any(Body::is_moving) { settings.max_steps } else { 1 };
+    let visits: f64 = packed.iter().map(|obstacle| obstacle.visits(&sheet)).sum();
+    (packed, f64::from(times_laid) * visits)
+}
+
+fn check_work(bodies: &[Body], settings: &FluidSettings) -> Result<()> {
+    let what = "cells under the obstacles, added up, and times max_steps if any moves";
+    workload::check_visits(what, pack_all(bodies, settings, 0.0, &[]).1)
 }

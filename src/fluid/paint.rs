@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::brush::PackedBrush;
+use super::brush::{PackedBrush, Strokes};
 use super::grid::{Grid, grid_shader};
 use crate::gpu::{Constant, Kernel, Mirror, Shader};
 use crate::{Context, Frame, wgpu};
@@ -30,6 +30,7 @@ pub(super) static STAMP: Shader = grid_shader!(
 twin! {
     pub(super) struct PaintParams {
         brush_count: u32,
+        samples_per_visit: f32,
     }
 }
 
@@ -51,12 +52,12 @@ pub(super) struct Painter {
     stamp: Kernel,
 }
 
-footprint!(Painter: brushes);
+footprint!(Painter: brushes, flow, dye, stamp);
 
 impl Painter {
     pub fn new(context: &Context) -> Self {
         let [flow, dye, stamp] =
-            [&PAINT_FLOW, &PAINT_DYE, &STAMP].map(|shader| Kernel::new(context, shader));
+            [&PAINT_FLOW, &PAINT_DYE, &STAMP].map(|shader| Kernel::optional(context, shader));
         Self {
             brushes: Mirror::new(context, "fluid brushes", wgpu::BufferUsages::STORAGE),
             sampler: context.bilinear_sampler(),
@@ -70,12 +71,15 @@ impl Painter {
         &mut self,
         frame: &mut Frame<'_>,
         Grid { uniform, state, .. }: &Grid,
-        brushes: &[PackedBrush],
+        Strokes { brushes, samples_per_visit }: &Strokes,
     ) {
         self.brushes.set(brushes.iter().copied());
         self.brushes.sync(frame);
-        let (params, buffer) =
-            (PaintParams { brush_count: brushes.len() as u32 }, self.brushes.buffer());
+        let params = PaintParams {
+            brush_count: brushes.len() as u32,
+            samples_per_visit: *samples_per_visit as f32,
+        };
+        let buffer = self.brushes.buffer();
         if brushes.iter().any(PackedBrush::moves_fluid) {
             self.flow.run(
                 frame,

@@ -57,7 +57,7 @@ pub(super) struct Projection {
     subtract: Kernel,
 }
 
-footprint!(Projection: solver, labels, tallies);
+footprint!(Projection: solver, labels, tallies, pockets, divergence, subtract);
 
 impl Projection {
     pub fn new(context: &Context, extent: Extent) -> Self {
@@ -68,7 +68,7 @@ impl Projection {
             labels: lattice.field::<u32>(context, "fluid pocket labels"),
             tallies: lattice.field::<[u32; 2]>(context, "fluid pocket tallies"),
             pockets: [&POCKET_TILES, &POCKET_JOIN, &POCKET_SUM]
-                .map(|shader| Kernel::new(context, shader)),
+                .map(|shader| Kernel::optional(context, shader)),
             divergence: Kernel::new(context, &DIVERGENCE),
             subtract: Kernel::new(context, &SUBTRACT),
         }

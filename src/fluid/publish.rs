@@ -22,7 +22,7 @@ pub(super) struct Publisher {
     kernel: Kernel,
 }
 
-footprint!(Publisher: flow, dye);
+footprint!(Publisher: flow, dye, kernel);
 
 impl Publisher {
     pub fn new(context: &Context, extent: Extent) -> Self {

@@ -3,11 +3,12 @@
 use glam::Vec2;
 
 use super::FluidSettings;
-use super::grid::{Grid, TILE, grid_shader};
+use super::grid::{Grid, TILE, grid_shader, max_speed};
 use super::obstacle::Obstacles;
 use super::viscosity::Viscosity;
 use crate::gpu::{Constant, Kernel, Mirror, Shader};
-use crate::{Context, Frame, Readback, Result, check, wgpu};
+use crate::speeds::Speedometer;
+use crate::{Context, Frame, Readback, Result, Speeds, check, wgpu};
 
 const IN_FLUID: u32 = 0;
 const IN_SOLID: u32 = 1;
@@ -28,6 +29,11 @@ pub(super) static FORCES: Shader = grid_shader!(
     "forces",
     ["common/shape", "common/sum", "fluid/read_links", "fluid/obstacle", "fluid/forces"],
     [Read, Read, Read, Read, ReadWrite]
+);
+pub(super) static SPEEDS: Shader = grid_shader!(
+    "speeds",
+    ["common/speeds", "fluid/read_links", "fluid/speeds"],
+    [Read, Read, ReadWrite]
 );
 
 twin! {
@@ -96,17 +102,19 @@ pub(super) struct Queries {
     answers: wgpu::Buffer,
     probe: Kernel,
     forces: Kernel,
+    speedometer: Speedometer,
 }
 
-footprint!(Queries: points, answers);
+footprint!(Queries: points, answers, probe, forces, speedometer);
 
 impl Queries {
     pub fn new(context: &Context) -> Self {
         Self {
             points: Mirror::new(context, "fluid probe points", wgpu::BufferUsages::STORAGE),
             answers: context.storage::<Probe>("fluid answers", 1),
-            probe: Kernel::new(context, &PROBE),
-            forces: Kernel::new(context, &FORCES),
+            probe: Kernel::optional(context, &PROBE),
+            forces: Kernel::optional(context, &FORCES),
+            speedometer: Speedometer::new(context, &SPEEDS),
         }
     }
 
@@ -117,20 +125,12 @@ impl Queries {
         Grid { uniform, state, .. }: &Grid,
         points: &[[f32; 3]],
     ) -> Result<Readback<Vec<Probe>>> {
-        frame.context().require_items(
-            "probes",
-            points.len().next_power_of_two(),
-            size_of::<Probe>(),
-        )?;
+        frame.context().require_items("probes", points.len(), size_of::<Probe>())?;
         check::each("points", points, check::ANY)?;
         let (area, cells) = (settings.area(), glam::UVec2::from(settings.resolution).as_dvec2());
         self.points.set(points.iter().map(|&point| (area.coordinates(point) * cells).as_vec2()));
         self.points.sync(frame);
-        frame.context().grow::<Probe>(
-            &mut self.answers,
-            "fluid answers",
-            points.len().next_power_of_two(),
-        );
+        frame.context().grow_ahead::<Probe>(&mut self.answers, "fluid answers", points.len());
         let count = points.len() as u32;
         self.probe.run(
             frame,
@@ -141,6 +141,16 @@ impl Queries {
         frame.read_items(&self.answers, points.len())
     }
 
+    pub fn speeds(
+        &mut self,
+        frame: &mut Frame<'_>,
+        settings: &FluidSettings,
+        Grid { uniform, state, .. }: &Grid,
+    ) -> Result<Readback<Speeds>> {
+        let (cells, limit) = (state.extent.cells(), max_speed(settings));
+        self.speedometer.read(frame, &(), &[uniform, &state.links, &state.faces], cells, limit)
+    }
+
     pub fn forces(
         &mut self,
         frame: &mut Frame<'_>,
@@ -148,12 +158,9 @@ impl Queries {
         Grid { uniform, state, .. }: &Grid,
         obstacles: &Obstacles,
     ) -> Result<Readback<Vec<Force>>> {
+        obstacles.check_forces(settings)?;
         let count = obstacles.packed.items().len();
-        frame.context().grow::<Force>(
-            &mut self.answers,
-            "fluid answers",
-            count.next_power_of_two(),
-        );
+        frame.context().grow_ahead::<Force>(&mut self.answers, "fluid answers", count);
         let params = ForceParams {
             per_pressure: settings.cell_speed().powi(2) * settings.cell_size,
             viscosity: Viscosity::clamped(settings),

@@ -1,5 +1,5 @@
 use super::{Fluid, FluidState, Force, Probe, Residual};
-use crate::{FlowArea, Frame, Readback, Result, wgpu};
+use crate::{FlowArea, Frame, Readback, Result, Speeds, StepReport, wgpu};
 
 /// Reading it. Each answer is of this point in the frame, and fails if too many are pending.
 impl Fluid {
@@ -36,7 +36,8 @@ impl Fluid {
     /// mean anything, so only an obstacle that the fluid surrounds gets its true force.
     ///
     /// # Errors
-    /// If too many readbacks are pending.
+    /// If too many readbacks are pending, or the squares around the obstacles hold more than
+    /// 2<sup>32</sup> cells in all.
     pub fn read_forces(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<Force>>> {
         self.catch_up(frame)?;
         self.simulation.queries.forces(
@@ -45,6 +46,20 @@ impl Fluid {
             &self.simulation.grid,
             &self.solids.obstacles,
         )
+    }
+
+    /// The time that the latest [`step`](Self::step) dropped, and the obstacles that were too fast.
+    pub fn step_report(&self) -> StepReport {
+        self.clock.report
+    }
+
+    /// How near the flow is to its limit of 32 cells a step.
+    ///
+    /// # Errors
+    /// If too many readbacks are pending.
+    pub fn read_speeds(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Speeds>> {
+        self.catch_up(frame)?;
+        self.simulation.queries.speeds(frame, &self.settings, &self.simulation.grid)
     }
 
     /// How incompressible the last step left the fluid.
@@ -64,7 +79,7 @@ impl Fluid {
     /// The whole fluid, to save or to inspect.
     ///
     /// # Errors
-    /// If too many readbacks are pending, or it is larger than one buffer may be.
+    /// If too many readbacks are pending.
     pub fn read_state(&mut self, frame: &mut Frame<'_>) -> Result<Readback<FluidState>> {
         self.catch_up(frame)?;
         FluidState::read(frame, &self.simulation.grid.state)

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::FluidSettings;
 use super::grid::{Fields, FluidGrid, Grid, grid_shader};
-use crate::gpu::{Kernel, Once, Shader};
+use super::{FluidSettings, FluidState};
+use crate::gpu::{Edit, Editor, Kernel, Shader};
 use crate::{Context, Frame};
 
 pub(super) static RESAMPLE_FLOW: Shader = grid_shader!(
@@ -25,10 +25,52 @@ twin! {
     }
 }
 
+/// Past this many whose frames were dropped, as in a minimised game, a new one joins the last.
+const MAX_DROPPED: usize = 4;
+
+/// Where a grid's new contents come from.
+pub(super) struct Source {
+    fields: Fields,
+    /// What the fields must first be filled with, unless they are another grid's.
+    contents: Option<FluidState>,
+    /// The destination's corner, and the size of its cells, in the source's cells.
+    corner: Vec2,
+    scale: Vec2,
+}
+
+impl Source {
+    pub fn grid(fields: Fields, corner: Vec2, scale: Vec2) -> Self {
+        Self { fields, contents: None, corner, scale }
+    }
+
+    pub fn state(context: &Context, state: FluidState, corner: Vec2, scale: Vec2) -> Self {
+        Self { fields: state.allocate(context), contents: Some(state), corner, scale }
+    }
+
+    /// For the grid that `next` would fill from this one's destination.
+    fn followed_by(self, next: &Self) -> Self {
+        Self {
+            corner: self.corner + self.scale * next.corner,
+            scale: self.scale * next.scale,
+            ..self
+        }
+    }
+
+    fn params(&self) -> ResampleParams {
+        let extent = self.fields.extent;
+        ResampleParams {
+            corner: self.corner,
+            scale: self.scale,
+            size: extent.size,
+            stride: extent.lattice().padded()[0],
+            dye_scale: extent.dye_scale,
+        }
+    }
+}
+
 struct Transfer {
-    recorded: Once,
-    params: ResampleParams,
-    source: Fields,
+    edit: Edit,
+    source: Source,
     destination: Grid,
     layout: FluidGrid,
 }
@@ -39,7 +81,10 @@ pub(super) struct Resampler {
     pending: Vec<Transfer>,
     flow: Kernel,
     dye: Kernel,
+    editor: Editor<5>,
 }
+
+footprint!(Resampler: flow, dye, editor);
 
 impl Resampler {
     pub fn new(context: &Context) -> Self {
@@ -47,45 +92,46 @@ impl Resampler {
             pending: Vec::new(),
             flow: Kernel::new(context, &RESAMPLE_FLOW),
             dye: Kernel::new(context, &RESAMPLE_DYE),
+            editor: Editor::new(context),
         }
     }
 
-    /// `corner` is the destination's, and `scale` the size of its cells, in the source's cells.
     pub fn add(
         &mut self,
-        source: Fields,
-        corner: Vec2,
-        scale: Vec2,
+        context: &Context,
+        mut source: Source,
         destination: &Grid,
         settings: &FluidSettings,
     ) {
-        let extent = source.extent;
-        let params = ResampleParams {
-            corner,
-            scale,
-            size: extent.size,
-            stride: extent.lattice().padded()[0],
-            dye_scale: extent.dye_scale,
-        };
+        if source.contents.is_some() {
+            self.pending.clear();
+        }
+        let dropped = self.pending.iter().rev().take_while(|last| last.edit.recorded.was_dropped());
+        if dropped.count() >= MAX_DROPPED
+            && let Some(last) = self.pending.pop()
+        {
+            source = last.source.followed_by(&source);
+        }
         self.pending.push(Transfer {
-            recorded: Once::default(),
-            params,
+            edit: Edit::new(context),
             source,
             destination: destination.clone(),
             layout: FluidGrid::new(settings),
         });
     }
 
-    /// Records those that are due, and returns whether there were any. They overwrite the uniform,
-    /// and leave only the owners in the links.
+    /// Records those that may not have run, and returns whether there were any. They overwrite the
+    /// uniform, and leave only the owners in the links.
     pub fn sync(&mut self, frame: &mut Frame<'_>) -> bool {
-        self.pending.retain(|transfer| !transfer.recorded.is_done());
+        self.pending.retain(|transfer| !transfer.edit.recorded.is_done());
         let mut any = false;
-        for Transfer { recorded, params, source, destination, layout } in &mut self.pending {
-            if !recorded.is_due(frame) {
+        for Transfer { edit, source, destination, layout } in &mut self.pending {
+            if !edit.claim(frame) {
                 continue;
             }
             any = true;
+            source.contents.iter().for_each(|state| state.upload(frame, &source.fields));
+            let (params, source) = (&source.params(), &source.fields);
             let Grid { uniform, state, spare } = &*destination;
             frame.upload(uniform, &[*layout]);
             self.flow.run(
@@ -110,12 +156,11 @@ impl Resampler {
                 &[uniform, &source.links, &source.dye, &spare.dye],
                 state.extent.texels(),
             );
-            for (from, to) in spare.buffers().into_iter().zip(state.buffers()) {
-                frame.copy(from, to);
-            }
+            self.editor.apply(frame, edit, spare.buffers(), state.buffers());
             if source.faces != state.faces {
                 self.flow.forget_resources();
                 self.dye.forget_resources();
+                self.editor.forget_resources();
             }
         }
         any

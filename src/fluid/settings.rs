@@ -23,7 +23,8 @@ pub struct FluidSettings {
     pub edges: [Edge; 4],
     /// Seconds that one step simulates.
     pub time_step: f32,
-    /// The most steps that one call takes, up to 64. Time beyond them is dropped.
+    /// The most steps that one call takes, up to 64. Time beyond them is dropped, as
+    /// [`Fluid::step_report`](crate::Fluid::step_report) tells.
     pub max_steps: u32,
     /// How the fluid is made incompressible.
     pub solver: Solver,

@@ -24,7 +24,7 @@ pub(super) struct Simulation {
     viscosity: Viscosity,
 }
 
-footprint!(Simulation: grid, painter, projection, publisher, queries);
+footprint!(Simulation: grid, painter, projection, publisher, queries, walls, advection, viscosity);
 
 impl Simulation {
     pub fn new(context: &Context, settings: &FluidSettings) -> Self {
@@ -59,7 +59,7 @@ impl Simulation {
         settings: &FluidSettings,
         solids: &mut Solids,
     ) -> bool {
-        if self.configured.is_due(frame) {
+        if self.configured.claim_until_done(frame) {
             frame.upload(&self.grid.uniform, &[FluidGrid::new(settings)]);
         }
         self.walls.sync(frame, settings, solids, &self.grid, &mut self.projection.solver)

@@ -119,9 +119,10 @@ impl FluidState {
             .map(move |values| Self { extent, values }.clamped()))
     }
 
-    pub(super) fn upload(&self, context: &Context) -> Fields {
+    /// Room for it on the GPU, with no walls.
+    pub(super) fn allocate(&self, context: &Context) -> Fields {
         let [faces, dye, pressure, swell] =
-            self.parts().map(|part| context.storage_with("fluid state", part));
+            lengths(self.extent).map(|length| context.storage::<f32>("fluid state", length));
         Fields {
             extent: self.extent,
             links: self.extent.lattice().field::<u32>(context, "fluid state"),
@@ -129,6 +130,12 @@ impl FluidState {
             dye,
             pressure,
             swell,
+        }
+    }
+
+    pub(super) fn upload(&self, frame: &mut Frame<'_>, fields: &Fields) {
+        for (buffer, part) in fields.buffers().into_iter().zip(self.parts()) {
+            frame.upload(buffer, part);
         }
     }
 

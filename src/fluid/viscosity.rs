@@ -19,11 +19,15 @@ twin! {
     }
 }
 
-pub(super) struct Viscosity(Kernel);
+pub(super) struct Viscosity {
+    kernel: Kernel,
+}
+
+footprint!(Viscosity: kernel);
 
 impl Viscosity {
     pub fn new(context: &Context) -> Self {
-        Self(Kernel::new(context, &DIFFUSE))
+        Self { kernel: Kernel::optional(context, &DIFFUSE) }
     }
 
     /// The viscosity that is simulated.
@@ -54,7 +58,7 @@ impl Viscosity {
                 laplacian_weight: share * diffusion,
                 gradient_weight: f32::from(stage == stages) - share,
             };
-            self.0.run(
+            self.kernel.run(
                 frame,
                 &params,
                 &[uniform, &state.links, last, earlier],

@@ -30,6 +30,8 @@ twin! {
         mask_size: [u32; 2],
         mask_is_texture: u32,
         obstacle_count: u32,
+        sweep_samples: u32,
+        _pad: u32,
     }
 }
 
@@ -76,6 +78,8 @@ impl Solids {
             mask_size,
             mask_is_texture: self.mask_texture.is_some().into(),
             obstacle_count,
+            sweep_samples: self.obstacles.sweep_samples,
+            _pad: 0,
         }
     }
 }
@@ -86,6 +90,8 @@ pub(super) struct Walls {
     link: Kernel,
     refill: Kernel,
 }
+
+footprint!(Walls: rasterize, link, refill);
 
 impl Walls {
     pub fn new(context: &Context) -> Self {
@@ -107,10 +113,14 @@ impl Walls {
         grid: &Grid,
         solver: &mut Pressure,
     ) -> bool {
-        if solids.obstacles.packed.sync(frame) | solids.mask_bits.sync(frame) {
+        // Walls that move are laid for every step anyway.
+        let are_lasting = !solids.obstacles.are_pushing();
+        let packed = &mut solids.obstacles.packed;
+        let are_sent = if are_lasting { packed.sync_until_done(frame) } else { packed.sync(frame) };
+        if are_sent | solids.mask_bits.sync_until_done(frame) {
             self.invalidate();
         }
-        if !self.laid.is_due(frame) {
+        if !(if are_lasting { self.laid.claim_until_done(frame) } else { self.laid.claim(frame) }) {
             return false;
         }
         let Grid { uniform, state, spare } = grid;

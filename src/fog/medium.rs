@@ -23,7 +23,7 @@ pub(super) struct Medium {
     fill: Kernel,
 }
 
-footprint!(Medium: noise);
+footprint!(Medium: noise, fill);
 
 impl Medium {
     pub fn new(context: &Context) -> Self {
@@ -42,7 +42,7 @@ impl Medium {
         frame: &mut Frame<'_>,
         flow: &'a wgpu::Texture,
     ) -> [&'a dyn Bindable; 4] {
-        if self.filled.is_due(frame) {
+        if self.filled.claim(frame) {
             self.fill.run(
                 frame,
                 &(),

@@ -19,7 +19,7 @@ use medium::Medium;
 pub use settings::FogSettings;
 
 use crate::gpu::Binding::{Load, Uniform};
-use crate::gpu::{Bindable, Coverage, DrawShader, Kernel, Shader};
+use crate::gpu::{Bindable, Coverage, DrawShader, Kernel, Shader, Stage};
 use crate::view::{Drawing, PerView, SceneDepth, VIEW_CONSTANT};
 use crate::{Context, FlowArea, Frame, Matrix, Result, View, check, wgpu};
 
@@ -71,7 +71,7 @@ impl Fog {
     pub fn new(context: &Context, settings: &FogSettings) -> Result<Self> {
         context.require_compute("Fog")?;
         settings.check()?;
-        Ok(Self {
+        let fog = Self {
             context: context.clone(),
             settings: settings.clone(),
             transform: DMat4::IDENTITY,
@@ -79,7 +79,9 @@ impl Fog {
             drifted: DVec3::ZERO,
             medium: Medium::new(context),
             views: PerView::new(),
-        })
+        };
+        context.compile(&fog, Stage::Creation);
+        Ok(fog)
     }
 
     /// The settings in use.
@@ -137,10 +139,10 @@ impl Fog {
     /// If the view is of another context.
     pub fn precompile(&self, view: &View) -> Result<()> {
         Drawing::precompile(&self.context, view, &BLEND)?;
-        SceneDepth::precompile(&self.context, view.target());
-        for shader in [&light::WALL_SHADOWS, &light::LIGHT, &march::MARCH, &march::UPSAMPLE] {
-            Kernel::new(&self.context, shader);
-        }
+        let own = [&light::WALL_SHADOWS, &light::LIGHT, &march::MARCH, &march::UPSAMPLE]
+            .map(|shader| Kernel::new(&self.context, shader));
+        let depth: Vec<Kernel> = SceneDepth::kernels(&self.context, view.target()).collect();
+        self.context.compile(&(own, depth), Stage::Precompile);
         Ok(())
     }
 

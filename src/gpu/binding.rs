@@ -179,10 +179,6 @@ impl BindGroups {
         Self { layout, latest: VecDeque::new() }
     }
 
-    pub fn clear(&mut self) {
-        self.latest.clear();
-    }
-
     /// `resources` are in the order of the layout's bindings.
     pub fn get(&mut self, context: &Context, resources: &[&dyn Bindable]) -> &wgpu::BindGroup {
         let handles = || resources.iter().map(|resource| resource.handle());

@@ -40,6 +40,13 @@ mod major {
         (!is_lost(device)).then(|| buffer.get_mapped_range(..))
     }
 
+    pub(crate) fn writable(
+        device: &wgpu::Device,
+        buffer: &wgpu::Buffer,
+    ) -> Option<wgpu::BufferViewMut> {
+        (!is_lost(device)).then(|| buffer.get_mapped_range_mut(..))
+    }
+
     /// Here, whatever is made on a lost device is invalid, and to view or map it is a validation error.
     pub(crate) fn despite_loss<T>(device: &wgpu::Device, call: impl FnOnce() -> T) -> T {
         let _scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
@@ -48,7 +55,7 @@ mod major {
 
     /// Reading a mapping panics here once the device is lost, and the device-lost callback is the
     /// host's. But a lost device refuses a new mapping at once, while a live one takes its time.
-    fn is_lost(device: &wgpu::Device) -> bool {
+    pub(crate) fn is_lost(device: &wgpu::Device) -> bool {
         let probe = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("ferrofx device probe"),
             size: wgpu::MAP_ALIGNMENT,
@@ -80,9 +87,50 @@ mod since_30 {
         buffer.get_mapped_range(..).ok()
     }
 
+    pub(crate) fn writable(_: &wgpu::Device, buffer: &wgpu::Buffer) -> Option<wgpu::BufferViewMut> {
+        buffer.get_mapped_range_mut(..).ok()
+    }
+
+    /// The device-lost callback is the host's, but a lost device maps nothing.
+    pub(crate) fn is_lost(device: &wgpu::Device) -> bool {
+        super::buffer_holding(device, &[0; wgpu::MAP_ALIGNMENT as usize]).is_none()
+    }
+
     pub(crate) fn despite_loss<T>(_: &wgpu::Device, call: impl FnOnce() -> T) -> T {
         call()
     }
+}
+
+/// A buffer to copy from, which is filled without the queue; `None` on a lost device.
+pub(super) fn buffer_holding(device: &wgpu::Device, bytes: &[u8]) -> Option<wgpu::Buffer> {
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("ferrofx upload"),
+        size: bytes.len() as u64,
+        usage: wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC,
+        mapped_at_creation: true,
+    });
+    writable(device, &buffer)?.copy_from_slice(bytes);
+    buffer.unmap();
+    Some(buffer)
+}
+
+pub(super) fn make_cube(descriptor: &mut wgpu::TextureDescriptor<'_>) {
+    descriptor.size.depth_or_array_layers = 6;
+    #[cfg(feature = "wgpu-31")]
+    {
+        descriptor.texture_binding_view_dimension = Some(wgpu::TextureViewDimension::Cube);
+    }
+}
+
+/// The only way in which a texture can be bound, where the device knows only one.
+#[cfg(feature = "wgpu-31")]
+pub(super) fn binding_dimension(texture: &wgpu::Texture) -> Option<wgpu::TextureViewDimension> {
+    texture.texture_binding_view_dimension()
+}
+
+#[cfg(not(feature = "wgpu-31"))]
+pub(super) fn binding_dimension(_: &wgpu::Texture) -> Option<wgpu::TextureViewDimension> {
+    None
 }
 
 pub(crate) fn texture_2d(

@@ -11,7 +11,7 @@ use crate::{Error, Result, wgpu};
 /// The host's device, and what all effects on it share: pipelines and upload memory.
 ///
 /// Make one per device. It is cheap to clone, and `Send + Sync` on native targets. It never
-/// submits, polls or blocks, and leaves the device's error and device-lost callbacks alone.
+/// submits, polls or waits for the GPU, and leaves the device's error and device-lost callbacks alone.
 #[derive(Clone)]
 pub struct Context(pub(super) Arc<Shared>, pub(super) Build);
 
@@ -78,6 +78,16 @@ impl Context {
 
     pub(crate) fn device(&self) -> &wgpu::Device {
         &self.0.device
+    }
+
+    /// Whether wgpu only passes calls on to a browser's WebGPU.
+    pub(super) fn is_webgpu(&self) -> bool {
+        self.0.backend == wgpu::Backend::BrowserWebGpu
+    }
+
+    /// A browser never panics over a lost device, so there this need not be known.
+    pub(super) fn is_lost(&self) -> bool {
+        !self.is_webgpu() && super::compat::is_lost(self.device())
     }
 
     /// wgpu panics on, or confuses, resources of another device.

@@ -1,27 +1,50 @@
-//! Adding up an effect's GPU memory.
+//! Going through all that an effect holds on the GPU, to add up its memory or compile its kernels.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::binding::Handle;
-use super::{Image, Kernel, Volume};
+use super::pipelines::SharedKernel;
+use super::{Context, Image, Kernel, Stage, Volume};
 use crate::wgpu;
 
-/// Each resource counts once, however many fields hold it.
+/// Direct3D 12 gives every buffer and texture a multiple of this.
+const DIRECT3D_GRANULE_BYTES: u64 = 64 << 10;
+
+/// Each buffer and texture counts once, however many fields hold it.
 #[derive(Default)]
 pub(crate) struct Resources {
     buffers: HashSet<wgpu::Buffer>,
     textures: HashSet<wgpu::Texture>,
+    kernels: Vec<(Arc<SharedKernel>, Stage)>,
 }
 
-/// What holds buffers and textures of ours. `footprint!` writes it for a struct.
+/// What holds buffers, textures and kernels of ours. `footprint!` writes it for a struct.
 pub(crate) trait Footprint {
     fn list(&self, resources: &mut Resources);
+}
 
-    fn bytes(&self) -> u64 {
-        let mut resources = Resources::default();
-        self.list(&mut resources);
-        let texels = resources.textures.iter().map(texture_bytes);
-        resources.buffers.iter().map(wgpu::Buffer::size).chain(texels).sum()
+impl Resources {
+    pub(super) fn of(owner: &(impl Footprint + ?Sized)) -> Self {
+        let mut resources = Self::default();
+        owner.list(&mut resources);
+        resources
+    }
+
+    pub(super) fn kernels_due_by(self, stage: Stage) -> impl Iterator<Item = Arc<SharedKernel>> {
+        self.kernels.into_iter().filter(move |(_, own)| *own <= stage).map(|(kernel, _)| kernel)
+    }
+}
+
+impl Context {
+    /// The GPU memory that an owner takes on this device.
+    pub(crate) fn bytes_of(&self, owner: &impl Footprint) -> u64 {
+        let Resources { buffers, textures, .. } = Resources::of(owner);
+        let granule =
+            if self.0.backend == wgpu::Backend::Dx12 { DIRECT3D_GRANULE_BYTES } else { 1 };
+        let sizes =
+            buffers.iter().map(wgpu::Buffer::size).chain(textures.iter().map(texture_bytes));
+        sizes.map(|size| size.next_multiple_of(granule)).sum()
     }
 }
 
@@ -54,9 +77,10 @@ impl Footprint for Image {
 
 footprint!(Volume: image, texels);
 
-/// For tuples that hold one.
 impl Footprint for Kernel {
-    fn list(&self, _: &mut Resources) {}
+    fn list(&self, resources: &mut Resources) {
+        resources.kernels.push((Arc::clone(&self.shared), self.stage));
+    }
 }
 
 impl<T: Footprint> Footprint for [T] {
@@ -68,6 +92,18 @@ impl<T: Footprint> Footprint for [T] {
 impl<T: Footprint, const N: usize> Footprint for [T; N] {
     fn list(&self, resources: &mut Resources) {
         self.as_slice().list(resources);
+    }
+}
+
+impl<T: Footprint> Footprint for Vec<T> {
+    fn list(&self, resources: &mut Resources) {
+        self.as_slice().list(resources);
+    }
+}
+
+impl<T: Footprint> Footprint for &T {
+    fn list(&self, resources: &mut Resources) {
+        T::list(self, resources);
     }
 }
 

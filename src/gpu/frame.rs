@@ -1,16 +1,17 @@
 use bytemuck::Pod;
 
 use super::receipt::{Outcome, Receipt};
-use super::staging::{MAX_PARAMS_BYTES, Stager};
+use super::staging::{Chunk, MAX_PARAMS_BYTES, Stager};
 use super::timing::Laps;
-use super::{Bindable, Context};
+use super::{Bindable, Context, compat};
 use crate::wgpu;
 
 /// A stretch of the host's command encoder, into which effects record their uploads and kernels.
 ///
 /// Everything takes effect in the order it was recorded, so one encoder may hold any number of
 /// frames, steps and views. If the encoder is dropped instead of submitted, its simulation steps
-/// are lost and its readbacks fail, while balls, obstacles and poses are sent again with the next.
+/// are lost and its readbacks fail, while balls, obstacles, poses, resets and loaded states still
+/// take effect, with the next that is submitted.
 pub struct Frame<'encoder> {
     /// Consecutive dispatches share a pass. It locks the encoder until it is dropped.
     pass: Option<wgpu::ComputePass<'static>>,
@@ -24,7 +25,11 @@ impl<'encoder> Frame<'encoder> {
     pub(super) fn new(context: Context, encoder: &'encoder mut wgpu::CommandEncoder) -> Self {
         let (receipt, reporter) = Receipt::new();
         // The queue's callback of this name would fire for earlier submits, before ours has run.
-        encoder.on_submitted_work_done(move || reporter.report(Outcome::Done));
+        let ending = context.0.staging.ending();
+        encoder.on_submitted_work_done(move || {
+            reporter.report(Outcome::Done);
+            ending.report_run();
+        });
         Self {
             pass: None,
             encoder,
@@ -48,7 +53,7 @@ impl<'encoder> Frame<'encoder> {
         self.encoder
     }
 
-    /// Ends the pass too.
+    /// Copies the timestamps so far into the log. That ends the compute pass.
     pub(super) fn log_laps(&mut self) -> Option<&Laps> {
         self.pass = None;
         self.laps.iter_mut().for_each(|laps| laps.log(self.encoder));
@@ -58,10 +63,27 @@ impl<'encoder> Frame<'encoder> {
     /// Overwrites the start of `buffer`, after the commands so far and before those to come.
     pub(crate) fn upload<T: Pod>(&mut self, buffer: &wgpu::Buffer, items: &[T]) {
         let size = size_of_val(items) as u64;
-        if size > 0 {
-            let (chunk, offset) = self.stager.stage(bytemuck::cast_slice(items));
-            self.encoder().copy_buffer_to_buffer(&chunk.buffer, offset.into(), buffer, 0, size);
+        if size == 0 {
+            return;
         }
+        let bytes = bytemuck::cast_slice(items);
+        if !self.stager.avoids_queue {
+            let (chunk, offset) = self.stager.stage(bytes);
+            self.encoder().copy_buffer_to_buffer(&chunk.buffer, offset.into(), buffer, 0, size);
+        } else if let Some(source) = compat::buffer_holding(self.context.device(), bytes) {
+            self.encoder().copy_buffer_to_buffer(&source, 0, buffer, 0, size);
+        }
+    }
+
+    /// Where a dispatch that is recorded next finds these parameters.
+    fn stage_params(&mut self, bytes: &[u8]) -> (Chunk, u32) {
+        if !self.stager.avoids_queue {
+            return self.stager.stage(bytes);
+        }
+        // Copies keep command order, so all dispatches can share the chunk's first bytes.
+        let (chunk, _) = self.stager.stage(&[]);
+        self.upload(&chunk.buffer, bytes);
+        (chunk, 0)
     }
 
     /// Overwrites `destination` with as many bytes from `source`.
@@ -82,7 +104,7 @@ impl<'encoder> Frame<'encoder> {
         [columns, rows]: [u32; 2],
     ) {
         const { assert!(size_of::<P>() as u64 <= MAX_PARAMS_BYTES) };
-        let (chunk, offset) = self.stager.stage(bytemuck::bytes_of(params));
+        let (chunk, offset) = self.stage_params(bytemuck::bytes_of(params));
         let timestamp_writes = self.laps.as_mut().and_then(|laps| laps.claim(name, resources));
         if timestamp_writes.is_some() {
             self.pass = None;

@@ -1,6 +1,6 @@
 use std::sync::{Arc, Mutex};
 
-use super::{Context, Frame, Readback, compat, lock};
+use super::{Context, Frame, Readback, ReadbackFailure, compat, lock};
 use crate::{Error, Result, wgpu};
 
 /// A device without a window, for tests and tools. It is the only part of the crate that submits
@@ -120,7 +120,7 @@ impl Headless {
     /// [`Error::Readback`] if it was not submitted, or has failed.
     pub fn wait<T>(&self, mut readback: Readback<T>) -> Result<T> {
         self.finish(None)?;
-        (readback.try_take()?).ok_or(Error::Readback("its encoder has not been submitted"))
+        (readback.try_take()?).ok_or(ReadbackFailure::NotSubmitted.error())
     }
 
     /// Records a frame that ends in a readback, and waits for its result.

@@ -1,7 +1,7 @@
 //! Checking the host's textures and buffers before a shader is given one.
 
-use super::Context;
-use crate::wgpu::{self, TextureSampleType};
+use super::{Context, compat};
+use crate::wgpu::{self, TextureSampleType, TextureViewDimension};
 use crate::{Error, Result, check};
 
 impl Context {
@@ -108,5 +108,13 @@ fn require_bindable(name: &str, texture: &wgpu::Texture, layers: u32) -> Result<
             if layers == 1 { "2D with one layer" } else { "2D with six layers" },
         ));
     }
-    Ok(())
+    let wanted = if layers == 1 { TextureViewDimension::D2 } else { TextureViewDimension::Cube };
+    match compat::binding_dimension(texture) {
+        Some(dimension) if dimension != wanted => Err(check::invalid(
+            format_args!("the `texture_binding_view_dimension` of {name}"),
+            dimension,
+            format_args!("`Some({wanted:?})` on this device; set that when you create it"),
+        )),
+        _ => Ok(()),
+    }
 }

@@ -52,18 +52,16 @@ impl<T: Pod> Mirror<T> {
     /// Uploads the items unless they are there or on their way. Returns whether it did, so that
     /// the caller records in the same frame whatever it derives from them.
     pub fn sync(&mut self, frame: &mut Frame<'_>) -> bool {
-        if !self.upload.is_due(frame) {
-            return false;
-        }
-        if size_of_val(&self.items[..]) as u64 > self.buffer.size() {
-            let most = frame.context().max_items(size_of::<T>()) as usize;
-            frame.context().grow::<T>(
-                &mut self.buffer,
-                self.name,
-                self.items.len().next_power_of_two().min(most),
-            );
-        }
+        self.upload.claim(frame).then(|| self.send(frame)).is_some()
+    }
+
+    /// The same for items that a simulation builds on: see [`Once::claim_until_done`].
+    pub fn sync_until_done(&mut self, frame: &mut Frame<'_>) -> bool {
+        self.upload.claim_until_done(frame).then(|| self.send(frame)).is_some()
+    }
+
+    fn send(&mut self, frame: &mut Frame<'_>) {
+        frame.context().grow_ahead::<T>(&mut self.buffer, self.name, self.items.len());
         frame.upload(&self.buffer, &self.items);
-        true
     }
 }

@@ -3,6 +3,7 @@
 mod binding;
 pub(crate) mod compat;
 mod context;
+mod edit;
 mod footprint;
 mod frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
@@ -19,24 +20,29 @@ mod resources;
 mod shader;
 mod staging;
 mod target;
+mod threads;
 mod timing;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use binding::{BindGroups, Bindable, Binding};
 pub use context::Context;
+#[cfg(test)]
+pub(crate) use edit::OVERWRITE;
+pub(crate) use edit::{Edit, Editor};
 pub(crate) use footprint::{Footprint, Resources};
 pub use frame::Frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
 pub use headless::Headless;
-pub(crate) use kernel::{Kernel, KernelSlot, Variant};
+pub(crate) use kernel::{Kernel, KernelSlot, Stage, Variant};
 pub(crate) use mirror::Mirror;
 pub(crate) use once::Once;
 pub(crate) use pipelines::{Coverage, DrawShader, KernelFamily};
-pub use readback::Readback;
+pub use readback::{Readback, ReadbackFailure};
 pub(crate) use resources::{Image, Volume};
 pub(crate) use shader::{Constant, Shader};
 pub use target::{Encoding, Target};
+pub(crate) use threads::{USUAL_STACK_BYTES, map_on_threads};
 pub use timing::Timing;
 
 /// Everything behind these locks is a cache, which a panic in another thread cannot corrupt.

@@ -1,21 +1,47 @@
 use super::Frame;
 use super::receipt::{Outcome, Receipt};
 
-/// Work that must reach the GPU once, even if the host drops the encoder that carried it.
-#[derive(Default)]
-pub(crate) struct Once(Option<Receipt>);
+/// Bounds the cost for a host that records very many frames before it submits any.
+const MAX_CARRIERS: usize = 8;
+
+/// Work that must reach the GPU, even if the host drops the encoder that carried it.
+#[derive(Default, PartialEq)]
+pub(crate) struct Once {
+    /// The frames that it was recorded in.
+    carriers: Vec<Receipt>,
+}
 
 impl Once {
-    /// Whether the work is neither done nor on its way. If so, the caller records it in this frame.
-    pub fn is_due(&mut self, frame: &Frame<'_>) -> bool {
-        let is_due = (self.0.as_ref()).is_none_or(|carrier| carrier.outcome() == Outcome::Dropped);
+    /// Returns whether the caller must record the work in this frame, because it is neither done
+    /// nor on its way.
+    pub fn claim(&mut self, frame: &Frame<'_>) -> bool {
+        self.claim_among(frame, 1)
+    }
+
+    /// The same, but being on its way is not enough: that encoder may yet be dropped, and this one
+    /// submitted. For work that is harmless to repeat, and on which lasting state is built.
+    pub fn claim_until_done(&mut self, frame: &Frame<'_>) -> bool {
+        self.claim_among(frame, MAX_CARRIERS)
+    }
+
+    fn claim_among(&mut self, frame: &Frame<'_>, most_carriers: usize) -> bool {
+        self.carriers.retain(|carrier| carrier.outcome() != Outcome::Dropped);
+        let is_due = self.carriers.len() < most_carriers
+            && !self.is_done()
+            && !self.carriers.contains(frame.receipt());
         if is_due {
-            self.0 = Some(frame.receipt().clone());
+            self.carriers.push(frame.receipt().clone());
         }
         is_due
     }
 
     pub fn is_done(&self) -> bool {
-        self.0.as_ref().is_some_and(|carrier| carrier.outcome() == Outcome::Done)
+        self.carriers.iter().any(|carrier| carrier.outcome() == Outcome::Done)
+    }
+
+    /// Whether it was recorded, and only in frames that will never run.
+    pub fn was_dropped(&self) -> bool {
+        !self.carriers.is_empty()
+            && self.carriers.iter().all(|carrier| carrier.outcome() == Outcome::Dropped)
     }
 }

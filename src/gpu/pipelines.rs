@@ -1,11 +1,18 @@
 //! Pipelines, each built once per context: kernels by shader, draws by shader and target.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::pin::pin;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::task;
 
 use super::binding::Layout;
 use super::context::Build;
-use super::{Context, Shader, Target, compat, lock};
+use super::{
+    Context, Footprint, Resources, Shader, Stage, Target, USUAL_STACK_BYTES, compat, lock,
+    map_on_threads,
+};
 use crate::wgpu;
 
 #[derive(Clone)]
@@ -48,40 +55,108 @@ impl Coverage {
     }
 }
 
+/// One shader's pipeline, for all who use it. Each has a lock of its own, so a thread that is
+/// compiling holds up only those that need the very same one.
+pub(super) struct SharedKernel {
+    pub shader: &'static Shader,
+    prelude: Arc<str>,
+    build: Build,
+    pipeline: OnceLock<Pipeline<wgpu::ComputePipeline>>,
+}
+
+impl SharedKernel {
+    pub fn pipeline(&self, context: &Context) -> &Pipeline<wgpu::ComputePipeline> {
+        self.pipeline.get_or_init(|| {
+            let source = self.shader.source_for(self.build == Build::Lean);
+            context.build_kernel(self.shader, format!("{}{source}", self.prelude))
+        })
+    }
+}
+
 /// Kernels whose sources all start with one prelude, such as a user's hook.
 #[derive(Default)]
 pub(crate) struct KernelFamily {
-    prelude: String,
-    built: Mutex<HashMap<(&'static str, Build), Pipeline<wgpu::ComputePipeline>>>,
+    prelude: Arc<str>,
+    members: Mutex<HashMap<(&'static str, Build), Arc<SharedKernel>>>,
 }
 
 impl KernelFamily {
-    pub fn new(prelude: String) -> Self {
-        Self { prelude, built: Mutex::default() }
+    /// Compiles all its shaders now, each with that much stack. What naga accepts, the platform's
+    /// own compiler may still refuse: the error is then that one's message.
+    pub fn compile(
+        context: &Context,
+        prelude: &str,
+        shaders: &[&'static Shader],
+        stack_bytes: usize,
+    ) -> Result<Self, String> {
+        let family = Self { prelude: prelude.into(), members: Mutex::default() };
+        let build = |&shader: &&'static Shader| {
+            context.catch_errors(|| _ = family.member(context, shader).pipeline(context))
+        };
+        let outcomes = map_on_threads(shaders, context.compile_threads(), stack_bytes, build);
+        outcomes.map_err(|error| error.to_string())?.into_iter().collect::<Result<(), _>>()?;
+        Ok(family)
     }
 
-    pub(super) fn pipeline(
-        &self,
-        context: &Context,
-        shader: &Shader,
-    ) -> Pipeline<wgpu::ComputePipeline> {
-        let mut built = lock(&self.built);
-        built
-            .entry((shader.name, context.1))
-            .or_insert_with(|| context.build_kernel(&self.prelude, shader))
-            .clone()
+    pub(super) fn member(&self, context: &Context, shader: &'static Shader) -> Arc<SharedKernel> {
+        let (prelude, build) = (&self.prelude, context.1);
+        let new = || {
+            let (prelude, pipeline) = (Arc::clone(prelude), OnceLock::new());
+            Arc::new(SharedKernel { shader, prelude, build, pipeline })
+        };
+        Arc::clone(lock(&self.members).entry((shader.name, build)).or_insert_with(new))
     }
 }
+
+type SharedDraw = Arc<OnceLock<Pipeline<wgpu::RenderPipeline>>>;
 
 #[derive(Default)]
 pub(super) struct PipelineCache {
     kernels: KernelFamily,
-    draws: Mutex<HashMap<(&'static str, Target), Pipeline<wgpu::RenderPipeline>>>,
+    draws: Mutex<HashMap<(&'static str, Target), SharedDraw>>,
+    built: AtomicU32,
 }
 
 impl Context {
+    /// How many pipelines this context has built so far. If that grows while the game is played, a
+    /// frame has waited for a compiler: call the effect's `precompile` while loading.
+    pub fn pipelines_built(&self) -> u32 {
+        self.0.pipelines.built.load(Ordering::Relaxed)
+    }
+
     pub(super) fn kernels(&self) -> &KernelFamily {
         &self.0.pipelines.kernels
+    }
+
+    /// Compiles, side by side, those of an owner's kernels that are due by this stage.
+    pub(crate) fn compile(&self, owner: &(impl Footprint + ?Sized), stage: Stage) {
+        let due = Resources::of(owner).kernels_due_by(stage);
+        let mut due: Vec<_> = due.filter(|kernel| kernel.pipeline.get().is_none()).collect();
+        // The longest first, so that no thread is left with one at the end.
+        due.sort_by_key(|kernel| (Reverse(kernel.shader.length()), Arc::as_ptr(kernel)));
+        due.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let build = |kernel: &Arc<SharedKernel>| _ = kernel.pipeline(self);
+        // Without a thread, each is compiled when it first runs.
+        _ = map_on_threads(&due, self.compile_threads(), USUAL_STACK_BYTES, build);
+    }
+
+    /// The message of any error that wgpu reports for `call`, which then does not reach the host.
+    fn catch_errors(&self, call: impl FnOnce()) -> Result<(), String> {
+        // A browser answers later, and the console is then the only place where it can be read.
+        if self.is_webgpu() {
+            call();
+            return Ok(());
+        }
+        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+            .map(|filter| self.device().push_error_scope(filter));
+        call();
+        let mut waiter = task::Context::from_waker(task::Waker::noop());
+        let message =
+            scopes.into_iter().rev().find_map(|scope| match pin!(scope.pop()).poll(&mut waiter) {
+                task::Poll::Ready(error) => error.map(|error| error.to_string()),
+                task::Poll::Pending => None,
+            });
+        message.map_or(Ok(()), Err)
     }
 
     /// `None` where the draw would leave no mark: a translucent one on a target without colour.
@@ -99,21 +174,18 @@ impl Context {
             (_, true, _) => "color",
             (_, false, _) => return None,
         };
-        let mut draws = lock(&self.0.pipelines.draws);
-        let entry = draws.entry((draw.shader.name, *target));
-        Some(entry.or_insert_with(|| self.build_draw(draw, fragment, target)).clone())
+        let key = (draw.shader.name, *target);
+        let shared = Arc::clone(lock(&self.0.pipelines.draws).entry(key).or_default());
+        Some(shared.get_or_init(|| self.build_draw(draw, fragment, target)).clone())
     }
 
-    fn build_kernel(&self, prelude: &str, shader: &Shader) -> Pipeline<wgpu::ComputePipeline> {
+    fn build_kernel(&self, shader: &Shader, source: String) -> Pipeline<wgpu::ComputePipeline> {
         let layout = Layout::new(self, shader.name, wgpu::ShaderStages::COMPUTE, shader.bindings);
         let groups = [Some(&self.0.staging.params_layout), Some(&layout.raw)];
         let raw = self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&layout.label),
             layout: Some(&self.pipeline_layout(&layout.label, &groups)),
-            module: &self.module(
-                &layout.label,
-                prelude.to_owned() + &shader.source_for(self.1 == Build::Lean),
-            ),
+            module: &self.module(&layout.label, source),
             entry_point: Some("main"),
             compilation_options: wgpu::PipelineCompilationOptions {
                 // Our kernels write workgroup memory before they read it, and clearing it is slow.
@@ -180,6 +252,7 @@ impl Context {
     }
 
     fn module(&self, label: &str, source: String) -> wgpu::ShaderModule {
+        self.0.pipelines.built.fetch_add(1, Ordering::Relaxed);
         self.device().create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(label),
             source: wgpu::ShaderSource::Wgsl(source.into()),
@@ -196,5 +269,33 @@ impl Context {
             bind_group_layouts,
             immediate_size: 0,
         })
+    }
+}
+
+#[cfg(all(test, feature = "headless"))]
+mod tests {
+    use super::*;
+    use crate::Headless;
+    use crate::gpu::OVERWRITE;
+
+    #[test]
+    fn a_family_that_cannot_be_built_gives_its_message_and_not_a_panic() {
+        let gpu = Headless::new().unwrap();
+        let compile =
+            |prelude| KernelFamily::compile(gpu.context(), prelude, &[&OVERWRITE], 8 << 20).err();
+        assert_eq!(compile("const SPARE = 1;"), None);
+        assert!(compile("const WORKGROUP = 1;").is_some());
+    }
+
+    #[test]
+    fn a_kernel_that_is_being_compiled_holds_up_no_other() {
+        let gpu = Headless::new().unwrap();
+        let context = gpu.context();
+        let slow = context.kernels().member(&context.lean(), &OVERWRITE);
+        slow.pipeline.get_or_init(|| {
+            let other = || context.kernels().member(context, &OVERWRITE).pipeline(context).clone();
+            std::thread::scope(|scope| scope.spawn(other).join().unwrap())
+        });
+        assert_eq!(context.pipelines_built(), 1);
     }
 }

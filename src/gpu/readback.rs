@@ -5,34 +5,91 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::Pod;
 
+use self::ReadbackFailure::{AlreadyTaken, DeviceLost, EncoderDropped, NotSubmitted};
 use super::receipt::{Outcome, Receipt};
-use super::{Frame, compat};
+use super::{Context, Frame, compat};
 use crate::{Error, Result, check, wgpu};
 
 /// Bounds the memory of a host that asks every frame and never collects.
 const MAX_PENDING: u64 = 256;
-const LOST: &str = "the device was lost";
+
+/// Why a [`Readback`] will never deliver. [`Error::readback_failure`] gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ReadbackFailure {
+    /// Make a new [`Context`] and new effects, on a new device.
+    DeviceLost,
+    /// Its encoder was dropped instead of submitted. Ask again.
+    EncoderDropped,
+    /// An earlier `try_take` gave the result.
+    AlreadyTaken,
+    /// The headless helper was told to wait for an encoder that has not been submitted.
+    NotSubmitted,
+}
+
+impl ReadbackFailure {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::DeviceLost => "the device was lost",
+            Self::EncoderDropped => "its encoder was dropped without being submitted",
+            Self::AlreadyTaken => "it has already been taken",
+            Self::NotSubmitted => "its encoder has not been submitted",
+        }
+    }
+
+    pub(super) fn error(self) -> Error {
+        Error::Readback(self.reason())
+    }
+}
+
+impl Error {
+    /// The cause of an [`Error::Readback`], as a value to match on; `None` for any other error.
+    pub fn readback_failure(&self) -> Option<ReadbackFailure> {
+        // That variant was released with nothing but its text.
+        let Self::Readback(reason) = self else { return None };
+        [DeviceLost, EncoderDropped, AlreadyTaken, NotSubmitted]
+            .into_iter()
+            .find(|failure| failure.reason() == *reason)
+    }
+}
 
 /// A result on its way back from the GPU. Keep it, and ask again each frame.
 ///
 /// It is no `Future`, because on native targets it only advances when the host submits or polls.
-/// Dropping it is fine. A [`Context`](crate::Context) allows 256 to be pending at once.
+/// Dropping it is fine. A [`Context`] allows 256 to be pending at once.
 #[must_use = "the data only arrives through `try_take`"]
 pub struct Readback<T>(State<T>);
 
 enum State<T> {
     Waiting(Transfer, Decode<T>),
     Ready(T),
-    Ended(&'static str),
+    Ended(ReadbackFailure),
 }
 
-type Decode<T> = Box<dyn FnOnce(&[u8]) -> T + Send + Sync>;
+type Decode<T> = Box<dyn FnOnce(&[&[u8]]) -> T + Send + Sync>;
 
 struct Transfer {
-    device: wgpu::Device,
-    buffer: wgpu::Buffer,
-    mapping: Receipt,
+    context: Context,
+    /// Several, where the whole could be larger than one buffer may be. Each has its mapping.
+    parts: Vec<(wgpu::Buffer, Receipt)>,
     _slot: Slot,
+}
+
+impl Transfer {
+    /// `None` while the GPU is not done.
+    fn mapped(&self) -> Result<Option<Vec<wgpu::BufferView>>, ReadbackFailure> {
+        for (_, mapping) in &self.parts {
+            match mapping.outcome() {
+                Outcome::Done => {}
+                Outcome::Pending => return Ok(None),
+                // A submit to a lost device drops its encoders too.
+                Outcome::Dropped if !self.context.is_lost() => return Err(EncoderDropped),
+                Outcome::Dropped | Outcome::Failed => return Err(DeviceLost),
+            }
+        }
+        let view = |(buffer, _): &(_, _)| compat::mapped(self.context.device(), buffer);
+        self.parts.iter().map(view).collect::<Option<_>>().map(Some).ok_or(DeviceLost)
+    }
 }
 
 impl<T> Readback<T> {
@@ -47,7 +104,7 @@ impl<T> Readback<T> {
     {
         Readback(match self.0 {
             State::Waiting(transfer, decode) => {
-                State::Waiting(transfer, Box::new(|bytes| convert(decode(bytes))))
+                State::Waiting(transfer, Box::new(|parts| convert(decode(parts))))
             }
             State::Ready(value) => State::Ready(convert(value)),
             State::Ended(reason) => State::Ended(reason),
@@ -58,27 +115,25 @@ impl<T> Readback<T> {
     ///
     /// # Errors
     /// [`Error::Readback`] if the encoder was dropped, the device was lost, or the result has
-    /// already been taken.
+    /// already been taken. [`Error::readback_failure`] tells which.
     pub fn try_take(&mut self) -> Result<Option<T>> {
-        let taken = State::Ended("it has already been taken");
-        let reason = match std::mem::replace(&mut self.0, taken) {
+        let failure = match std::mem::replace(&mut self.0, State::Ended(AlreadyTaken)) {
             State::Ready(value) => return Ok(Some(value)),
-            State::Ended(reason) => reason,
-            State::Waiting(transfer, decode) => match transfer.mapping.outcome() {
-                Outcome::Pending => {
+            State::Ended(failure) => failure,
+            State::Waiting(transfer, decode) => match transfer.mapped() {
+                Ok(None) => {
                     self.0 = State::Waiting(transfer, decode);
                     return Ok(None);
                 }
-                Outcome::Done => match compat::mapped(&transfer.device, &transfer.buffer) {
-                    Some(bytes) => return Ok(Some(decode(&bytes))),
-                    None => LOST,
-                },
-                Outcome::Failed => LOST,
-                Outcome::Dropped => "its encoder was dropped without being submitted",
+                Ok(Some(views)) => {
+                    let parts: Vec<&[u8]> = views.iter().map(|view| &view[..]).collect();
+                    return Ok(Some(decode(&parts)));
+                }
+                Err(failure) => failure,
             },
         };
-        self.0 = State::Ended(reason);
-        Err(Error::Readback(reason))
+        self.0 = State::Ended(failure);
+        Err(failure.error())
     }
 }
 
@@ -109,8 +164,8 @@ impl Frame<'_> {
     /// and level, row after row with no padding. The texture must be of this frame's device.
     ///
     /// # Errors
-    /// If the texture lacks `COPY_SRC`, is multisampled, is not a plain colour format or is too
-    /// large for one buffer, or if too many readbacks are pending.
+    /// If the texture lacks `COPY_SRC`, is multisampled or is not a plain colour format, or if too
+    /// many readbacks are pending.
     pub fn read_texture(&mut self, texture: &wgpu::Texture) -> Result<Readback<Vec<u8>>> {
         if !texture.usage().contains(wgpu::TextureUsages::COPY_SRC) {
             let expected = "one that includes COPY_SRC";
@@ -130,18 +185,29 @@ impl Frame<'_> {
             })?;
         let row_bytes = texture.width() * texel_bytes;
         let pitch = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+        let most_rows = self.context().0.limits.max_buffer_size / u64::from(pitch);
+        let band = most_rows.min(texture.height().into()) as u32;
+        let rows_of = |part: usize| band.min(texture.height() - band * part as u32);
+        let copy = |encoder: &mut wgpu::CommandEncoder, part: usize, buffer: &wgpu::Buffer| {
             let layout =
                 wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
-            let size = wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() };
-            let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, size);
+            let origin = wgpu::Origin3d { x: 0, y: band * part as u32, z: 0 };
+            encoder.copy_texture_to_buffer(
+                wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                wgpu::Extent3d {
+                    height: rows_of(part),
+                    depth_or_array_layers: 1,
+                    ..texture.size()
+                },
+            );
         };
-        let unpad = move |bytes: &[u8]| {
-            let rows = bytes.chunks(pitch as usize).map(|row| &row[..row_bytes as usize]);
-            rows.collect::<Vec<_>>().concat()
+        let unpad = move |parts: &[&[u8]]| {
+            let rows = parts.iter().flat_map(|part| part.chunks(pitch as usize));
+            rows.map(|row| &row[..row_bytes as usize]).collect::<Vec<_>>().concat()
         };
-        self.read(u64::from(pitch) * u64::from(texture.height()), copy, unpad)
+        let parts = 0..texture.height().div_ceil(band) as usize;
+        self.read(parts.map(|part| u64::from(pitch) * u64::from(rows_of(part))), copy, unpad)
     }
 
     /// Reads the first `count` items of one of our own buffers.
@@ -150,14 +216,11 @@ impl Frame<'_> {
         source: &wgpu::Buffer,
         count: usize,
     ) -> Result<Readback<Vec<T>>> {
-        let size = (count * size_of::<T>()) as u64;
-        if size == 0 {
+        if count == 0 {
             return Ok(Readback::ready(Vec::new()));
         }
-        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
-            encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size);
-        };
-        self.read(size, copy, items)
+        let size = (count * size_of::<T>()) as u64;
+        self.read([size], |encoder, _, buffer| copy_start(encoder, source, buffer), items)
     }
 
     /// Reads all of several of our own buffers, one after another.
@@ -165,48 +228,58 @@ impl Frame<'_> {
         &mut self,
         sources: &[&wgpu::Buffer],
     ) -> Result<Readback<Vec<T>>> {
-        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
-            let mut offset = 0;
-            for source in sources {
-                encoder.copy_buffer_to_buffer(source, 0, buffer, offset, source.size());
-                offset += source.size();
-            }
-        };
-        self.read(sources.iter().map(|source| source.size()).sum(), copy, items)
+        let sizes = sources.iter().map(|source| source.size());
+        self.read(sizes, |encoder, part, buffer| copy_start(encoder, sources[part], buffer), items)
     }
 
+    /// Makes a buffer of each size, which `copy` fills by its number.
     fn read<T>(
         &mut self,
-        size: u64,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-        decode: impl FnOnce(&[u8]) -> T + Send + Sync + 'static,
+        sizes: impl IntoIterator<Item = u64>,
+        copy: impl Fn(&mut wgpu::CommandEncoder, usize, &wgpu::Buffer),
+        decode: impl FnOnce(&[&[u8]]) -> T + Send + Sync + 'static,
     ) -> Result<Readback<T>> {
-        let shared = &self.context().0;
-        let remedy = "read less at once, or raise the device's `max_buffer_size`";
-        check::at_most("bytes to read back", size, shared.limits.max_buffer_size, remedy)?;
-        let slot = shared.readbacks.claim()?;
-        let device = shared.device.clone();
-        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("ferrofx readback"),
-            size,
-            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
+        let context = self.context().clone();
+        let slot = context.0.readbacks.claim()?;
+        let create = |size| {
+            context.device().create_buffer(&wgpu::BufferDescriptor {
+                label: Some("ferrofx readback"),
+                size,
+                usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        };
+        let buffers: Vec<wgpu::Buffer> = sizes.into_iter().map(create).collect();
         // A buffer made on a lost device is invalid, and mapping it would panic in the host's submit.
-        if !self.context().write(&buffer, &[0; wgpu::COPY_BUFFER_ALIGNMENT as usize]) {
-            return Ok(Readback(State::Ended(LOST)));
+        if context.is_lost() {
+            return Ok(Readback(State::Ended(DeviceLost)));
         }
-        let (mapping, reporter) = Receipt::new();
         let encoder = self.encoder();
-        copy(encoder, &buffer);
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
-            reporter.report(result.map_or(Outcome::Failed, |()| Outcome::Done));
-        });
-        let transfer = Transfer { device, buffer, mapping, _slot: slot };
-        Ok(Readback(State::Waiting(transfer, Box::new(decode))))
+        let record = |(part, buffer): (usize, wgpu::Buffer)| {
+            let (mapping, reporter) = Receipt::new();
+            copy(encoder, part, &buffer);
+            encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
+                reporter.report(result.map_or(Outcome::Failed, |()| Outcome::Done));
+            });
+            (buffer, mapping)
+        };
+        let parts = buffers.into_iter().enumerate().map(record).collect();
+        Ok(Readback(State::Waiting(Transfer { context, parts, _slot: slot }, Box::new(decode))))
     }
 }
 
-fn items<T: Pod>(bytes: &[u8]) -> Vec<T> {
-    bytes.chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+fn copy_start(
+    encoder: &mut wgpu::CommandEncoder,
+    source: &wgpu::Buffer,
+    destination: &wgpu::Buffer,
+) {
+    encoder.copy_buffer_to_buffer(source, 0, destination, 0, destination.size());
+}
+
+fn items<T: Pod>(parts: &[&[u8]]) -> Vec<T> {
+    let mut items = Vec::with_capacity(parts.iter().map(|part| part.len() / size_of::<T>()).sum());
+    for part in parts {
+        items.extend(part.chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned::<T>));
+    }
+    items
 }

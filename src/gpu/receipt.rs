@@ -31,6 +31,12 @@ impl Receipt {
     }
 }
 
+impl PartialEq for Receipt {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl Reporter {
     pub fn report(self, outcome: Outcome) {
         self.0.store(outcome as u8, Ordering::Release);

@@ -48,7 +48,9 @@ impl StandIns {
             (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
         let [flat, cube] = [1, 6].map(|layers| {
             let mut descriptor = compat::texture_2d("ferrofx stand-in", [1, 1], format, 1, usage);
-            descriptor.size.depth_or_array_layers = layers;
+            if layers == 6 {
+                compat::make_cube(&mut descriptor);
+            }
             device.create_texture(&descriptor)
         });
         let trilinear = device.create_sampler(&wgpu::SamplerDescriptor {
@@ -98,6 +100,14 @@ impl Context {
         }
     }
 
+    /// The same with room to spare, as far as the device allows, so that it is seldom replaced.
+    pub(crate) fn grow_ahead<T>(&self, buffer: &mut wgpu::Buffer, name: &str, count: usize) {
+        if (count * size_of::<T>()) as u64 > buffer.size() {
+            let most = self.max_items(size_of::<T>()) as usize;
+            self.grow::<T>(buffer, name, count.next_power_of_two().min(most));
+        }
+    }
+
     /// No command reads a new buffer yet, so the queue may fill it, and no encoder can lose it.
     pub(crate) fn storage_with<T: Pod>(&self, name: &str, items: &[T]) -> wgpu::Buffer {
         self.array_with(name, items, wgpu::BufferUsages::STORAGE)
@@ -114,12 +124,15 @@ impl Context {
         buffer
     }
 
-    /// Fills the start of a buffer ahead of the next submit, or returns false on a lost device.
-    /// `Queue::write_buffer` would report a buffer made on one as a validation error.
-    pub(super) fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) -> bool {
-        let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { return true };
-        let place = self.0.queue.write_buffer_with(buffer, 0, size);
-        place.map(|mut place| place.copy_from_slice(bytes)).is_some()
+    /// Fills the start of a buffer ahead of the next submit. `Queue::write_buffer` would report a
+    /// buffer that was made on a lost device as a validation error.
+    pub(super) fn write(&self, buffer: &wgpu::Buffer, bytes: &[u8]) {
+        let size = wgpu::BufferSize::new(bytes.len() as u64);
+        if let Some(mut place) =
+            size.and_then(|size| self.0.queue.write_buffer_with(buffer, 0, size))
+        {
+            place.copy_from_slice(bytes);
+        }
     }
 
     pub(crate) fn image(&self, name: &str, size: [u32; 2], format: wgpu::TextureFormat) -> Image {

@@ -36,6 +36,11 @@ impl Shader {
         self.source_for(false)
     }
 
+    /// Of its text, which tells roughly how long it takes to compile.
+    pub fn length(&self) -> usize {
+        self.files.iter().map(|file| file.len()).sum()
+    }
+
     pub fn source_for(&self, lean: bool) -> String {
         Constant::All(self.constants).source(lean) + &self.files.join("\n")
     }

@@ -3,8 +3,13 @@
 //! `Queue::write_buffer` runs ahead of the whole submit, so two writes to one place would both be
 //! seen as the last. Each upload therefore gets bytes of its own, in a chunk that no unfinished
 //! frame uses. The frame's commands copy from there, or bind them as a kernel's parameters.
+//!
+//! wgpu holds on to whatever is written to the queue until the next submit, and a minimised game may
+//! make none for hours. So from a dropped encoder until one has finished, frames leave the queue
+//! alone: each upload then gets a mapped buffer of its own, which goes with its encoder.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use super::receipt::{Outcome, Receipt};
 use super::{Context, lock};
@@ -34,6 +39,25 @@ pub(super) struct StagingPool {
     /// Group 0 of every kernel.
     pub params_layout: wgpu::BindGroupLayout,
     chunks: Mutex<Vec<PooledChunk>>,
+    last_was_dropped: Arc<AtomicBool>,
+}
+
+/// Notes whether a frame ran or was dropped. It goes into a callback, as a `Reporter` does.
+pub(super) struct Ending {
+    last_was_dropped: Arc<AtomicBool>,
+    has_run: bool,
+}
+
+impl Ending {
+    pub fn report_run(mut self) {
+        self.has_run = true;
+    }
+}
+
+impl Drop for Ending {
+    fn drop(&mut self) {
+        self.last_was_dropped.store(!self.has_run, Ordering::Relaxed);
+    }
 }
 
 impl StagingPool {
@@ -51,7 +75,11 @@ impl StagingPool {
                 count: None,
             }],
         });
-        Self { params_layout, chunks: Mutex::default() }
+        Self { params_layout, chunks: Mutex::default(), last_was_dropped: Arc::default() }
+    }
+
+    pub fn ending(&self) -> Ending {
+        Ending { last_was_dropped: Arc::clone(&self.last_was_dropped), has_run: false }
     }
 
     /// A chunk that is `user`'s until that frame is finished or dropped.
@@ -100,6 +128,7 @@ impl StagingPool {
 pub(super) struct Stager {
     context: Context,
     pub receipt: Receipt,
+    pub avoids_queue: bool,
     shared: Option<Chunk>,
     /// What `shared` will hold.
     unwritten: Vec<u8>,
@@ -107,7 +136,10 @@ pub(super) struct Stager {
 
 impl Stager {
     pub fn new(context: Context, receipt: Receipt) -> Self {
-        Self { context, receipt, shared: None, unwritten: Vec::new() }
+        // A browser's queue does not wait for a submit.
+        let avoids_queue =
+            context.0.staging.last_was_dropped.load(Ordering::Relaxed) && !context.is_webgpu();
+        Self { context, receipt, avoids_queue, shared: None, unwritten: Vec::new() }
     }
 
     /// Where `bytes` will be when the frame's commands run.
@@ -182,14 +214,20 @@ mod tests {
         let target = gpu.context().buffer("target", 1 << 20, wgpu::BufferUsages::UNIFORM);
         gpu.submit(record_upload(&gpu, &target, 1 << 18)).unwrap();
         for _ in 0..=MAX_IDLE_REQUESTS {
-            drop(record_upload(&gpu, &target, 4));
+            gpu.submit(record_upload(&gpu, &target, 4)).unwrap();
         }
         assert_eq!(pooled(&gpu), 1);
     }
 
     #[test]
-    fn uploads_keep_their_order_across_chunks() {
+    fn uploads_keep_their_order_across_chunks_and_after_a_dropped_encoder() {
         let gpu = Headless::new().unwrap();
+        upload_in_order(&gpu);
+        assert!(gpu.run(|_| Err::<(), _>(crate::Error::ViewNotUpdated)).is_err());
+        upload_in_order(&gpu);
+    }
+
+    fn upload_in_order(gpu: &Headless) {
         let target = gpu.context().buffer("target", 80_000, wgpu::BufferUsages::UNIFORM);
         let lengths = [1, 20_000, 5_000, 8_192, 8_193, 3, 8_000, 8_000, 64];
         let mut encoder = gpu.device().create_command_encoder(&Default::default());

@@ -131,7 +131,7 @@ pub(crate) struct BallGrid {
     allocate: Kernel,
 }
 
-footprint!(BallGrid: report, layout, cells, entries, marks, bounds, class_counts, entries_taken);
+footprint!(BallGrid: report, layout, cells, entries, marks, bounds, class_counts, entries_taken, measure, plan, bin, allocate);
 
 impl BallGrid {
     pub fn new(context: &Context) -> Self {

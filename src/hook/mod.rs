@@ -2,14 +2,16 @@
 //!
 //! A hook is first checked alone, so that mistakes carry its own line numbers. Its top-level names
 //! then get a prefix, so that they can neither clash with ours nor shadow a built-in that we call.
+//! Last, every kernel that it goes into is built, since only then does the platform's compiler see it.
 
 mod names;
+mod size;
 
 use std::path::Path;
 
 use crate::gpu::compat::naga;
-use crate::gpu::{KernelFamily, Shader};
-use crate::{Error, Result, text};
+use crate::gpu::{KernelFamily, Shader, map_on_threads};
+use crate::{Context, Error, Result, text};
 
 /// All that a hook may refer to, besides WGSL itself.
 pub(crate) const PRELUDE: &[&str] = wgsl!["hooks/material_types", "hooks/stubs"];
@@ -31,8 +33,8 @@ pub(crate) struct Role {
     pub signature: &'static str,
     /// A statement that is valid if it does.
     pub call: &'static str,
-    /// One of the shaders that it goes into.
-    pub shader: &'static Shader,
+    /// All that it goes into.
+    pub shaders: &'static [&'static Shader],
 }
 
 impl ShaderHook {
@@ -50,14 +52,33 @@ impl ShaderHook {
         Ok(Self { file: Some(path.display().to_string()), ..Self::new(&text::read(path)?) })
     }
 
-    pub(crate) fn compile(&self, role: &Role) -> Result<KernelFamily> {
-        let refusal = |offset: Option<usize>, message: String| Error::InvalidHook {
+    pub(crate) fn compile(&self, context: &Context, role: &Role) -> Result<KernelFamily> {
+        let stack_bytes = size::stack_bytes(&self.source)
+            .map_err(|(offset, message)| self.refusal(role, Some(offset), message))?;
+        // The caller's own stack may be small.
+        let prefixed = map_on_threads(&[role], 1, stack_bytes, |role| self.checked(role))
+            .map_err(|error| {
+                self.refusal(role, None, format!("no thread could check it: {error}"))
+            })?
+            .remove(0)?;
+        KernelFamily::compile(context, &prefixed, role.shaders, stack_bytes).map_err(|message| {
+            self.refusal(role, None, format!("this device's shader compiler refuses it: {message}"))
+        })
+    }
+
+    fn refusal(&self, role: &Role, offset: Option<usize>, message: String) -> Error {
+        Error::InvalidHook {
             name: self.file.clone().unwrap_or_else(|| role.name.into()),
             line: offset.map(|offset| {
                 1 + self.source.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u32
             }),
             message,
-        };
+        }
+    }
+
+    /// Its source with its names prefixed, if naga finds no fault.
+    fn checked(&self, role: &Role) -> Result<String> {
+        let refusal = |offset, message| self.refusal(role, offset, message);
         if let Some((offset, word)) = names::first_forbidden(&self.source) {
             return Err(refusal(
                 Some(offset),
@@ -67,19 +88,20 @@ impl ShaderHook {
         // Followed by anything, a hook that ends too early would be blamed for what follows.
         let alone = format!("{}\n{}", PRELUDE.join("\n"), self.source);
         let start = alone.len() - self.source.len();
-        validate(&alone).map_err(|fault| {
+        let module = validate(&alone).map_err(|fault| {
             let own = fault.offsets.iter().find_map(|offset| offset.checked_sub(start));
             refusal(own, fault.message)
         })?;
+        size::check_expansion(&module).map_err(|message| refusal(None, message))?;
         let called =
             format!("{alone}\n@compute @workgroup_size(1) fn ferrofx_entry() {{ {} }}", role.call);
         validate(&called)
             .map_err(|_| refusal(None, format!("it must declare `{}`", role.signature)))?;
 
         let prefixed = names::prefixed(&self.source) + "\n";
-        validate(&(prefixed.clone() + &role.shader.source()))
+        validate(&(prefixed.clone() + &role.shaders[0].source()))
             .map_err(|fault| refusal(None, fault.message))?;
-        Ok(KernelFamily::new(prefixed))
+        Ok(prefixed)
     }
 }
 
@@ -90,7 +112,7 @@ struct Fault {
 }
 
 /// Allows nothing beyond core WebGPU.
-fn validate(source: &str) -> Result<(), Fault> {
+fn validate(source: &str) -> Result<naga::Module, Fault> {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     let start = |span: naga::Span| span.to_range().map(|range| range.start);
     let module = naga::front::wgsl::parse_str(source).map_err(|error| Fault {
@@ -98,7 +120,7 @@ fn validate(source: &str) -> Result<(), Fault> {
         offsets: error.labels().filter_map(|(span, _)| start(span)).collect(),
     })?;
     let outcome = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-    outcome.map(drop).map_err(|error| {
+    outcome.map(|_| module).map_err(|error| {
         let outermost: &dyn std::error::Error = error.as_inner();
         let causes = std::iter::successors(Some(outermost), |cause| cause.source());
         let mut offsets: Vec<_> = error.spans().filter_map(|(span, _)| start(*span)).collect();

@@ -1,5 +1,7 @@
 //! The words of a hook's source.
 
+use std::collections::HashSet;
+
 /// What only another stage has, or what would reach outside the hook.
 const FORBIDDEN: &[&str] = &[
     "discard",
@@ -37,16 +39,16 @@ pub(super) fn first_forbidden(source: &str) -> Option<(usize, &str)> {
 pub(super) fn prefixed(source: &str) -> String {
     let tokens = tokens(source);
     let word = |index: usize| tokens.get(index).map_or("", |token| token.1);
-    let (mut declared, mut members) = (Vec::new(), Vec::new());
+    let (mut declared, mut members) = (HashSet::new(), Vec::new());
     let (mut depth, mut in_struct) = (0, false);
     for index in 0..tokens.len() {
         match word(index) {
             "{" => depth += 1,
             "}" => (depth, in_struct) = (depth - 1, false),
             // `var<private> name`
-            "var" if depth == 0 => declared.push(word(index + 4)),
+            "var" if depth == 0 => _ = declared.insert(word(index + 4)),
             keyword @ ("fn" | "const" | "struct" | "alias") if depth == 0 => {
-                declared.push(word(index + 1));
+                declared.insert(word(index + 1));
                 in_struct = keyword == "struct";
             }
             "." | "@" => members.push(index + 1),
@@ -68,7 +70,7 @@ pub(super) fn prefixed(source: &str) -> String {
 }
 
 /// Words, numbers and single marks with their offsets, without comments.
-fn tokens(source: &str) -> Vec<(usize, &str)> {
+pub(super) fn tokens(source: &str) -> Vec<(usize, &str)> {
     let is_word = |letter: char| {
         letter == '_' || letter.is_alphanumeric() || !(letter.is_ascii() || letter.is_whitespace())
     };

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub(crate) use normals::weld;
 pub use pose::Pose;
-pub(crate) use pose::{Influence, MorphDelta, Morphs, Skin};
+pub(crate) use pose::{Influence, MorphDelta, Skin};
 pub(crate) use rigid::Subdivision;
 
 use crate::{Result, check};
@@ -27,7 +27,8 @@ pub struct Mesh {
     triangle_materials: Vec<u32>,
     pub(crate) paint: Vec<Paint>,
     pub(crate) skin: Skin,
-    pub(crate) morphs: Morphs,
+    /// Each with its vertex.
+    pub(crate) morphs: Vec<(usize, MorphDelta)>,
     rest_pose: Pose,
 }
 
@@ -64,7 +65,7 @@ impl Mesh {
             triangle_materials: vec![0; triangles.len()],
             paint: Vec::new(),
             skin: Skin::rigid(count),
-            morphs: Morphs::none(count),
+            morphs: Vec::new(),
             rest_pose: Pose::identity(1, 0),
             positions,
             triangles,
@@ -160,8 +161,7 @@ impl Mesh {
         self.check_attribute("positions", positions)?;
         normals.map(|normals| self.check_attribute("normals", normals)).transpose()?;
         let target = self.rest_pose.morph_weights.len() as u32;
-        let added = MorphDelta::of_target(target, positions, normals);
-        self.morphs = Morphs::new(positions.len(), self.morphs.by_vertex().chain(added).collect());
+        self.morphs.extend(MorphDelta::of_target(target, positions, normals));
         self.rest_pose.morph_weights.push(0.0);
         Ok(self)
     }

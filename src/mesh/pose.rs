@@ -128,37 +128,6 @@ impl MorphDelta {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Morphs {
-    /// Where each vertex's deltas start, and then where the last one's end.
-    pub starts: Vec<u32>,
-    pub deltas: Vec<MorphDelta>,
-}
-
-impl Morphs {
-    pub(super) fn none(vertices: usize) -> Self {
-        Self::new(vertices, Vec::new())
-    }
-
-    pub(super) fn new(vertices: usize, mut by_vertex: Vec<(usize, MorphDelta)>) -> Self {
-        by_vertex.sort_by_key(|&(vertex, _)| vertex);
-        let start = |vertex| by_vertex.partition_point(|&(other, _)| other < vertex) as u32;
-        Self {
-            starts: (0..=vertices).map(start).collect(),
-            deltas: by_vertex.iter().map(|&(_, delta)| delta).collect(),
-        }
-    }
-
-    pub(super) fn by_vertex(&self) -> impl Iterator<Item = (usize, MorphDelta)> {
-        (0..self.starts.len() - 1)
-            .flat_map(|vertex| self.of(vertex).iter().map(move |&delta| (vertex, delta)))
-    }
-
-    fn of(&self, vertex: usize) -> &[MorphDelta] {
-        &self.deltas[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
-    }
-}
-
 impl Mesh {
     /// The vertices in a pose, worked out on the CPU.
     ///
@@ -170,21 +139,39 @@ impl Mesh {
     }
 
     pub(crate) fn in_checked_pose(&self, pose: &Pose) -> Vec<PosedVertex> {
-        let vertices = self.skin.influences.chunks(self.skin.per_vertex).enumerate();
-        vertices.map(|(vertex, influences)| self.pose_vertex(pose, vertex, influences)).collect()
+        let unposed = self.positions.iter().zip(&self.normals);
+        let mut morphed: Vec<[Vec3; 2]> =
+            unposed.map(|(&position, &normal)| [position.into(), normal.into()]).collect();
+        for (vertex, delta) in &self.morphs {
+            let weight = pose.morph_weights[delta.morph_target as usize];
+            let [position, normal] = &mut morphed[*vertex];
+            *position += weight * Vec3::from(delta.position);
+            *normal += weight * Vec3::from(delta.normal);
+        }
+        let skinned = |([position, normal], influences): ([Vec3; 2], &[Influence])| {
+            let blend = blended(pose, influences);
+            let position = (blend * position.extend(1.0)).truncate();
+            PosedVertex::new(position, carry_normal(Mat3::from_mat4(blend), normal))
+        };
+        morphed
+            .into_iter()
+            .zip(self.skin.influences.chunks(self.skin.per_vertex))
+            .map(skinned)
+            .collect()
     }
 
-    fn pose_vertex(&self, pose: &Pose, vertex: usize, influences: &[Influence]) -> PosedVertex {
-        let (mut position, mut normal) =
-            (Vec3::from(self.positions[vertex]), Vec3::from(self.normals[vertex]));
-        for delta in self.morphs.of(vertex) {
-            let weight = pose.morph_weights[delta.morph_target as usize];
-            position += weight * Vec3::from(delta.position);
-            normal += weight * Vec3::from(delta.normal);
+    /// Where each vertex's deltas start, and then where the last one's end; and the deltas in that
+    /// order. By a counting sort, which keeps each vertex's own order.
+    pub(crate) fn morphs_by_vertex(&self) -> (Vec<u32>, Vec<MorphDelta>) {
+        let mut starts = vec![0; self.positions.len() + 1];
+        self.morphs.iter().for_each(|&(vertex, _)| starts[vertex] += 1);
+        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        let mut deltas = vec![MorphDelta::default(); self.morphs.len()];
+        for &(vertex, delta) in self.morphs.iter().rev() {
+            starts[vertex] -= 1;
+            deltas[starts[vertex] as usize] = delta;
         }
-        let blend = blended(pose, influences);
-        let position = (blend * position.extend(1.0)).truncate();
-        PosedVertex::new(position, carry_normal(Mat3::from_mat4(blend), normal))
+        (starts, deltas)
     }
 }
 

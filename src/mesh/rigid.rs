@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec4};
 
 use super::pose::blended;
-use super::{Mesh, Morphs, Pose, Skin};
+use super::{Mesh, Pose, Skin};
 
 /// How a mesh was cut.
 #[derive(Clone, Debug, Default)]
@@ -63,7 +63,7 @@ impl Mesh {
         let count = self.positions.len();
         Self {
             skin: Skin::rigid(count),
-            morphs: Morphs::none(count),
+            morphs: Vec::new(),
             rest_pose: Pose::identity(1, 0),
             ..self
         }

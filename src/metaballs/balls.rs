@@ -1,7 +1,7 @@
 //! The balls on the GPU, from a slice or from the host's buffer, and their grid.
 
 use crate::gpu::Binding::{Read, ReadWrite};
-use crate::gpu::{Bindable, Constant, KernelSlot, Mirror, Once, Shader, Variant};
+use crate::gpu::{Bindable, Constant, Kernel, Mirror, Once, Shader};
 use crate::grid::{BallGrid, GRID_CONSTANTS};
 use crate::{Ball, BallBuffer, Context, Frame, Result, check, wgpu};
 
@@ -32,10 +32,10 @@ pub(super) struct Balls {
     /// Takes the slice's place.
     given: Option<(BallBuffer, Once)>,
     imported: wgpu::Buffer,
-    import: KernelSlot,
+    import: Kernel,
 }
 
-footprint!(Balls: grid, slice, imported);
+footprint!(Balls: grid, slice, imported, import);
 
 impl Balls {
     pub fn new(context: &Context) -> Self {
@@ -44,7 +44,7 @@ impl Balls {
             slice: Mirror::new(context, "balls", wgpu::BufferUsages::STORAGE),
             given: None,
             imported: context.storage::<Ball>("imported balls", 1),
-            import: KernelSlot::default(),
+            import: Kernel::optional(context, &IMPORT),
         }
     }
 
@@ -89,16 +89,19 @@ impl Balls {
             }
             return;
         };
-        if !imported.is_due(frame) {
+        if !imported.claim(frame) {
             return;
         }
         let capacity = given.capacity;
         if capacity > 0 {
-            let room = capacity.next_power_of_two() as usize;
-            frame.context().grow::<Ball>(&mut self.imported, "imported balls", room);
+            frame.context().grow_ahead::<Ball>(
+                &mut self.imported,
+                "imported balls",
+                capacity as usize,
+            );
             let (counts, count_word) = (given.count.as_ref())
                 .map_or((&given.buffer, 0), |(buffer, offset)| (buffer, (offset / 4) as u32));
-            self.import.select(frame.context(), Variant(&IMPORT, None)).run(
+            self.import.run(
                 frame,
                 &ImportParams { capacity, count_word, has_count: given.count.is_some().into() },
                 &[&given.buffer, counts, &self.imported],

@@ -21,8 +21,10 @@ pub use query::SurfaceHit;
 pub use settings::MetaballSettings;
 use surface::{CustomShape, Surface};
 
+use crate::composite::COMPOSITE;
+use crate::gpu::{Kernel, Stage};
 use crate::hook::Role;
-use crate::view::PerView;
+use crate::view::{Drawing, PerView};
 use crate::{
     Ball, BallBuffer, BallReport, Context, Frame, Matrix, Ray, Readback, Result, ShaderHook, View,
     check, wgpu,
@@ -32,13 +34,18 @@ static MATERIAL: Role = Role {
     name: "the material hook",
     signature: "fn material(point: SurfacePoint, base: Material) -> Material",
     call: "let result: Material = material(SurfacePoint(), Material());",
-    shader: &shade::HOOKED,
+    shaders: &[&shade::HOOKED],
 };
 static SHAPE: Role = Role {
     name: "the shape hook",
     signature: "fn sdf(p: vec3f) -> f32",
     call: "let result: f32 = sdf(vec3f());",
-    shader: &trace::TRACE.shape,
+    shaders: &[
+        &trace::TRACE.shape,
+        &trace::SECONDARY.shape,
+        &query::PICK.shape,
+        &query::DISTANCE.shape,
+    ],
 };
 
 /// Balls that melt into one smooth surface, which intersects the host's geometry.
@@ -77,12 +84,14 @@ impl Metaballs {
     pub fn new(context: &Context, settings: &MetaballSettings) -> Result<Self> {
         context.require_compute("Metaballs")?;
         settings.check()?;
-        Ok(Self {
+        let metaballs = Self {
             context: context.clone(),
             surface: Surface::new(context, settings),
             queries: Queries::new(context),
             views: PerView::new(),
-        })
+        };
+        context.compile(&metaballs, Stage::Creation);
+        Ok(metaballs)
     }
 
     /// The settings in use.
@@ -134,10 +143,12 @@ impl Metaballs {
 
     /// Replaces the balls with a shape of your own, which the box from `low` to `high` cuts off.
     /// The hook declares `fn sdf(p: vec3f) -> f32`: in model space, negative inside, and never more
-    /// than the true distance.
+    /// than the true distance. It is compiled here, so set it while loading, and animate it with
+    /// [`set_parameters`](Self::set_parameters).
     ///
     /// # Errors
-    /// If the hook has a mistake or the box is empty. What was drawn before then stays.
+    /// If the hook has a mistake, the platform's compiler refuses it, or the box is empty.
+    /// What was drawn before then stays.
     pub fn set_shape(
         &mut self,
         hook: &ShaderHook,
@@ -151,8 +162,10 @@ impl Metaballs {
             &[0, 1, 2].map(|axis| high[axis] - low[axis]),
             check::POSITIVE,
         )?;
-        self.surface.shape =
-            Some(CustomShape { kernels: hook.compile(&SHAPE)?, bounds: [low, high] });
+        self.surface.shape = Some(CustomShape {
+            kernels: hook.compile(&self.context, &SHAPE)?,
+            bounds: [low, high],
+        });
         Ok(())
     }
 
@@ -165,9 +178,11 @@ impl Metaballs {
     /// ```
     ///
     /// # Errors
-    /// If the hook has a mistake. The material from before then stays.
+    /// If the hook has a mistake, or the platform's compiler refuses it.
+    /// The material from before then stays.
     pub fn set_material_hook(&mut self, hook: Option<&ShaderHook>) -> Result<()> {
-        self.surface.material_hook = hook.map(|hook| hook.compile(&MATERIAL)).transpose()?;
+        self.surface.material_hook =
+            hook.map(|hook| hook.compile(&self.context, &MATERIAL)).transpose()?;
         Ok(())
     }
 
@@ -179,13 +194,19 @@ impl Metaballs {
         self.surface.set_parameters(parameters)
     }
 
-    /// Builds the pipelines for a view, at the present settings and hooks, now rather than in its
-    /// next `prepare`.
+    /// Builds now every pipeline that any call may need at the present settings and hooks, and those
+    /// for a view. Call it while loading, on any thread.
     ///
     /// # Errors
     /// If the view is of another context.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        ViewPasses::precompile(&self.context, view, &self.surface)
+        let Self { context, surface, .. } = self;
+        Drawing::precompile(context, view, &COMPOSITE)?;
+        let mut kernels = ViewPasses::kernels(context, view, surface);
+        let queries = [&query::PICK, &query::DISTANCE];
+        kernels.extend(queries.map(|shaders| Kernel::of(context, surface.variant(shaders))));
+        context.compile(&(self, kernels), Stage::Precompile);
+        Ok(())
     }
 
     /// Traces and lights the surface for one view.

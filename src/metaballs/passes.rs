@@ -5,9 +5,9 @@ use super::shade::{self, Shading};
 use super::surface::Surface;
 use super::trace::{SECONDARY, TRACE, Tracer};
 use crate::composite::{COMPOSITE, RESOLVE, Resolver};
-use crate::gpu::{Kernel, KernelSlot};
+use crate::gpu::Kernel;
 use crate::view::{Drawing, SceneDepth, Solid, ViewState};
-use crate::{Context, Frame, Result, View};
+use crate::{Context, Frame, View};
 
 /// Which passes a view needs, and at what size.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,20 +58,21 @@ impl ViewPasses {
         }
     }
 
-    pub fn precompile(context: &Context, view: &View, surface: &Surface) -> Result<()> {
-        Drawing::precompile(context, view, &COMPOSITE)?;
+    /// Those that a view needs at the surface's present settings.
+    pub fn kernels(context: &Context, view: &View, surface: &Surface) -> Vec<Kernel> {
         let plan = Plan::new(&surface.settings, view, [1, 1]);
-        let compile = |variant| _ = KernelSlot::default().select(context, variant);
-        compile(surface.variant(&TRACE));
+        let mut kernels = vec![Kernel::of(context, surface.variant(&TRACE))];
         if plan.casts_secondary_rays {
-            compile(surface.variant(&SECONDARY));
+            kernels.push(Kernel::of(context, surface.variant(&SECONDARY)));
         }
         if plan.shades {
-            compile(shade::variant(surface));
-            SceneDepth::precompile(context, view.target());
-            Kernel::new(context, &RESOLVE);
+            kernels.extend([
+                Kernel::of(context, shade::variant(surface)),
+                Kernel::new(context, &RESOLVE),
+            ]);
+            kernels.extend(SceneDepth::kernels(context, view.target()));
         }
-        Ok(())
+        kernels
     }
 
     pub fn run(&mut self, frame: &mut Frame<'_>, surface: &Surface, view: &ViewState) {

@@ -139,11 +139,7 @@ impl Queries {
         self.questions.set(vectors.map(|vector| vector.as_vec3().extend(0.0).into()));
         self.questions.sync(frame);
         let count = self.questions.items().len();
-        frame.context().grow::<[f32; 4]>(
-            &mut self.answers,
-            "surface answers",
-            count.next_power_of_two(),
-        );
+        frame.context().grow_ahead::<[f32; 4]>(&mut self.answers, "surface answers", count);
         frame.upload(&self.uniform, &[surface.uniform_without_view()]);
         count > 0
     }

@@ -108,7 +108,8 @@ twin! {
         occlusion_radius: f32,
         has_thickness: u32,
         has_scene_color: u32,
-        _pad: [u32; 2],
+        zero: u32,
+        _pad: u32,
         parameters: [[f32; 4]; MAX_PARAMETERS],
     }
 }

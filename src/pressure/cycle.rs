@@ -75,9 +75,11 @@ pub(super) struct Cycle {
     /// Down and up, for all levels but the last.
     coarse: Vec<[Kernel; 2]>,
     bottom: Kernel,
+    /// A tiny grid has no small level, but may be resized to one that has.
+    for_resizing: [Kernel; 2],
 }
 
-footprint!(Cycle: smoothed, unknowns);
+footprint!(Cycle: smoothed, fine, unknowns, coarse, bottom, for_resizing);
 
 impl Cycle {
     pub fn new(context: &Context, grid: Lattice, hierarchy: &Hierarchy) -> Self {
@@ -100,6 +102,7 @@ impl Cycle {
             unknowns: levels.iter().map(unknowns).collect(),
             coarse: levels[..levels.len() - 1].iter().map(kernels).collect(),
             bottom: Kernel::new(context, &BOTTOM),
+            for_resizing: [&SMALL_DOWN, &SMALL_UP].map(|shader| Kernel::optional(context, shader)),
         }
     }
 

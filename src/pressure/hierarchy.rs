@@ -80,7 +80,7 @@ pub(super) struct Hierarchy {
     coarsen: Vec<Kernel>,
 }
 
-footprint!(Hierarchy: levels);
+footprint!(Hierarchy: levels, first_level, coarsen);
 
 impl Hierarchy {
     pub fn new(context: &Context, grid: Lattice) -> Self {

@@ -97,7 +97,7 @@ pub(crate) struct Pressure {
     leftover: (Kernel, wgpu::Buffer),
 }
 
-footprint!(Pressure: stencils, inflow, residual, proposal, solution, hierarchy, cycle, steps, leftover);
+footprint!(Pressure: stencils, inflow, residual, proposal, solution, hierarchy, cycle, steps, sweeps, leftover);
 
 impl Pressure {
     pub fn new(context: &Context, lattice: Lattice) -> Self {
@@ -115,7 +115,7 @@ impl Pressure {
             steps: Steps::new(context, lattice),
             sweeps: Sweeps::new(context),
             leftover: (
-                Kernel::new(context, &LEFTOVER),
+                Kernel::optional(context, &LEFTOVER),
                 context.storage::<[f32; 4]>("pressure leftover", steps::MAX_WORKGROUPS as usize),
             ),
         }
@@ -137,7 +137,7 @@ impl Pressure {
                 self.sweeps.run(frame, lattice, count, [stencils, &self.inflow, solution, proposal])
             }
             Solver::Multigrid(iterations) => {
-                if self.built.is_due(frame) {
+                if self.built.claim_until_done(frame) {
                     self.hierarchy.build(frame, lattice, stencils);
                 }
                 for iteration in 0..iterations {

@@ -53,7 +53,7 @@ pub(super) struct Steps {
     advance: Kernel,
 }
 
-footprint!(Steps: direction, applied, partials);
+footprint!(Steps: direction, applied, partials, measure, advance);
 
 impl Steps {
     pub fn new(context: &Context, lattice: Lattice) -> Self {

@@ -21,11 +21,15 @@ pub(super) static SWEEP: Shader = Shader {
     bindings: &[Read, Read, ReadWrite, Read],
 };
 
-pub(super) struct Sweeps(Kernel);
+pub(super) struct Sweeps {
+    kernel: Kernel,
+}
+
+footprint!(Sweeps: kernel);
 
 impl Sweeps {
     pub fn new(context: &Context) -> Self {
-        Self(Kernel::new(context, &SWEEP))
+        Self { kernel: Kernel::optional(context, &SWEEP) }
     }
 
     pub fn run(
@@ -40,7 +44,7 @@ impl Sweeps {
         let (mut source, mut destination) = (pressure, scratch);
         for dispatch in 0..dispatches {
             let (params, tiles) = lattice.tiling((sweeps + dispatch) / dispatches);
-            self.0.run(frame, &params, &[stencils, inflow, destination, source], tiles);
+            self.kernel.run(frame, &params, &[stencils, inflow, destination, source], tiles);
             (source, destination) = (destination, source);
         }
     }

@@ -75,7 +75,8 @@ impl Drawing {
         world_from_model: DMat4,
         style: &S,
     ) {
-        const { assert!(size_of::<S>() <= MAX_STYLE_BYTES) };
+        // WebGL2 and ANGLE take only multiples of 16 bytes.
+        const { assert!(size_of::<S>() <= MAX_STYLE_BYTES && size_of::<S>().is_multiple_of(16)) };
         let lens = view.lens(DMat4::IDENTITY);
         let pivot = Vec3::from(lens.pivot);
         let local_from_model = DMat4::from_translation(-pivot.as_dvec3()) * world_from_model;

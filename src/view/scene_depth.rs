@@ -54,12 +54,12 @@ impl SceneDepth {
         Self { nearest, farthest, read: KernelSlot::default(), add_solid: KernelSlot::default() }
     }
 
-    pub fn precompile(context: &Context, target: &crate::Target) {
-        Kernel::new(context, &ONE_SAMPLE);
-        Kernel::new(context, &ADD_SOLID);
-        if target.has_depth_samples() && context.reads_depth_samples() {
-            Kernel::new(context, &MANY_SAMPLES);
-        }
+    /// All that a view of this target may need.
+    pub fn kernels(context: &Context, target: &crate::Target) -> impl Iterator<Item = Kernel> {
+        let has_samples = target.has_depth_samples() && context.reads_depth_samples();
+        let shaders =
+            [&ONE_SAMPLE, &ADD_SOLID].into_iter().chain(has_samples.then_some(&MANY_SAMPLES));
+        shaders.map(|shader| Kernel::new(context, shader))
     }
 
     /// Takes the host's depth, and brings it forward to the `solids`.

@@ -121,6 +121,21 @@ fn a_readback_delivers_once_and_pending_ones_are_capped() {
 }
 
 #[test]
+fn a_texture_larger_than_one_buffer_is_read_whole() {
+    let gpu = gpu();
+    let texture = gpu.attachment([8192, 4100], HALF, 1).unwrap();
+    let origin = wgpu::Origin3d { x: 8191, y: 4099, z: 0 };
+    let last_texel = wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() };
+    gpu.queue().write_texture(last_texel, &[7; 8], Default::default(), Default::default());
+    let bytes = gpu.read(|frame| frame.read_texture(&texture)).unwrap();
+    assert!(
+        bytes.len() == 8192 * 4100 * 8
+            && bytes.len() as u64 > gpu.device().limits().max_buffer_size
+    );
+    assert_eq!(bytes[bytes.len() - 9..], [0, 7, 7, 7, 7, 7, 7, 7, 7]);
+}
+
+#[test]
 fn textures_that_cannot_be_read_are_refused() {
     let gpu = gpu();
     for (format, samples) in [(DEPTH, 1), (HALF, 4)] {

@@ -3,6 +3,7 @@
 mod bubbles;
 mod cameras;
 mod deform;
+mod dropped;
 mod ferrofluid;
 mod fluid;
 mod fog;
@@ -17,6 +18,7 @@ mod metaballs;
 mod plain;
 mod pressure;
 mod reference;
+mod start;
 mod support;
 mod targets;
 mod together;

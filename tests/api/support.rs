@@ -88,7 +88,7 @@ pub fn layers(
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
         #[cfg(feature = "wgpu-31")]
-        texture_binding_view_dimension: None,
+        texture_binding_view_dimension: (count == 6).then_some(wgpu::TextureViewDimension::Cube),
     };
     gpu.device().create_texture_with_data(gpu.queue(), &descriptor, Default::default(), bytes)
 }

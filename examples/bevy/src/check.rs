@@ -65,9 +65,9 @@ pub fn run() -> Result {
         ("fog stops at a mesh that stands out of it", table.distance(same_table) < 0.06),
         ("fog covers the floor", fogged_floor.z > floor.z + 0.2),
     ];
-    checks
-        .iter()
-        .for_each(|(what, holds)| println!("{} {what}", if *holds { "ok  " } else { "FAIL" }));
+    for (what, holds) in checks {
+        anstream::println!("{} {what}", if holds { "ok  " } else { "FAIL" });
+    }
     if checks.iter().all(|(_, holds)| *holds) { Ok(()) } else { Err("the picture is wrong".into()) }
 }
 

@@ -23,6 +23,8 @@ pub struct App {
     press: Option<(egui::Pos2, bool)>,
     resolution: f32,
     is_paused: bool,
+    /// Added to the next frame.
+    hitch_seconds: f32,
     is_timed: bool,
     timings: Latest<Vec<Timing>>,
     title: String,
@@ -52,6 +54,7 @@ impl App {
             press: None,
             resolution: if is_slow { 0.6 } else { 1.0 },
             is_paused: false,
+            hitch_seconds: 0.0,
             is_timed: false,
             timings: Latest::default(),
             title: String::new(),
@@ -97,7 +100,12 @@ impl App {
         let changed = tab.controls(ui, &self.tools);
         ui.separator();
         ui.add(egui::Slider::new(&mut self.resolution, 0.25..=1.0).text("resolution"));
-        ui.checkbox(&mut self.is_paused, "Pause");
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut self.is_paused, "Pause");
+            if ui.button("Long frame").clicked() {
+                self.hitch_seconds = 0.5;
+            }
+        });
         if ui.checkbox(&mut self.is_timed, "GPU timings").changed() {
             self.tools
                 .gpu
@@ -120,6 +128,7 @@ impl App {
 
         let gpu = &self.tools.gpu;
         let dt = if self.is_paused { 0.0 } else { ui.input(|input| input.stable_dt).min(0.1) };
+        let dt = dt + std::mem::take(&mut self.hitch_seconds);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         tab.step(&mut gpu.context.frame(&mut encoder), touch, dt)?;
         let size = [rect.width(), rect.height()].map(|side| ((side * scale) as u32).clamp(1, 4096));

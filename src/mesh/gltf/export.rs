@@ -115,6 +115,8 @@ impl Model {
         let (mesh, empty) =
             (mesh.frozen(), Document::parse(br#"{"asset": {"version": "2.0"}}"#, None)?);
         let (mut glb, mut primitives) = (Glb::new(&empty), Vec::new());
+        let unit = |&normal: &[f32; 3]| Vec3::from(normal).normalize_or(Vec3::Y).to_array();
+        let normals: Vec<[f32; 3]> = mesh.normals().iter().map(unit).collect();
         for (material, range) in mesh.material_ranges() {
             let corners = mesh.triangles()[range].as_flattened();
             let used: Vec<u32> = BTreeSet::from_iter(corners.iter().copied()).into_iter().collect();
@@ -131,14 +133,7 @@ impl Model {
                 .into();
             };
             add("POSITION", mesh.positions().as_flattened());
-            add(
-                "NORMAL",
-                mesh.normals()
-                    .iter()
-                    .flat_map(|&normal| Vec3::from(normal).normalize_or(Vec3::Y).to_array())
-                    .collect::<Vec<_>>()
-                    .as_slice(),
-            );
+            add("NORMAL", normals.as_flattened());
             mesh.tangents().inspect(|tangents| add("TANGENT", tangents.as_flattened()));
             mesh.uvs().inspect(|uvs| add("TEXCOORD_0", uvs.as_flattened()));
             mesh.paint

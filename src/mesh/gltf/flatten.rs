@@ -12,7 +12,7 @@ use super::document::Document;
 use super::primitive::Primitive;
 use super::rig::{Rig, unit_rotation};
 use super::{ModelMaterial, malformed};
-use crate::mesh::{Influence, Morphs, Paint, Skin};
+use crate::mesh::{Influence, Paint, Skin};
 use crate::{Mesh, Result, check};
 
 /// A primitive where the scene shows it.
@@ -82,7 +82,7 @@ pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Pla
             is_rigid: !part.skinned && part.primitive.morphs.is_empty(),
         });
     }
-    mesh.morphs = Morphs::new(mesh.positions.len(), morphs);
+    mesh.morphs = morphs;
     mesh.skin = Skin::new(joint_names, per_vertex, influences).map_err(malformed)?;
     check::each("positions", &mesh.positions, check::ANY).map_err(malformed)?;
     mesh.rest_pose.check(&mesh.rest_pose).map_err(malformed)?;

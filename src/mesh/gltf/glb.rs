@@ -41,7 +41,8 @@ impl<'a> Glb<'a> {
         let mut all = self.take(list);
         all.push(item);
         let index = all.len() - 1;
-        self.json[list] = all.into();
+        // Not `into`, which would go through every item.
+        self.json[list] = Value::Array(all);
         index
     }
 

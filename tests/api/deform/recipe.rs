@@ -40,6 +40,10 @@ fn a_recipe_loads_whole_however_it_was_saved() {
     for bytes in [
         FORMAT_1.into(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        // With the end-of-file mark that some tools add, as one byte.
+        windows.encode_utf16().flat_map(u16::to_le_bytes).chain([0x1a]).collect(),
+        format!("\u{feff}{windows}\0\0").into_bytes(),
         windows.into_bytes(),
     ] {
         assert_eq!(Recipe::load(scratch_file("häuschen.JSON", bytes)).unwrap(), expected());
@@ -60,6 +64,33 @@ fn a_recipe_is_saved_exactly_or_not_at_all() {
     );
     assert_eq!(Recipe::load(&path).unwrap(), recipe);
     assert_refused(recipe.save(path.join("in a file.json")), &["cannot write"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_keeps_a_private_file_private_a_link_a_link_and_a_pipe_a_pipe() {
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+    let private = scratch_file("private.json", "old");
+    let [link, pipe] = ["link", "pipe"].map(|extension| private.with_extension(extension));
+    std::fs::set_permissions(&private, PermissionsExt::from_mode(0o600)).unwrap();
+    symlink(&private, &link).unwrap();
+    expected().save(&link).unwrap();
+    assert_eq!(private.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(link.is_symlink() && Recipe::load(&private).unwrap() == expected());
+
+    std::fs::remove_file(&private).unwrap();
+    expected().save(&link).unwrap();
+    assert!(link.is_symlink() && private.metadata().unwrap().permissions().mode() & 0o111 == 0);
+
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let reader = std::thread::spawn({
+        let pipe = pipe.clone();
+        || Recipe::load(pipe).unwrap()
+    });
+    expected().save(&pipe).unwrap();
+    assert!(pipe.metadata().unwrap().file_type().is_fifo());
+    assert_eq!(reader.join().unwrap(), expected());
+    [link, pipe].into_iter().for_each(|path| std::fs::remove_file(path).unwrap());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod forces;
 mod liquid;
+mod long_frames;
 mod sources;
 mod spikes;
 

@@ -1,8 +1,10 @@
 mod brushes;
 mod flat;
 mod flow;
+mod long_frames;
 mod state;
 mod walls;
+mod workload;
 
 use ferrofx::{
     Brush, Fluid, FluidSettings, FluidState, Frame, Headless, Obstacle, Probe, Result, Shape,

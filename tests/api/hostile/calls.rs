@@ -105,6 +105,7 @@ impl Subject for Ferrofluid {
                     &settings.with_time_step(0.02 * any.number()).with_max_steps(any.count(4)),
                 )
             }
+            7 if any.flag() => self.read_speeds(frame).map(drop),
             7 => self.read_census(frame, &any.list(Values::shape)).map(drop),
             _ => self.step(frame, any.number()),
         }
@@ -112,6 +113,7 @@ impl Subject for Ferrofluid {
 
     fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
         let particles = gpu.read(|frame| self.read_particles(frame)).unwrap();
+        assert!(self.step_report().total_dropped_seconds.is_finite());
         [bytemuck::cast_slice(&particles).to_vec(), crate::plain::read(gpu, &self.balls().buffer)]
             .concat()
     }
@@ -166,6 +168,7 @@ impl Subject for Fluid {
                         .with_ambient_density(any.number()),
                 )
             }
+            8 if any.flag() => self.read_speeds(frame).map(drop),
             8 => self.read_probes(frame, &any.list(Values::vector)).map(drop),
             9 => self.set_transform(any.matrix()),
             10 => self.set_style(
@@ -182,6 +185,7 @@ impl Subject for Fluid {
     }
 
     fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
+        assert!(self.step_report().total_dropped_seconds.is_finite());
         let state = gpu.read(|frame| self.read_state(frame)).unwrap();
         assert!(FluidState::from_bytes(&state.to_bytes()).unwrap() == state);
         crate::reference::half_texels(

@@ -147,3 +147,77 @@ fn a_hook_loads_from_a_file_however_it_was_saved() {
     assert_refused(ball.set_material_hook(Some(&broken)), &["broken.wgsl, line 3"]);
     assert_refused(ShaderHook::from_file("no/such.wgsl"), &["cannot read no/such.wgsl"]);
 }
+
+#[test]
+fn a_hook_that_only_the_platforms_compiler_refuses_is_a_hook_error() {
+    let gpu = gpu();
+    let mut ball = glowing_ball(&gpu);
+    let before = glow(&gpu, &mut ball);
+    // FXC cannot assign to a component that is only known when the shader runs.
+    let by_index =
+        GLOW.replace("return own;", "own.emission[u32(parameter(3u).x)] = 0.5;\n return own;");
+    let outcome = ball.set_material_hook(Some(&ShaderHook::new(&by_index)));
+    let has_fxc = std::env::var("WGPU_DX12_COMPILER").is_ok_and(|compiler| compiler == "fxc");
+    if gpu.adapter().get_info().backend == ferrofx::wgpu::Backend::Dx12
+        && (has_fxc || outcome.is_err())
+    {
+        assert!(matches!(outcome, Err(Error::InvalidHook { .. })));
+        assert_refused(outcome, &["material hook", "X3500"]);
+        assert_eq!(glow(&gpu, &mut ball), before);
+    } else {
+        outcome.unwrap();
+        assert_near(glow(&gpu, &mut ball)[2], 0.5, 1e-3);
+    }
+}
+
+#[test]
+fn a_generated_hook_of_any_length_works_or_is_refused_even_on_a_small_stack() {
+    let gpu = gpu();
+    let mut shape = metaballs(&gpu, &[]);
+    let sdf = |declarations: &str, body: &str| {
+        format!("{declarations}\nfn sdf(p: vec3f) -> f32 {{ {body} }}")
+    };
+    let lines =
+        |count: usize, line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
+    let mut set = |source: String| {
+        let call = || shape.set_shape(&ShaderHook::new(&source), [-9.0; 3], [9.0; 3]);
+        let small = std::thread::Builder::new().stack_size(256 << 10);
+        std::thread::scope(|scope| small.spawn_scoped(scope, call).unwrap().join().unwrap())?;
+        gpu.read(|frame| shape.read_distances(frame, &[[2.0, 0.0, 0.0]]))
+            .map(|distances| distances[0])
+    };
+    // Constants fold, so naga has a deep tree and the driver has little to do.
+    let long_sum = sdf("", &format!("return 1.0{} + length(p);", " - 0.0001".repeat(30_000)));
+    assert_near(set(long_sum).unwrap(), 0, 1e-3);
+    let backwards = lines(20_000, &|at| format!("const C{at} = C{} - 0.0001;\n", at + 1))
+        + "const C20000 = 1.0;";
+    assert_near(set(sdf(&backwards, "return C0 + length(p);")).unwrap(), 1, 1e-3);
+
+    let doubling =
+        lines(60, &|at| format!("fn g{}(x: f32) -> f32 {{ return g{at}(g{at}(x)); }}\n", at + 1));
+    for (source, words) in [
+        (sdf("", &format!("return p.x{};", " + p.y".repeat(40_000))), ["line 2", "65536"]),
+        (sdf("", &format!("return length(p{});", ".xyz".repeat(70_000))), ["line 2", "65536"]),
+        (
+            sdf(
+                "",
+                &format!("if p.x > 0.0 {{}} {} return 0.0;", "else if p.y > 0.0 {}".repeat(9000)),
+            ),
+            ["line 2", "65536"],
+        ),
+        (
+            sdf("", &format!("return {}1.0{};", "(".repeat(30_000), ")".repeat(30_000))),
+            ["shape hook", ""],
+        ),
+        (
+            sdf(&(doubling + "fn g0(x: f32) -> f32 { return sin(x); }"), "return g60(p.x);"),
+            ["written out", "1048576"],
+        ),
+        (
+            sdf("var<private> table: array<f32, 50000000>;", "return table[u32(p.x)];"),
+            ["200000000 bytes", "262144"],
+        ),
+    ] {
+        assert_refused(set(source), &words);
+    }
+}

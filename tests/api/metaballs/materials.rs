@@ -193,3 +193,32 @@ fn colours_blend_by_each_balls_share_of_the_field() {
         assert!(Vec3::from(hit.unwrap().color).abs_diff_eq(vec3(1.0 - blue, 0.0, blue), 1e-3));
     }
 }
+
+/// On OpenGL, wgpu 31 binds a texture only in the one way that it was made for.
+#[cfg(feature = "wgpu-31")]
+#[test]
+fn a_cubemap_that_was_made_as_an_array_is_refused_where_that_matters() {
+    let gpu = gpu();
+    let array = gpu.device().create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: 1, height: 1, depth_or_array_layers: 6 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: HALF,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    });
+    let (mut canvas, mut ball) =
+        (Canvas::new(&gpu, [1, 1]), metaballs(&gpu, &[Ball::new([0.0; 3], 0.5)]));
+    let input = canvas.input(front_camera()).with_lighting(dark().with_cubemap(&array));
+    if gpu.adapter().get_info().backend == wgpu::Backend::Gl {
+        assert_refused(
+            gpu.run(|frame| canvas.view.update(frame, &input)),
+            &["texture_binding_view_dimension", "Cube"],
+        );
+    } else {
+        assert_eq!(canvas.show(&mut ball, &input)[0][3], 1.0);
+    }
+}

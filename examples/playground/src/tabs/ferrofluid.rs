@@ -3,10 +3,11 @@
 use eframe::egui::Ui;
 use ferrofx::{
     Census, FerrofluidSettings, Frame, Magnet, Material, MetaballSettings, Ray, Result, Shape,
+    Speeds,
 };
 use glam::{Vec3, vec3};
 
-use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, slider};
+use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, pace_label, slider};
 use crate::demo::geometry::Prop;
 use crate::demo::scenes::Scene;
 use crate::demo::scenes::asteroids::{Belt, ROCKS};
@@ -116,6 +117,7 @@ struct Dish {
     crown: Crown,
     magnet: Magnet,
     census: Latest<Census>,
+    speeds: Latest<Speeds>,
 }
 
 pub fn magnet(tools: &Tools) -> Result<Box<dyn Tab>> {
@@ -125,6 +127,7 @@ pub fn magnet(tools: &Tools) -> Result<Box<dyn Tab>> {
         crown,
         magnet: Magnet::dipole(MAGNET, Vec3::Y, 0.9),
         census: Latest::default(),
+        speeds: Latest::default(),
     }))
 }
 
@@ -136,6 +139,7 @@ impl Tab for Dish {
         if liquid_controls(ui, &mut self.crown.0)? {
             self.crown = Crown::new(&tools.gpu, self.crown.0.particles.settings())?;
         }
+        pace_label(ui, self.crown.0.particles.step_report(), &self.speeds);
         Ok(())
     }
 
@@ -149,6 +153,7 @@ impl Tab for Dish {
                 point.clamp_length_max(0.95).with_y(self.magnet.position[1]).into();
         }
         self.crown.0.step(frame, &[self.magnet], dt)?;
+        self.speeds.poll(|| self.crown.0.particles.read_speeds(frame))?;
         self.census.poll(|| self.crown.0.particles.read_census(frame, &[]))
     }
 

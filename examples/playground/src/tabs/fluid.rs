@@ -3,11 +3,11 @@
 use eframe::egui::Ui;
 use ferrofx::{
     Brush, Edge, FluidField, FluidSettings, FluidStyle, Frame, Inflow, Obstacle, Probe, Ray,
-    Result, Shape,
+    Result, Shape, Speeds,
 };
 use glam::Vec3;
 
-use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, slider};
+use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, pace_label, slider};
 use crate::demo::scenes::Scene;
 use crate::demo::scenes::smoke::{PEG_RADIUS, Tunnel};
 use crate::demo::shot::Shot;
@@ -18,6 +18,7 @@ struct Canvas {
     wind: f32,
     seconds: f32,
     probes: Latest<Vec<Probe>>,
+    speeds: Latest<Speeds>,
 }
 
 pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
@@ -36,6 +37,7 @@ pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
         wind: 0.0,
         seconds: 0.0,
         probes: Latest::default(),
+        speeds: Latest::default(),
     }))
 }
 
@@ -76,6 +78,7 @@ impl Tab for Canvas {
         if ui.button("Clear").clicked() {
             tools.gpu.run(|frame| fluid.reset(frame))?;
         }
+        pace_label(ui, fluid.step_report(), &self.speeds);
         if settings == *fluid.settings() {
             Ok(())
         } else {
@@ -123,6 +126,7 @@ impl Tab for Canvas {
         )?;
         fluid.paint(frame, &brushes, dt)?;
         fluid.step(frame, dt)?;
+        self.speeds.poll(|| fluid.read_speeds(frame))?;
         let point = |index: u16| {
             [0.1 * f32::from(index % 40) - 1.85, 0.1 * f32::from(index / 40) - 0.95, 0.0]
         };

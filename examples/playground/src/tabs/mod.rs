@@ -9,7 +9,7 @@ mod fog;
 use std::ops::RangeInclusive;
 
 use eframe::egui::{self, Ui};
-use ferrofx::{Frame, Ray, Readback, Result};
+use ferrofx::{Frame, Ray, Readback, Result, Speeds, StepReport};
 use glam::Vec3;
 
 use crate::demo::gpu::Gpu;
@@ -77,6 +77,17 @@ impl<T> Latest<T> {
         self.pending = Some(ask()?);
         Ok(())
     }
+}
+
+/// Why a simulation may look slow.
+fn pace_label(ui: &mut Ui, report: StepReport, speeds: &Latest<Speeds>) {
+    let (share, at_limit) =
+        speeds.value.map_or((0.0, 0), |speeds| (speeds.fastest / speeds.limit, speeds.at_limit));
+    ui.label(format!(
+        "{:.1} s dropped in long frames. {:.0}% of the speed limit, {at_limit} at it.",
+        report.total_dropped_seconds,
+        100.0 * share
+    ));
 }
 
 fn slider<T: egui::emath::Numeric>(

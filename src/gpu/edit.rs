@@ -1,0 +1,78 @@
+//! Replacing a simulation's state exactly once, and before anything that was recorded after it.
+//!
+//! When a second encoder is recorded, nobody knows yet whether the first will be submitted. To redo
+//! a reset only once its encoder has been dropped would wipe out what the second did in between. So
+//! every frame carries the edit until one has finished, and a flag on the GPU lets only the first of
+//! them write.
+
+use super::Binding::{Read, ReadWrite};
+use super::{Constant, Context, Frame, Kernel, Once, Shader};
+use crate::wgpu;
+
+const WORKGROUPS: u32 = 1024;
+
+pub(crate) static OVERWRITE: Shader = Shader {
+    name: "overwrite",
+    constants: &[Constant::U32("WORKGROUP", 256), Constant::U32("WORKGROUPS", WORKGROUPS)],
+    files: wgsl!["gpu/overwrite"],
+    bindings: &[Read, Read, ReadWrite],
+};
+
+/// One replacement.
+pub(crate) struct Edit {
+    pub recorded: Once,
+    has_run: wgpu::Buffer,
+}
+
+impl Edit {
+    pub fn new(context: &Context) -> Self {
+        Self { recorded: Once::default(), has_run: context.storage::<u32>("edit has run", 1) }
+    }
+
+    /// Returns whether the caller must [`Editor::apply`] it in this frame.
+    pub fn claim(&mut self, frame: &Frame<'_>) -> bool {
+        self.recorded.claim_until_done(frame)
+    }
+}
+
+/// Applies edits to a state of `N` buffers.
+pub(crate) struct Editor<const N: usize> {
+    /// A copy of the present edit's flag. With a kernel for each buffer, it lets bind groups last.
+    has_run: wgpu::Buffer,
+    kernels: [Kernel; N],
+}
+
+impl<const N: usize> super::Footprint for Editor<N> {
+    fn list(&self, resources: &mut super::Resources) {
+        self.kernels.list(resources);
+    }
+}
+
+impl<const N: usize> Editor<N> {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            has_run: context.storage::<u32>("edit has run", 1),
+            kernels: [(); N].map(|()| Kernel::new(context, &OVERWRITE)),
+        }
+    }
+
+    /// Overwrites each part of the state with its source, and with zeros past that one's end.
+    pub fn apply(
+        &mut self,
+        frame: &mut Frame<'_>,
+        edit: &Edit,
+        sources: [&wgpu::Buffer; N],
+        state: [&wgpu::Buffer; N],
+    ) {
+        frame.copy(&edit.has_run, &self.has_run);
+        for (kernel, (source, part)) in self.kernels.iter_mut().zip(sources.into_iter().zip(state))
+        {
+            kernel.run(frame, &(), &[&self.has_run, source, part], [WORKGROUPS, 1]);
+        }
+        frame.upload(&edit.has_run, &[1_u32]);
+    }
+
+    pub fn forget_resources(&mut self) {
+        self.kernels.iter_mut().for_each(Kernel::forget_resources);
+    }
+}
