@@ -8,7 +8,7 @@ const LEAF: usize = 4;
 /// A search is exact for this many bounds. It only takes more where a great many triangles are about
 /// as near, as from the middle of a dome, and each one then forgives a little more.
 const EXACT_VISITS: u32 = 256;
-const SLACK_PER_VISIT: f32 = 2e-5;
+const SLACK_PER_VISIT: f32 = 2e-4;
 
 /// Some triangles lie within both a box and a coin. The box is tight around flat walls. The coin lies
 /// along a curved shell, where a box would stick out by as much as it is wide.
