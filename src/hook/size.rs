@@ -10,6 +10,8 @@ const MAX_DEPTH: usize = if cfg!(target_family = "wasm") { 1536 } else { 65_536 
 const STACK_BYTES_PER_LEVEL: usize = 16 << 10;
 /// An `else if` nests a whole statement, which takes as much stack as several operators.
 const ELSE_LEVELS: usize = 8;
+/// naga 29 sets no limit on brackets within brackets, and unoptimised it takes 25 KB for a call.
+const BRACKET_LEVELS: usize = 4;
 /// GPUs have no calls, so each one is replaced by the function's body.
 const MAX_INLINED_EXPRESSIONS: u64 = 1 << 20;
 /// Every thread on the GPU has its own copy.
@@ -18,6 +20,10 @@ const MAX_VALUE_BYTES: u32 = 256 << 10;
 /// What is between one pair of brackets, or outside all.
 #[derive(Default)]
 struct Group {
+    /// The depth at its opening bracket.
+    start: usize,
+    /// `<` that no `>` has closed. A `,` does not end them, since they may begin a type's arguments.
+    angles: usize,
     /// Operators in the present item, which a `,` or `;` ends.
     chain: usize,
     /// The depth of the deepest group within that item.
@@ -28,11 +34,20 @@ struct Group {
 
 impl Group {
     fn depth(&self) -> usize {
-        self.deepest.max(self.chain + self.inner)
+        self.deepest.max(self.chain.max(self.angles) + self.inner)
+    }
+
+    fn open(&self) -> Self {
+        Self { start: self.start + self.chain.max(self.angles) + BRACKET_LEVELS, ..Self::default() }
     }
 
     fn end_item(&mut self) {
-        *self = Self { deepest: self.depth(), ..Self::default() };
+        (self.deepest, self.chain, self.inner) = (self.depth(), 0, 0);
+    }
+
+    fn end_statement(&mut self) {
+        self.end_item();
+        self.angles = 0;
     }
 }
 
@@ -43,18 +58,26 @@ pub(super) fn stack_bytes(source: &str) -> Result<usize, (usize, String)> {
     let (mut group, mut outer) = (Group::default(), Vec::new());
     // Each may refer to the next, which naga also follows by recursion.
     let mut declarations = 0;
+    // Noted on the way, since brackets that are never closed are parsed all the same.
+    let mut deepest = 0;
     for (index, &(offset, token)) in tokens.iter().enumerate() {
         match token {
-            "(" | "[" | "{" => outer.push(std::mem::take(&mut group)),
+            "(" | "[" | "{" => {
+                let opened = group.open();
+                outer.push(std::mem::replace(&mut group, opened));
+            }
             ")" | "]" | "}" => {
                 let closed = std::mem::replace(&mut group, outer.pop().unwrap_or_default());
-                group.inner = group.inner.max(closed.depth());
+                group.inner = group.inner.max(closed.depth() + BRACKET_LEVELS - 1);
                 group.chain += 1;
                 if token == "}" && tokens.get(index + 1).is_none_or(|next| next.1 != "else") {
-                    group.end_item();
+                    group.end_statement();
                 }
             }
-            "," | ";" => group.end_item(),
+            "," => group.end_item(),
+            ";" => group.end_statement(),
+            "<" => (group.chain, group.angles) = (group.chain + 1, group.angles + 1),
+            ">" => (group.chain, group.angles) = (group.chain + 1, group.angles.saturating_sub(1)),
             "else" => group.chain += ELSE_LEVELS - 1,
             "fn" | "const" | "var" | "struct" | "alias" if outer.is_empty() => declarations += 1,
             // A number such as 0.5 is three tokens.
@@ -64,16 +87,15 @@ pub(super) fn stack_bytes(source: &str) -> Result<usize, (usize, String)> {
             }
             _ => {}
         }
-        if declarations + group.depth() > MAX_DEPTH {
+        deepest = deepest.max(group.start + group.depth());
+        if declarations + deepest > MAX_DEPTH {
             let message = format!(
-                "it chains more than {MAX_DEPTH} operators; split the expression with `let`, or use a loop"
+                "it chains or nests more than {MAX_DEPTH} operators; split the expression with `let`, or use a loop"
             );
             return Err((offset, message));
         }
     }
-    // Brackets that were never closed are parsed all the same.
-    let depth: usize = outer.iter().chain([&group]).map(Group::depth).sum();
-    Ok(USUAL_STACK_BYTES + STACK_BYTES_PER_LEVEL * (declarations + depth).min(MAX_DEPTH))
+    Ok(USUAL_STACK_BYTES + STACK_BYTES_PER_LEVEL * (declarations + deepest))
 }
 
 /// The error is a message.

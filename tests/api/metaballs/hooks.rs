@@ -192,6 +192,16 @@ fn a_generated_hook_of_any_length_works_or_is_refused_even_on_a_small_stack() {
     let backwards = lines(20_000, &|at| format!("const C{at} = C{} - 0.0001;\n", at + 1))
         + "const C20000 = 1.0;";
     assert_near(set(sdf(&backwards, "return C0 + length(p);")).unwrap(), 1, 1e-3);
+    let nested = |open: &str, close: &str, count: usize| {
+        sdf("", &format!("return {}1.0{};", open.repeat(count), close.repeat(count)))
+    };
+    // Later versions of naga have a limit of their own.
+    let deep_union = set(nested("min(2.0, ", ")", 16_000));
+    if cfg!(all(feature = "wgpu-29", not(feature = "wgpu-31"))) {
+        assert_near(deep_union.unwrap(), 1, 0.0);
+    } else {
+        assert_refused(deep_union, &["shape hook"]);
+    }
 
     let doubling =
         lines(60, &|at| format!("fn g{}(x: f32) -> f32 {{ return g{at}(g{at}(x)); }}\n", at + 1));
@@ -205,10 +215,10 @@ fn a_generated_hook_of_any_length_works_or_is_refused_even_on_a_small_stack() {
             ),
             ["line 2", "65536"],
         ),
-        (
-            sdf("", &format!("return {}1.0{};", "(".repeat(30_000), ")".repeat(30_000))),
-            ["shape hook", ""],
-        ),
+        (nested("(", ")", 30_000), ["line 2", "65536"]),
+        (nested("(", "", 1_000_000), ["line 2", "65536"]),
+        (nested("- - - - (", "", 100_000), ["line 2", "65536"]),
+        (nested("array<f32, ", ", 1>", 100_000), ["line 2", "65536"]),
         (
             sdf(&(doubling + "fn g0(x: f32) -> f32 { return sin(x); }"), "return g60(p.x);"),
             ["written out", "1048576"],
