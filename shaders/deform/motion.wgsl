@@ -47,7 +47,8 @@ fn motion_at(position: vec3f) -> Motion {
         let sheet = mat4x3f(a[0], b[0], c[0], d[0]) * y;
         let weight = z[0][layer];
         motion.displacement += weight * sheet[0];
-        motion.gradient += mat3x3f(weight * (mat4x3f(a[1], b[1], c[1], d[1]) * y[0]), weight * sheet[1], z[1][layer] * sheet[0]);
+        let x_slope = mat4x3f(a[1], b[1], c[1], d[1]) * y[0];
+        motion.gradient += mat3x3f(weight * x_slope, weight * sheet[1], z[1][layer] * sheet[0]);
     }
     return motion;
 }

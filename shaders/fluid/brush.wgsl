@@ -71,7 +71,8 @@ fn exposure(brush: PackedBrush, point: vec2f, sharpest: f32) -> f32 {
         let is_hurried = samples_left <= max(0.25 * params.samples_per_visit, 1.0);
         stride = select(floor(stride), ceil((last - now) / max(samples_left, 1.0)), is_hurried);
         stride = clamp(stride, 1.0, last - now);
-        let next = shape_distance(brush.shape, position + (now + stride + 0.5) / moments * brush.travel) / feather;
+        let next_position = position + (now + stride + 0.5) / moments * brush.travel;
+        let next = shape_distance(brush.shape, next_position) / feather;
         // Well outside, the cover no longer tells how early the point was left.
         let has_left = gap < 0.5 && next > 0.5 + STRIDE_FEATHERS;
         let surprise = select(cover(gap + stride * slope) - cover(next), cover(gap), has_left);

@@ -39,7 +39,8 @@ fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
     let angle = length(obstacle.turn);
     let axis = obstacle.turn / max(angle, 1e-20);
     let pace = length(obstacle.travel) + angle * (distance(position, obstacle.pivot) + length(obstacle.travel));
-    let least = max(MIN_SWEEP_STEP * grid.cell_size, select(0.0, pace / f32(params.sweep_samples), angle > 0.0));
+    let budgeted_step = select(0.0, pace / f32(params.sweep_samples), angle > 0.0);
+    let least = max(MIN_SWEEP_STEP * grid.cell_size, budgeted_step);
     // Grown so that no stride jumps over it.
     let growth = 0.5 * max(least - grid.cell_size, 0.0);
     var ago = 0.0;
@@ -66,7 +67,8 @@ fn visit(index: u32, corner: vec2f) {
     }
     let obstacle = obstacles[index];
     let gap = shape_distance(obstacle.shape, position);
-    let is_near = gap <= obstacle.path_length && path_distance(obstacle.travel, position - obstacle.pivot) <= obstacle.arm;
+    let is_near = gap <= obstacle.path_length
+        && path_distance(obstacle.travel, position - obstacle.pivot) <= obstacle.arm;
     if gap <= 0.0 || (is_near && was_swept(obstacle, position)) {
         owner = FIRST_OBSTACLE + index;
         is_settled = obstacle.is_moving == 0u;

@@ -104,7 +104,8 @@ fn filled_cell_size(position: vec3f) -> f32 {
     for (var index = i32(grid.level_count) - 1; index >= 0; index--) {
         let level = grid.levels[index];
         let home = split(level, pivot);
-        let in_cells = clamp((settled(home.rest) + position) * level.per_cell, vec3f(-4.0 * MAX_CELL), vec3f(4.0 * MAX_CELL));
+        let unclamped = (settled(home.rest) + position) * level.per_cell;
+        let in_cells = clamp(unclamped, vec3f(-4.0 * MAX_CELL), vec3f(4.0 * MAX_CELL));
         let filling = marks[filling_index(cell_index(level, home.cell + vec3i(floor(in_cells))), grid.mark_mask)];
         size = select(size, level.cell_size, f32(filling) > 1.5 * FILLING_ONE);
     }

@@ -49,7 +49,10 @@ fn positive_bits(values: vec4f) -> u32 {
 
 // Moves each of four bits to the foot of a nibble of its own.
 fn spread(bits: vec4u) -> vec4u {
-    return (bits & vec4u(1u)) | ((bits & vec4u(2u)) << vec4u(3u)) | ((bits & vec4u(4u)) << vec4u(6u)) | ((bits & vec4u(8u)) << vec4u(9u));
+    return (bits & vec4u(1u))
+        | ((bits & vec4u(2u)) << vec4u(3u))
+        | ((bits & vec4u(4u)) << vec4u(6u))
+        | ((bits & vec4u(8u)) << vec4u(9u));
 }
 
 fn in_any_nibble(bits: vec4u) -> vec4u {
@@ -84,7 +87,12 @@ fn load_children(coarse: vec2i) -> Children {
         var exits = positive_bits(widen(own.outlets));
         for (var side = 0u; side < 4u; side++) {
             let coupling = coupling_toward(cell, side);
-            let by_slot = vec4u(positive_bits(coupling[0]), positive_bits(coupling[1]), positive_bits(coupling[2]), positive_bits(coupling[3]));
+            let by_slot = vec4u(
+                positive_bits(coupling[0]),
+                positive_bits(coupling[1]),
+                positive_bits(coupling[2]),
+                positive_bits(coupling[3]),
+            );
             exits |= select(0u, by_slot.x | by_slot.y | by_slot.z | by_slot.w, leaves_family(cell, side));
             let next = cell + step_toward(side);
             let is_sibling = is_within(next, level.size) && all(next >> vec2u(1u) == coarse);
@@ -120,7 +128,10 @@ fn find_parents(coarse: vec2i) -> vec4u {
         }
         unseen &= ~bits;
         let members = membership(bits);
-        let cells = members[0] * children.cells[0] + members[1] * children.cells[1] + members[2] * children.cells[2] + members[3] * children.cells[3];
+        let cells = members[0] * children.cells[0]
+            + members[1] * children.cells[1]
+            + members[2] * children.cells[2]
+            + members[3] * children.cells[3];
         // A piece with no way out is a whole pocket, which coarser levels cannot help.
         let size = select(0.0, dot(cells, vec4f(1.0)), (bits & children.exits) != 0u);
         let stays = sizes >= vec4f(size);

@@ -8,7 +8,12 @@ fn unpack_column(halves: vec2u) -> vec4f {
 }
 
 fn unpack_coupling(packed: PackedCoupling) -> mat4x4f {
-    return mat4x4f(unpack_column(packed.low.xy), unpack_column(packed.low.zw), unpack_column(packed.high.xy), unpack_column(packed.high.zw));
+    return mat4x4f(
+        unpack_column(packed.low.xy),
+        unpack_column(packed.low.zw),
+        unpack_column(packed.high.xy),
+        unpack_column(packed.high.zw),
+    );
 }
 
 fn widen(slots: Slots) -> vec4f {
