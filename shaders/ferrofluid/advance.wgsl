@@ -11,7 +11,7 @@ struct StepParams {
     first_collider: u32,
     collider_count: u32,
     drain_count: u32,
-    // Neighbours push a particle to no more than this. It is MAX_SPEED, but for a while after a skip.
+    // Neighbours push a particle to at most this: MAX_SPEED, except for a while after a skip.
     pushing_speed: f32,
 }
 

@@ -1,6 +1,6 @@
 // Takes the liquid along with colliders that moved for longer, or faster, than the substeps follow.
 //
-// No time passes for the liquid, so it keeps its velocity. A container takes along all that is in it.
+// No time passes for the liquid, so it keeps its velocity. A container takes along all it holds.
 // A solid moves what is in its way, and also what lies up to LOOK_AHEAD times as far ahead, by less
 // and less: to push only what it touches would press a pool into one sheet, which would then burst.
 
@@ -42,7 +42,8 @@ fn push_from(collider: PackedCollider, start: vec3f, end: vec3f, look_ahead: f32
     let path = end - origin;
     if is_vessel(collider) {
         let back = way_back_in(collider, origin + look_ahead * path);
-        return Push(back / look_ahead, -look_ahead * dot(path, back) / max(length(back), 1e-9) - length(back));
+        let height = -look_ahead * dot(path, back) / max(length(back), 1e-9) - length(back);
+        return Push(back / look_ahead, height);
     }
     // A little under its present distance, so that sliding along a face is no meeting.
     let skin = 0.8 * min(collider.side * shape_distance(collider.end, origin), PARTICLE_RADIUS);
@@ -69,7 +70,8 @@ fn push_from(collider: PackedCollider, start: vec3f, end: vec3f, look_ahead: f32
 // The share of a push that is given. Between two surfaces that close in, it leaves each particle at
 // the same share of the way from one to the other.
 fn share_against(push: Push, other: Push) -> f32 {
-    let opposition = saturate(-dot(push.way, other.way) / max(length(push.way) * length(other.way), 1e-12));
+    let lengths = max(length(push.way) * length(other.way), 1e-12);
+    let opposition = saturate(-dot(push.way, other.way) / lengths);
     let heights = max(vec2f(other.height, push.height), vec2f(1e-6));
     return mix(1.0, heights.x / (heights.x + heights.y), opposition);
 }

@@ -19,7 +19,7 @@ fn is_vessel(collider: PackedCollider) -> bool {
     return collider.side < 0.0 && collider.end.is_plane == 0u;
 }
 
-// How far a particle must move to be in a container, which is concave and so may curve into its way.
+// How far a particle must move to be in a container, which is concave and may curve into its way.
 fn way_back_in(collider: PackedCollider, position: vec3f) -> vec3f {
     let shape = collider.end;
     if !is_vessel(collider) {
@@ -28,5 +28,6 @@ fn way_back_in(collider: PackedCollider, position: vec3f) -> vec3f {
     let own = rotate(shape.inverse_rotation, position - shape.center);
     let core = max(shape.half_size + min(shape.radius - PARTICLE_RADIUS, 0.0), vec3f(0.0));
     let beyond = own - clamp(own, -core, core);
-    return unrotate(shape.inverse_rotation, limited(beyond, max(shape.radius - PARTICLE_RADIUS, 0.0)) - beyond);
+    let allowed = limited(beyond, max(shape.radius - PARTICLE_RADIUS, 0.0));
+    return unrotate(shape.inverse_rotation, allowed - beyond);
 }

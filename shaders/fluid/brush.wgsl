@@ -25,8 +25,8 @@ const MOMENTS_PER_FEATHER: f32 = 3.0;
 const MAX_MOMENTS: f32 = 65536.0;
 // Within the soft edge, one stride changes the distance by at most this share of the feather.
 const STRIDE_FEATHERS: f32 = 1.0 / 8.0;
-// A stride is taken back if the cover ends lower than the last slope foretold: by more than rounding,
-// and by enough to add up to this many moments of full cover.
+// A stride is taken back if the cover ends lower than the last slope foretold: by more than
+// rounding, and by enough to add up to this many moments of full cover.
 const ROUNDING: f32 = 1.0 / 2048.0;
 const MAX_SURPRISE: f32 = 1.0 / 8.0;
 
@@ -63,7 +63,8 @@ fn exposure(brush: PackedBrush, point: vec2f, sharpest: f32) -> f32 {
     var now = 0.0;
     // The nearest moment that was found too different to stride to.
     var too_far = 0.0;
-    for (var samples_left = params.samples_per_visit; now < last && (gap < 0.5 || slope < 0.0); samples_left -= 1.0) {
+    var samples_left = params.samples_per_visit;
+    for (; now < last && (gap < 0.5 || slope < 0.0); samples_left -= 1.0) {
         var stride = max(abs(gap) - 0.5, STRIDE_FEATHERS) / max(abs(slope), 1e-9);
         // Between two moments at full cover, all have it.
         stride = select(stride, last, gap <= -0.5 && slope <= 0.0);
@@ -81,7 +82,8 @@ fn exposure(brush: PackedBrush, point: vec2f, sharpest: f32) -> f32 {
         } else {
             // Simpson's rule stands in for the moments that a stride skips.
             let ends = 0.5 * (cover(gap) + cover(next));
-            sum += select(ends, stride * mix(ends, cover(0.5 * (gap + next)), 2.0 / 3.0), stride > 1.0);
+            let middle = cover(0.5 * (gap + next));
+            sum += select(ends, stride * mix(ends, middle, 2.0 / 3.0), stride > 1.0);
             slope = (next - gap) / stride;
             gap = next;
             now += stride;

@@ -33,8 +33,8 @@ fn clearance(index: u32, position: vec3f) -> f32 {
     return max(shape_distance(obstacle.shape, position) - obstacle.path_length, by_path);
 }
 
-// Goes back through the step, as seen from the obstacle. Where it has too few samples to be sure, it
-// says yes: a wall that is too thick for one step lets nothing through.
+// Goes back through the step, as seen from the obstacle. Where it has too few samples to be sure,
+// it says yes: a wall that is too thick for one step lets nothing through.
 fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
     let angle = length(obstacle.turn);
     let axis = obstacle.turn / max(angle, 1e-20);
@@ -47,10 +47,12 @@ fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
     var is_swept = true;
     for (var sample = 0u; sample <= params.sweep_samples; sample++) {
         let turned = vec4f(axis * sin(0.5 * ago * angle), cos(0.5 * ago * angle));
-        let point = obstacle.pivot + rotate(turned, position - obstacle.pivot + ago * obstacle.travel);
+        let offset = position - obstacle.pivot + ago * obstacle.travel;
+        let point = obstacle.pivot + rotate(turned, offset);
         let gap = shape_distance(obstacle.shape, point) - growth;
         // Along a straight path the distance is convex, so it never falls faster than it does here.
-        let closing = select(-dot(shape_normal(obstacle.shape, point), obstacle.travel), pace, angle > 0.0);
+        let closing_straight = -dot(shape_normal(obstacle.shape, point), obstacle.travel);
+        let closing = select(closing_straight, pace, angle > 0.0);
         if !(gap > 0.0 && gap <= (1.0 - ago) * closing) {
             is_swept = gap <= 0.0;
             break;

@@ -27,7 +27,9 @@ fn bounded_distance(position: vec3f) -> f32 {
 }
 
 fn first_hit(ray: Ray, limit: f32, offset: f32) -> Hit {
-    let inside = span_in_box(from_pivot(surface.low) - ray.origin, from_pivot(surface.high) - ray.origin, ray.direction);
+    let to_low = from_pivot(surface.low) - ray.origin;
+    let to_high = from_pivot(surface.high) - ray.origin;
+    let inside = span_in_box(to_low, to_high, ray.direction);
     let end = min(inside.y, limit) - inside.x;
     let entrance = point_on(ray, inside.x);
     // The distance along the ray and to the surface, here and a step ago.

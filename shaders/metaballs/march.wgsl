@@ -79,7 +79,9 @@ fn march_cell(near: Neighborhood, direction: vec3f, length: f32, budget: ptr<fun
 fn first_hit(ray: Ray, limit: f32, offset: f32) -> Hit {
     var hit = Hit();
     var budget = Budget(i32(surface.step_budget), offset);
-    let inside = span_in_box(from_pivot(grid.low) - ray.origin, from_pivot(grid.high) - ray.origin, ray.direction);
+    let to_low = from_pivot(grid.low) - ray.origin;
+    let to_high = from_pivot(grid.high) - ray.origin;
+    let inside = span_in_box(to_low, to_high, ray.direction);
     let end = select(0.0, min(inside.y, limit) - inside.x, grid.level_count > 0u);
     // Distances are from where the ray enters the balls' bounds.
     let entrance = point_on(ray, inside.x);

@@ -67,7 +67,7 @@ struct Children {
     // The slots that hold any, and those that lead out of the family.
     used: u32,
     exits: u32,
-    // For each slot of its sibling along x, or along y, a nibble of its own slots that touch that one.
+    // For each slot of its sibling along x, or y, a nibble of its own slots that touch that one.
     x_joins: vec4u,
     y_joins: vec4u,
 }
@@ -82,7 +82,12 @@ fn load_children(coarse: vec2i) -> Children {
         let own = pieces[index_of(cell)];
         let cells = widen(own.cells);
         let column = bit_flags(1u << child);
-        children.cells += mat4x4f(column.x * cells, column.y * cells, column.z * cells, column.w * cells);
+        children.cells += mat4x4f(
+            column.x * cells,
+            column.y * cells,
+            column.z * cells,
+            column.w * cells,
+        );
         children.used |= positive_bits(cells) << (4u * child);
         var exits = positive_bits(widen(own.outlets));
         for (var side = 0u; side < 4u; side++) {
@@ -93,7 +98,8 @@ fn load_children(coarse: vec2i) -> Children {
                 positive_bits(coupling[2]),
                 positive_bits(coupling[3]),
             );
-            exits |= select(0u, by_slot.x | by_slot.y | by_slot.z | by_slot.w, leaves_family(cell, side));
+            let coupled = by_slot.x | by_slot.y | by_slot.z | by_slot.w;
+            exits |= select(0u, coupled, leaves_family(cell, side));
             let next = cell + step_toward(side);
             let is_sibling = is_within(next, level.size) && all(next >> vec2u(1u) == coarse);
             let joins = vec4u(column) * select(0u, dot(by_slot, vec4u(1u) << NIBBLES), is_sibling);
@@ -151,7 +157,10 @@ fn pack_columns(a: vec4f, b: vec4f) -> vec4u {
 }
 
 fn pack_coupling(coupling: mat4x4f) -> WideCoupling {
-    return WideCoupling(pack_columns(coupling[0], coupling[1]), pack_columns(coupling[2], coupling[3]));
+    return WideCoupling(
+        pack_columns(coupling[0], coupling[1]),
+        pack_columns(coupling[2], coupling[3]),
+    );
 }
 
 @compute @workgroup_size(TILE_BLOCKS, TILE_BLOCKS)
