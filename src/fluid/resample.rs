@@ -25,8 +25,8 @@ twin! {
     }
 }
 
-/// Past this many whose frames were dropped, as in a minimised game, a new one joins the last.
-const MAX_DROPPED: usize = 4;
+/// Past this many that have not run, as in a minimised game, transfers are joined.
+const MAX_PENDING: usize = 4;
 
 /// Where a grid's new contents come from.
 pub(super) struct Source {
@@ -99,18 +99,12 @@ impl Resampler {
     pub fn add(
         &mut self,
         context: &Context,
-        mut source: Source,
+        source: Source,
         destination: &Grid,
         settings: &FluidSettings,
     ) {
         if source.contents.is_some() {
             self.pending.clear();
-        }
-        let dropped = self.pending.iter().rev().take_while(|last| last.edit.recorded.was_dropped());
-        if dropped.count() >= MAX_DROPPED
-            && let Some(last) = self.pending.pop()
-        {
-            source = last.source.followed_by(&source);
         }
         self.pending.push(Transfer {
             edit: Edit::new(context),
@@ -163,6 +157,19 @@ impl Resampler {
                 self.editor.forget_resources();
             }
         }
+        self.join_surplus();
         any
+    }
+
+    /// Neighbours that the same frames carry run together or not at all, so one can stand for both.
+    fn join_surplus(&mut self) {
+        let run_together = |pair: &[Transfer]| pair[0].edit.recorded == pair[1].edit.recorded;
+        while self.pending.len() > MAX_PENDING
+            && let Some(index) = self.pending.windows(2).rposition(run_together)
+        {
+            let earlier = self.pending.remove(index);
+            let later = &mut self.pending[index];
+            later.source = earlier.source.followed_by(&later.source);
+        }
     }
 }

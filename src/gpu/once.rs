@@ -38,10 +38,4 @@ impl Once {
     pub fn is_done(&self) -> bool {
         self.carriers.iter().any(|carrier| carrier.outcome() == Outcome::Done)
     }
-
-    /// Whether it was recorded, and only in frames that will never run.
-    pub fn was_dropped(&self) -> bool {
-        !self.carriers.is_empty()
-            && self.carriers.iter().all(|carrier| carrier.outcome() == Outcome::Dropped)
-    }
 }

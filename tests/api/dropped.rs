@@ -23,6 +23,11 @@ fn overlap<T>(gpu: &Headless, effect: &mut T, calls: [Call<'_, T>; 2], keeps_fir
     gpu.submit(second).unwrap();
 }
 
+/// 0 on OpenGL, which keeps no such report.
+fn allocated_bytes(gpu: &Headless) -> u64 {
+    gpu.device().generate_allocator_report().map_or(0, |report| report.total_allocated_bytes)
+}
+
 fn blot(x: f32) -> [Brush; 1] {
     [Brush::new(Shape::sphere([x, 0.5, 0.0], 0.15)).with_emit(1.0)]
 }
@@ -164,8 +169,7 @@ fn a_minimised_game_piles_up_no_memory_and_loses_no_edit() {
             drop(encoder);
             _ = gpu.device().poll(wgpu::PollType::Poll);
         }
-        // OpenGL keeps no such report.
-        gpu.device().generate_allocator_report().map_or(0, |report| report.total_allocated_bytes)
+        allocated_bytes(&gpu)
     };
     let (early, late) = (drop_frames(0..20), drop_frames(20..120));
     assert!(late <= early + (64 << 10), "{early} bytes grew to {late}");
@@ -175,6 +179,45 @@ fn a_minimised_game_piles_up_no_memory_and_loses_no_edit() {
     }
     let census = gpu.read(|frame| liquid.read_census(frame, &[])).unwrap();
     assert_eq!([census.all.count, census.turned_away], [4096, 120 * 500 - 4096]);
+}
+
+#[test]
+fn moves_of_a_grid_do_not_pile_up_behind_other_calls_or_late_drops() {
+    // How many encoders the host holds back, and whether it submits the oldest in the end.
+    for (held, submits_oldest) in [(0, false), (1, false), (2, true)] {
+        let gpu = gpu();
+        let mut fluid = Fluid::new(gpu.context(), &FluidSettings::new([64, 64])).unwrap();
+        gpu.run(|frame| fluid.paint(frame, &blot(0.75), 1.0)).unwrap();
+        let mut encoders = std::collections::VecDeque::new();
+        let mut drop_frames = |numbers: std::ops::Range<u16>| {
+            for number in numbers {
+                let mut encoder = encoder(&gpu);
+                let mut frame = gpu.context().frame(&mut encoder);
+                // This call records the earlier moves again, before the next is asked for.
+                fluid.set_obstacles(&mut frame, &[]).unwrap();
+                let x = 0.5 + f32::from(number % 5) / 16.0;
+                fluid.scroll_to(&mut frame, [x, 0.5, 0.0]).unwrap();
+                fluid.resize(&mut frame, [64 + 16 * u32::from(number % 2); 2]).unwrap();
+                drop(frame);
+                encoders.push_back(encoder);
+                encoders.drain(..encoders.len().saturating_sub(held));
+                _ = gpu.device().poll(wgpu::PollType::Poll);
+            }
+            allocated_bytes(&gpu)
+        };
+        let (early, late) = (drop_frames(0..10), drop_frames(10..40));
+        assert!(late <= early + (64 << 10), "holding {held}: {early} bytes grew to {late}");
+        if submits_oldest {
+            gpu.submit(encoders.pop_front().unwrap()).unwrap();
+        }
+        drop(encoders);
+        // A move that was lost or done twice would carry the blot's rim past one of these.
+        let points = [0.55, 0.65, 0.85, 0.95].map(|x| [x, 0.5, 0.0]);
+        let probes = gpu.read(|frame| fluid.read_probes(frame, &points)).unwrap();
+        for (probe, expected) in probes.iter().zip([0.0, 1.0, 1.0, 0.0]) {
+            assert_near(probe.density, expected, 0.25);
+        }
+    }
 }
 
 #[test]
