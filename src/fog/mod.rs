@@ -141,7 +141,7 @@ impl Fog {
         Drawing::precompile(&self.context, view, &BLEND)?;
         let own = [&light::WALL_SHADOWS, &light::LIGHT, &march::MARCH, &march::UPSAMPLE]
             .map(|shader| Kernel::new(&self.context, shader));
-        let depth: Vec<Kernel> = SceneDepth::kernels(&self.context, view.target()).collect();
+        let depth: Vec<Kernel> = SceneDepth::kernels(&self.context).collect();
         self.context.compile(&(own, depth), Stage::Precompile);
         Ok(())
     }

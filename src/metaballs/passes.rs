@@ -70,7 +70,7 @@ impl ViewPasses {
                 Kernel::of(context, shade::variant(surface)),
                 Kernel::new(context, &RESOLVE),
             ]);
-            kernels.extend(SceneDepth::kernels(context, view.target()));
+            kernels.extend(SceneDepth::kernels(context));
         }
         kernels
     }

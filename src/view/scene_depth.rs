@@ -54,9 +54,9 @@ impl SceneDepth {
         Self { nearest, farthest, read: KernelSlot::default(), add_solid: KernelSlot::default() }
     }
 
-    /// All that a view of this target may need.
-    pub fn kernels(context: &Context, target: &crate::Target) -> impl Iterator<Item = Kernel> {
-        let has_samples = target.has_depth_samples() && context.reads_depth_samples();
+    /// All that a view may need. The scene's depth can have samples though the target has none.
+    pub fn kernels(context: &Context) -> impl Iterator<Item = Kernel> {
+        let has_samples = context.reads_depth_samples();
         let shaders =
             [&ONE_SAMPLE, &ADD_SOLID].into_iter().chain(has_samples.then_some(&MANY_SAMPLES));
         shaders.map(|shader| Kernel::new(context, shader))

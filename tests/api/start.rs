@@ -81,3 +81,20 @@ fn after_precompile_on_another_thread_no_call_builds_a_pipeline() -> Result<()> 
     assert_eq!(context.pipelines_built(), built);
     Ok(())
 }
+
+#[test]
+fn precompile_covers_a_scene_depth_with_more_samples_than_the_target() -> Result<()> {
+    let gpu = gpu();
+    let (context, mut canvas) = (gpu.context(), Canvas::new(&gpu, [8; 2]));
+    let fluid = Fluid::new(context, &FluidSettings::new([16, 16]))?;
+    let mut fog = Fog::new(context, &FogSettings::phone(0.2).with_up([0.0, 0.0, 1.0]))?;
+    fog.set_flow(fluid.texture(), fluid.area()).and(fog.precompile(&canvas.view))?;
+    let built = context.pipelines_built();
+    // OpenGL cannot read multisampled depth.
+    let samples = if gpu.adapter().get_info().backend == wgpu::Backend::Gl { 1 } else { 4 };
+    let depth = gpu.attachment([8; 2], DEPTH, samples)?;
+    let input = canvas.input(front_camera()).with_scene_depth(&depth);
+    canvas.prepare(&input, |frame, view| fog.prepare(frame, view));
+    assert_eq!(context.pipelines_built(), built);
+    Ok(())
+}
