@@ -36,6 +36,11 @@ mod major {
         layout
     }
 
+    /// This naga keeps its notes private.
+    pub(crate) fn notes(_: &naga::front::wgsl::ParseError) -> impl Iterator<Item = &str> {
+        std::iter::empty()
+    }
+
     pub(crate) fn mapped(device: &wgpu::Device, buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
         (!is_lost(device)).then(|| buffer.get_mapped_range(..))
     }
@@ -75,12 +80,16 @@ mod major {
 
 #[cfg(any(feature = "wgpu-31", not(feature = "wgpu-29")))]
 mod since_30 {
-    use super::wgpu;
+    use super::{naga, wgpu};
 
     pub(crate) fn vertex_slot(
         layout: wgpu::VertexBufferLayout<'_>,
     ) -> Option<wgpu::VertexBufferLayout<'_>> {
         Some(layout)
+    }
+
+    pub(crate) fn notes(error: &naga::front::wgsl::ParseError) -> impl Iterator<Item = &str> {
+        error.notes()
     }
 
     pub(crate) fn mapped(_: &wgpu::Device, buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {

@@ -9,7 +9,7 @@ mod size;
 
 use std::path::Path;
 
-use crate::gpu::compat::naga;
+use crate::gpu::compat::{self, naga};
 use crate::gpu::{KernelFamily, Shader, map_on_threads};
 use crate::{Context, Error, Result, text};
 
@@ -116,7 +116,7 @@ fn validate(source: &str) -> Result<naga::Module, Fault> {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     let start = |span: naga::Span| span.to_range().map(|range| range.start);
     let module = naga::front::wgsl::parse_str(source).map_err(|error| Fault {
-        message: error.message().into(),
+        message: joined(std::iter::once(error.message()).chain(compat::notes(&error))),
         offsets: error.labels().filter_map(|(span, _)| start(span)).collect(),
     })?;
     let outcome = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
@@ -125,6 +125,12 @@ fn validate(source: &str) -> Result<naga::Module, Fault> {
         let causes = std::iter::successors(Some(outermost), |cause| cause.source());
         let mut offsets: Vec<_> = error.spans().filter_map(|(span, _)| start(*span)).collect();
         offsets.reverse();
-        Fault { message: causes.map(ToString::to_string).collect::<Vec<_>>().join(": "), offsets }
+        Fault { message: joined(causes), offsets }
     })
+}
+
+/// Each part is cut short, since naga quotes what it found, and an unclosed comment has no end.
+fn joined(parts: impl Iterator<Item = impl ToString>) -> String {
+    const MAX_LETTERS: usize = 300;
+    parts.map(|part| format!("{:.MAX_LETTERS$}", part.to_string())).collect::<Vec<_>>().join(": ")
 }

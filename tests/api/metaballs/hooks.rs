@@ -106,6 +106,9 @@ fn a_mistake_names_the_users_line_and_the_old_material_keeps_drawing() {
         ),
         &["shape hook, line 3"],
     );
+    let unclosed = ShaderHook::new(&format!("\n/* oops\n{}", GLOW.repeat(500)));
+    let message = ball.set_material_hook(Some(&unclosed)).unwrap_err().to_string();
+    assert!(message.contains("line 2") && message.len() < 1000, "{message:.1000}");
     assert_eq!(glow(&gpu, &mut ball), before);
 }
 
@@ -200,7 +203,7 @@ fn a_generated_hook_of_any_length_works_or_is_refused_even_on_a_small_stack() {
     if cfg!(all(feature = "wgpu-29", not(feature = "wgpu-31"))) {
         assert_near(deep_union.unwrap(), 1, 0.0);
     } else {
-        assert_refused(deep_union, &["shape hook"]);
+        assert_refused(deep_union, &["shape hook", "recursion limit"]);
     }
 
     let doubling =
