@@ -85,6 +85,9 @@ impl ShaderHook {
                 format!("`{word}` cannot be used in a hook; pass data with `parameter`"),
             ));
         }
+        if let Some(offset) = names::unclosed_comment(&self.source) {
+            return Err(refusal(Some(offset), "this `/*` is never closed by a `*/`".into()));
+        }
         // Followed by anything, a hook that ends too early would be blamed for what follows.
         let alone = format!("{}\n{}", PRELUDE.join("\n"), self.source);
         let start = alone.len() - self.source.len();
@@ -129,7 +132,7 @@ fn validate(source: &str) -> Result<naga::Module, Fault> {
     })
 }
 
-/// Each part is cut short, since naga quotes what it found, and an unclosed comment has no end.
+/// Each part is cut short, since naga quotes what it found, however long that is.
 fn joined(parts: impl Iterator<Item = impl ToString>) -> String {
     const MAX_LETTERS: usize = 300;
     parts.map(|part| format!("{:.MAX_LETTERS$}", part.to_string())).collect::<Vec<_>>().join(": ")

@@ -35,6 +35,11 @@ pub(super) fn first_forbidden(source: &str) -> Option<(usize, &str)> {
     (0..tokens.len()).find(|&index| is_forbidden(index)).map(|index| tokens[index])
 }
 
+/// Where a comment that never ends begins. naga 29 accepts one, and it would swallow our kernel.
+pub(super) fn unclosed_comment(source: &str) -> Option<usize> {
+    tokens(source).pop().filter(|&(_, token)| token == "/*").map(|(offset, _)| offset)
+}
+
 /// Valid source, with `user_` before every name that it declares at the top level.
 pub(super) fn prefixed(source: &str) -> String {
     let tokens = tokens(source);
@@ -69,21 +74,24 @@ pub(super) fn prefixed(source: &str) -> String {
     renamed + &source[copied..]
 }
 
-/// Words, numbers and single marks with their offsets, without comments.
+/// Words, numbers and single marks with their offsets. Comments are left out, but for the `/*` of
+/// one that is never closed.
 pub(super) fn tokens(source: &str) -> Vec<(usize, &str)> {
     let is_word = |letter: char| {
         letter == '_' || letter.is_alphanumeric() || !(letter.is_ascii() || letter.is_whitespace())
     };
-    let (mut tokens, mut offset, mut open_comments) = (Vec::new(), 0, 0);
+    let (mut tokens, mut offset, mut open_comments) = (Vec::new(), 0, Vec::new());
     while let Some(first) = source[offset..].chars().next() {
         let rest = &source[offset..];
         let until = |is_end: &dyn Fn(char) -> bool| rest.find(is_end).unwrap_or(rest.len());
         let mut length = first.len_utf8();
         if rest.starts_with("/*") {
-            (open_comments, length) = (open_comments + 1, 2);
-        } else if open_comments > 0 {
+            open_comments.push(offset);
+            length = 2;
+        } else if !open_comments.is_empty() {
             if rest.starts_with("*/") {
-                (open_comments, length) = (open_comments - 1, 2);
+                open_comments.pop();
+                length = 2;
             }
         } else if rest.starts_with("//") {
             length = until(&|letter| letter == '\n');
@@ -95,5 +103,6 @@ pub(super) fn tokens(source: &str) -> Vec<(usize, &str)> {
         }
         offset += length;
     }
+    tokens.extend(open_comments.first().map(|&start| (start, "/*")));
     tokens
 }

@@ -86,6 +86,7 @@ fn a_mistake_names_the_users_line_and_the_old_material_keeps_drawing() {
         ("return own;", "return 1.0;", Some(5), ""),
         ("return own;\n}", "return own;", Some(6), ""),
         ("// Glows", "@group(0) @binding(0) var<uniform> tint: vec4f; //", Some(1), "parameter"),
+        ("return own;\n}", "return own;\n} /* an old /* note */", Some(6), "never closed"),
         ("fn material", "fn materail", None, "fn material(point: SurfacePoint"),
         ("base: Material)", "base: Material, more: f32)", None, "must declare"),
     ] {
@@ -107,8 +108,11 @@ fn a_mistake_names_the_users_line_and_the_old_material_keeps_drawing() {
         &["shape hook, line 3"],
     );
     let unclosed = ShaderHook::new(&format!("\n/* oops\n{}", GLOW.repeat(500)));
-    let message = ball.set_material_hook(Some(&unclosed)).unwrap_err().to_string();
-    assert!(message.contains("line 2") && message.len() < 1000, "{message:.1000}");
+    let long_name = ShaderHook::new(&format!("\nconst tint = {};", "x".repeat(5000)));
+    for hook in [unclosed, long_name] {
+        let message = ball.set_material_hook(Some(&hook)).unwrap_err().to_string();
+        assert!(message.contains("line 2") && message.len() < 1000, "{message:.1000}");
+    }
     assert_eq!(glow(&gpu, &mut ball), before);
 }
 
