@@ -3,15 +3,19 @@
 use std::f32::consts::TAU;
 
 use ferrofx::{
-    BubbleSettings, Bubbles, Camera, Mesh, Pose, Ray, Swipe, Target, View, ViewInput, wgpu,
+    Bubble, BubbleSettings, Bubbles, Camera, Mesh, Pose, Ray, Swipe, Target, View, ViewInput, wgpu,
 };
 use ferrofx_kit::plain;
 use glam::{Mat4, Vec3};
 
 use crate::timer::Timer;
-use crate::{Outcome, Row, require};
+use crate::{Baseline, Outcome, Row, require};
 
 const JOINTS: u16 = 64;
+/// Its place on the skin and its life in, and its life and the bubble out.
+const BUBBLE_BYTES: usize = 16 + 4 + 4 + size_of::<Bubble>();
+/// A position, a normal, four joints and their weights.
+const VERTEX_BYTES: usize = 12 + 12 + 8 + 16;
 
 pub fn place(timer: &Timer, count: u32) -> Outcome<Row> {
     let gpu = &timer.gpu;
@@ -44,7 +48,14 @@ pub fn place(timer: &Timer, count: u32) -> Outcome<Row> {
         .zip(&on_cpu)
         .filter(|(a, b)| Vec3::from(a.center).distance(b.center.into()) > 1e-4);
     require(differing.count() < 10, "the two paths differ")?;
-    Ok(Row { ours, baseline_ms: Some(baseline.cpu + baseline.gpu), bytes })
+    Ok(Row {
+        baseline: Some(Baseline::on_one_core("the CPU path with its upload", baseline, ours)),
+        bytes,
+        problem_bytes: BUBBLE_BYTES * on_gpu.len()
+            + VERTEX_BYTES * mesh.positions().len()
+            + size_of_val(mesh.triangles()),
+        ..Row::new(ours, "skinning, wiping and placing", "drawing, and the one-off scatter")
+    })
 }
 
 pub fn draw(timer: &Timer) -> Outcome<Row> {
@@ -93,14 +104,19 @@ pub fn draw(timer: &Timer) -> Outcome<Row> {
 
     let source =
         format!("const ASPECT_RATIO = {aspect_ratio:?};") + include_str!("bare_quads.wgsl");
-    let quads =
-        plain::Quads::new(gpu, &source, format, &gpu.read(|frame| bubbles.read_bubbles(frame))?);
+    let placed = gpu.read(|frame| bubbles.read_bubbles(frame))?;
+    let quads = plain::Quads::new(gpu, &source, format, &placed);
     let baseline = timer.time(|encoder| {
         quads.draw(&mut plain::begin_pass(encoder, &target));
         Ok(())
     })?;
     is_covered()?;
-    Ok(Row { ours, baseline_ms: Some(baseline.gpu), bytes: bubbles.gpu_bytes() })
+    Ok(Row {
+        baseline: Some(Baseline::on_gpu("bare blended quads", baseline, ours)),
+        bytes: bubbles.gpu_bytes(),
+        problem_bytes: size_of_val(&placed[..]) + size_of::<[u8; 4]>() * (width * height) as usize,
+        ..Row::new(ours, "drawing, with its pass", "skinning, wiping and placing")
+    })
 }
 
 /// A tube of 200 triangles a ring, four units long, each of whose vertices follows four joints.

@@ -8,7 +8,10 @@ use ferrofx_kit::reference::Random;
 use glam::Vec3;
 
 use crate::timer::{Timer, Timing};
-use crate::{Outcome, Row, require};
+use crate::{Baseline, Outcome, Row, require};
+
+/// A position and a normal.
+const VERTEX_BYTES: usize = 12 + 12;
 
 /// A fluted tower of about `side` squared vertices, whose lowest tenth is stone.
 fn tower(side: u32) -> ferrofx::Result<Mesh> {
@@ -34,14 +37,14 @@ fn masked() -> DeformSettings {
 }
 
 /// The median of three.
-fn on_one_core<T>(mut work: impl FnMut() -> ferrofx::Result<T>) -> Outcome<f64> {
+fn on_one_core<T>(mut work: impl FnMut() -> ferrofx::Result<T>) -> Outcome<Timing> {
     let mut time = |_| {
         let start = Instant::now();
         work().map(|_| 1e3 * start.elapsed().as_secs_f64())
     };
     let mut times = (0..3).map(&mut time).collect::<Result<Vec<f64>, _>>()?;
     times.sort_by(f64::total_cmp);
-    Ok(times[1])
+    Ok(Timing::on_cpu(times[1]))
 }
 
 pub fn bend(timer: &Timer, side: u32) -> Outcome<Row> {
@@ -67,19 +70,24 @@ pub fn bend(timer: &Timer, side: u32) -> Outcome<Row> {
         "the two paths differ",
     )?;
     require(on_gpu.iter().any(|vertex| vertex.volume_ratio > 1.2), "little was bent")?;
+    let baking = on_one_core(|| rig.bake(&emitters))?;
     Ok(Row {
-        ours,
-        baseline_ms: Some(on_one_core(|| rig.bake(&emitters))?),
+        baseline: Some(Baseline::on_one_core("baking a mesh, with no upload", baking, ours)),
         bytes: deform.gpu_bytes(),
+        problem_bytes: 2 * VERTEX_BYTES * on_gpu.len(),
+        ..Row::new(ours, "the lattice and the vertices", "drawing, and making the rig (bind-*)")
     })
 }
 
 /// It takes no GPU time.
 pub fn bind(timer: &Timer, triangles: u32) -> Outcome<Row> {
     let mesh = tower((timer.size(triangles, triangles / 10) / 2).isqrt() + 1)?;
-    Ok(Row {
-        ours: Timing::on_cpu(on_one_core(|| DeformRig::new(&mesh, &masked()))?),
-        baseline_ms: None,
-        bytes: 0,
-    })
+    let mut rig = None;
+    let ours = on_one_core(|| DeformRig::new(&mesh, &masked()).map(|made| rig.replace(made)))?;
+    let at_the_foot = Emitter::new([0.4, 0.1, 0.0], 0.4, 0.05);
+    let bent = rig.ok_or("no rig was made")?.bake(&[at_the_foot])?.vertices;
+    let moved = || bent.iter().zip(mesh.positions()).filter(|(bent, rest)| bent.position != **rest);
+    require(moved().count() > 0, "nothing bends")?;
+    require(moved().all(|(_, rest)| rest[1] > 0.05), "the stone bends")?;
+    Ok(Row::new(ours, "making a rig, on 1 core", "its upload"))
 }

@@ -2,15 +2,18 @@
 
 use ferrofx::{
     Camera, Collider, Ferrofluid, FerrofluidSettings, Magnet, Material, MetaballSettings,
-    Metaballs, Shape, Target, View, ViewInput, wgpu,
+    Metaballs, Shape, ViewInput,
 };
-use ferrofx_kit::plain;
+use ferrofx_kit::reference::metaballs::project;
 use glam::{Quat, Vec3};
 
+use crate::host::{self, COVERED_PIXEL_BYTES, Host};
 use crate::timer::Timer;
 use crate::{Outcome, Row, require};
 
 const DEPTH: f32 = 9.0;
+/// A position and a velocity, in and out.
+const PARTICLE_BYTES: usize = 2 * (12 + 12);
 
 fn bristling(
     timer: &Timer,
@@ -62,10 +65,14 @@ pub fn substep(timer: &Timer, count: u32) -> Outcome<Row> {
     let (mut liquid, _) = bristling(timer, &settings, count)?;
     let ours = timer.time_frame(|frame| liquid.step(frame, settings.time_step))?;
     check(timer, &mut liquid, count)?;
-    Ok(Row { ours, baseline_ms: None, bytes: liquid.gpu_bytes() })
+    Ok(Row {
+        bytes: liquid.gpu_bytes(),
+        problem_bytes: PARTICLE_BYTES * count as usize,
+        ..Row::new(ours, "one substep", "a 60 Hz frame's other three, and the picture")
+    })
 }
 
-/// A 60 Hz frame's substeps, and the picture.
+/// A 60 Hz frame's substeps, and the picture, drawn.
 pub fn frame(
     timer: &Timer,
     count: u32,
@@ -76,21 +83,31 @@ pub fn frame(
         (&timer.gpu, timer.size(count, 500), timer.size([1920, 1080], [96, 54]));
     let (mut liquid, side) = bristling(timer, &settings, count)?;
     let mut surface = Metaballs::new(gpu.context(), &look.with_material(Material::ferrofluid()))?;
-    let format = wgpu::TextureFormat::Rgba16Float;
-    let screen = gpu.attachment(size, format, 1)?.create_view(&Default::default());
-    let mut view = View::new(gpu.context(), Target::new(format))?;
-    let input =
-        ViewInput::new(Camera::look_at([0.0, side, 1.4 * side], [0.0; 3], 0.7, 16.0 / 9.0), size);
-    let ours = timer.time(|encoder| {
-        let mut frame = gpu.context().frame(encoder);
-        view.update(&mut frame, &input)?;
-        liquid.step(&mut frame, 1.0 / 60.0)?;
-        surface.set_ball_buffer(&mut frame, &liquid.balls())?;
-        surface.prepare(&mut frame, &view)?;
-        drop(frame);
-        surface.draw(&mut plain::begin_pass(encoder, &screen), &view);
-        Ok(())
-    })?;
+    let camera = Camera::look_at([0.0, side, 1.4 * side], [0.0; 3], 0.7, 16.0 / 9.0);
+    let mut host = Host::new(gpu, ViewInput::new(camera, size))?;
+    let prepare = |surface: &mut Metaballs, frame: &mut ferrofx::Frame<'_>, view: &_| {
+        liquid.step(frame, 1.0 / 60.0)?;
+        surface.set_ball_buffer(frame, &liquid.balls())?;
+        surface.prepare(frame, view)
+    };
+    let ours = host.time_added(timer, &mut surface, prepare, Metaballs::draw)?;
     check(timer, &mut liquid, count)?;
-    Ok(Row { ours, baseline_ms: None, bytes: liquid.gpu_bytes() + surface.gpu_bytes() })
+
+    let picture = host.picture(gpu)?;
+    let particles = gpu.read(|frame| liquid.read_particles(frame))?;
+    let pixels = particles.iter().filter_map(|it| project(&camera, size, it.position.into()));
+    let drawn = pixels.filter(|&pixel| host::is_covered(&picture[pixel])).count();
+    // A few may be out of view, or in a tip that is thinner than a pixel.
+    require(drawn > particles.len() * 9 / 10, format_args!("only {drawn} particles are drawn"))?;
+    let covered = host::count_covered(&picture);
+    require(covered < picture.len() * 9 / 10, "the pool has no outline")?;
+    Ok(Row {
+        bytes: liquid.gpu_bytes() + surface.gpu_bytes(),
+        problem_bytes: PARTICLE_BYTES * particles.len() + COVERED_PIXEL_BYTES * covered,
+        ..Row::new(
+            ours,
+            "a 60 Hz frame's substeps, and its picture, drawn",
+            "the host's own passes",
+        )
+    })
 }

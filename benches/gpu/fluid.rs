@@ -5,20 +5,27 @@ use std::f32::consts::{PI, TAU};
 use ferrofx::internals::IsolatedSolver;
 use ferrofx::{
     Brush, Camera, Fluid, FluidSettings, Fog, FogSettings, Lighting, Obstacle, PointLight, Shape,
-    Target, View, ViewInput, wgpu,
+    ViewInput,
 };
 use ferrofx_kit::reference::half_texels;
 use ferrofx_kit::reference::pressure::Problem;
 use ferrofx_kit::untiled::Untiled;
 use glam::{Vec2, Vec3};
 
+use crate::host::{COLOR_BYTES, DEPTH_BYTES, Host};
 use crate::timer::Timer;
-use crate::{Outcome, Row, require};
+use crate::{Baseline, Outcome, Row, require};
 
 const STEP: f32 = 1.0 / 60.0;
 const TOLERANCE: f64 = 1e-3;
+/// A stencil and an inflow in, and a pressure out.
+const PRESSURE_CELL_BYTES: usize = 1 + 4 + 4;
+/// A velocity of two floats, and density and dye in four half floats.
+const FLUID_CELL_BYTES: usize = 8 + 8;
+/// A texel of [`Fluid::texture`].
+const FLOW_TEXEL_BYTES: usize = 8;
 
-/// From a cold start to the tolerance, against over-relaxed untiled sweeps to the same.
+/// From zero pressure to the tolerance, against over-relaxed untiled sweeps to the same.
 pub fn project(timer: &Timer, plan: &str) -> Outcome<Row> {
     let (gpu, side) = (&timer.gpu, timer.size(1024, 64));
     let problem = Problem::new(plan, [side; 2], [false; 2], 0.0);
@@ -51,6 +58,14 @@ pub fn project(timer: &Timer, plan: &str) -> Outcome<Row> {
         solver.solve(frame, iterations);
         Ok(())
     })?;
+    let with_build = timer.time_frame(|frame| {
+        solver.forget_multigrid();
+        solver.solve(frame, iterations);
+        Ok(())
+    })?;
+    require(with_build.dispatches > ours.dispatches, "the multigrid is not built again")?;
+    let error = problem.error_left(&gpu.read(|frame| solver.read_pressure(frame))?, &exact);
+    require(error <= TOLERANCE, format_args!("the timed solve leaves {error}"))?;
 
     // The best factor depends on the slowest mode, so several around the box's own are tried.
     let mut best = (40 * side, 1.0);
@@ -73,7 +88,17 @@ pub fn project(timer: &Timer, plan: &str) -> Outcome<Row> {
         untiled.sweep(encoder, best.0);
         Ok(())
     })?;
-    Ok(Row { ours, baseline_ms: Some(baseline.gpu), bytes: 0 })
+    Ok(Row {
+        // Sweeps need nothing built, so the ratio counts our build.
+        baseline: Some(Baseline::on_gpu(
+            "over-relaxed sweeps, with our build",
+            baseline,
+            with_build,
+        )),
+        problem_bytes: PRESSURE_CELL_BYTES * side.pow(2) as usize,
+        build_ms: Some(with_build.gpu - ours.gpu),
+        ..Row::new(ours, "a solve from zero pressure", "building the multigrid for the walls")
+    })
 }
 
 /// Something that circles in the unit square: its place and velocity.
@@ -126,10 +151,14 @@ pub fn step(timer: &Timer, settings: FluidSettings) -> Outcome<Row> {
         share(|cell| cell[2] > 0.01) > 0.05 && share(|cell| cell[0].hypot(cell[1]) < 2.0) == 1.0,
         "the flow is empty or wild",
     )?;
-    Ok(Row { ours, baseline_ms: None, bytes: fluid.gpu_bytes() })
+    Ok(Row {
+        bytes: fluid.gpu_bytes(),
+        problem_bytes: 2 * FLUID_CELL_BYTES * cells.len(),
+        ..Row::new(ours, "obstacles, brushes, the multigrid's build and one step", "drawing")
+    })
 }
 
-/// A camera over a stirred bank that fills its view, under a sun and two lamps, with the composite.
+/// A camera over a stirred bank that fills its view, under a sun and two lamps, drawn.
 pub fn fog(timer: &Timer, size: [u32; 2], settings: FogSettings) -> Outcome<Row> {
     let (gpu, size) = (&timer.gpu, timer.size(size, [96, 54]));
     let mut fluid = Fluid::new(
@@ -142,19 +171,11 @@ pub fn fog(timer: &Timer, size: [u32; 2], settings: FogSettings) -> Outcome<Row>
     let mut fog = Fog::new(gpu.context(), &settings.with_up(Vec3::Z))?;
     fog.set_flow(fluid.texture(), fluid.area())?;
 
-    let format = wgpu::TextureFormat::Rgba16Float;
-    let (screen, depth) = (
-        gpu.attachment(size, format, 1)?,
-        gpu.attachment(size, wgpu::TextureFormat::Depth32Float, 1)?,
-    );
-    let target = screen.create_view(&Default::default());
-    let mut view = View::new(gpu.context(), Target::new(format))?;
     let eye = glam::camera::rh::view::look_at_mat4(
         Vec3::new(0.5, 0.05, 0.3),
         Vec3::new(0.5, 0.35, 0.0),
         Vec3::Z,
     );
-    // Reversed, so that the depth texture's zeros are the far plane.
     let projection =
         glam::camera::rh::proj::directx::perspective_infinite_reverse(0.7, 16.0 / 9.0, 0.01);
     let lamps = [0.3, 0.7].map(|x| PointLight::new([x, 0.4, 0.06], [0.01; 3]));
@@ -163,18 +184,22 @@ pub fn fog(timer: &Timer, size: [u32; 2], settings: FogSettings) -> Outcome<Row>
         .with_point_lights(lamps);
     let input =
         ViewInput::new(Camera::new(eye.to_cols_array_2d(), projection.to_cols_array_2d()), size)
-            .with_lighting(lighting)
-            .with_scene_depth(&depth);
-    let ours = timer.time(|encoder| {
-        let mut frame = gpu.context().frame(encoder);
-        view.update(&mut frame, &input)?;
-        fog.prepare(&mut frame, &view)?;
-        drop(frame);
-        fog.draw(&mut ferrofx_kit::plain::begin_pass(encoder, &target), &view);
-        Ok(())
-    })?;
-    let pixels = half_texels(&gpu.read(|frame| frame.read_texture(&screen))?);
+            .with_lighting(lighting);
+    let mut host = Host::reversed(gpu, input)?;
+    let ours = host.time_added(timer, &mut fog, Fog::prepare, Fog::draw)?;
+    let pixels = host.picture(gpu)?;
     let foggy = pixels.iter().filter(|pixel| pixel[3] > 0.1 && pixel[1] > 0.01).count();
     require(foggy > pixels.len() * 9 / 10, "the fog does not fill the view")?;
-    Ok(Row { ours, baseline_ms: None, bytes: fog.gpu_bytes() })
+    let flow_texels = (fluid.texture().width() * fluid.texture().height()) as usize;
+    Ok(Row {
+        bytes: fog.gpu_bytes(),
+        // Blending reads the host's colour too.
+        problem_bytes: FLOW_TEXEL_BYTES * flow_texels
+            + (DEPTH_BYTES + 2 * COLOR_BYTES) * pixels.len(),
+        ..Row::new(
+            ours,
+            "lighting, marching and drawing",
+            "the fluid's step, and the host's own passes",
+        )
+    })
 }

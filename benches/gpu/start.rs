@@ -21,7 +21,11 @@ fn time(first_frame: impl FnOnce(&Context, &mut Frame<'_>, &View) -> Result<u64>
     let bytes = first_frame(&context, &mut frame, &view)?;
     drop(frame);
     gpu.submit(encoder)?;
-    Ok(Row { ours: Timing::on_cpu(1e3 * start.elapsed().as_secs_f64()), baseline_ms: None, bytes })
+    let ours = Timing::on_cpu(1e3 * start.elapsed().as_secs_f64());
+    Ok(Row {
+        bytes,
+        ..Row::new(ours, "the wait for a first frame, once", "opening the device, and drawing")
+    })
 }
 
 fn triangle() -> Result<Mesh> {

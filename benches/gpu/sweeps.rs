@@ -4,9 +4,11 @@ use ferrofx_kit::reference::pressure::Problem;
 use ferrofx_kit::untiled::Untiled;
 
 use crate::timer::Timer;
-use crate::{Outcome, Row, require};
+use crate::{Baseline, Outcome, Row, require};
 
 const SWEEPS: u32 = 48;
+/// A stencil, an inflow and a pressure in, and a pressure out.
+const CELL_BYTES: usize = 1 + 4 + 4 + 4;
 
 pub fn measure(timer: &Timer, side: u32) -> Outcome<Row> {
     let gpu = &timer.gpu;
@@ -34,5 +36,9 @@ pub fn measure(timer: &Timer, side: u32) -> Outcome<Row> {
         untiled.sweep(encoder, SWEEPS);
         Ok(())
     })?;
-    Ok(Row { ours, baseline_ms: Some(baseline.gpu), bytes: 0 })
+    Ok(Row {
+        baseline: Some(Baseline::on_gpu("a dispatch for each colour", baseline, ours)),
+        problem_bytes: CELL_BYTES * side.pow(2) as usize,
+        ..Row::new(ours, "the sweeps", "the rest of a solve")
+    })
 }

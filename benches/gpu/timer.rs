@@ -21,20 +21,15 @@ pub struct Timing {
     pub gpu: f64,
     /// To record and submit.
     pub cpu: f64,
+    /// The library's compute kernels alone, from one run.
+    pub kernels: f64,
     pub dispatches: u32,
     pub bound_bytes: u64,
 }
 
 impl Timing {
     pub fn on_cpu(cpu: f64) -> Self {
-        Self { gpu: 0.0, cpu, dispatches: 0, bound_bytes: 0 }
-    }
-
-    /// What an H200 needs for the dispatches and the bytes alone.
-    pub fn floor(&self) -> f64 {
-        const DISPATCH_MS: f64 = 0.0019;
-        const BYTES_PER_MS: f64 = 4.1e9;
-        DISPATCH_MS * f64::from(self.dispatches) + self.bound_bytes as f64 / BYTES_PER_MS
+        Self { gpu: 0.0, cpu, kernels: 0.0, dispatches: 0, bound_bytes: 0 }
     }
 }
 
@@ -81,7 +76,25 @@ impl Timer {
 
     pub fn time(
         &self,
+        record: impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
+    ) -> Outcome<Timing> {
+        self.time_less(record, || Ok(Timing::on_cpu(0.0)))
+    }
+
+    /// How much longer `with` takes than `without`. They take turns, so that both see the same
+    /// clock and share one warm-up, and `with` runs last.
+    pub fn time_added(
+        &self,
+        with: impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
+        mut without: impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
+    ) -> Outcome<Timing> {
+        self.time_less(with, || self.run(&mut without))
+    }
+
+    fn time_less(
+        &self,
         mut record: impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
+        mut overhead: impl FnMut() -> Outcome<Timing>,
     ) -> Outcome<Timing> {
         // The first run may compile pipelines.
         self.run(&mut record)?;
@@ -92,19 +105,24 @@ impl Timer {
         while start.elapsed() < WARM_UP {
             self.run(&mut record)?;
         }
-        let runs = (0..RUNS).map(|_| self.run(&mut record)).collect::<Outcome<Vec<_>>>()?;
+        let difference = |_| {
+            let (less, run) = (overhead()?, self.run(&mut record)?);
+            Ok(Timing { gpu: run.gpu - less.gpu, cpu: run.cpu - less.cpu, ..run })
+        };
+        let runs = (0..RUNS).map(difference).collect::<Outcome<Vec<_>>>()?;
         let median = |field: fn(&Timing) -> f64| {
             let mut times: Vec<f64> = runs.iter().map(field).collect();
             times.sort_by(f64::total_cmp);
             times[RUNS / 2]
         };
-        let (dispatches, bound_bytes) = self.count_kernels(&mut record)?;
+        let kernels = self.time_kernels(&mut record)?;
         self.last_timed.set(Some(Instant::now()));
         Ok(Timing {
             gpu: median(|run| run.gpu),
             cpu: median(|run| run.cpu),
-            dispatches,
-            bound_bytes,
+            kernels: kernels.iter().map(|kernel| f64::from(kernel.milliseconds)).sum(),
+            dispatches: kernels.iter().map(|kernel| kernel.dispatches).sum(),
+            bound_bytes: kernels.iter().map(|kernel| kernel.bound_bytes).sum(),
         })
     }
 
@@ -120,10 +138,10 @@ impl Timer {
     }
 
     /// One more run, in which each dispatch is a pass of its own, which adds a few microseconds.
-    fn count_kernels(
+    fn time_kernels(
         &self,
         record: &mut impl FnMut(&mut wgpu::CommandEncoder) -> ferrofx::Result<()>,
-    ) -> Outcome<(u32, u64)> {
+    ) -> Outcome<Vec<ferrofx::Timing>> {
         self.gpu.context().set_timing(true)?;
         self.run(record)?;
         let timings = self.gpu.read(|frame| frame.read_timings())?;
@@ -133,8 +151,7 @@ impl Timer {
             println!("  {name:<30} {:>6.0} us in {dispatches}", 1e3 * milliseconds);
         }
         self.gpu.context().set_timing(false)?;
-        let dispatches = timings.iter().map(|timing| timing.dispatches).sum();
-        Ok((dispatches, timings.iter().map(|timing| timing.bound_bytes).sum()))
+        Ok(timings)
     }
 
     fn milliseconds(&self, [start, end]: [u64; 2]) -> f64 {

@@ -34,7 +34,12 @@ impl IsolatedSolver {
         sweeps.run(frame, *layout, count, [stencils, inflow, solution, proposal]);
     }
 
-    /// Solves from a cold start.
+    /// Makes the next solve build the multigrid again, as when a wall has moved.
+    pub fn forget_multigrid(&mut self) {
+        self.0.stencils_changed(self.0.layout.periodic);
+    }
+
+    /// Solves from zero pressure. The first solve also builds the multigrid.
     pub fn solve(&mut self, frame: &mut Frame<'_>, iterations: u32) {
         frame.clear(&self.0.solution);
         frame.copy(&self.0.inflow, &self.0.residual);

@@ -17,9 +17,15 @@ pub fn spray(count: usize) -> Vec<Ball> {
     (0..count).map(|_| ball()).collect()
 }
 
+/// How far apart the balls of a [`blob`] are.
+pub fn blob_spacing(count: usize) -> f32 {
+    const VOLUME: f32 = 7.26;
+    (VOLUME / count as f32).cbrt()
+}
+
 /// About `count` balls packed as a liquid, in a bumpy sphere of radius 1.2.
 pub fn blob(count: usize) -> Vec<Ball> {
-    let (mut random, spacing) = (Random(2), (7.26 / count as f32).cbrt());
+    let (mut random, spacing) = (Random(2), blob_spacing(count));
     let side = (2.8 / spacing) as usize + 2;
     let center = |index: usize| {
         let place = [index % side, index / side % side, index / side / side];
@@ -30,10 +36,22 @@ pub fn blob(count: usize) -> Vec<Ball> {
     (0..side.pow(3)).map(center).filter(is_inside).map(ball).collect()
 }
 
+fn clip_from_world(camera: &Camera) -> DMat4 {
+    let wide = |matrix| Mat4::from_cols_array_2d(matrix).as_dmat4();
+    wide(&camera.projection) * wide(&camera.view)
+}
+
+/// The pixel that shows a point, if any does.
+pub fn project(camera: &Camera, [width, height]: [u32; 2], point: Vec3) -> Option<usize> {
+    let clip = clip_from_world(camera) * point.as_dvec3().extend(1.0);
+    let x = (0.5 + 0.5 * clip.x / clip.w) * f64::from(width);
+    let y = (0.5 - 0.5 * clip.y / clip.w) * f64::from(height);
+    (clip.x.abs().max(clip.y.abs()) < clip.w).then(|| x as usize + y as usize * width as usize)
+}
+
 /// The point of a pixel's centre at a depth.
 pub fn unproject(camera: &Camera, size: [u32; 2], pixel: usize, depth: f32) -> DVec3 {
-    let wide = |matrix| Mat4::from_cols_array_2d(matrix).as_dmat4();
-    let world_from_clip: DMat4 = (wide(&camera.projection) * wide(&camera.view)).inverse();
+    let world_from_clip = clip_from_world(camera).inverse();
     let [x, y] = [pixel % size[0] as usize, pixel / size[0] as usize].map(|at| at as f64 + 0.5);
     world_from_clip.project_point3(DVec3::new(
         2.0 * x / f64::from(size[0]) - 1.0,
@@ -88,13 +106,7 @@ pub fn check_ray(balls: &[Ball], start: DVec3, end: DVec3, hit: bool) -> Result<
             Err(format!("it hit at once, at level {level}"))
         };
     }
-    let is_near = |ball: &&Ball| {
-        let offset = Vec3::from(ball.center).as_dvec3() - start;
-        offset.reject_from_normalized(direction).length()
-            < 1.01 * f64::from(ball.radius + ball.blend)
-    };
-    // The rest add exactly nothing along this ray.
-    let balls = &balls.iter().filter(is_near).copied().collect::<Vec<_>>();
+    let balls = &near_ray(balls, start, direction, 0.0);
     let mut along = 0.0;
     while along < length {
         let here = sample(balls, start + along * direction);
@@ -108,4 +120,48 @@ pub fn check_ray(balls: &[Ball], start: DVec3, end: DVec3, hit: bool) -> Result<
         return Err(format!("it ended at level {level}"));
     }
     Ok(())
+}
+
+/// As [`check_ray`], for an approximate surface: the ray must end within `slack` of the exact one,
+/// if it `hit`, and be no deeper than that inside before.
+pub fn check_rough_ray(
+    balls: &[Ball],
+    start: DVec3,
+    end: DVec3,
+    hit: bool,
+    slack: f64,
+) -> Result<(), String> {
+    let (direction, length) = (end - start).normalize_and_length();
+    let balls = &near_ray(balls, start, direction, slack);
+    // The surface passes between two points that are on different sides of it.
+    let is_near_surface = |point: DVec3| {
+        let here = sample(balls, point);
+        let ways = [here.normal, DVec3::X, DVec3::Y, DVec3::Z];
+        let mut around =
+            ways.into_iter().flat_map(|way| [point + slack * way, point - slack * way]);
+        around.any(|other| (sample(balls, other).level > 1.0) != (here.level > 1.0))
+    };
+    let mut along = 0.0;
+    while along < length {
+        let point = start + along * direction;
+        let here = sample(balls, point);
+        if here.level > 1.0 && !is_near_surface(point) {
+            return Err(format!("it was more than {slack} inside at {along} of {length}"));
+        }
+        along += here.stride.max(0.25 * slack);
+    }
+    if hit && !is_near_surface(end) {
+        return Err(format!("it ended more than {slack} from the surface"));
+    }
+    Ok(())
+}
+
+/// The balls that add anything to the field within `margin` of a ray.
+fn near_ray(balls: &[Ball], start: DVec3, direction: DVec3, margin: f64) -> Vec<Ball> {
+    let is_near = |ball: &&Ball| {
+        let offset = Vec3::from(ball.center).as_dvec3() - start;
+        offset.reject_from_normalized(direction).length()
+            < 1.01 * f64::from(ball.radius + ball.blend) + margin
+    };
+    balls.iter().filter(is_near).copied().collect()
 }

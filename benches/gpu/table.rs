@@ -1,0 +1,84 @@
+//! Every row, with its targets.
+
+use ferrofx::{FerrofluidSettings, FluidSettings, FogSettings, MetaballSettings};
+
+use crate::target::Target::{self, CpuMs, Megabytes, Ms, SpeedUp};
+use crate::timer::Timer;
+use crate::{Outcome, Row, bodies, bubbles, deform, ferrofluid, fluid, metaballs, start, sweeps};
+
+type Measure = fn(&Timer) -> Outcome<Row>;
+
+pub struct Entry {
+    pub name: &'static str,
+    pub targets: &'static [Target],
+    /// A headline row gets an estimate for a mid-range card.
+    pub is_headline: bool,
+    pub measure: Measure,
+}
+
+const fn row(name: &'static str, targets: &'static [Target], measure: Measure) -> Entry {
+    Entry { name, targets, is_headline: false, measure }
+}
+
+const fn headline(name: &'static str, targets: &'static [Target], measure: Measure) -> Entry {
+    Entry { is_headline: true, ..row(name, targets, measure) }
+}
+
+pub const TABLE: &[Entry] = &[
+    row("sweeps-1024", &[SpeedUp(3.0)], |timer| sweeps::measure(timer, timer.size(1024, 64))),
+    row("sweeps-4096", &[SpeedUp(8.0)], |timer| sweeps::measure(timer, timer.size(4096, 128))),
+    row("project-empty-1024", &[Ms(0.4)], |timer| fluid::project(timer, "empty")),
+    row("project-rooms-1024", &[Ms(0.7)], |timer| fluid::project(timer, "rooms U")),
+    headline("fluid-1024", &[Ms(0.6)], |timer| {
+        fluid::step(timer, FluidSettings::new([timer.size(1024, 96); 2]))
+    }),
+    row("fluid-810", &[], |timer| fluid::step(timer, FluidSettings::new([timer.size(810, 80); 2]))),
+    row("fluid-256", &[Ms(0.25), CpuMs(0.3)], |timer| {
+        fluid::step(timer, FluidSettings::new([timer.size(256, 64); 2]))
+    }),
+    row("fluid-phone", &[], |timer| {
+        fluid::step(timer, FluidSettings::phone([timer.size(128, 64); 2]))
+    }),
+    headline("fog", &[Ms(1.0)], |timer| fluid::fog(timer, [1920, 1080], FogSettings::new(0.1))),
+    row("fog-10x", &[], |timer| fluid::fog(timer, [6072, 3415], FogSettings::new(0.1))),
+    row("fog-phone", &[], |timer| fluid::fog(timer, [1920, 1080], FogSettings::phone(0.1))),
+    row("spray-10k", &[Ms(0.6)], metaballs::small_spray),
+    row("spray-100k", &[Ms(1.2)], metaballs::large_spray),
+    row("blob-64", &[Ms(0.3)], |timer| metaballs::blob(timer, 64)),
+    headline("blob-4k", &[Ms(0.4)], |timer| metaballs::blob(timer, timer.size(4096, 300))),
+    headline("blob-100k", &[Ms(0.7)], |timer| metaballs::blob(timer, timer.size(100_000, 500))),
+    headline("blob-1m", &[Ms(2.2)], |timer| metaballs::blob(timer, timer.size(1_000_000, 5000))),
+    headline("blob-100k-glass", &[Ms(1.4)], metaballs::glass),
+    row("blob-phone", &[Ms(0.2)], metaballs::phone),
+    row("blob-small", &[Ms(0.2)], bodies::small),
+    row("blob-hidden", &[Ms(0.15)], bodies::hidden),
+    headline("blobs-20", &[Ms(1.5), Megabytes(200.0)], bodies::twenty),
+    row("ferrofluid-4k", &[], |timer| ferrofluid::substep(timer, 4096)),
+    row("ferrofluid-100k", &[Ms(1.0)], |timer| ferrofluid::substep(timer, 100_000)),
+    row("ferrofluid-1m", &[], |timer| ferrofluid::substep(timer, 1_000_000)),
+    headline("ferrofluid-frame-100k", &[Ms(2.8)], |timer| {
+        ferrofluid::frame(timer, 100_000, FerrofluidSettings::new(1.0), Default::default())
+    }),
+    headline("ferrofluid-frame-4k", &[Ms(1.2)], |timer| {
+        ferrofluid::frame(timer, 4096, FerrofluidSettings::new(1.0), Default::default())
+    }),
+    row("ferrofluid-phone", &[Ms(0.8)], |timer| {
+        ferrofluid::frame(timer, 4096, FerrofluidSettings::phone(1.0), MetaballSettings::phone())
+    }),
+    row("bubbles-100k", &[], |timer| bubbles::place(timer, 100_000)),
+    headline("bubbles-1m", &[Ms(0.1), SpeedUp(100.0)], |timer| bubbles::place(timer, 1_000_000)),
+    row("bubbles-draw-1m", &[Ms(7.8)], bubbles::draw),
+    row("deform-100k", &[], |timer| deform::bend(timer, 316)),
+    headline("deform-1m", &[Ms(0.3), SpeedUp(100.0)], |timer| deform::bend(timer, 1000)),
+    row("bind-10k", &[], |timer| deform::bind(timer, 10_000)),
+    row("bind-100k", &[], |timer| deform::bind(timer, 100_000)),
+    row("bind-1m", &[], |timer| deform::bind(timer, 1_000_000)),
+    row("start-metaballs", &[], |_| start::metaballs()),
+    row("start-ferrofluid", &[], |_| start::ferrofluid()),
+    row("start-fluid", &[], |_| start::fluid()),
+    row("start-stirred", &[], |_| start::stirred_fluid()),
+    row("start-fog", &[], |_| start::fog()),
+    row("start-bubbles", &[], |_| start::bubbles()),
+    row("start-deform", &[], |_| start::deform()),
+    row("start-everything", &[], |_| start::everything()),
+];
