@@ -53,7 +53,9 @@ pub use effects::fluid::{
 };
 pub use effects::fog::{Fog, FogSettings};
 pub use effects::grain::Grain;
-pub use effects::metaballs::{Material, MetaballSettings, Metaballs, SurfaceHit, SurfaceTextures};
+pub use effects::metaballs::{
+    Body, Material, MetaballSettings, Metaballs, SurfaceHit, SurfaceTextures,
+};
 pub use error::{Error, Result};
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
 pub use gpu::Headless;

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use ferrofx::{Ball, Lighting, Material, MetaballSettings, Metaballs, Sky, ViewInput};
+use ferrofx::{Ball, Body, Lighting, Material, MetaballSettings, Metaballs, Sky, ViewInput};
 use ferrofx_kit::reference::metaballs as field;
 use glam::{Mat4, Vec2, Vec3};
 
@@ -18,8 +18,13 @@ const NEAR_WALL: f32 = 0.1;
 /// A blob is solid at least this far from its middle, however few balls it has.
 const CORE_RADIUS: f32 = 0.8;
 
-fn settings(material: Material) -> MetaballSettings {
-    MetaballSettings::default().with_material(material)
+/// How copies of a blob are given to the library.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grouping {
+    /// As the bodies of one effect.
+    Bodies,
+    /// As an effect for each.
+    Effects,
 }
 
 pub fn small(timer: &Timer) -> Outcome<Row> {
@@ -43,7 +48,7 @@ pub fn hidden(timer: &Timer) -> Outcome<Row> {
     Ok(scene.row(ours, DEPTH_BYTES * host::count_covered(&unhidden)))
 }
 
-pub fn twenty(timer: &Timer) -> Outcome<Row> {
+pub fn twenty(timer: &Timer, grouping: Grouping) -> Outcome<Row> {
     const COUNT: u8 = 20;
     let hue = |index: u8| Vec2::from_angle(TAU * f32::from(index) / f32::from(COUNT));
     let body = |index: u8| {
@@ -53,7 +58,7 @@ pub fn twenty(timer: &Timer) -> Outcome<Row> {
         (place, Material::default().with_color(color))
     };
     let bodies: Vec<_> = (0..COUNT).map(body).collect();
-    let mut scene = Scene::new(timer, FAR_EYE, field::blob(200), &bodies)?;
+    let mut scene = Scene::new(timer, FAR_EYE, field::blob(200), &bodies, grouping)?;
     let ours = scene.time(timer)?;
     let picture = scene.host.picture(&timer.gpu)?;
     let colors = scene.check_outlines(&picture)?;
@@ -70,20 +75,22 @@ fn primaries() -> [Vec2; 3] {
     [0.0, 1.0, 2.0].map(|third| Vec2::from_angle(TAU * third / 3.0))
 }
 
-/// Copies of one blob, each an effect of its own.
+/// Copies of one blob, each with its own transform and material.
 struct Scene {
     host: Host,
     input: ViewInput,
     eye: Vec3,
     balls: MovingBalls,
     places: Vec<Vec3>,
+    materials: Vec<Material>,
+    grouping: Grouping,
     effects: Vec<Metaballs>,
 }
 
 impl Scene {
     fn lone(timer: &Timer, eye: Vec3) -> Outcome<Self> {
         let balls = field::blob(timer.size(4096, 300));
-        Self::new(timer, eye, balls, &[(Vec3::ZERO, Material::default())])
+        Self::new(timer, eye, balls, &[(Vec3::ZERO, Material::default())], Grouping::Effects)
     }
 
     fn new(
@@ -91,10 +98,15 @@ impl Scene {
         eye: Vec3,
         balls: Vec<Ball>,
         bodies: &[(Vec3, Material)],
+        grouping: Grouping,
     ) -> Outcome<Self> {
         let (gpu, size) = (&timer.gpu, timer.size([1920, 1080], [192, 108]));
+        let settings = MetaballSettings::default().with_depth_culling(true);
+        let whole = [(Vec3::ZERO, Material::default())];
+        let effects = if grouping == Grouping::Bodies { &whole } else { bodies };
         let effect = |&(place, material): &(Vec3, Material)| {
-            let mut effect = Metaballs::new(gpu.context(), &settings(material))?;
+            let mut effect =
+                Metaballs::new(gpu.context(), &settings.clone().with_material(material))?;
             effect.set_transform(Mat4::from_translation(place).to_cols_array_2d())?;
             Ok(effect)
         };
@@ -108,7 +120,9 @@ impl Scene {
             eye,
             balls: MovingBalls::new(gpu, balls),
             places: bodies.iter().map(|body| body.0).collect(),
-            effects: bodies.iter().map(effect).collect::<Outcome<_>>()?,
+            materials: bodies.iter().map(|body| body.1).collect(),
+            grouping,
+            effects: effects.iter().map(effect).collect::<Outcome<_>>()?,
         })
     }
 
@@ -118,8 +132,17 @@ impl Scene {
             &mut self.effects,
             |effects, frame, view| {
                 let balls = self.balls.advance();
+                let body = |(&place, &material)| {
+                    let transform = Mat4::from_translation(place).to_cols_array_2d();
+                    Body::from_buffer(balls).with_transform(transform).with_material(material)
+                };
                 effects.iter_mut().try_for_each(|effect| {
-                    effect.set_ball_buffer(frame, balls)?;
+                    if self.grouping == Grouping::Bodies {
+                        let bodies = self.places.iter().zip(&self.materials).map(body);
+                        effect.set_bodies(frame, &bodies.collect::<Vec<_>>())?;
+                    } else {
+                        effect.set_ball_buffer(frame, balls)?;
+                    }
                     effect.prepare(frame, view)
                 })
             },
@@ -161,7 +184,7 @@ impl Scene {
     fn row(&self, ours: Timing, pixel_bytes: usize) -> Row {
         Row {
             bytes: self.effects.iter().map(Metaballs::gpu_bytes).sum(),
-            problem_bytes: self.effects.len() * size_of_val(self.balls.latest()) + pixel_bytes,
+            problem_bytes: self.places.len() * size_of_val(self.balls.latest()) + pixel_bytes,
             ..Row::new(ours, "binning, tracing, lighting and drawing", "the host's own passes")
         }
     }

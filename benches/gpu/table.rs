@@ -52,7 +52,10 @@ pub const TABLE: &[Entry] = &[
     row("blob-phone", &[Ms(0.2)], metaballs::phone),
     row("blob-small", &[Ms(0.2)], bodies::small),
     row("blob-hidden", &[Ms(0.15)], bodies::hidden),
-    headline("blobs-20", &[Ms(1.5), Megabytes(200.0)], bodies::twenty),
+    headline("blobs-20", &[Ms(1.5), Megabytes(200.0)], |timer| {
+        bodies::twenty(timer, bodies::Grouping::Bodies)
+    }),
+    row("blobs-20-apart", &[], |timer| bodies::twenty(timer, bodies::Grouping::Effects)),
     row("ferrofluid-4k", &[], |timer| ferrofluid::substep(timer, 4096)),
     row("ferrofluid-100k", &[Ms(1.0)], |timer| ferrofluid::substep(timer, 100_000)),
     row("ferrofluid-1m", &[], |timer| ferrofluid::substep(timer, 1_000_000)),

@@ -175,10 +175,15 @@ mod tests {
     fn order_does_not_matter_and_each_mistake_names_the_resource() {
         let gpu = Headless::new().unwrap();
         let image = |format| gpu.context().image("test", [1, 1], format);
-        let [input, color, depth] = [COLOR_FORMAT, COLOR_FORMAT, DEPTH_FORMAT].map(image);
+        let [input, color, depth, blocks] =
+            [COLOR_FORMAT, COLOR_FORMAT, DEPTH_FORMAT, DEPTH_FORMAT].map(image);
         let buffer = gpu.context().storage::<u32>("test", 1);
-        let inputs =
-            Bindings::new().with("edges", &input).with("depths", &input).with("colors", &input);
+        let inputs = Bindings::new()
+            .with("edges", &input)
+            .with("depths", &input)
+            .with("colors", &input)
+            .with("tile_states", &buffer)
+            .with("blocks_out", &blocks);
         let outputs =
             |color, depth| inputs.clone().with("depth_out", depth).with("color_out", color);
         let run = |bindings: &Bindings<'_>| {

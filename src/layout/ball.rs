@@ -30,8 +30,8 @@ impl Ball {
         with_blend => blend: f32,
     }
 
-    pub(crate) fn check(&self, index: usize) -> Result<()> {
-        let name = |field| Field("balls", index, field);
+    pub(crate) fn check(&self, list: &str, index: usize) -> Result<()> {
+        let name = |field| Field(list, index, field);
         check::numbers(name("center"), &self.center, check::ANY)?;
         check::number(name("radius"), self.radius, check::NOT_NEGATIVE)?;
         check::numbers(name("color"), &self.color, check::UNIT)?;

@@ -5,7 +5,7 @@
 //! ever left out. A counting sort then fills the lists. `shaders/spatial/grid/levels.wesl` tells
 //! how a lattice does without bounds.
 
-use super::{CountingSort, Pass};
+use super::{CountingSort, Demand, Pass};
 use crate::gpu::{Bindings, Kernel, item_groups};
 use crate::shaders::gpu::workgroups::WORKGROUP;
 use crate::shaders::spatial::grid as wesl;
@@ -46,6 +46,7 @@ twin! {
         cell_capacity: u32,
         entry_capacity: u32,
         writes_entries: u32,
+        ticket: u32,
     }
 }
 
@@ -69,12 +70,15 @@ twin! {
         high: [f32; 3],
         mark_mask: u32,
         levels: [GridLevel; 4],
+        is_building: u32,
+        _pad: [u32; 3],
     }
 }
 
 pub(crate) struct BallGrid {
     /// A [`BallReport`].
     pub report: wgpu::Buffer,
+    pub demand: Demand,
     /// A [`GridLevels`].
     layout: wgpu::Buffer,
     sort: CountingSort,
@@ -89,7 +93,7 @@ pub(crate) struct BallGrid {
 }
 
 footprint!(
-    BallGrid: report, layout, sort, entries, marks, bounds, class_counts, measure, plan, bin
+    BallGrid: report, demand, layout, sort, entries, marks, bounds, class_counts, measure, plan, bin
 );
 
 impl BallGrid {
@@ -97,6 +101,7 @@ impl BallGrid {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
         Self {
             report: context.storage::<BallReport>("ball report", 1),
+            demand: Demand::new(context),
             layout: context.array::<GridLevels>("grid", 1, usage),
             sort: CountingSort::new(context, 1, &wesl::ALLOCATE),
             entries: context.storage::<u32>("grid entries", 1),
@@ -125,11 +130,19 @@ impl BallGrid {
         context.require_items("balls", ball_count, ENTRIES_PER_BALL / 2 * size_of::<u32>())
     }
 
-    pub fn build(&mut self, frame: &mut Frame<'_>, balls: &wgpu::Buffer, ball_count: usize) {
-        let counting = self.reserve(frame.context(), ball_count);
+    /// `ticket` is from the grid's [`Demand`].
+    pub fn build(
+        &mut self,
+        frame: &mut Frame<'_>,
+        balls: &wgpu::Buffer,
+        ball_count: usize,
+        ticket: u32,
+    ) {
+        let counting = BinParams { ticket, ..self.reserve(frame.context(), ball_count) };
         let filling = BinParams { writes_entries: 1, ..counting };
         let bindings = Bindings::new()
             .with("balls", balls)
+            .with("demand", &self.demand.word)
             .with("bounds_out", &self.bounds)
             .with("bounds", &self.bounds)
             .with("class_counts", &self.class_counts)
@@ -154,14 +167,24 @@ impl BallGrid {
         );
     }
 
+    /// How many balls there is room for. It changes seldom, so that buffers are seldom replaced.
+    pub fn planned_count(ball_count: usize) -> usize {
+        ball_count.next_power_of_two().max(1024)
+    }
+
+    /// The length of the table of cells.
+    pub fn cell_capacity(ball_count: usize) -> usize {
+        let balls = Self::planned_count(ball_count);
+        (balls * ENTRIES_PER_BALL).min(SMALL_SCENE_CELLS).max(balls * 2).clamp(MIN_CELLS, MAX_CELLS)
+    }
+
     /// Capacities follow the count alone, not the buffers' history, so the same balls always get
     /// the same grid.
     fn reserve(&mut self, context: &Context, ball_count: usize) -> BinParams {
-        let balls = ball_count.next_power_of_two().max(1024);
-        let usual = balls * ENTRIES_PER_BALL;
+        let usual = Self::planned_count(ball_count) * ENTRIES_PER_BALL;
         let entries = (usual * SMALL_SCENE_FACTOR).min(SMALL_SCENE_ENTRIES).max(usual);
         let entries = entries.min((context.max_binding_bytes() / 4).min(1 << 31) as usize);
-        let cells = usual.min(SMALL_SCENE_CELLS).max(balls * 2).clamp(MIN_CELLS, MAX_CELLS);
+        let cells = Self::cell_capacity(ball_count);
 
         context.grow::<u32>(&mut self.entries, "grid entries", entries);
         context.grow::<u32>(&mut self.marks, "grid marks", cells / 2 + cells);
@@ -169,7 +192,7 @@ impl BallGrid {
             ball_count: ball_count as u32,
             cell_capacity: cells as u32,
             entry_capacity: entries as u32,
-            writes_entries: 0,
+            ..Default::default()
         }
     }
 }

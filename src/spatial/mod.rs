@@ -2,7 +2,9 @@
 
 mod ball_grid;
 mod counting_sort;
+mod demand;
 
 pub(crate) use ball_grid::BallGrid;
 pub use ball_grid::BallReport;
 pub(crate) use counting_sort::{CountingSort, Pass};
+pub(crate) use demand::Demand;

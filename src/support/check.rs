@@ -17,9 +17,9 @@ pub(crate) const POSITIVE: RangeInclusive<f32> = TINY..=HUGE;
 pub(crate) const UNIT: RangeInclusive<f32> = 0.0..=1.0;
 
 /// Names `list[index].field`, at no cost unless the check fails.
-pub(crate) struct Field(pub &'static str, pub usize, pub &'static str);
+pub(crate) struct Field<'a>(pub &'a str, pub usize, pub &'static str);
 
-impl Display for Field {
+impl Display for Field<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}[{}].{}", self.0, self.1, self.2)
     }

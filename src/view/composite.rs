@@ -1,8 +1,9 @@
 //! Bringing what a kernel traced into the host's pass, with depth.
 
 use super::OpaqueLayer;
-use crate::gpu::{Bindings, Coverage, DrawShader, Image, Kernel, pixel_tiles};
+use crate::gpu::{Bindings, Coverage, DrawShader, Image, Kernel};
 use crate::shaders::view::composite as wesl;
+use crate::shaders::view::composite::tiles::{BLOCK_TEXELS, BLOCK_TILES, WIDE_TILE};
 use crate::{Context, Frame, wgpu};
 
 pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
@@ -17,6 +18,49 @@ twin! {
         downscale: f32,
         antialiased: u32,
     }
+}
+
+twin! {
+    pub(crate) struct LayerStyle {
+        block_sides: [f32; 4],
+    }
+}
+
+/// Which parts of a traced picture need work, and which have anything to draw; see
+/// `shaders/view/composite/tiles.wesl`.
+pub(crate) struct Tiles {
+    pub states: wgpu::Buffer,
+    /// A texel for each block.
+    pub blocks: Image,
+    pub block_counts: [u32; 2],
+}
+
+footprint!(Tiles: states, blocks);
+
+impl Tiles {
+    pub fn new(context: &Context, texels: [u32; 2]) -> Self {
+        let block_counts = texels.map(|side| side.div_ceil(BLOCK_TEXELS));
+        Self {
+            states: context.storage::<u32>("tile states", Self::count_in(block_counts)),
+            blocks: context.image("drawn blocks", block_counts, wgpu::TextureFormat::R32Float),
+            block_counts,
+        }
+    }
+
+    /// How many tiles these blocks have.
+    pub fn count_in([across, down]: [u32; 2]) -> usize {
+        (across * down * BLOCK_TILES * BLOCK_TILES) as usize
+    }
+
+    /// The `style` of [`COMPOSITE`], which takes an instance for each block.
+    pub fn style(downscale: u32) -> LayerStyle {
+        LayerStyle { block_sides: [(BLOCK_TEXELS * downscale) as f32; 4] }
+    }
+}
+
+/// How many square workgroups of side `WIDE_TILE` give each texel a thread.
+pub(crate) fn wide_tiles(size: [u32; 2]) -> [u32; 2] {
+    size.map(|side| side.div_ceil(WIDE_TILE))
 }
 
 /// Brings traced texels to the view's size, and smooths their silhouettes.
@@ -44,6 +88,7 @@ impl Resolver {
         frame: &mut Frame<'_>,
         texels: &OpaqueLayer,
         edges: &Image,
+        tiles: &Tiles,
         downscale: u32,
         antialiased: bool,
     ) {
@@ -56,8 +101,10 @@ impl Resolver {
             .with("colors", &texels.color)
             .with("edges", edges)
             .with("depths", &texels.depth)
+            .with("tile_states", &tiles.states)
+            .with("blocks_out", &tiles.blocks)
             .with("color_out", &self.pixels.color)
             .with("depth_out", &self.pixels.depth);
-        self.kernel.run(frame, &params, &bindings, pixel_tiles(self.size));
+        self.kernel.run(frame, &params, &bindings, wide_tiles(self.size));
     }
 }

@@ -130,7 +130,7 @@ pub(crate) struct ViewState {
     encode_srgb: bool,
     /// The same one in all of a view's states.
     lighting_group: Arc<LightingGroup>,
-    scene_depth: Option<wgpu::Texture>,
+    pub scene_depth: Option<wgpu::Texture>,
     pub scene_color: Option<wgpu::Texture>,
     pub corner: [u32; 2],
     pub layers: Layers,

@@ -2,6 +2,7 @@
 // functions that it shares with the balls' surface do.
 
 import package::support::finite::is_finite;
+import super::bodies::Paint;
 import super::hooks::user_sdf;
 import super::surface::{
     ENDLESS, Look, Ray, TETRAHEDRON, from_pivot, pivot, point_on, settled, span_in_bounds, surface,
@@ -72,7 +73,7 @@ fn look_at(ray: Ray, hit: Hit) -> Look {
         let sample = bounded_distance(point_on(ray, hit.along) + span * TETRAHEDRON[corner]);
         outward += TETRAHEDRON[corner] * sample / span;
     }
-    return Look(outward, vec3f(1.0));
+    return Look(outward, Paint(vec3f(1.0), 0u));
 }
 
 fn stride_inside(position: vec3f) -> f32 {

@@ -5,6 +5,7 @@
 // would differ with it in their last bits: a still picture would shimmer, and never repeat.
 
 import package::layout::ball::{blend_width, reach};
+import super::bodies::{MAX_BODIES, Paint, claim_of, paint_of};
 import super::locate::{Neighborhood, first_kept, list_length, listed_ball, next_kept};
 import super::surface::{TETRAHEDRON, from_pivot};
 
@@ -58,8 +59,8 @@ fn add_term(sum: u32, term: f32) -> u32 {
 }
 
 // The level G, which is the cube root of S. Unlike S it is linear in the distance to a lone ball.
-fn level(sum: u32) -> f32 {
-    return select(pow(f32(sum) / FIXED_ONE, 1.0 / 3.0), 0.0, sum == 0u);
+fn level_of(sum: f32) -> f32 {
+    return select(pow(sum, 1.0 / 3.0), 0.0, sum <= 0.0);
 }
 
 // Marching needs less precision than normals do, and takes it without a conversion: adding
@@ -70,8 +71,6 @@ const ROUGH_ONE: u32 = 16384u;
 const MAX_ROUGH_CLOSENESS: f32 = 3.9;
 // Just under the cube of that. A sum this large may hold a term that was cut short.
 const ROUGH_FULL: u32 = 59u * ROUGH_ONE;
-// Under this, the cube root makes too much of a sum's rounding.
-const LEAST_ROUGH_LEVEL: f32 = 0.15;
 
 fn rough_term(u: f32) -> u32 {
     let held = clamp(u, 0.0, MAX_ROUGH_CLOSENESS);
@@ -83,7 +82,7 @@ fn rough_sum(u: vec4f) -> u32 {
 }
 
 fn rough_level(sum: u32) -> f32 {
-    return select(pow(f32(sum) / f32(ROUGH_ONE), 1.0 / 3.0), 0.0, sum == 0u);
+    return level_of(f32(sum) / f32(ROUGH_ONE));
 }
 
 // A part of a segment that ends before it starts.
@@ -141,9 +140,7 @@ fn pass_by(near: Neighborhood, direction: vec3f, length: f32) -> Passage {
     return Passage(select(EMPTY_SPAN, clipped, most >= ROUGH_ONE), kept);
 }
 
-// S at `position`, and a bound for it one `window` further on. Distance is convex along a ray, so
-// each u lies under its tangent; the cube norm of those lines is convex, so G lies under the
-// chord between the levels of these two sums.
+// S at `position`, and a bound for it one `window` further on, as `step.wesl` needs them.
 fn probe(near: Neighborhood, position: vec3f, direction: vec3f, window: f32) -> vec2u {
     var sums = vec2u(0u);
     var at = first_kept(near);
@@ -162,12 +159,17 @@ fn probe(near: Neighborhood, position: vec3f, direction: vec3f, window: f32) -> 
 
 // One ball's terms of the two sums of `probe`.
 fn probe_ball(ball: NearBall, position: vec3f, direction: vec3f, window: f32) -> vec2u {
+    let u = closeness_and_tangent(ball, position, direction, window);
+    return vec2u(rough_term(u.x), rough_term(u.y));
+}
+
+// A ball's closeness at a position, and what its tangent along a ray gives one `window` further on.
+fn closeness_and_tangent(ball: NearBall, position: vec3f, direction: vec3f, window: f32) -> vec2f {
     let offset = ball.center - position;
     let distance_squared = dot(offset, offset);
-    let per_distance = inverseSqrt(max(distance_squared, 1e-30));
-    let here = closeness(ball, distance_squared * per_distance);
-    let slope = dot(offset, direction) * per_distance * ball.per_blend;
-    return vec2u(rough_term(here), rough_term(here + window * slope));
+    let per_distance = inverseSqrt(distance_squared + 1e-30);
+    let depth = ball.reach - distance_squared * per_distance;
+    return vec2f(depth, depth + dot(offset, window * direction) * per_distance) * ball.per_blend;
 }
 
 fn is_anchor_inside(near: Neighborhood) -> bool {
@@ -180,7 +182,7 @@ fn is_anchor_inside(near: Neighborhood) -> bool {
 }
 
 struct Mixture {
-    color: vec3f,
+    paint: Paint,
     // How far away the balls are that make the surface here.
     distance: f32,
 }
@@ -195,17 +197,20 @@ fn mixture(near: Neighborhood, position: vec3f) -> Mixture {
     const WEIGHT_ONE = FIXED_ONE / HEADROOM;
     var colors = vec4u(0u);
     var distances = 0u;
+    var claim = 0u;
     for (var at = first_kept(near); at.number < list_length(near); at = next_kept(at)) {
         let ball = near_ball(near, at.number);
         let away = distance(ball.center, position);
         let weight = min(cubed(closeness(ball, away)), 1.0);
-        colors += vec4u(vec4f(listed_ball(near, at.number).color, 1.0) * weight * WEIGHT_ONE);
+        let paint = paint_of(listed_ball(near, at.number));
+        colors += vec4u(vec4f(paint.color, 1.0) * weight * WEIGHT_ONE);
+        claim = max(claim, claim_of(weight, paint.body));
         let log_distance = saturate(0.5 + log2(max(away, 1e-12) / near.cell_size) / OCTAVES);
         distances = add_term(distances, weight * log_distance / HEADROOM);
     }
     let total = f32(max(colors.w, 1u));
     let mean_distance = exp2(OCTAVES * (f32(distances) / total - 0.5)) * near.cell_size;
-    return Mixture(vec3f(colors.xyz) / total, mean_distance);
+    return Mixture(Paint(vec3f(colors.xyz) / total, claim % MAX_BODIES), mean_distance);
 }
 
 // The direction out of the surface, not of unit length, from four samples `span` around a position.
@@ -221,6 +226,11 @@ fn outward(near: Neighborhood, position: vec3f, span: f32) -> vec3f {
             add_term(sums.w, cubed(closeness(ball, distance(offset, span * TETRAHEDRON[3])))),
         );
     }
-    // The field grows inward.
-    return -(TETRAHEDRON * vec4f(level(sums.x), level(sums.y), level(sums.z), level(sums.w)));
+    return outward_of(vec4f(sums) / FIXED_ONE);
+}
+
+// That direction, from S at the tetrahedron's corners. The field grows inward.
+fn outward_of(sums: vec4f) -> vec3f {
+    let levels = vec4f(level_of(sums.x), level_of(sums.y), level_of(sums.z), level_of(sums.w));
+    return -(TETRAHEDRON * levels);
 }

@@ -85,6 +85,25 @@ fn is_marked(level: GridLevel, cell: vec3i, shift: u32) -> bool {
     return ((marks[bit / 32u] >> (bit % 32u)) & 1u) != 0u;
 }
 
+// The shift from cells to the largest empty box around one, which a ray can cross in one go. It is
+// 0 if there is none.
+fn empty_box_shift(level: GridLevel, cell: vec3i) -> u32 {
+    var shift = 0u;
+    while shift < level.top_shift && !is_marked(level, cell, shift + TIER_SHIFT) {
+        shift += TIER_SHIFT;
+    }
+    return shift;
+}
+
+// How far a ray goes from a place `within` a cell until it leaves the box, 2^shift cells wide.
+fn cells_to_wall(cell: vec3i, within: vec3f, shift: u32, direction: vec3f) -> f32 {
+    let side = 1 << shift;
+    let far_corner = select(vec3i(0), vec3i(side), direction >= vec3f(0.0));
+    let walls = vec3f(far_corner - (cell & vec3i(side - 1)));
+    let exits = (walls - within) * per_component(direction);
+    return min(exits.x, min(exits.y, exits.z));
+}
+
 // Gathers every level's list at a position, and finds how far along `direction` they all hold.
 fn locate(position: vec3f, direction: vec3f) -> Neighborhood {
     var near = Neighborhood(
@@ -106,11 +125,7 @@ fn locate(position: vec3f, direction: vec3f) -> Neighborhood {
             continue;
         }
         let cell = home.cell + vec3i(floor(in_cells));
-        // Climb to the largest empty box around the cell, which a ray can cross in one go.
-        var shift = 0u;
-        while shift < level.top_shift && !is_marked(level, cell, shift + TIER_SHIFT) {
-            shift += TIER_SHIFT;
-        }
+        let shift = empty_box_shift(level, cell);
         if shift == 0u {
             let list = cells[cell_index(level, cell)];
             if list.x < list.y {
@@ -120,16 +135,19 @@ fn locate(position: vec3f, direction: vec3f) -> Neighborhood {
                 near.cell_size = level.cell_size;
             }
         }
-        let side = 1 << shift;
-        let far_corner = select(vec3i(0), vec3i(side), direction >= vec3f(0.0));
-        let walls = vec3f(far_corner - (cell & vec3i(side - 1)));
-        let exits = (walls - (in_cells - floor(in_cells))) * per_component(direction);
-        near.length = min(near.length, min(exits.x, min(exits.y, exits.z)) * level.cell_size);
+        let to_wall = cells_to_wall(cell, in_cells - floor(in_cells), shift, direction);
+        near.length = min(near.length, to_wall * level.cell_size);
     }
     return near;
 }
 
-// The side of a cell around the position whose centre is well inside the surface, or 0.
+// Whether a cell's centre is well inside the surface.
+fn is_filled(level: GridLevel, cell: vec3i) -> bool {
+    let filling = marks[filling_index(cell_index(level, cell), grid.mark_mask)];
+    return f32(filling) > FILLED_FIELD * FILLING_ONE;
+}
+
+// The side of a filled cell around the position, or 0.
 fn filled_cell_size(position: vec3f) -> f32 {
     var size = 0.0;
     for (var index = i32(grid.level_count) - 1; index >= 0; index--) {
@@ -137,9 +155,7 @@ fn filled_cell_size(position: vec3f) -> f32 {
         let home = split(level, pivot);
         let unclamped = (settled(home.rest) + position) * level.per_cell;
         let in_cells = clamp(unclamped, vec3f(-FARTHEST_CELL), vec3f(FARTHEST_CELL));
-        let cell = cell_index(level, home.cell + vec3i(floor(in_cells)));
-        let filling = marks[filling_index(cell, grid.mark_mask)];
-        size = select(size, level.cell_size, f32(filling) > FILLED_FIELD * FILLING_ONE);
+        size = select(size, level.cell_size, is_filled(level, home.cell + vec3i(floor(in_cells))));
     }
     return size;
 }

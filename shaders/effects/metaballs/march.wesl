@@ -3,23 +3,18 @@
 
 import package::spatial::grid::report::report;
 import super::field::{
-    EMPTY_SPAN, LEAST_ROUGH_LEVEL, NORMAL_SPAN, ROUGH_FULL, is_anchor_inside, mixture, outward,
-    pass_by, probe, rough_level,
+    EMPTY_SPAN, NORMAL_SPAN, ROUGH_FULL, is_anchor_inside, mixture, outward, pass_by, probe,
+    rough_level,
 };
 import super::locate::{KEPT_BITS, Neighborhood, filled_cell_size, grid, list_length, locate};
+import super::step::{Budget, begin_march, take_step};
 import super::surface::{Look, Ray, point_on, span_in_bounds, surface};
 
-// Safe steps only ever approach the surface, at level 1, so a ray has hit it from this level on.
-const HIT_LEVEL: f32 = 0.999;
-// Once out of safe steps, a ray strides by this many cells. Tuned.
-const STRIDE_CELLS: f32 = 0.35;
 // A ray that is inside strides by this many. Tuned.
 const INSIDE_STRIDE_CELLS: f32 = 0.7;
 // The most strides through filled cells, and the cells by which a ray then backs off. Tuned.
 const MAX_BULK_CELLS: i32 = 1024;
 const BULK_MARGIN_CELLS: f32 = 0.8;
-// How many times shorter a window gets when its sum has saturated. Tuned.
-const WINDOW_SHRINKAGE: f32 = 8.0;
 // So that it does not stall on a cell's wall, a ray goes past it by this share of the finest cell,
 // and this share of its own distances, which is a few times an f32's rounding.
 const OVERSHOOT_CELLS: f32 = 1e-4;
@@ -35,13 +30,6 @@ const VISITS_PER_CELL: i32 = 4;
 const MAX_OVERDRAFT: i32 = MAX_VISITS / 4;
 
 var<private> visits_left: i32 = MAX_VISITS;
-
-// What a ray has left to spend.
-struct Budget {
-    safe_steps: i32,
-    // Of the next stride: jittered for the first, and then 1.
-    stride_share: f32,
-}
 
 struct Hit {
     found: bool,
@@ -62,49 +50,16 @@ fn march_cell(
     // A step costs one visit, and one for each ball that is kept or lies beyond the bits of `kept`.
     let kept_count = dot(countOneBits(near.kept), vec4u(1u));
     let visits = i32(kept_count + max(list_length(near), KEPT_BITS)) - i32(KEPT_BITS - 1u);
-    var along = 0.0;
-    var window = length;
-    // Where the last stride began, and the level there; x is negative after a safe step.
-    var strode_from = vec2f(-1.0);
-    loop {
-        let trial = min(window, length - along);
-        let sums = probe(near, along * direction, direction, trial);
-        let here = rough_level(sums.x);
-        let bound = rough_level(sums.y);
-        if here >= 1.0 {
-            let share = (1.0 - strode_from.y) / (here - strode_from.y);
-            return select(mix(strode_from.x, along, share), along, strode_from.x < 0.0);
-        }
-        // A saturated sum bounds nothing, so stay put and try a shorter window.
+    var march = begin_march(vec2f(0.0, length), length, near.cell_size);
+    var goes_on = true;
+    while goes_on && !march.has_hit {
+        let sums = probe(near, march.along * direction, direction, march.window);
         let saturated = sums.y >= ROUGH_FULL;
-        var step = trial;
-        if bound > 1.0 {
-            let at_most = max(here, LEAST_ROUGH_LEVEL);
-            step = select(trial * (1.0 - at_most) / (bound - at_most), 0.0, saturated);
-        }
+        goes_on = take_step(&march, budget, rough_level(sums.x), rough_level(sums.y), saturated);
         visits_left -= visits;
-        if here > HIT_LEVEL || visits_left < 0 {
-            return along + select(0.0, step, bound > 1.0);
-        }
-        if along + step >= length {
-            break;
-        }
-        window = select(2.0 * step, trial / WINDOW_SHRINKAGE, saturated);
-        strode_from.x = -1.0;
-        (*budget).safe_steps--;
-        let stride = (*budget).stride_share * STRIDE_CELLS * near.cell_size;
-        if (*budget).safe_steps < 0 && step < stride {
-            strode_from = vec2f(along, here);
-            step = stride;
-            window = step;
-            (*budget).stride_share = 1.0;
-        } else if along + step == along && !saturated {
-            // Closer than f32 can tell.
-            return along;
-        }
-        along = min(along + step, length);
+        march.has_hit |= visits_left < 0;
     }
-    return -1.0;
+    return select(-1.0, march.along, march.has_hit);
 }
 
 fn first_hit(ray: Ray, limit: f32, offset: f32) -> Hit {
@@ -146,7 +101,7 @@ fn first_hit(ray: Ray, limit: f32, offset: f32) -> Hit {
 
 fn look_at(ray: Ray, hit: Hit) -> Look {
     let blend = mixture(hit.near, hit.position);
-    return Look(outward(hit.near, hit.position, NORMAL_SPAN * blend.distance), blend.color);
+    return Look(outward(hit.near, hit.position, NORMAL_SPAN * blend.distance), blend.paint);
 }
 
 // The neighbourhood of a point, for a caller that goes in no direction.

@@ -8,7 +8,7 @@ import super::surface::{ENDLESS, Ray, normal_of, pivot};
 
 // Origins and directions.
 var<storage, read> rays: array<mat2x4f>;
-// The normal with the distance, or -1 for a miss; and the colour.
+// The normal with the distance, or -1 for a miss; and the colour with the body.
 var<storage, read_write> hits_out: array<mat2x4f>;
 
 @compute @workgroup_size(PIXEL_TILE * PIXEL_TILE)
@@ -22,7 +22,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     var answer = mat2x4f(vec4f(-1.0), vec4f(0.0));
     if hit.found {
         let look = look_at(ray, hit);
-        answer = mat2x4f(vec4f(normal_of(look, ray), hit.along), vec4f(look.color, 0.0));
+        let paint = vec4f(look.paint.color, f32(look.paint.body));
+        answer = mat2x4f(vec4f(normal_of(look, ray), hit.along), paint);
     }
     hits_out[thread.x] = answer;
 }

@@ -1,17 +1,21 @@
 // Each thread lights one texel of the traced surface, and finds where the nearest silhouette lies
 // between the texels.
 
-import package::gpu::workgroups::PIXEL_TILE;
 import package::support::finite::{LARGEST_HALF_FLOAT, finite_or_zero, is_finite};
+import package::support::vector::limited;
 import package::view::composite::edge::NO_EDGE;
+import package::view::composite::tiles::{REDRAWN_TILE, WIDE_TILE, tile_index, tile_states};
 import package::view::lens::{pixel_center, toward_eye, unproject};
 import package::view::lighting::{environment, light_at, light_count};
-import package::view::reflection::{entering, grazing_gain, head_on_reflectance, highlight};
+import package::view::reflection::{entering, grazing_gain, head_on_reflectance};
 import package::view::view::view;
-import super::behind::light_behind;
+import super::behind::{Refraction, light_behind};
+import super::bodies::{materials, unpack_paint};
+import super::gloss::{Footprint, mean_environment, mean_highlight};
 import super::hook_types::{Material, SurfacePoint};
 import super::hooks::user_material;
-import super::surface::{camera_ray, pivot, point_on, surface};
+import super::spread::around;
+import super::surface::{camera_ray, has_thickness, pivot, point_on, surface};
 
 var normals: texture_2d<f32>;
 var colors: texture_2d<f32>;
@@ -29,6 +33,8 @@ const SAME_SURFACE_COSINE: f32 = 0.5;
 // Under this cosine between neighbouring normals there is a crease, which places no silhouette.
 // Tuned.
 const SMOOTH_COSINE: f32 = 0.3;
+// The most that the normal is taken to turn from one texel to the next, in radians. Tuned.
+const MAX_TURN: f32 = 0.8;
 
 fn clamped(texel: vec2i) -> vec2i {
     return clamp(texel, vec2i(0), vec2i(surface.size) - 1);
@@ -53,6 +59,21 @@ fn visibility_at(texel: vec2i, normal: vec3f, along: f32, spacing: f32) -> vec2f
         sum += select(vec3f(0.0), weighted, is_same);
     }
     return 1.0 - vec2f(surface.shadow, surface.occlusion) * (1.0 - sum.xy / max(sum.z, 1e-6));
+}
+
+// How the normal changes over one `step` on the screen, by the neighbours on the same surface.
+fn turn_along(step: vec2i, texel: vec2i, normal: vec3f, along: f32, spacing: f32) -> vec3f {
+    var sum = vec4f(0.0);
+    for (var side = -1; side <= 1; side += 2) {
+        let other = clamped(texel + side * step);
+        let theirs = textureLoad(normals, other, 0).xyz;
+        let depth_gap = abs(textureLoad(distances, other, 0).r - along);
+        let is_same = depth_gap < SAME_SURFACE_SPACINGS * spacing && dot(theirs, normal) > 0.0;
+        sum += select(vec4f(0.0), vec4f(f32(side) * (theirs - normal), 1.0), is_same);
+    }
+    // What is one texel wide turns all the way round within it.
+    let across = around(normal, vec3f(vec2f(step), 0.0));
+    return limited(select(across, sum.xyz / max(sum.w, 1.0), sum.w > 0.0), MAX_TURN);
 }
 
 // The outward direction on the screen, the texels from here to the silhouette, and 1. Toward a
@@ -97,31 +118,33 @@ fn to_world(vector: vec3f) -> vec3f {
 fn lit(
     material: Material,
     position: vec3f,
-    normal: vec3f,
+    footprint: Footprint,
     visibility: vec2f,
     transmitted: vec3f,
 ) -> vec3f {
+    let normal = footprint.normal;
     let to_eye = toward_eye(view.lens, position);
     let dielectric = vec3f(head_on_reflectance(material.refractive_index));
     let head_on = mix(dielectric, material.color, material.metallic);
     let grazing = max(vec3f(1.0 - material.roughness), head_on);
     let reflectance = mix(head_on, grazing, grazing_gain(dot(normal, to_eye)));
     var diffuse = visibility.y * environment(normal, 1.0);
-    var specular = visibility.y * environment(reflect(-to_eye, normal), material.roughness);
+    var specular = visibility.y * mean_environment(footprint, to_eye, material.roughness);
     for (var index = 0u; index < light_count(); index++) {
         let light = light_at(index, position);
         let arriving = light.color * select(visibility.y, visibility.x, index == 0u);
         diffuse += arriving * saturate(dot(normal, light.toward));
-        specular += arriving * highlight(normal, to_eye, light.toward, material.roughness);
+        specular += arriving * mean_highlight(footprint, to_eye, light.toward, material.roughness);
     }
     let body = mix(diffuse * material.color, transmitted, material.transmission);
     return mix(body * (1.0 - material.metallic), specular, reflectance) + material.emission;
 }
 
-@compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
+@compute @workgroup_size(WIDE_TILE, WIDE_TILE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let texel = thread.xy;
-    if any(texel >= surface.size) {
+    let is_redrawn = (tile_states[tile_index(texel, surface.size.x)] & REDRAWN_TILE) != 0u;
+    if !is_redrawn || any(texel >= surface.size) {
         return;
     }
     let traced = textureLoad(normals, texel, 0);
@@ -150,27 +173,32 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     );
     var inward = ray.direction;
     var exit = vec4f(ray.direction, 0.0);
-    if surface.has_thickness != 0u {
+    let paint = unpack_paint(textureLoad(colors, texel, 0));
+    var base = materials[paint.body];
+    if has_thickness(base) {
         point.thickness = textureLoad(thicknesses, texel, 0).r;
-        inward = entering(ray.direction, point.model_normal, surface.material.refractive_index);
+        inward = entering(ray.direction, point.model_normal, base.refractive_index);
         exit = textureLoad(exits, texel, 0);
     }
-    var base = surface.material;
-    let root_color = textureLoad(colors, texel, 0).rgb;
-    base.color *= root_color * root_color;
+    base.color *= paint.color;
     let material = checked(user_material(point, base));
 
     var transmitted = vec3f(0.0);
     if material.transmission > 0.0 {
         let leaving = normalize(to_world(exit.xyz));
         let exit_point = position + to_world(point.thickness * inward);
-        let behind = light_behind(position, exit_point, leaving, exit.w, material.roughness);
+        let path = Refraction(position, normal, exit_point, leaving, exit.w);
+        let behind = light_behind(path, material.roughness);
         // Beer and Lambert: the colour is what `tint_distance` of the material lets through.
         let tint_depths = behind.depth_share * point.thickness / material.tint_distance;
         let tint = pow(max(material.color, vec3f(1e-6)), vec3f(tint_depths));
         transmitted = tint * behind.light;
     }
-    let color = lit(material, position, normal, visibility, transmitted);
+    let turn = mat2x3f(
+        turn_along(vec2i(1, 0), vec2i(texel), normal, along, spacing),
+        turn_along(vec2i(0, 1), vec2i(texel), normal, along, spacing),
+    );
+    let color = lit(material, position, Footprint(normal, turn), visibility, transmitted);
     textureStore(color_out, texel, vec4f(min(color, vec3f(LARGEST_HALF_FLOAT)), 1.0));
     textureStore(edge_out, texel, edge_at(vec2i(texel), position, normal, point.toward_eye));
 }

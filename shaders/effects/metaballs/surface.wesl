@@ -10,6 +10,7 @@
 
 import package::support::ray_box::span_in_box;
 import package::view::lens::{Lens, pixel_center, toward_eye, unproject};
+import super::bodies::Paint;
 import super::hook_types::Material;
 
 // How many vectors the host can pass to its hooks.
@@ -20,7 +21,8 @@ struct SurfaceUniform {
     lens: Lens,
     world_from_model_normal: mat3x3f,
     model_from_world_normal: mat3x3f,
-    material: Material,
+    // Gives a position's distance beyond the near plane, which is called its range.
+    near_plane: vec4f,
     // The user's shape lies between these.
     low: vec3f,
     step_budget: u32,
@@ -35,7 +37,11 @@ struct SurfaceUniform {
     shadow: f32,
     occlusion: f32,
     occlusion_radius: f32,
-    has_thickness: u32,
+    // Whether thickness is measured in opaque materials too.
+    wants_thickness: u32,
+    smoothing: f32,
+    // Whether the baked surface is taken as it is.
+    is_baked: u32,
     has_scene_color: u32,
     // Always 0, which no compiler can know.
     zero: u32,
@@ -56,7 +62,7 @@ struct Ray {
 struct Look {
     // Not of unit length, and perhaps zero.
     outward: vec3f,
-    color: vec3f,
+    paint: Paint,
 }
 
 // Four samples at these corners, each weighted by its offset, give a gradient.
@@ -72,6 +78,10 @@ fn settled(value: vec3f) -> vec3f {
 
 fn from_pivot(in_model: vec3f) -> vec3f {
     return settled(in_model - pivot);
+}
+
+fn has_thickness(material: Material) -> bool {
+    return surface.wants_thickness != 0u || material.transmission > 0.0;
 }
 
 // One of the vectors that the host passes to its hooks.

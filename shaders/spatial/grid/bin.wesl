@@ -69,7 +69,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     // Read before lanes part: in a loop that no lane enters, it crashes lavapipe 26.
     let mark_mask = grid.mark_mask;
     let is_only_level = grid.level_count == 1u;
-    if thread.x >= params.ball_count || !is_visible(balls[thread.x]) {
+    if grid.is_building == 0u || thread.x >= params.ball_count || !is_visible(balls[thread.x]) {
         return;
     }
     let ball = balls[thread.x];

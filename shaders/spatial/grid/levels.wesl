@@ -26,6 +26,8 @@ struct GridLevels {
     high: vec3f,
     mark_mask: u32,
     levels: array<GridLevel, 4>,
+    // Whether the build that is being run was demanded. If not, its kernels do nothing.
+    is_building: u32,
 }
 
 // A ray looks at no more of a cell's list than this.

@@ -4,6 +4,7 @@
 import package::gpu::workgroups::WORKGROUP;
 import package::layout::ball::{Ball, is_visible};
 import package::spatial::allocate_lists::empty_list;
+import package::spatial::demand::is_demanded;
 import super::sizes::{Bounds, class_of, listed_radius, merge, merge_lanes, params};
 
 var<storage, read> balls: array<Ball>;
@@ -24,6 +25,9 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(local_invocation_index) lane: u32,
 ) {
+    if !is_demanded(params.ticket) {
+        return;
+    }
     atomicStore(&own_counts[lane], 0u);
     workgroupBarrier();
     for (var index = thread.x; index < params.cell_capacity; index += THREADS) {

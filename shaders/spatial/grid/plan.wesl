@@ -3,6 +3,7 @@
 // ball is ever left out.
 
 import package::gpu::workgroups::WORKGROUP;
+import package::spatial::demand::is_demanded;
 import super::levels::{GridLevel, GridLevels, MAX_CELL, TIER_SHIFT};
 import super::report::report;
 import super::sizes::{Bounds, class_size, merge_lanes, params};
@@ -110,6 +111,12 @@ fn lay_out(levels: Levels, index: u32, extent: vec3f) -> GridLevel {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(local_invocation_index) lane: u32) {
+    if lane == 0u {
+        grid.is_building = u32(is_demanded(params.ticket));
+    }
+    if !is_demanded(params.ticket) {
+        return;
+    }
     if lane == 0u {
         atomicStore(&first_class, WORKGROUP);
         atomicStore(&last_class, 0u);

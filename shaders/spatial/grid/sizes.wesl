@@ -9,6 +9,7 @@ struct BinParams {
     cell_capacity: u32,
     entry_capacity: u32,
     writes_entries: u32,
+    ticket: u32,
 }
 
 struct Bounds {

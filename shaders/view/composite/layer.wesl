@@ -1,10 +1,17 @@
-// Blends a traced layer into the host's pass, as one quad over the viewport. The layer's texels are
-// the viewport's pixels.
+// Blends a traced layer into the host's pass, as a quad over each block that shows anything. The
+// layer's texels are the viewport's pixels.
 
 import package::view::output::present;
 import package::view::quad::quad_corner;
 import package::view::view::view;
 
+struct LayerStyle {
+    // In xy, a block's sides in pixels.
+    block_sides: vec4f,
+}
+
+var<uniform> style: LayerStyle;
+var layer_blocks: texture_2d<f32>;
 var layer_color: texture_2d<f32>;
 var layer_depth: texture_2d<f32>;
 
@@ -20,10 +27,14 @@ struct Fragment {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let corner = quad_corner(index);
-    let ndc = (2.0 * corner - 1.0) * vec2f(1.0, -1.0);
-    return Varyings(vec4f(ndc, 0.5, 1.0), corner * view.size);
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let across = textureDimensions(layer_blocks).x;
+    let block = vec2u(instance % across, instance / across);
+    // The quad of an empty block shrinks to a point.
+    let corner = quad_corner(index) * textureLoad(layer_blocks, block, 0).r;
+    let pixel = min((vec2f(block) + corner) * style.block_sides.xy, view.size);
+    let ndc = (2.0 * pixel / view.size - 1.0) * vec2f(1.0, -1.0);
+    return Varyings(vec4f(ndc, 0.5, 1.0), pixel);
 }
 
 // The layer's colour and depth at a pixel. Discards the fragment where the layer is empty.

@@ -4,8 +4,8 @@
 // back, and gives the pixel's coverage exactly. So the same step smooths edges at full resolution,
 // and keeps them sharp at a lower one.
 
-import package::gpu::workgroups::PIXEL_TILE;
 import super::edge::NO_EDGE;
+import super::tiles::{BLOCK_TEXELS, LIVE_TILE, REDRAWN_TILE, WIDE_TILE, tile_index, tile_states};
 
 struct ResolveParams {
     size: vec2u,
@@ -21,6 +21,8 @@ var edges: texture_2d<f32>;
 var depths: texture_2d<f32>;
 var color_out: texture_storage_2d<rgba16float, write>;
 var depth_out: texture_storage_2d<r32float, write>;
+// A texel for each block: 1 if it has anything to draw.
+var blocks_out: texture_storage_2d<r32float, write>;
 
 // These are in texels, and tuned. A texel's estimate of a silhouette is trusted up to this far.
 const MAX_EDGE_DISTANCE: f32 = 1.5;
@@ -54,7 +56,15 @@ fn mean_color(side: Side) -> vec4f {
     return side.color / max(side.weight, 1e-20);
 }
 
-@compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
+fn store_pixel(pixel: vec2u, color: vec4f, depth: f32) {
+    textureStore(color_out, pixel, color);
+    textureStore(depth_out, pixel, vec4f(depth));
+    if color.a > 0.0 {
+        textureStore(blocks_out, pixel / (BLOCK_TEXELS * u32(params.downscale)), vec4f(1.0));
+    }
+}
+
+@compute @workgroup_size(WIDE_TILE, WIDE_TILE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= params.size) {
         return;
@@ -62,6 +72,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     // Texel centres are whole numbers here.
     let place = (vec2f(thread.xy) + 0.5) / params.downscale - 0.5;
     let center = vec2i(thread.xy / u32(params.downscale));
+    let state = tile_states[tile_index(vec2u(center), textureDimensions(colors).x)];
+    if (state & REDRAWN_TILE) == 0u {
+        return;
+    }
 
     // The nearest silhouette, as a line: dot(line.xy, point) < line.z is inside.
     var line = vec3f(0.0, 0.0, NO_EDGE);
@@ -81,9 +95,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
     let own_depth = textureLoad(depths, center, 0).r;
     let is_plain = hits == 9.0 && line.z == NO_EDGE;
-    if hits == 0.0 || (params.downscale == 1.0 && (is_plain || params.antialiased == 0u)) {
-        textureStore(color_out, thread.xy, textureLoad(colors, center, 0));
-        textureStore(depth_out, thread.xy, vec4f(own_depth));
+    // A tile that is being emptied takes nothing from its neighbours, since that would stay.
+    let is_empty = hits == 0.0 || (state & LIVE_TILE) == 0u;
+    if is_empty || (params.downscale == 1.0 && (is_plain || params.antialiased == 0u)) {
+        store_pixel(thread.xy, textureLoad(colors, center, 0), own_depth);
         return;
     }
 
@@ -132,7 +147,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
     let is_own = params.downscale == 1.0 && textureLoad(colors, center, 0).a > 0.0;
     let straight = color.rgb / max(color.a, 1e-20);
-    textureStore(color_out, thread.xy, vec4f(straight, color.a * step(MIN_COVERAGE, color.a)));
+    let alpha = color.a * step(MIN_COVERAGE, color.a);
     let depth_change = select(shown.depth / max(shown.color.a, 1e-20), 0.0, is_own);
-    textureStore(depth_out, thread.xy, vec4f(own_depth + depth_change));
+    store_pixel(thread.xy, vec4f(straight, alpha), own_depth + depth_change);
 }

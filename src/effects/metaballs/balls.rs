@@ -1,102 +1,188 @@
-//! The balls on the GPU, from a slice or from the host's buffer, and their grid.
+//! The balls on the GPU, from slices and from the host's buffers, and their grid.
 
+use super::Material;
+use super::body::{Body, Placement, Source};
 use crate::gpu::{Bindings, Kernel, Mirror, Once, item_groups};
 use crate::shaders::effects::metaballs as wesl;
 use crate::spatial::BallGrid;
 use crate::support::check;
-use crate::{Ball, BallBuffer, Context, Frame, Result, wgpu};
+use crate::{Ball, BallBuffer, Context, Frame, Matrix, Result, wgpu};
 
 twin! {
     pub(super) struct ImportParams {
+        model_from_body: Matrix,
+        scale: f32,
+        body: u32,
+        first: u32,
         capacity: u32,
         count_word: u32,
         has_count: u32,
+        _pad: [u32; 2],
     }
 }
 
 pub(super) struct Balls {
     pub grid: BallGrid,
+    /// Each body's, or `None` for that of the settings. Balls without bodies count as one.
+    pub materials: Vec<Option<Material>>,
+    /// Those of all slices.
     slice: Mirror<Ball>,
-    /// Takes the slice's place.
-    given: Option<(BallBuffer, Once)>,
+    given: Vec<(BallBuffer, Placement)>,
+    /// If any buffer is given: the slices' balls, and then each buffer's.
     imported: wgpu::Buffer,
-    import: Kernel,
+    importing: Once,
+    /// One for each buffer, since a kernel keeps only a few bind groups.
+    imports: Vec<Kernel>,
 }
 
-footprint!(Balls: grid, slice, imported, import);
+footprint!(Balls: grid, slice, imported, imports);
 
 impl Balls {
     pub fn new(context: &Context) -> Self {
         Self {
             grid: BallGrid::new(context),
+            materials: vec![None],
             slice: Mirror::new(context, "balls", wgpu::BufferUsages::STORAGE),
-            given: None,
+            given: Vec::new(),
             imported: context.storage::<Ball>("imported balls", 1),
-            import: Kernel::optional(context, &wesl::IMPORT_BALLS),
+            importing: Once::default(),
+            imports: vec![Kernel::optional(context, &wesl::IMPORT_BALLS)],
         }
     }
 
     pub fn set_slice(&mut self, context: &Context, balls: &[Ball]) -> Result<()> {
         BallGrid::require_room(context, balls.len())?;
-        (balls.iter().enumerate()).try_for_each(|(index, ball)| ball.check(index))?;
-        self.slice.set(balls.iter().copied());
-        self.given = None;
+        (balls.iter().enumerate()).try_for_each(|(index, ball)| ball.check("balls", index))?;
+        self.replace(context, balls.iter().copied(), Vec::new(), vec![None]);
         Ok(())
     }
 
     pub fn set_buffer(&mut self, context: &Context, balls: &BallBuffer) -> Result<()> {
         BallGrid::require_room(context, balls.capacity as usize)?;
-        let bytes = u64::from(balls.capacity) * size_of::<Ball>() as u64;
-        context.require_storage("the ball buffer", &balls.buffer, bytes)?;
-        if let Some((buffer, offset)) = &balls.count {
-            if !offset.is_multiple_of(4) {
-                return Err(check::invalid("the count's offset", offset, "a multiple of 4"));
-            }
-            context.require_storage("the count's buffer", buffer, offset.saturating_add(4))?;
-        }
-        self.given = Some((balls.clone(), Once::default()));
+        check_buffer(context, "the ball buffer", balls)?;
+        self.replace(context, [], vec![(balls.clone(), Placement::WHOLE)], vec![None]);
         Ok(())
+    }
+
+    pub fn set_bodies(&mut self, context: &Context, bodies: &[Body<'_>]) -> Result<()> {
+        let most = wesl::bodies::MAX_BODIES.into();
+        check::at_most("bodies", bodies.len() as u64, most, "put the rest in another Metaballs")?;
+        let count = |body: &Body<'_>| match &body.balls {
+            Source::Slice(balls) => balls.len(),
+            Source::Buffer(balls) => balls.capacity as usize,
+        };
+        BallGrid::require_room(context, bodies.iter().map(count).fold(0, usize::saturating_add))?;
+        let (mut slice, mut given, mut materials) = (Vec::new(), Vec::new(), Vec::new());
+        for (number, body) in bodies.iter().enumerate() {
+            let placement = body.placement(number)?;
+            materials.push(placement.material);
+            let name = format!("bodies[{number}].balls");
+            match &body.balls {
+                Source::Slice(balls) => {
+                    let moved_name = format!("after its transform, {name}");
+                    for (index, ball) in balls.iter().enumerate() {
+                        ball.check(&name, index)?;
+                        let moved = placement.moved(ball);
+                        moved.check(&moved_name, index)?;
+                        slice.push(placement.tagged(moved));
+                    }
+                }
+                Source::Buffer(balls) => {
+                    check_buffer(context, &name, balls)?;
+                    given.push((balls.clone(), placement));
+                }
+            }
+        }
+        self.replace(context, slice, given, materials);
+        Ok(())
+    }
+
+    fn replace(
+        &mut self,
+        context: &Context,
+        slice: impl IntoIterator<Item = Ball>,
+        given: Vec<(BallBuffer, Placement)>,
+        materials: Vec<Option<Material>>,
+    ) {
+        self.slice.set(slice);
+        let import = || Kernel::optional(context, &wesl::IMPORT_BALLS);
+        self.imports.resize_with(given.len().max(1), import);
+        (self.given, self.materials, self.importing) = (given, materials, Once::default());
     }
 
     /// How many there are, with those of a buffer that its count leaves out.
     pub fn count(&self) -> u32 {
-        self.given.as_ref().map_or(self.slice.items().len() as u32, |(given, _)| given.capacity)
+        let given: u32 = self.given.iter().map(|(given, _)| given.capacity).sum();
+        self.slice.items().len() as u32 + given
     }
 
     /// What `shaders/effects/metaballs/locate.wesl` binds.
     pub fn bindings(&self) -> Bindings<'_> {
-        let balls = if self.given.is_some() { &self.imported } else { self.slice.buffer() };
-        self.grid.bindings().with("balls", balls)
+        self.grid.bindings().with("balls", self.buffer())
     }
 
-    /// Bins balls that are new, or whose frame was dropped.
-    pub fn sync(&mut self, frame: &mut Frame<'_>) {
-        let Some((given, imported)) = &mut self.given else {
-            if self.slice.sync(frame) {
-                self.grid.build(frame, self.slice.buffer(), self.slice.items().len());
-            }
-            return;
-        };
-        if !imported.claim(frame) {
-            return;
+    fn buffer(&self) -> &wgpu::Buffer {
+        if self.given.is_empty() { self.slice.buffer() } else { &self.imported }
+    }
+
+    /// Takes in balls that are new, or whose frame was dropped, and returns whether there were any.
+    /// They are not binned until they are needed.
+    pub fn sync(&mut self, frame: &mut Frame<'_>) -> bool {
+        if !self.importing.claim(frame) {
+            return false;
         }
-        let capacity = given.capacity;
-        if capacity > 0 {
-            frame.context().grow_ahead::<Ball>(
-                &mut self.imported,
-                "imported balls",
-                capacity as usize,
-            );
+        self.grid.demand.renew(frame);
+        self.slice.sync(frame);
+        if !self.given.is_empty() {
+            self.import(frame);
+        }
+        true
+    }
+
+    /// `ticket` is from the grid's demand.
+    pub fn bin(&mut self, frame: &mut Frame<'_>, ticket: u32) {
+        let (buffer, count) = (self.buffer().clone(), self.count());
+        self.grid.build(frame, &buffer, count as usize, ticket);
+    }
+
+    fn import(&mut self, frame: &mut Frame<'_>) {
+        let count = self.count() as usize;
+        frame.context().grow_ahead::<Ball>(&mut self.imported, "imported balls", count);
+        let mut first = self.slice.items().len() as u32;
+        if first > 0 {
+            let bytes = size_of_val(self.slice.items()) as u64;
+            frame.encoder().copy_buffer_to_buffer(self.slice.buffer(), 0, &self.imported, 0, bytes);
+        }
+        let imports = self.given.iter().zip(&mut self.imports);
+        for ((given, placement), kernel) in imports.filter(|((given, _), _)| given.capacity > 0) {
             let (counts, count_word) = (given.count.as_ref())
                 .map_or((&given.buffer, 0), |(buffer, offset)| (buffer, (offset / 4) as u32));
-            let params =
-                ImportParams { capacity, count_word, has_count: given.count.is_some().into() };
+            let params = ImportParams {
+                model_from_body: placement.transform.as_mat4().to_cols_array_2d(),
+                scale: placement.scale,
+                body: placement.number,
+                first,
+                capacity: given.capacity,
+                count_word,
+                has_count: given.count.is_some().into(),
+                _pad: [0; 2],
+            };
             let bindings = Bindings::new()
                 .with("given", &given.buffer)
                 .with("counts", counts)
                 .with("balls_out", &self.imported);
-            self.import.run(frame, &params, &bindings, item_groups(capacity));
+            kernel.run(frame, &params, &bindings, item_groups(given.capacity));
+            first += given.capacity;
         }
-        self.grid.build(frame, &self.imported, capacity as usize);
     }
+}
+
+fn check_buffer(context: &Context, name: &str, balls: &BallBuffer) -> Result<()> {
+    let bytes = u64::from(balls.capacity) * size_of::<Ball>() as u64;
+    context.require_storage(name, &balls.buffer, bytes)?;
+    let Some((buffer, offset)) = &balls.count else { return Ok(()) };
+    if !offset.is_multiple_of(4) {
+        return Err(check::invalid("the count's offset", offset, "a multiple of 4"));
+    }
+    context.require_storage("the count's buffer", buffer, offset.saturating_add(4))
 }

@@ -74,13 +74,18 @@ impl Material {
         with_tint_distance => tint_distance: f32,
     }
 
-    pub(super) fn check(&self) -> Result<()> {
-        check::numbers("material.color", &self.color, check::UNIT)?;
-        check::number("material.roughness", self.roughness, check::UNIT)?;
-        check::numbers("material.emission", &self.emission, 0.0..=check::LARGEST_HALF_FLOAT)?;
-        check::number("material.metallic", self.metallic, check::UNIT)?;
-        check::number("material.transmission", self.transmission, check::UNIT)?;
-        check::number("material.refractive_index", self.refractive_index, 1.0..=4.0)?;
-        check::number("material.tint_distance", self.tint_distance, check::POSITIVE)
+    /// `name` is the material's, in an error.
+    pub(super) fn check(&self, name: impl std::fmt::Display) -> Result<()> {
+        check::numbers(format_args!("{name}.color"), &self.color, check::UNIT)?;
+        check::number(format_args!("{name}.roughness"), self.roughness, check::UNIT)?;
+        check::numbers(
+            format_args!("{name}.emission"),
+            &self.emission,
+            0.0..=check::LARGEST_HALF_FLOAT,
+        )?;
+        check::number(format_args!("{name}.metallic"), self.metallic, check::UNIT)?;
+        check::number(format_args!("{name}.transmission"), self.transmission, check::UNIT)?;
+        check::number(format_args!("{name}.refractive_index"), self.refractive_index, 1.0..=4.0)?;
+        check::number(format_args!("{name}.tint_distance"), self.tint_distance, check::POSITIVE)
     }
 }

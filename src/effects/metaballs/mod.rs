@@ -3,17 +3,26 @@
 //! With d the distance to a ball's surface and k its blend width, the surface is where the sum of
 //! max(0, 1 - d/k)^3 is 1. That sum has no order and each term ends at d = k, so a ray that only
 //! looks at its grid cell's list sees exactly the true field. Rays advance by a step that provably
-//! cannot cross the surface; `shaders/effects/metaballs/field.wesl` has the argument.
+//! cannot cross the surface; `step.wesl` in `shaders/effects/metaballs` has the argument.
+//!
+//! For each view, `screen` finds the tiles that may show anything. Only if there are any are the
+//! balls binned and baked. The tiles are then traced, by the fastest kernel that can: `beam` takes
+//! a tile's rays together, `baked` reads a coarse copy of the field, and `march.wesl` can trace
+//! any ray alone.
 
+mod bake;
 mod balls;
+mod body;
 mod material;
 mod passes;
 mod query;
+mod screen;
 mod settings;
 mod shade;
 mod surface;
 mod trace;
 
+pub use body::Body;
 pub use material::Material;
 use passes::{Plan, ViewPasses};
 use query::Queries;
@@ -120,8 +129,7 @@ impl Metaballs {
         Ok(())
     }
 
-    /// Replaces the balls or the shape with these balls, and bins them. Their order does not
-    /// matter.
+    /// Replaces the balls or the shape with these balls. Their order does not matter.
     ///
     /// # Errors
     /// If a ball is out of range, or there are more than fit: 2,097,152 at the default limits.
@@ -141,6 +149,20 @@ impl Metaballs {
     pub fn set_ball_buffer(&mut self, frame: &mut Frame<'_>, balls: &BallBuffer) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         self.surface.balls.set_buffer(&self.context, balls)?;
+        self.surface.shape = None;
+        self.catch_up(frame)
+    }
+
+    /// Replaces the balls or the shape with several bodies, each with its own place and material.
+    /// They share one set of pictures and passes, so many small ones cost far less than an effect
+    /// for each. Bodies that touch melt together. Call it again whenever one moves.
+    ///
+    /// # Errors
+    /// If there are more than 256, a transform stretches its body, or for a reason that
+    /// [`set_balls`](Self::set_balls) or [`set_ball_buffer`](Self::set_ball_buffer) gives.
+    pub fn set_bodies(&mut self, frame: &mut Frame<'_>, bodies: &[Body<'_>]) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        self.surface.balls.set_bodies(&self.context, bodies)?;
         self.surface.shape = None;
         self.catch_up(frame)
     }
@@ -166,7 +188,7 @@ impl Metaballs {
             &[0, 1, 2].map(|axis| high[axis] - low[axis]),
             check::POSITIVE,
         )?;
-        let shaders = [&wesl::TRACE, &wesl::SECONDARY, &wesl::PICK, &wesl::CUSTOM_DISTANCE]
+        let shaders = [&wesl::TRACE, &wesl::secondary::EXACT, &wesl::PICK, &wesl::CUSTOM_DISTANCE]
             .map(|shader| shader.variant(CUSTOM_SHAPE));
         self.surface.shape = Some(CustomShape {
             kernels: hook.compile(&self.context, &SHAPE, &shaders)?,
@@ -222,11 +244,11 @@ impl Metaballs {
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
         self.catch_up(frame)?;
-        let plan = Plan::new(&self.surface.settings, view, state.size);
+        let plan = Plan::new(&self.surface, view, state.size);
         let create = || ViewPasses::new(&self.context, view, plan);
         self.views.prepare(view, |passes| passes.plan == plan, create).run(
             frame,
-            &self.surface,
+            &mut self.surface,
             state,
         );
         Ok(())
@@ -235,7 +257,7 @@ impl Metaballs {
     /// Draws what was last prepared for this view, if anything, writing colour and depth.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         if let Some(passes) = self.views.get(view) {
-            passes.drawing.draw(pass, 1);
+            passes.draw(pass);
         }
     }
 
@@ -259,6 +281,7 @@ impl Metaballs {
         rays: &[Ray],
     ) -> Result<Readback<Vec<Option<SurfaceHit>>>> {
         self.catch_up(frame)?;
+        self.surface.bin(frame);
         self.queries.pick(frame, &self.surface, rays)
     }
 
@@ -283,12 +306,13 @@ impl Metaballs {
     /// If the frame is of another context, or too many readbacks are pending.
     pub fn read_report(&mut self, frame: &mut Frame<'_>) -> Result<Readback<BallReport>> {
         self.catch_up(frame)?;
+        self.surface.bin(frame);
         Ok(frame.read_items(&self.surface.balls.grid.report, 1)?.map(|reports| reports[0]))
     }
 
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        self.surface.balls.sync(frame);
+        self.surface.sync(frame);
         Ok(())
     }
 }

@@ -34,6 +34,8 @@ pub struct SurfaceHit {
     pub distance: f32,
     /// The balls' blended colour there.
     pub color: [f32; 3],
+    /// The index of the [`Body`](crate::Body) whose ball counts most there; 0 without bodies.
+    pub body: u32,
 }
 
 pub(super) struct Queries {
@@ -91,6 +93,7 @@ impl Queries {
                         .into(),
                     distance,
                     color: Vec4::from(color).truncate().into(),
+                    body: color[3] as u32,
                 })
             };
             answers.into_iter().enumerate().map(hit).collect()

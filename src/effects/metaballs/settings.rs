@@ -29,6 +29,16 @@ pub struct MetaballSettings {
     /// One ray for this many pixels each way, up to 4. Silhouettes stay sharp. Views without colour
     /// always trace every pixel.
     pub downscale: u32,
+    /// Takes the surface from a coarse copy of the field, instead of the exact sum. It is within
+    /// about 1% of a ball's reach, and the finest points are blunter.
+    pub baked: bool,
+    /// From 0 to 1: how much a baked surface's normals are evened out where it is nearly flat,
+    /// which turns the orange peel of a still pool into a mirror.
+    pub smoothing: f32,
+    /// Skips what lies behind the view's `scene_depth`. The picture is the same, as long as the
+    /// draw is tested against that depth, but [`surface`](crate::Metaballs::surface) may then lack
+    /// the hidden parts.
+    pub depth_culling: bool,
 }
 
 impl Default for MetaballSettings {
@@ -44,14 +54,17 @@ impl Default for MetaballSettings {
             step_budget: 128,
             jitter: 1.0,
             downscale: 1,
+            baked: false,
+            smoothing: 0.0,
+            depth_culling: false,
         }
     }
 }
 
 impl MetaballSettings {
-    /// A quarter of the rays, and few steps for each.
+    /// A quarter of the rays, at a baked surface.
     pub fn phone() -> Self {
-        Self { step_budget: 12, downscale: 2, ..Self::default() }
+        Self { step_budget: 12, downscale: 2, baked: true, ..Self::default() }
     }
 
     setters! {
@@ -65,24 +78,20 @@ impl MetaballSettings {
         with_step_budget => step_budget: u32,
         with_jitter => jitter: f32,
         with_downscale => downscale: u32,
+        with_baked => baked: bool,
+        with_smoothing => smoothing: f32,
+        with_depth_culling => depth_culling: bool,
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        self.material.check()?;
+        self.material.check("material")?;
         check::number("shadow", self.shadow, check::UNIT)?;
         check::number("shadow_softness", self.shadow_softness, 0.0..=0.5)?;
         check::number("occlusion", self.occlusion, check::UNIT)?;
         check::number("occlusion_radius", self.occlusion_radius.unwrap_or(1.0), check::POSITIVE)?;
         check::number("step_budget", self.step_budget, 0..=4096)?;
         check::number("jitter", self.jitter, check::UNIT)?;
+        check::number("smoothing", self.smoothing, check::UNIT)?;
         check::number("downscale", self.downscale, 1..=4)
-    }
-
-    pub(super) fn measures_thickness(&self) -> bool {
-        self.thickness || self.material.transmission > 0.0
-    }
-
-    pub(super) fn casts_secondary_rays(&self) -> bool {
-        self.measures_thickness() || self.shadow > 0.0 || self.occlusion > 0.0
     }
 }

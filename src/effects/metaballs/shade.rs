@@ -3,7 +3,7 @@
 use super::surface::Surface;
 use super::trace::Tracer;
 use crate::gpu::{Bindable, Bindings, Image, KernelSlot};
-use crate::view::composite::COLOR_FORMAT;
+use crate::view::composite::{COLOR_FORMAT, wide_tiles};
 use crate::view::{SceneDepth, ViewState};
 use crate::{Context, Frame};
 
@@ -29,7 +29,7 @@ impl Shading {
         Self { color, edges, scene_depth: None, kernel: KernelSlot::default() }
     }
 
-    /// `seen` is the view's uniform and lighting.
+    /// `seen` is the view's uniform and lighting, and the tiles' states.
     pub fn run(
         &mut self,
         frame: &mut Frame<'_>,
@@ -41,8 +41,7 @@ impl Shading {
         let context = frame.context().clone();
         let blank = &context.stand_ins().flat;
         let (mut scene_color, mut scene_depth): (_, &dyn Bindable) = (blank, blank);
-        let may_transmit =
-            surface.settings.material.transmission > 0.0 || surface.material_hook.is_some();
+        let may_transmit = surface.transmits() || surface.material_hook.is_some();
         if let Some(color) = view.scene_color.as_ref().filter(|_| may_transmit) {
             let depth =
                 self.scene_depth.get_or_insert_with(|| SceneDepth::new(&context, view.size));
@@ -51,6 +50,8 @@ impl Shading {
         }
         let bindings = seen
             .with("surface", &traced.uniform)
+            .with("materials", &traced.materials)
+            .with("depths", &traced.depth)
             .with("normals", &traced.normal)
             .with("colors", &traced.color)
             .with("distances", &traced.distance)
@@ -63,6 +64,6 @@ impl Shading {
             .with("edge_out", &self.edges);
         let params = ShadeParams { scene_corner: view.corner };
         let kernel = self.kernel.select(&context, surface.shading_program());
-        kernel.run(frame, &params, &bindings, traced.tiles);
+        kernel.run(frame, &params, &bindings, wide_tiles(traced.size));
     }
 }

@@ -1,15 +1,18 @@
 //! What is traced, the balls or the user's shape, and what every pass knows of it.
 
-use glam::{DMat3, DMat4, Vec3};
+use glam::{DMat3, DMat4, Mat4, Vec3};
 
 use super::MetaballSettings;
+use super::bake::{Bake, BakePlan};
 use super::balls::Balls;
 use crate::gpu::{Bindings, KernelFamily, Program, Shader};
 use crate::shaders::CUSTOM_SHAPE;
 use crate::shaders::effects::metaballs as wesl;
+use crate::shaders::effects::metaballs::screen::work::{BAKED_STAGE, BEAM_STAGE, RAY_STAGE};
+use crate::spatial::BallGrid;
 use crate::support::check;
 use crate::view::{Lens, ViewState};
-use crate::{Context, Result, wgpu};
+use crate::{Context, Frame, Result, wgpu};
 
 const MAX_PARAMETERS: usize = wesl::surface::MAX_PARAMETERS as usize;
 /// A query takes all the safe steps that it needs, up to this.
@@ -24,13 +27,22 @@ pub(super) struct Surface {
     pub settings: MetaballSettings,
     pub transform: DMat4,
     pub balls: Balls,
+    /// Made when a view first needs it.
+    pub bake: Option<Bake>,
     /// Takes the balls' place.
     pub shape: Option<CustomShape>,
     pub material_hook: Option<KernelFamily>,
     parameters: [[f32; 4]; MAX_PARAMETERS],
 }
 
-footprint!(Surface: balls);
+footprint!(Surface: balls, bake);
+
+/// For the grid and the bake, where they may still have to be built: see [`crate::spatial::Demand`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tickets {
+    pub grid: Option<u32>,
+    pub bake: Option<u32>,
+}
 
 twin! {
     pub(super) struct Material {
@@ -50,7 +62,7 @@ twin! {
         lens: Lens,
         world_from_model_normal: [[f32; 4]; 3],
         model_from_world_normal: [[f32; 4]; 3],
-        material: Material,
+        near_plane: [f32; 4],
         low: [f32; 3],
         step_budget: u32,
         high: [f32; 3],
@@ -63,10 +75,12 @@ twin! {
         shadow: f32,
         occlusion: f32,
         occlusion_radius: f32,
-        has_thickness: u32,
+        wants_thickness: u32,
+        smoothing: f32,
+        is_baked: u32,
         has_scene_color: u32,
         zero: u32,
-        _pad: u32,
+        _pad: [u32; 3],
         parameters: [[f32; 4]; MAX_PARAMETERS],
     }
 }
@@ -77,6 +91,7 @@ impl Surface {
             settings: settings.clone(),
             transform: DMat4::IDENTITY,
             balls: Balls::new(context),
+            bake: None,
             shape: None,
             material_hook: None,
             parameters: Default::default(),
@@ -94,6 +109,90 @@ impl Surface {
         self.parameters =
             std::array::from_fn(|index| parameters.get(index).copied().unwrap_or_default());
         Ok(())
+    }
+
+    /// Takes in balls that are new, or whose frame was dropped.
+    pub fn sync(&mut self, frame: &mut Frame<'_>) {
+        if let (true, Some(bake)) = (self.balls.sync(frame), &mut self.bake) {
+            bake.demand.renew(frame);
+        }
+    }
+
+    /// Bins the balls now, unless that is done.
+    pub fn bin(&mut self, frame: &mut Frame<'_>) {
+        if let Some(ticket) = self.balls.grid.demand.force(frame) {
+            self.balls.bin(frame, ticket);
+        }
+    }
+
+    /// What a view may have to [`build`](Self::build), if it turns out to see the balls.
+    pub fn offer(&mut self, frame: &Frame<'_>, casts_secondary_rays: bool) -> Tickets {
+        if self.shape.is_some() {
+            return Tickets::default();
+        }
+        let plan = BakePlan {
+            ball_count: BallGrid::planned_count(self.balls.count() as usize),
+            is_painted: self.settings.baked,
+        };
+        let is_wanted = self.settings.baked || self.casts_secondary_rays();
+        self.bake.take_if(|bake| !is_wanted || bake.plan != plan);
+        let bake = (self.settings.baked || casts_secondary_rays)
+            .then(|| self.bake.get_or_insert_with(|| Bake::new(frame.context(), plan)));
+        Tickets {
+            bake: bake.and_then(|bake| bake.demand.offer(frame)),
+            grid: self.balls.grid.demand.offer(frame),
+        }
+    }
+
+    pub fn build(&mut self, frame: &mut Frame<'_>, tickets: Tickets) {
+        if let Some(ticket) = tickets.grid {
+            self.balls.bin(frame, ticket);
+        }
+        if let Some((bake, ticket)) = self.bake.as_mut().zip(tickets.bake) {
+            bake.run(frame, &self.balls, ticket);
+        }
+    }
+
+    /// Which kernels come first, for the rays from the eye and for the secondary ones.
+    pub fn first_stages(&self) -> [u32; 2] {
+        match self.shape {
+            Some(_) => [RAY_STAGE; 2],
+            None => [if self.settings.baked { BAKED_STAGE } else { BEAM_STAGE }, BAKED_STAGE],
+        }
+    }
+
+    /// Each body's material, by its number. There is at least one.
+    fn materials(&self) -> impl Iterator<Item = super::Material> {
+        let bodies = &self.balls.materials;
+        let bodies = if self.shape.is_some() || bodies.is_empty() { &[None][..] } else { bodies };
+        bodies.iter().map(|own| own.unwrap_or(self.settings.material))
+    }
+
+    pub fn transmits(&self) -> bool {
+        self.materials().any(|material| material.transmission > 0.0)
+    }
+
+    pub fn measures_thickness(&self) -> bool {
+        self.settings.thickness || self.transmits()
+    }
+
+    pub fn casts_secondary_rays(&self) -> bool {
+        self.measures_thickness() || self.settings.shadow > 0.0 || self.settings.occlusion > 0.0
+    }
+
+    /// The start of the shaders' `materials`.
+    pub fn packed_materials(&self) -> Vec<Material> {
+        let packed = |material: super::Material| Material {
+            color: material.color,
+            roughness: material.roughness,
+            emission: material.emission,
+            metallic: material.metallic,
+            transmission: material.transmission,
+            refractive_index: material.refractive_index,
+            tint_distance: material.tint_distance,
+            _pad: 0.0,
+        };
+        self.materials().map(packed).collect()
     }
 
     /// A kernel that casts rays, as it is for the balls or for the user's shape.
@@ -141,32 +240,17 @@ impl Surface {
     pub fn uniform(&self, view: &ViewState, downscale: u32) -> SurfaceUniform {
         let columns =
             |matrix: DMat3| [0, 1, 2].map(|axis| matrix.col(axis).as_vec3().extend(0.0).into());
-        let MetaballSettings { material, step_budget, jitter, shadow, occlusion, .. } =
-            self.settings;
-        let super::Material {
-            color,
-            roughness,
-            emission,
-            metallic,
-            transmission,
-            refractive_index,
-            tint_distance,
-        } = material;
+        let MetaballSettings { step_budget, jitter, shadow, occlusion, .. } = self.settings;
+        let lens = view.lens(self.transform);
+        let clip = Mat4::from_cols_array_2d(&lens.clip_from_local).as_dmat4();
+        let near_plane =
+            if lens.near_depth > 0.5 { clip.row(3) - clip.row(2) } else { clip.row(2) };
         let sun = Vec3::from(view.lighting.sun_direction).as_dvec3();
         SurfaceUniform {
-            lens: view.lens(self.transform),
+            lens,
+            near_plane: (near_plane / near_plane.truncate().length()).as_vec4().into(),
             world_from_model_normal: columns(self.world_from_model_normal()),
             model_from_world_normal: columns(self.world_from_model_normal().inverse()),
-            material: Material {
-                color,
-                roughness,
-                emission,
-                metallic,
-                transmission,
-                refractive_index,
-                tint_distance,
-                _pad: 0.0,
-            },
             step_budget,
             jitter,
             toward_sun: self
@@ -183,7 +267,9 @@ impl Surface {
             shadow,
             occlusion,
             occlusion_radius: self.settings.occlusion_radius.unwrap_or(0.0),
-            has_thickness: self.settings.measures_thickness().into(),
+            wants_thickness: self.settings.thickness.into(),
+            smoothing: self.settings.smoothing,
+            is_baked: self.settings.baked.into(),
             has_scene_color: view.scene_color.is_some().into(),
             ..self.uniform_without_view()
         }

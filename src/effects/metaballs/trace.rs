@@ -1,16 +1,41 @@
 //! The passes that cast rays: one from the eye for each texel, and more from what that hit.
 
-use super::surface::{Surface, SurfaceUniform};
-use crate::gpu::{Image, KernelSlot, pixel_tiles};
+use super::screen::Screen;
+use super::surface::{Material, Surface, SurfaceUniform};
+use crate::gpu::{Image, Kernel, KernelSlot, Program, pixel_tiles};
 use crate::shaders::effects::metaballs as wesl;
-use crate::view::composite::DEPTH_FORMAT;
+use crate::shaders::effects::metaballs::screen::work::{BAKED_STAGE, BEAM_STAGE, RAY_STAGE};
+use crate::view::composite::{DEPTH_FORMAT, wide_tiles};
 use crate::wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba16Float};
 use crate::{Context, Frame, wgpu};
+
+/// One of the kernels that cast rays; `shaders/effects/metaballs/screen/work.wesl` has their order.
+struct Stage<'a> {
+    program: Program<'a>,
+    workgroups: fn([u32; 2]) -> [u32; 2],
+}
+
+/// The stages for the rays from the eye, and then those for the secondary ones, where they run.
+fn stages(surface: &Surface, casts_secondary_rays: bool) -> [Option<Stage<'_>>; 5] {
+    let [primary, secondary] = surface.first_stages();
+    let secondary = if casts_secondary_rays { secondary } else { u32::MAX };
+    let stage = |runs: bool, program, workgroups| runs.then_some(Stage { program, workgroups });
+    let tiles = pixel_tiles as fn([u32; 2]) -> [u32; 2];
+    [
+        stage(primary <= BAKED_STAGE, Program(&wesl::baked::TRACE, None), wide_tiles as _),
+        stage(primary <= BEAM_STAGE, Program(&wesl::beam::TRACE, None), tiles),
+        stage(primary <= RAY_STAGE, surface.program(&wesl::TRACE), tiles),
+        stage(secondary <= BAKED_STAGE, Program(&wesl::secondary::BAKED, None), tiles),
+        stage(secondary <= RAY_STAGE, surface.program(&wesl::secondary::EXACT), tiles),
+    ]
+}
 
 pub(super) struct Tracer {
     /// A [`SurfaceUniform`].
     pub uniform: wgpu::Buffer,
-    pub tiles: [u32; 2],
+    /// A [`Material`] for each body.
+    pub materials: wgpu::Buffer,
+    pub size: [u32; 2],
     pub depth: Image,
     pub normal: Image,
     pub color: Image,
@@ -19,18 +44,19 @@ pub(super) struct Tracer {
     pub thickness: Image,
     pub exit: Image,
     pub visibility: Image,
-    trace: KernelSlot,
-    secondary: Option<KernelSlot>,
+    casts_secondary_rays: bool,
+    kernels: [KernelSlot; 5],
 }
 
-footprint!(Tracer: uniform, depth, normal, color, distance, thickness, exit, visibility);
+footprint!(Tracer: uniform, materials, depth, normal, color, distance, thickness, exit, visibility);
 
 impl Tracer {
     pub fn new(context: &Context, size: [u32; 2], casts_secondary_rays: bool) -> Self {
         let secondary_size = if casts_secondary_rays { size } else { [1, 1] };
         Self {
             uniform: context.array::<SurfaceUniform>("surface", 1, wgpu::BufferUsages::UNIFORM),
-            tiles: pixel_tiles(size),
+            materials: context.storage::<Material>("materials", wesl::bodies::MAX_BODIES as usize),
+            size,
             depth: context.image("surface depth", size, DEPTH_FORMAT),
             normal: context.image("surface normal", size, Rgba16Float),
             color: context.image("surface color", size, Rgba8Unorm),
@@ -38,31 +64,50 @@ impl Tracer {
             thickness: context.image("surface thickness", secondary_size, R32Float),
             exit: context.image("surface exit", secondary_size, Rgba16Float),
             visibility: context.image("surface visibility", secondary_size, Rgba8Unorm),
-            trace: KernelSlot::default(),
-            secondary: casts_secondary_rays.then(KernelSlot::default),
+            casts_secondary_rays,
+            kernels: Default::default(),
         }
     }
 
-    pub fn run(&mut self, frame: &mut Frame<'_>, surface: &Surface, uniform: SurfaceUniform) {
-        frame.upload(&self.uniform, &[uniform]);
-        let bindings = surface
+    pub fn kernels(
+        context: &Context,
+        surface: &Surface,
+        casts_secondary_rays: bool,
+    ) -> Vec<Kernel> {
+        let stages = stages(surface, casts_secondary_rays).into_iter().flatten();
+        stages.map(|stage| Kernel::of(context, stage.program)).collect()
+    }
+
+    pub fn run(&mut self, frame: &mut Frame<'_>, surface: &Surface, screen: &Screen) {
+        let mut bindings = surface
             .bindings(&self.uniform)
+            .with("materials", &self.materials)
+            .with("tile_work", &screen.work)
             .with("depth_out", &self.depth)
             .with("normal_out", &self.normal)
             .with("color_out", &self.color)
-            .with("distance_out", &self.distance);
-        let trace = self.trace.select(frame.context(), surface.program(&wesl::TRACE));
-        trace.run(frame, &(), &bindings, self.tiles);
-        if let Some(slot) = &mut self.secondary {
-            let bindings = surface
-                .bindings(&self.uniform)
-                .with("normals", &self.normal)
-                .with("distances", &self.distance)
-                .with("thickness_out", &self.thickness)
-                .with("exit_out", &self.exit)
-                .with("visibility_out", &self.visibility);
-            let secondary = slot.select(frame.context(), surface.program(&wesl::SECONDARY));
-            secondary.run(frame, &(), &bindings, self.tiles);
+            .with("distance_out", &self.distance)
+            .with("normals", &self.normal)
+            .with("colors", &self.color)
+            .with("distances", &self.distance)
+            .with("thickness_out", &self.thickness)
+            .with("exit_out", &self.exit)
+            .with("visibility_out", &self.visibility);
+        if let Some(bake) = &surface.bake {
+            bindings = bake.add_to(bindings);
+        }
+        for (slot, stage) in self.kernels.iter_mut().zip(stages(surface, self.casts_secondary_rays))
+        {
+            match stage {
+                Some(Stage { program, workgroups }) => slot.select(frame.context(), program).run(
+                    frame,
+                    &(),
+                    &bindings,
+                    workgroups(self.size),
+                ),
+                // Its bind groups would keep a bake alive.
+                None => *slot = KernelSlot::default(),
+            }
         }
     }
 }

@@ -23,37 +23,52 @@ impl Subject for Metaballs {
     }
 
     fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
-        match any.below(9) {
-            0 | 1 => self.set_balls(
-                frame,
-                &any.list(|any| {
-                    Ball::new(any.vector(), any.number())
-                        .with_blend(any.number())
-                        .with_color(any.color())
-                }),
-            ),
-            2 => any.buffer(gpu).map_or(Ok(()), |buffer| {
-                self.set_ball_buffer(
-                    frame,
-                    &BallBuffer::new(&buffer)
-                        .with_capacity(any.count(3))
-                        .with_count(&buffer, 4 * u64::from(any.count(9))),
-                )
-            }),
+        let ball = |any: &mut Values| {
+            Ball::new(any.vector(), any.number()).with_blend(any.number()).with_color(any.color())
+        };
+        let buffer = |any: &mut Values| {
+            let buffer = any.buffer(gpu)?;
+            let balls = BallBuffer::new(&buffer).with_capacity(any.count(3));
+            Some(balls.with_count(&buffer, 4 * u64::from(any.count(9))))
+        };
+        let material = |any: &mut Values| {
+            Material::default()
+                .with_roughness(any.number())
+                .with_transmission(any.number())
+                .with_refractive_index(1.0 + any.number())
+                .with_tint_distance(any.number())
+        };
+        match any.below(11) {
+            0 | 1 => self.set_balls(frame, &any.list(ball)),
+            2 => buffer(any).map_or(Ok(()), |balls| self.set_ball_buffer(frame, &balls)),
             3 => {
-                let material = Material::default()
-                    .with_roughness(any.number())
-                    .with_transmission(any.number())
-                    .with_refractive_index(1.0 + any.number())
-                    .with_tint_distance(any.number());
                 let settings = MetaballSettings::default()
-                    .with_material(material)
+                    .with_material(material(any))
                     .with_shadow(any.number())
                     .with_occlusion(any.number())
-                    .with_occlusion_radius(any.number());
+                    .with_occlusion_radius(any.number())
+                    .with_baked(any.flag())
+                    .with_smoothing(any.number())
+                    .with_depth_culling(any.flag());
                 self.set_settings(
                     &settings.with_step_budget(any.count(20)).with_downscale(any.count(4)),
                 )
+            }
+            8 | 9 => {
+                let balls = any.list(ball);
+                let bodies = any.list(|any| {
+                    let given = any.flag().then(|| buffer(any)).flatten();
+                    let body = given.as_ref().map_or(Body::new(&balls), Body::from_buffer);
+                    match any.below(4) {
+                        0 => body.with_transform(any.matrix()),
+                        1 => body.with_material(material(any)),
+                        2 => body.with_transform(
+                            glam::Mat4::from_scale([any.number(); 3].into()).to_cols_array_2d(),
+                        ),
+                        _ => body,
+                    }
+                });
+                self.set_bodies(frame, &bodies)
             }
             4 => self.set_transform(any.matrix()),
             5 => self.read_hits(frame, &any.list(Values::ray)).map(drop),

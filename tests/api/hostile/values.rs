@@ -61,7 +61,7 @@ impl Values {
         self.color().map(|value| if self.flag() { value } else { -value })
     }
 
-    pub fn list<T>(&mut self, item: fn(&mut Self) -> T) -> Vec<T> {
+    pub fn list<T>(&mut self, item: impl Fn(&mut Self) -> T) -> Vec<T> {
         (0..self.below(4)).map(|_| item(self)).collect()
     }
 

@@ -1,0 +1,70 @@
+//! What shows when a picture is enlarged: thin highlights, and the edges of what stands before glass.
+
+use ferrofx::{Ball, Material};
+use glam::vec3;
+
+use super::*;
+
+/// A glossy thread, four texels wide, that leans a little. Its highlight is far thinner than a
+/// texel, and crosses several in the picture's height. With 64 times the columns, it is resolved.
+#[test]
+fn a_highlight_along_a_thread_has_about_its_true_light_in_every_row() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [64; 2]);
+    let mut enlarged = Canvas::new(&gpu, [4096, 4]);
+    // Bright from within 7 degrees of the eye's side.
+    let strip =
+        |index: usize| if index / 256 == 4 && (7..9).contains(&(index % 16)) { 9.0 } else { 0.0 };
+    let texels = (0..6 * 256).flat_map(|index| [strip(index); 4]);
+    let cubemap = layers(&gpu, [16; 2], 6, HALF, &half_bytes(texels));
+    let sun = dark().with_sun_color([1.0; 3]).with_sun_direction([0.0, 0.0, 1.0]);
+    for lighting in [sun, dark().with_cubemap(&cubemap)] {
+        for (settings, radius) in
+            [(MetaballSettings::default(), 0.04), (MetaballSettings::phone(), 0.08)]
+        {
+            let ball = |step: i16| {
+                let along = f32::from(step) / 100.0;
+                Ball::new(vec3(0.08 * along, along, 0.0), 0.0).with_blend(3.0 * radius)
+            };
+            let thread: Vec<Ball> = (-140..=140).map(ball).collect();
+            let mut effect = styled(&gpu, &thread, &settings.with_material(Material::chrome()));
+            let [shown, truth] = [&mut canvas, &mut enlarged].map(|canvas| {
+                let input = canvas.input(front_camera()).with_lighting(lighting.clone());
+                let (pixels, width) = (canvas.show(&mut effect, &input), canvas.size[0] as usize);
+                let mean =
+                    |row: &[[f32; 4]]| row.iter().map(|pixel| pixel[0]).sum::<f32>() / width as f32;
+                pixels.chunks(width).map(mean).collect::<Vec<_>>()
+            });
+            let truth = truth.iter().sum::<f32>() / truth.len() as f32;
+            let dimmest = shown.iter().copied().fold(f32::MAX, f32::min) / truth;
+            let brightest = shown.iter().copied().fold(0.0, f32::max) / truth;
+            println!("rows have from {dimmest:.2} to {brightest:.2} of the light");
+            assert!(dimmest > 0.5 && brightest < 2.0);
+        }
+    }
+}
+
+#[test]
+fn glass_takes_no_colour_from_what_stands_in_front_of_it() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [95; 2]);
+    let input = canvas.input(front_camera()).with_lighting(dark());
+    let input = input.with_scene_color(&canvas.color).with_scene_depth(&canvas.depth);
+    let ball = [Ball::new([0.0; 3], 0.9)];
+    // A red wall before the whole ball, and one that is only before its rim: the ball's front is
+    // nearer than that.
+    for (right, z) in [(-0.1, 2.0), (-0.13, 2.0), (-0.7, 0.6)] {
+        for settings in [MetaballSettings::default(), MetaballSettings::phone()] {
+            let scene = canvas.draw(|pass, _| {
+                canvas.wall(pass, 1.0, 0.9, [0.0, 1.0, 0.0]);
+                canvas.wall(pass, right, (4.0 - z) / 8.0, [1.0, 0.0, 0.0]);
+            });
+            let mut glass = styled(&gpu, &ball, &settings.with_material(Material::glass()));
+            canvas.prepare(&input, |frame, view| glass.prepare(frame, view));
+            let pixels = canvas.draw_more(|pass, view| glass.draw(pass, view));
+            let beside = pixels.iter().zip(&scene).filter(|(_, scene)| scene[0] == 0.0);
+            assert_eq!(beside.filter(|(pixel, _)| pixel[0] > 0.0).count(), 0, "at {right}");
+            assert!(pixels[47 * 95 + 60][1] > 0.8);
+        }
+    }
+}
