@@ -91,4 +91,10 @@ play() {
     expect 'spheres: 0, bent by 0%'
     tap 72 49
     expect 'spheres: 1'
+
+    open_tab 6
+    expect 'Bodies: 20 bodies, none picked'
+    look bodies 500x250+435+250 'r>2*b' 2
+    drag 685 360 690 362
+    expect 'number 0 picked'
 }

@@ -36,6 +36,12 @@ impl Once {
         is_due
     }
 
+    /// Whether it was recorded, but only in frames that have been dropped.
+    pub fn was_dropped(&self) -> bool {
+        let is_dropped = |carrier: &Receipt| carrier.outcome() == Outcome::Dropped;
+        !self.carriers.is_empty() && self.carriers.iter().all(is_dropped)
+    }
+
     pub fn is_done(&self) -> bool {
         self.carriers.iter().any(|carrier| carrier.outcome() == Outcome::Done)
     }

@@ -1,7 +1,6 @@
 //! Work that waits until something on the GPU needs it; see `shaders/spatial/demand.wesl`.
 
 use crate::gpu::Once;
-use crate::shaders::spatial::demand::FORCED_TICKET;
 use crate::{Context, Frame, wgpu};
 
 /// The CPU never learns whether the work ran, so it records it for every view that may need it.
@@ -29,6 +28,11 @@ impl Demand {
         frame.clear(&self.word);
     }
 
+    /// Whether the frame that was to do the work has been dropped. Later ones have counted on it.
+    pub fn was_lost(&self) -> bool {
+        self.forced.was_dropped()
+    }
+
     /// The ticket with which to record the work, after whatever may want it, unless it is done.
     pub fn offer(&mut self, frame: &Frame<'_>) -> Option<u32> {
         if self.offers_left == 0 {
@@ -41,6 +45,6 @@ impl Demand {
     /// Likewise, for a caller that is sure to need it.
     pub fn force(&mut self, frame: &Frame<'_>) -> Option<u32> {
         self.offers_left = 0;
-        self.forced.claim(frame).then_some(FORCED_TICKET)
+        self.forced.claim(frame).then_some(0)
     }
 }

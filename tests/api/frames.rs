@@ -207,11 +207,14 @@ fn timings_list_each_kernel_once_and_only_while_they_are_on() {
     assert_refused(gpu().context().set_timing(true), &["TIMESTAMP_QUERY"]);
     let gpu = Headless::with_device(wgpu::Features::TIMESTAMP_QUERY, Default::default()).unwrap();
     let mut balls = metaballs(&gpu, &[Ball::new([0.0; 3], 1.0)]);
+    // Balls are only binned once something needs them.
+    gpu.read(|frame| balls.read_report(frame)).unwrap();
     let balls_bytes = balls.gpu_bytes();
     let mut bin_twice = |is_timed| {
         gpu.context().set_timing(is_timed).unwrap();
         (0..2).for_each(|_| {
-            gpu.run(|frame| balls.set_balls(frame, &[Ball::new([0.0; 3], 1.0)])).unwrap()
+            gpu.run(|frame| balls.set_balls(frame, &[Ball::new([0.0; 3], 1.0)])).unwrap();
+            gpu.read(|frame| balls.read_report(frame)).unwrap();
         });
         gpu.read(|frame| frame.read_timings()).unwrap()
     };

@@ -8,8 +8,10 @@ import package::view::view::view;
 import super::surface::surface;
 
 struct ShadeParams {
-    // Of the viewport, in the host's colour texture.
+    // Of the viewport, in the scene's colour texture and in its depth.
     scene_corner: vec2u,
+    depth_corner: vec2u,
+    has_scene_depth: u32,
 }
 
 var<uniform> params: ShadeParams;
@@ -52,9 +54,16 @@ fn stored_color(pixel: vec2u) -> vec3f {
     return max(finite_or_zero(stored).rgb, vec3f(0.0));
 }
 
+fn scene_depth_at(pixel: vec2u) -> f32 {
+    if params.has_scene_depth == 0u {
+        return 1.0 - view.lens.near_depth;
+    }
+    return finite_or_zero(textureLoad(scene_depth, params.depth_corner + pixel, 0)).r;
+}
+
 // The position in local space of what the host drew in a pixel.
 fn scene_point(pixel: vec2u) -> vec3f {
-    let depth = clamp(textureLoad(scene_depth, pixel, 0).r, MIN_SCENE_DEPTH, MAX_SCENE_DEPTH);
+    let depth = clamp(scene_depth_at(pixel), MIN_SCENE_DEPTH, MAX_SCENE_DEPTH);
     return unproject(view.lens, pixel_center(pixel, view.size), depth);
 }
 
@@ -62,7 +71,7 @@ fn scene_point(pixel: vec2u) -> vec3f {
 fn is_covered(pixel: vec2u) -> bool {
     let own = textureLoad(depths, vec2u((vec2f(pixel) + 0.5) * surface.extent / view.size), 0).r;
     let near_depth = view.lens.near_depth;
-    return abs(own - near_depth) < abs(textureLoad(scene_depth, pixel, 0).r - near_depth);
+    return abs(own - near_depth) < abs(scene_depth_at(pixel) - near_depth);
 }
 
 // Where in the viewport a position in local space is seen.

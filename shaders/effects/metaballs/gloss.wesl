@@ -4,7 +4,7 @@
 // than a texel. Taken at texels' centres alone, it would be a staircase or a row of dots.
 
 import package::view::lighting::environment;
-import package::view::reflection::spread_highlight;
+import package::view::reflection::{grazing_gain, spread_highlight};
 
 // The normals of a texel's footprint.
 struct Footprint {
@@ -16,6 +16,8 @@ struct Footprint {
 // A light's lobe is widened by this share of a texel's turn, after which its samples add up to
 // about the same wherever it lies among the texels. Tuned.
 const LOBE_SPREAD: f32 = 0.75;
+// The cosine to the eye is kept from zero by this share of its change over a texel. Tuned.
+const GRAZING_SPREAD: f32 = 0.6;
 // Eight places that share a tent filter's weight equally. Each has a row and a column to itself.
 const TAPS: u32 = 8u;
 const TAP_OFFSETS = array(-0.646, -0.388, -0.209, -0.065, 0.065, 0.209, 0.388, 0.646);
@@ -25,6 +27,12 @@ const TAP_BLUR: f32 = 0.35;
 // radians. Tuned.
 const UNSEEN_TURN_SHARE: f32 = 0.3;
 const UNSEEN_TURN: f32 = 0.002;
+
+// At a silhouette the reflectance soars within a fraction of a texel, and would sparkle.
+fn mean_grazing_gain(footprint: Footprint, to_eye: vec3f) -> f32 {
+    let cosine = saturate(dot(footprint.normal, to_eye));
+    return grazing_gain(length(vec3f(cosine, GRAZING_SPREAD * (to_eye * footprint.turn))));
+}
 
 fn mean_highlight(footprint: Footprint, to_eye: vec3f, to_light: vec3f, roughness: f32) -> f32 {
     let spread = LOBE_SPREAD * footprint.turn;

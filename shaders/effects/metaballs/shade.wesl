@@ -7,11 +7,11 @@ import package::view::composite::edge::NO_EDGE;
 import package::view::composite::tiles::{REDRAWN_TILE, WIDE_TILE, tile_index, tile_states};
 import package::view::lens::{pixel_center, toward_eye, unproject};
 import package::view::lighting::{environment, light_at, light_count};
-import package::view::reflection::{entering, grazing_gain, head_on_reflectance};
+import package::view::reflection::{entering, head_on_reflectance};
 import package::view::view::view;
 import super::behind::{Refraction, light_behind};
 import super::bodies::{materials, unpack_paint};
-import super::gloss::{Footprint, mean_environment, mean_highlight};
+import super::gloss::{Footprint, mean_environment, mean_grazing_gain, mean_highlight};
 import super::hook_types::{Material, SurfacePoint};
 import super::hooks::user_material;
 import super::spread::around;
@@ -33,6 +33,10 @@ const SAME_SURFACE_COSINE: f32 = 0.5;
 // Under this cosine between neighbouring normals there is a crease, which places no silhouette.
 // Tuned.
 const SMOOTH_COSINE: f32 = 0.3;
+// An estimate of the silhouette that is more texels away than this is worthless, and it is then
+// taken to lie halfway to the ray that missed. Tuned.
+const MAX_EDGE_STEPS: f32 = 2.0;
+const UNKNOWN_EDGE_STEPS: f32 = 0.5;
 // The most that the normal is taken to turn from one texel to the next, in radians. Tuned.
 const MAX_TURN: f32 = 0.8;
 
@@ -85,11 +89,17 @@ fn edge_at(texel: vec2i, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec4f
     let outward = on_screen / max(length(on_screen), 1e-30);
     let step = round(outward);
     let inner = textureLoad(normals, clamped(texel - vec2i(step)), 0).xyz;
-    let cosines = to_eye * mat2x3f(normal, inner);
+    let outer = textureLoad(normals, clamped(texel + vec2i(step)), 0);
+    let cosines = to_eye * mat3x3f(normal, inner, outer.xyz);
     let rise = cosines.y * cosines.y - cosines.x * cosines.x;
     let is_smooth = rise > 0.0 && dot(normal, inner) > SMOOTH_COSINE;
-    let to_silhouette = cosines.x * cosines.x * dot(step, outward) / max(rise, 1e-9);
-    return vec4f(outward, select(NO_EDGE, min(to_silhouette, NO_EDGE), is_smooth), 1.0);
+    let steps = select(NO_EDGE, cosines.x * cosines.x / max(rise, 1e-9), is_smooth);
+    // Normals only give an estimate, which ripples upset. What the next ray met is certain: the
+    // silhouette lies before it if it missed, or hit a part that faces the eye again.
+    let is_last = outer.w == 0.0 || (cosines.z > cosines.x && steps < MAX_EDGE_STEPS);
+    let held = select(UNKNOWN_EDGE_STEPS, min(steps, 1.0), steps < MAX_EDGE_STEPS);
+    let has_edge = is_last && dot(step, outward) > 0.0;
+    return vec4f(outward, select(NO_EDGE, held * dot(step, outward), has_edge), 1.0);
 }
 
 // A material with every member finite and in its range, since the hook may return anything.
@@ -127,7 +137,7 @@ fn lit(
     let dielectric = vec3f(head_on_reflectance(material.refractive_index));
     let head_on = mix(dielectric, material.color, material.metallic);
     let grazing = max(vec3f(1.0 - material.roughness), head_on);
-    let reflectance = mix(head_on, grazing, grazing_gain(dot(normal, to_eye)));
+    let reflectance = mix(head_on, grazing, mean_grazing_gain(footprint, to_eye));
     var diffuse = visibility.y * environment(normal, 1.0);
     var specular = visibility.y * mean_environment(footprint, to_eye, material.roughness);
     for (var index = 0u; index < light_count(); index++) {

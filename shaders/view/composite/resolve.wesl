@@ -28,6 +28,8 @@ var blocks_out: texture_storage_2d<r32float, write>;
 const MAX_EDGE_DISTANCE: f32 = 1.5;
 // The line is only an estimate, so this close to it a texel's depth decides which side it is on.
 const EDGE_UNCERTAINTY: f32 = 0.3;
+// Silhouettes are averaged over this far along themselves.
+const LINE_RADIUS: f32 = 1.6;
 // The half width of the tent filter that smooths coverage where there is no line.
 const SMOOTHING_RADIUS: f32 = 1.35;
 
@@ -35,6 +37,8 @@ const SMOOTHING_RADIUS: f32 = 1.35;
 // in case a side has no nearer one. Tuned.
 const STRAY_WEIGHT: f32 = 1e-4;
 const STRAY_SOFTENING: f32 = 0.1;
+// Silhouettes whose directions have less than this cosine between them are not averaged. Tuned.
+const AGREEING_COSINE: f32 = 0.5;
 // A pixel that is covered less than this is left empty. Tuned.
 const MIN_COVERAGE: f32 = 1.0 / 64.0;
 
@@ -54,6 +58,23 @@ fn neighbor(center: vec2i, tap: i32) -> vec2i {
 
 fn mean_color(side: Side) -> vec4f {
     return side.color / max(side.weight, 1e-20);
+}
+
+// The mean of the silhouettes around a place that run about as the nearest does, whose `outward`
+// direction this is. One alone would make the edge as ragged as its estimate is unsure.
+fn mean_line(center: vec2i, place: vec2f, outward: vec2f) -> vec3f {
+    var sum = vec4f(0.0);
+    for (var tap = 0; tap < 9; tap++) {
+        let texel = neighbor(center, tap);
+        let edge = textureLoad(edges, texel, 0);
+        let offset = vec2f(texel) - place;
+        let agreement = max(dot(edge.xy, outward) - AGREEING_COSINE, 0.0);
+        let along = dot(offset, vec2f(-edge.y, edge.x));
+        let weight = agreement * max(LINE_RADIUS - abs(along), STRAY_WEIGHT);
+        let line = vec4f(edge.xy, edge.z + dot(edge.xy, offset), 1.0);
+        sum += select(vec4f(0.0), weight * line, edge.z < MAX_EDGE_DISTANCE);
+    }
+    return sum.xyz / sum.w;
 }
 
 fn store_pixel(pixel: vec2u, color: vec4f, depth: f32) {
@@ -102,6 +123,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
 
+    if line.z != NO_EDGE {
+        line = mean_line(center, place, line.xy);
+    }
     let line_depth = textureLoad(depths, line_texel, 0).r;
     // The largest difference in depth from the line's texel, which is on the front surface.
     var jump = 0.0;

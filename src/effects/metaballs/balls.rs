@@ -125,18 +125,19 @@ impl Balls {
         if self.given.is_empty() { self.slice.buffer() } else { &self.imported }
     }
 
-    /// Takes in balls that are new, or whose frame was dropped, and returns whether there were any.
-    /// They are not binned until they are needed.
+    /// Takes in balls that are new, or whose frame was dropped. They are not binned until they are
+    /// needed. Returns whether they have to be binned anew.
     pub fn sync(&mut self, frame: &mut Frame<'_>) -> bool {
-        if !self.importing.claim(frame) {
-            return false;
+        let are_new = self.importing.claim(frame);
+        let is_stale = are_new || self.grid.demand.was_lost();
+        if is_stale {
+            self.grid.demand.renew(frame);
         }
-        self.grid.demand.renew(frame);
         self.slice.sync(frame);
-        if !self.given.is_empty() {
+        if are_new && !self.given.is_empty() {
             self.import(frame);
         }
-        true
+        is_stale
     }
 
     /// `ticket` is from the grid's demand.

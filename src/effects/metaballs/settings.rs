@@ -35,9 +35,8 @@ pub struct MetaballSettings {
     /// From 0 to 1: how much a baked surface's normals are evened out where it is nearly flat,
     /// which turns the orange peel of a still pool into a mirror.
     pub smoothing: f32,
-    /// Skips what lies behind the view's `scene_depth`. The picture is the same, as long as the
-    /// draw is tested against that depth, but [`surface`](crate::Metaballs::surface) may then lack
-    /// the hidden parts.
+    /// Skips what lies behind the view's `scene_depth`, which the draw must then be tested against.
+    /// Turn it on unless you read hidden parts from [`surface`](crate::Metaballs::surface).
     pub depth_culling: bool,
 }
 

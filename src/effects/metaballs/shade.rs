@@ -10,12 +10,16 @@ use crate::{Context, Frame};
 twin! {
     pub(super) struct ShadeParams {
         scene_corner: [u32; 2],
+        depth_corner: [u32; 2],
+        has_scene_depth: u32,
+        _pad: u32,
     }
 }
 
 pub(super) struct Shading {
     pub color: Image,
     pub edges: Image,
+    /// Only for glass, where the host's depth has several samples.
     scene_depth: Option<SceneDepth>,
     kernel: KernelSlot,
 }
@@ -40,14 +44,19 @@ impl Shading {
     ) {
         let context = frame.context().clone();
         let blank = &context.stand_ins().flat;
-        let (mut scene_color, mut scene_depth): (_, &dyn Bindable) = (blank, blank);
         let may_transmit = surface.transmits() || surface.material_hook.is_some();
-        if let Some(color) = view.scene_color.as_ref().filter(|_| may_transmit) {
-            let depth =
-                self.scene_depth.get_or_insert_with(|| SceneDepth::new(&context, view.size));
-            depth.update(frame, view, &[]);
-            (scene_color, scene_depth) = (color, &depth.nearest);
-        }
+        let color = view.scene_color.as_ref().filter(|_| may_transmit);
+        let (scene_depth, depth_corner): (&dyn Bindable, _) =
+            match color.and(view.scene_depth.as_ref()) {
+                None => (blank, [0; 2]),
+                Some(depth) if depth.sample_count() == 1 => (depth, view.corner),
+                Some(_) => {
+                    let new = || SceneDepth::new(&context, view.size);
+                    let depth = self.scene_depth.get_or_insert_with(new);
+                    depth.update(frame, view, &[]);
+                    (&depth.nearest, [0; 2])
+                }
+            };
         let bindings = seen
             .with("surface", &traced.uniform)
             .with("materials", &traced.materials)
@@ -58,11 +67,16 @@ impl Shading {
             .with("thicknesses", &traced.thickness)
             .with("exits", &traced.exit)
             .with("visibilities", &traced.visibility)
-            .with("scene_color", scene_color)
+            .with("scene_color", color.unwrap_or(blank))
             .with("scene_depth", scene_depth)
             .with("color_out", &self.color)
             .with("edge_out", &self.edges);
-        let params = ShadeParams { scene_corner: view.corner };
+        let params = ShadeParams {
+            scene_corner: view.corner,
+            depth_corner,
+            has_scene_depth: view.scene_depth.is_some().into(),
+            _pad: 0,
+        };
         let kernel = self.kernel.select(&context, surface.shading_program());
         kernel.run(frame, &params, &bindings, wide_tiles(traced.size));
     }

@@ -96,9 +96,7 @@ fn depth_culling_changes_no_pixel_and_without_it_the_surface_is_whole() {
             });
             // Rays end sooner, so they may round differently.
             let gaps = kept.0.as_flattened().iter().zip(culled.0.as_flattened());
-            let worst = gaps
-                .map(|(kept, culled)| (kept - culled).abs())
-                .fold(0.0, f32::max);
+            let worst = gaps.map(|(kept, culled)| (kept - culled).abs()).fold(0.0, f32::max);
             assert!(worst < 0.01, "{worst} with {settings:?}");
             assert_eq!(kept.1, coverage(&whole));
             assert!(culled.1 < 0.95 * kept.1, "{} of {}", culled.1, kept.1);
@@ -134,6 +132,15 @@ fn balls_that_the_first_views_miss_are_there_for_a_later_one_and_for_picks() {
             assert!(canvas.show(&mut effect, &toward) == expected, "after {misses} misses");
         }
     }
+    // A frame that bins for a pick is dropped, but only after the next has baked.
+    let mut effect = styled(&gpu, &balls, &MetaballSettings::phone());
+    let mut dropped = encoder(&gpu);
+    drop(effect.read_report(&mut gpu.context().frame(&mut dropped)).unwrap());
+    canvas.show(&mut effect, &toward);
+    drop(dropped);
+    let mut fresh = styled(&gpu, &balls, &MetaballSettings::phone());
+    assert!(canvas.show(&mut effect, &toward) == canvas.show(&mut fresh, &toward));
+
     let mut effect = metaballs(&gpu, &balls);
     canvas.show(&mut effect, &away);
     let ray = [ferrofx::Ray::new(4.0 * Vec3::Z, Vec3::NEG_Z)];

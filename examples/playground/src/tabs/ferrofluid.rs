@@ -12,7 +12,10 @@ use ferrofx_demo::scenes::ferrofluid::{Crown, Liquid, MAGNET};
 use ferrofx_demo::shot::Shot;
 use glam::{Vec3, vec3};
 
-use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, pace_label, slider};
+use super::{
+    Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, pace_label, slider,
+    tracing_controls,
+};
 
 fn settings(tools: &Tools) -> FerrofluidSettings {
     FerrofluidSettings::new(if tools.is_slow { 0.08 } else { 0.045 })
@@ -51,17 +54,7 @@ fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
         ("Water", Material::water().with_tint_distance(0.2)),
     ];
     look.material = buttons(ui, materials).unwrap_or(look.material);
-    let fine = MetaballSettings::default().with_shadow(1.0).with_occlusion(1.0);
-    if let Some(preset) = buttons(
-        ui,
-        [
-            ("Phone", MetaballSettings::phone()),
-            ("Default", MetaballSettings::default()),
-            ("Shadows", fine),
-        ],
-    ) {
-        look = preset.with_material(look.material);
-    }
+    tracing_controls(ui, &mut look);
     slider(ui, "roughness", &mut look.material.roughness, 0.0..=1.0);
     liquid.particles.set_settings(&settings)?;
     liquid.surface.set_settings(&look)?;

@@ -1,5 +1,6 @@
 //! One tab for each toy.
 
+mod bodies;
 mod bubbles;
 mod deform;
 mod ferrofluid;
@@ -9,7 +10,9 @@ mod fog;
 use std::ops::RangeInclusive;
 
 use eframe::egui::{self, Ui};
-use ferrofx::{Frame, Mesh, Model, PosedVertex, Ray, Readback, Result, Speeds, StepReport};
+use ferrofx::{
+    Frame, Mesh, MetaballSettings, Model, PosedVertex, Ray, Readback, Result, Speeds, StepReport,
+};
 use ferrofx_demo::geometry::Prop;
 use ferrofx_demo::gpu::Gpu;
 use ferrofx_demo::portrait;
@@ -27,6 +30,7 @@ pub const TABS: &[(&str, Create)] = &[
     ("Fog", fog::create),
     ("Bubbles", bubbles::create),
     ("Deform", deform::create),
+    ("Bodies", bodies::create),
 ];
 
 pub struct Tools {
@@ -113,6 +117,22 @@ fn buttons<T>(
             .last()
     })
     .inner
+}
+
+/// How metaballs are traced.
+fn tracing_controls(ui: &mut Ui, look: &mut MetaballSettings) {
+    let fine = MetaballSettings::default().with_shadow(1.0).with_occlusion(1.0);
+    let presets = [
+        ("Phone", MetaballSettings::phone()),
+        ("Default", MetaballSettings::default()),
+        ("Shadows", fine),
+    ];
+    if let Some(preset) = buttons(ui, presets) {
+        *look = preset.with_material(look.material);
+    }
+    ui.checkbox(&mut look.depth_culling, "skip what is hidden");
+    ui.checkbox(&mut look.baked, "baked surface");
+    ui.add_enabled_ui(look.baked, |ui| slider(ui, "smoothing", &mut look.smoothing, 0.0..=1.0));
 }
 
 /// Where a ray meets a plane.

@@ -29,7 +29,7 @@ const MAX_BEAM_SPREAD: f32 = 0.1;
 // Beyond this many legs from the eye, positions are too coarse to tell legs apart.
 const MAX_LEGS_FROM_EYE: f32 = 1e5;
 // A stretch takes legs until their lists have this many entries. Tuned.
-const STRETCH_LOAD: u32 = 900u;
+const STRETCH_LOAD: u32 = 600u;
 // No single leg may have more.
 const MAX_LEG_LOAD: u32 = 4096u;
 // A stretch with fewer balls than this for each leg is a spray. Tuned.
