@@ -182,7 +182,7 @@ mod tests {
             .with("edges", &input)
             .with("depths", &input)
             .with("colors", &input)
-            .with("tile_states", &buffer)
+            .with("block_states", &buffer)
             .with("blocks_out", &blocks);
         let outputs =
             |color, depth| inputs.clone().with("depth_out", depth).with("color_out", color);

@@ -73,6 +73,15 @@ pub(crate) fn item_groups(count: u32) -> [u32; 1] {
     [count.div_ceil(WORKGROUP)]
 }
 
+/// How many threads should share the work of each of `count` items, so that a few items do not
+/// leave most of a GPU idle. It is a power of two.
+pub(crate) fn team_size(count: u32) -> u32 {
+    /// About as many threads as a large GPU runs at once.
+    const BUSY_THREADS: u32 = 1 << 18;
+    const MAX_TEAM: u32 = 16;
+    (BUSY_THREADS / count.next_power_of_two()).clamp(1, MAX_TEAM)
+}
+
 /// How many square workgroups of side `PIXEL_TILE` give each pixel a thread.
 pub(crate) fn pixel_tiles(size: [u32; 2]) -> [u32; 2] {
     size.map(|side| side.div_ceil(PIXEL_TILE))

@@ -36,7 +36,7 @@ pub(crate) use footprint::{Footprint, Resources};
 pub use frame::Frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
 pub use headless::Headless;
-pub(crate) use kernel::{Kernel, KernelSlot, Program, Stage, item_groups, pixel_tiles};
+pub(crate) use kernel::{Kernel, KernelSlot, Program, Stage, item_groups, pixel_tiles, team_size};
 pub(crate) use mirror::Mirror;
 pub(crate) use once::Once;
 pub(crate) use pipelines::{Coverage, DrawShader, KernelFamily};

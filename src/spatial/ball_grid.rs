@@ -6,7 +6,7 @@
 //! how a lattice does without bounds.
 
 use super::{CountingSort, Demand, Pass};
-use crate::gpu::{Bindings, Kernel, item_groups};
+use crate::gpu::{Bindings, Kernel, item_groups, team_size};
 use crate::shaders::gpu::workgroups::WORKGROUP;
 use crate::shaders::spatial::grid as wesl;
 use crate::{Context, Frame, Result, wgpu};
@@ -47,6 +47,7 @@ twin! {
         entry_capacity: u32,
         writes_entries: u32,
         ticket: u32,
+        team: u32,
     }
 }
 
@@ -150,7 +151,7 @@ impl BallGrid {
             .with("entries", &self.entries)
             .with("marks", &self.marks)
             .with("report", &self.report);
-        let per_ball = item_groups(counting.ball_count);
+        let per_ball = item_groups(counting.ball_count * counting.team);
         self.sort.run(
             frame,
             counting.cell_capacity,
@@ -192,6 +193,7 @@ impl BallGrid {
             ball_count: ball_count as u32,
             cell_capacity: cells as u32,
             entry_capacity: entries as u32,
+            team: team_size(ball_count as u32),
             ..Default::default()
         }
     }

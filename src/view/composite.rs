@@ -3,7 +3,7 @@
 use super::OpaqueLayer;
 use crate::gpu::{Bindings, Coverage, DrawShader, Image, Kernel};
 use crate::shaders::view::composite as wesl;
-use crate::shaders::view::composite::tiles::{BLOCK_TEXELS, BLOCK_TILES, WIDE_TILE};
+use crate::shaders::view::composite::blocks::{BLOCK_TEXELS, WIDE_TILE};
 use crate::{Context, Frame, wgpu};
 
 pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
@@ -27,29 +27,24 @@ twin! {
 }
 
 /// Which parts of a traced picture need work, and which have anything to draw; see
-/// `shaders/view/composite/tiles.wesl`.
-pub(crate) struct Tiles {
+/// `shaders/view/composite/blocks.wesl`.
+pub(crate) struct Blocks {
     pub states: wgpu::Buffer,
     /// A texel for each block.
-    pub blocks: Image,
-    pub block_counts: [u32; 2],
+    pub drawn: Image,
+    pub counts: [u32; 2],
 }
 
-footprint!(Tiles: states, blocks);
+footprint!(Blocks: states, drawn);
 
-impl Tiles {
+impl Blocks {
     pub fn new(context: &Context, texels: [u32; 2]) -> Self {
-        let block_counts = texels.map(|side| side.div_ceil(BLOCK_TEXELS));
+        let counts = texels.map(|side| side.div_ceil(BLOCK_TEXELS));
         Self {
-            states: context.storage::<u32>("tile states", Self::count_in(block_counts)),
-            blocks: context.image("drawn blocks", block_counts, wgpu::TextureFormat::R32Float),
-            block_counts,
+            states: context.storage::<u32>("block states", (counts[0] * counts[1]) as usize),
+            drawn: context.image("drawn blocks", counts, wgpu::TextureFormat::R32Float),
+            counts,
         }
-    }
-
-    /// How many tiles these blocks have.
-    pub fn count_in([across, down]: [u32; 2]) -> usize {
-        (across * down * BLOCK_TILES * BLOCK_TILES) as usize
     }
 
     /// The `style` of [`COMPOSITE`], which takes an instance for each block.
@@ -88,7 +83,7 @@ impl Resolver {
         frame: &mut Frame<'_>,
         texels: &OpaqueLayer,
         edges: &Image,
-        tiles: &Tiles,
+        blocks: &Blocks,
         downscale: u32,
         antialiased: bool,
     ) {
@@ -101,8 +96,8 @@ impl Resolver {
             .with("colors", &texels.color)
             .with("edges", edges)
             .with("depths", &texels.depth)
-            .with("tile_states", &tiles.states)
-            .with("blocks_out", &tiles.blocks)
+            .with("block_states", &blocks.states)
+            .with("blocks_out", &blocks.drawn)
             .with("color_out", &self.pixels.color)
             .with("depth_out", &self.pixels.depth);
         self.kernel.run(frame, &params, &bindings, wide_tiles(self.size));

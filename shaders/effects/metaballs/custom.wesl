@@ -25,6 +25,9 @@ struct Hit {
     along: f32,
 }
 
+// Its rays are bounded by their steps alone.
+fn renew_visits() {}
+
 fn diagonal() -> f32 {
     return distance(surface.low, surface.high);
 }

@@ -20,9 +20,9 @@ const BULK_MARGIN_CELLS: f32 = 0.8;
 const OVERSHOOT_CELLS: f32 = 1e-4;
 const OVERSHOOT_SHARE: f32 = 3e-7;
 
-// When a thread has looked at this many cells and list entries, its ray ends wherever the surface
-// might be, so no scene can hang the GPU. Some software drivers also end all loops after 65,535
-// iterations.
+// When a texel's rays have looked at this many cells and list entries, they end wherever the
+// surface might be, so no scene can hang the GPU. Some software drivers also end all loops after
+// 65,535 iterations.
 const MAX_VISITS: i32 = 24576;
 // How many list entries finding a cell counts as. Tuned.
 const VISITS_PER_CELL: i32 = 4;
@@ -30,6 +30,10 @@ const VISITS_PER_CELL: i32 = 4;
 const MAX_OVERDRAFT: i32 = MAX_VISITS / 4;
 
 var<private> visits_left: i32 = MAX_VISITS;
+
+fn renew_visits() {
+    visits_left = MAX_VISITS;
+}
 
 struct Hit {
     found: bool,

@@ -3,8 +3,8 @@
 
 import package::support::finite::{LARGEST_HALF_FLOAT, finite_or_zero, is_finite};
 import package::support::vector::limited;
+import package::view::composite::blocks::{REDRAWN_BLOCK, WIDE_TILE, block_state};
 import package::view::composite::edge::NO_EDGE;
-import package::view::composite::tiles::{REDRAWN_TILE, WIDE_TILE, tile_index, tile_states};
 import package::view::lens::{pixel_center, toward_eye, unproject};
 import package::view::lighting::{environment, light_at, light_count};
 import package::view::reflection::{entering, head_on_reflectance};
@@ -153,7 +153,7 @@ fn lit(
 @compute @workgroup_size(WIDE_TILE, WIDE_TILE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let texel = thread.xy;
-    let is_redrawn = (tile_states[tile_index(texel, surface.size.x)] & REDRAWN_TILE) != 0u;
+    let is_redrawn = (block_state(texel, surface.size.x) & REDRAWN_BLOCK) != 0u;
     if !is_redrawn || any(texel >= surface.size) {
         return;
     }

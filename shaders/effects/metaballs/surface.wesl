@@ -7,6 +7,7 @@
 //   depth_of_bulk(ray, first_stride), how far a ray from the surface probably stays inside
 //   stride_inside(position), a step toward the way out, or 0 outside
 //   feature_size(position), the scale of the surface's shapes there
+//   renew_visits(), before a thread turns to another texel
 
 import package::support::ray_box::span_in_box;
 import package::view::lens::{Lens, pixel_center, toward_eye, unproject};
@@ -33,6 +34,9 @@ struct SurfaceUniform {
     // How many rays there are, and how many would fit the viewport exactly.
     size: vec2u,
     extent: vec2f,
+    // The distance between neighbouring rays in the middle of the picture: at the near plane, and
+    // what it gains for each unit of range.
+    ray_spacing: vec2f,
     frame_index: u32,
     shadow: f32,
     occlusion: f32,

@@ -1,4 +1,4 @@
-// Each thread takes one ball, and gives it the next place in the list of every cell that it
+// A few threads take one ball, and give it the next place in the list of every cell that it
 // reaches. The first run only counts, from zero; the second starts from each list's place and
 // writes. They are one kernel so that both round alike, and agree on every cell.
 
@@ -69,10 +69,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     // Read before lanes part: in a loop that no lane enters, it crashes lavapipe 26.
     let mark_mask = grid.mark_mask;
     let is_only_level = grid.level_count == 1u;
-    if grid.is_building == 0u || thread.x >= params.ball_count || !is_visible(balls[thread.x]) {
+    let number = thread.x / params.team;
+    let member = i32(thread.x % params.team);
+    if grid.is_building == 0u || number >= params.ball_count || !is_visible(balls[number]) {
         return;
     }
-    let ball = balls[thread.x];
+    let ball = balls[number];
     var index = 0u;
     while index + 1u < grid.level_count
         && class_of(listed_radius(ball)) > grid.levels[index].last_class
@@ -86,25 +88,25 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let radius = BINNED_RADIUS_SHARE * listed_radius(ball) * level.per_cell;
     let first = vec3i(floor(center - radius));
     let last = vec3i(floor(center + radius));
-    if params.writes_entries == 0u {
+    if params.writes_entries == 0u && member == 0 {
         mark_boxes(level, home.cell + first, home.cell + last, mark_mask);
     }
-    for (var z = first.z; z <= last.z; z++) {
-        for (var y = first.y; y <= last.y; y++) {
-            for (var x = first.x; x <= last.x; x++) {
-                let cell = vec3i(x, y, z);
-                let gap = center - clamp(center, vec3f(cell), vec3f(cell) + 1.0);
-                if dot(gap, gap) <= radius * radius {
-                    let index = cell_index(level, home.cell + cell);
-                    if params.writes_entries == 0u {
-                        count_in(index);
-                        let most = peak(ball, length(gap), level.cell_size, is_only_level);
-                        atomicAdd(&cells[index].start, most);
-                        let filling = filling_index(index, mark_mask);
-                        fill(filling, ball, distance(center, vec3f(cell) + 0.5) * level.cell_size);
-                    } else if atomicLoad(&cells[index].start) != NO_LIST {
-                        entries[take_place(index)] = thread.x;
-                    }
+    let rows = last.yz - first.yz + 1;
+    for (var row = member; row < rows.x * rows.y; row += i32(params.team)) {
+        let row_place = first.yz + vec2i(row % rows.x, row / rows.x);
+        for (var x = first.x; x <= last.x; x++) {
+            let cell = vec3i(x, row_place);
+            let gap = center - clamp(center, vec3f(cell), vec3f(cell) + 1.0);
+            if dot(gap, gap) <= radius * radius {
+                let index = cell_index(level, home.cell + cell);
+                if params.writes_entries == 0u {
+                    count_in(index);
+                    let most = peak(ball, length(gap), level.cell_size, is_only_level);
+                    atomicAdd(&cells[index].start, most);
+                    let filling = filling_index(index, mark_mask);
+                    fill(filling, ball, distance(center, vec3f(cell) + 0.5) * level.cell_size);
+                } else if atomicLoad(&cells[index].start) != NO_LIST {
+                    entries[take_place(index)] = number;
                 }
             }
         }

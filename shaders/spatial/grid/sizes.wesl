@@ -10,6 +10,8 @@ struct BinParams {
     entry_capacity: u32,
     writes_entries: u32,
     ticket: u32,
+    // How many threads share the rows of cells that one ball reaches.
+    team: u32,
 }
 
 struct Bounds {

@@ -4,8 +4,8 @@
 // back, and gives the pixel's coverage exactly. So the same step smooths edges at full resolution,
 // and keeps them sharp at a lower one.
 
+import super::blocks::{BLOCK_TEXELS, LIVE_BLOCK, REDRAWN_BLOCK, WIDE_TILE, block_state};
 import super::edge::NO_EDGE;
-import super::tiles::{BLOCK_TEXELS, LIVE_TILE, REDRAWN_TILE, WIDE_TILE, tile_index, tile_states};
 
 struct ResolveParams {
     size: vec2u,
@@ -16,7 +16,7 @@ struct ResolveParams {
 var<uniform> params: ResolveParams;
 // Straight colour, with alpha 1 on the surface and all zero off it.
 var colors: texture_2d<f32>;
-// The outward direction, the texels from there to the silhouette, and alpha again.
+// The outward direction, and the texels from there to the silhouette.
 var edges: texture_2d<f32>;
 var depths: texture_2d<f32>;
 var color_out: texture_storage_2d<rgba16float, write>;
@@ -50,24 +50,50 @@ struct Side {
     weight: f32,
 }
 
-// One of the 3x3 texels around `center`, numbered in row order and kept inside the texture.
-fn neighbor(center: vec2i, tap: i32) -> vec2i {
-    let texel = center + vec2i(tap % 3, tap / 3) - 1;
-    return clamp(texel, vec2i(0), vec2i(textureDimensions(colors)) - 1);
+// The workgroup's texels, with one more all round. There are fewer at a lower resolution.
+const HELD_SIDE: u32 = WIDE_TILE + 2u;
+
+struct Texel {
+    color: vec4f,
+    edge: vec3f,
+    depth: f32,
+}
+
+var<workgroup> held: array<Texel, HELD_SIDE * HELD_SIDE>;
+
+// Loads a lane's share of the texels from `first` to `last`. Beyond the picture, its rim repeats.
+fn hold_texels(first: vec2i, last: vec2i, lane: u32) {
+    let size = vec2u(last - first) + 1u;
+    for (var index = lane; index < size.x * size.y; index += WIDE_TILE * WIDE_TILE) {
+        let within = vec2u(index % size.x, index / size.x);
+        let texel = clamp(first + vec2i(within), vec2i(0), vec2i(textureDimensions(colors)) - 1);
+        let color = textureLoad(colors, texel, 0);
+        let edge = textureLoad(edges, texel, 0).xyz;
+        held[within.x + HELD_SIDE * within.y] = Texel(color, edge, textureLoad(depths, texel, 0).r);
+    }
+}
+
+// The offset of one of the 3x3 texels around a centre, which are numbered in row order.
+fn tap_offset(tap: i32) -> vec2i {
+    return vec2i(tap % 3, tap / 3) - 1;
+}
+
+// `center` is measured from the first texel that is held.
+fn neighbor(center: vec2i, offset: vec2i) -> Texel {
+    return held[center.x + offset.x + i32(HELD_SIDE) * (center.y + offset.y)];
 }
 
 fn mean_color(side: Side) -> vec4f {
     return side.color / max(side.weight, 1e-20);
 }
 
-// The mean of the silhouettes around a place that run about as the nearest does, whose `outward`
+// The mean of the silhouettes around a pixel that run about as the nearest does, whose `outward`
 // direction this is. One alone would make the edge as ragged as its estimate is unsure.
-fn mean_line(center: vec2i, place: vec2f, outward: vec2f) -> vec3f {
+fn mean_line(center: vec2i, shift: vec2f, outward: vec2f) -> vec3f {
     var sum = vec4f(0.0);
     for (var tap = 0; tap < 9; tap++) {
-        let texel = neighbor(center, tap);
-        let edge = textureLoad(edges, texel, 0);
-        let offset = vec2f(texel) - place;
+        let edge = neighbor(center, tap_offset(tap)).edge;
+        let offset = vec2f(tap_offset(tap)) - shift;
         let agreement = max(dot(edge.xy, outward) - AGREEING_COSINE, 0.0);
         let along = dot(offset, vec2f(-edge.y, edge.x));
         let weight = agreement * max(LINE_RADIUS - abs(along), STRAY_WEIGHT);
@@ -77,60 +103,33 @@ fn mean_line(center: vec2i, place: vec2f, outward: vec2f) -> vec3f {
     return sum.xyz / sum.w;
 }
 
-fn store_pixel(pixel: vec2u, color: vec4f, depth: f32) {
-    textureStore(color_out, pixel, color);
-    textureStore(depth_out, pixel, vec4f(depth));
-    if color.a > 0.0 {
-        textureStore(blocks_out, pixel / (BLOCK_TEXELS * u32(params.downscale)), vec4f(1.0));
-    }
+struct Pixel {
+    color: vec4f,
+    depth: f32,
 }
 
-@compute @workgroup_size(WIDE_TILE, WIDE_TILE)
-fn main(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= params.size) {
-        return;
-    }
-    // Texel centres are whole numbers here.
-    let place = (vec2f(thread.xy) + 0.5) / params.downscale - 0.5;
-    let center = vec2i(thread.xy / u32(params.downscale));
-    let state = tile_states[tile_index(vec2u(center), textureDimensions(colors).x)];
-    if (state & REDRAWN_TILE) == 0u {
-        return;
-    }
+// A pixel with no silhouette near it, which lies `shift` texels from its centre texel.
+fn plain_pixel(center: vec2i, shift: vec2f) -> Pixel {
+    let toward = vec2i(sign(shift));
+    let own = neighbor(center, vec2i(0));
+    let across = neighbor(center, vec2i(toward.x, 0));
+    let below = neighbor(center, vec2i(0, toward.y));
+    let opposite = neighbor(center, toward);
+    let share = abs(shift);
+    let weights = vec3f(share * (1.0 - share.yx), share.x * share.y);
+    let others = mat3x4f(across.color, below.color, opposite.color) * weights;
+    let color = own.color * (1.0 - share.x) * (1.0 - share.y) + others;
+    let rises = vec3f(across.depth, below.depth, opposite.depth) - own.depth;
+    return Pixel(vec4f(color.rgb, own.color.a), own.depth + dot(rises, weights));
+}
 
-    // The nearest silhouette, as a line: dot(line.xy, point) < line.z is inside.
-    var line = vec3f(0.0, 0.0, NO_EDGE);
-    var line_distance = NO_EDGE * NO_EDGE;
-    var line_texel = center;
-    var hits = 0.0;
-    for (var tap = 0; tap < 9; tap++) {
-        let texel = neighbor(center, tap);
-        let edge = textureLoad(edges, texel, 0);
-        let offset = vec2f(texel) - place;
-        hits += edge.w;
-        if edge.z < MAX_EDGE_DISTANCE && dot(offset, offset) < line_distance {
-            line = vec3f(edge.xy, edge.z + dot(edge.xy, offset));
-            line_distance = dot(offset, offset);
-            line_texel = texel;
-        }
-    }
-    let own_depth = textureLoad(depths, center, 0).r;
-    let is_plain = hits == 9.0 && line.z == NO_EDGE;
-    // A tile that is being emptied takes nothing from its neighbours, since that would stay.
-    let is_empty = hits == 0.0 || (state & LIVE_TILE) == 0u;
-    if is_empty || (params.downscale == 1.0 && (is_plain || params.antialiased == 0u)) {
-        store_pixel(thread.xy, textureLoad(colors, center, 0), own_depth);
-        return;
-    }
-
-    if line.z != NO_EDGE {
-        line = mean_line(center, place, line.xy);
-    }
-    let line_depth = textureLoad(depths, line_texel, 0).r;
-    // The largest difference in depth from the line's texel, which is on the front surface.
+// A pixel near a silhouette, which is a line: dot(line.xy, offset) < line.z is inside. The texel
+// that told of it is on the front surface, at `line_depth`.
+fn split_pixel(center: vec2i, shift: vec2f, line: vec3f, line_depth: f32) -> Pixel {
+    let own = neighbor(center, vec2i(0));
     var jump = 0.0;
     for (var tap = 0; tap < 9; tap++) {
-        jump = max(jump, abs(textureLoad(depths, neighbor(center, tap), 0).r - line_depth));
+        jump = max(jump, abs(neighbor(center, tap_offset(tap)).depth - line_depth));
     }
 
     // Sum the texels on each side of the line.
@@ -138,15 +137,14 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     var back = Side();
     var smoothed = vec2f(0.0);
     for (var tap = 0; tap < 9; tap++) {
-        let texel = neighbor(center, tap);
-        let offset = vec2f(texel) - place;
-        let color = textureLoad(colors, texel, 0);
+        let texel = neighbor(center, tap_offset(tap));
+        let offset = vec2f(tap_offset(tap)) - shift;
+        let color = texel.color;
         let tent = max(1.0 - abs(offset), vec2f(0.0));
         let weight = tent.x * tent.y + STRAY_WEIGHT / (STRAY_SOFTENING + dot(offset, offset));
-        let texel_depth = textureLoad(depths, texel, 0).r;
-        let depth = weight * color.a * (texel_depth - own_depth);
+        let depth = weight * color.a * (texel.depth - own.depth);
         let beyond = dot(line.xy, offset) - line.z;
-        let is_at_front_depth = abs(texel_depth - line_depth) <= 0.5 * jump;
+        let is_at_front_depth = abs(texel.depth - line_depth) <= 0.5 * jump;
         let is_in_front = select(beyond < 0.0, is_at_front_depth, abs(beyond) < EDGE_UNCERTAINTY);
         if color.a > 0.0 && is_in_front {
             front = Side(front.color + weight * color, front.depth + depth, front.weight + weight);
@@ -169,9 +167,63 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if (coverage < 0.5 && mean_color(back).a > 0.5) || coverage == 0.0 {
         shown = back;
     }
-    let is_own = params.downscale == 1.0 && textureLoad(colors, center, 0).a > 0.0;
+    let is_own = params.downscale == 1.0 && own.color.a > 0.0;
     let straight = color.rgb / max(color.a, 1e-20);
-    let alpha = color.a * step(MIN_COVERAGE, color.a);
     let depth_change = select(shown.depth / max(shown.color.a, 1e-20), 0.0, is_own);
-    store_pixel(thread.xy, vec4f(straight, alpha), own_depth + depth_change);
+    return Pixel(vec4f(straight, color.a * step(MIN_COVERAGE, color.a)), own.depth + depth_change);
+}
+
+fn resolved(center: vec2i, shift: vec2f) -> Pixel {
+    // The nearest texel that knows of a silhouette.
+    var nearest = vec2i(0);
+    var nearest_distance = NO_EDGE;
+    var hits = 0.0;
+    for (var tap = 0; tap < 9; tap++) {
+        let texel = neighbor(center, tap_offset(tap));
+        let offset = vec2f(tap_offset(tap)) - shift;
+        hits += texel.color.a;
+        if texel.edge.z < MAX_EDGE_DISTANCE && dot(offset, offset) < nearest_distance {
+            nearest = tap_offset(tap);
+            nearest_distance = dot(offset, offset);
+        }
+    }
+    var line = vec3f(0.0, 0.0, NO_EDGE);
+    if nearest_distance < NO_EDGE {
+        line = mean_line(center, shift, neighbor(center, nearest).edge.xy);
+    } else if hits == 0.0 || hits == 9.0 {
+        return plain_pixel(center, shift);
+    }
+    return split_pixel(center, shift, line, neighbor(center, nearest).depth);
+}
+
+@compute @workgroup_size(WIDE_TILE, WIDE_TILE)
+fn main(
+    @builtin(global_invocation_id) thread: vec3u,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let downscale = u32(params.downscale);
+    let first = group.xy * WIDE_TILE / downscale;
+    let state = block_state(first, textureDimensions(colors).x);
+    if (state & REDRAWN_BLOCK) == 0u {
+        return;
+    }
+    let last = (group.xy * WIDE_TILE + WIDE_TILE - 1u) / downscale;
+    hold_texels(vec2i(first) - 1, vec2i(last) + 1, lane);
+    workgroupBarrier();
+    if any(thread.xy >= params.size) {
+        return;
+    }
+    let center = vec2i(thread.xy / downscale - first) + 1;
+    let shift = (vec2f(thread.xy % downscale) + 0.5) / params.downscale - 0.5;
+    var pixel = Pixel(neighbor(center, vec2i(0)).color, neighbor(center, vec2i(0)).depth);
+    // A block that is being emptied takes nothing from its neighbours, since that would stay.
+    if (state & LIVE_BLOCK) != 0u {
+        pixel = resolved(center, shift);
+    }
+    textureStore(color_out, thread.xy, pixel.color);
+    textureStore(depth_out, thread.xy, vec4f(pixel.depth));
+    if pixel.color.a > 0.0 {
+        textureStore(blocks_out, first / BLOCK_TEXELS, vec4f(1.0));
+    }
 }

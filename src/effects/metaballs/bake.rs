@@ -27,18 +27,12 @@ twin! {
     }
 }
 
-/// What a bake's resources are made for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct BakePlan {
-    pub ball_count: usize,
-    /// Whether it holds colours and bodies too, as rays from the eye need.
-    pub is_painted: bool,
-}
-
 pub(super) struct Bake {
-    pub plan: BakePlan,
     pub demand: Demand,
-    brick_capacity: u32,
+    /// The most balls that its resources have room for.
+    room: usize,
+    /// Whether it holds colours and bodies too, as rays from the eye need.
+    is_painted: bool,
     tally: wgpu::Buffer,
     cells: wgpu::Buffer,
     candidates: wgpu::Buffer,
@@ -51,28 +45,30 @@ pub(super) struct Bake {
 footprint!(Bake: demand, tally, cells, candidates, atlas, paint_atlas, kernels);
 
 impl Bake {
-    pub fn new(context: &Context, plan: BakePlan) -> Self {
-        let for_area = (BRICKS_PER_AREA * (plan.ball_count as f64).powf(2.0 / 3.0)) as usize;
-        let bricks = (BRICKS_PER_FEW_BALLS * plan.ball_count).min(MAX_BRICKS_FOR_FEW).max(for_area);
-        let most_rows = context.device().limits().max_texture_dimension_2d / BRICK_SIDE;
-        let rows = (bricks as u32).div_ceil(ATLAS_ROW_BRICKS).min(most_rows);
+    pub fn new(context: &Context, balls: &Balls, is_painted: bool) -> Self {
+        let room = BallGrid::planned_count(balls.count() as usize);
+        let bricks = brick_capacity(context, room);
+        let rows = bricks / ATLAS_ROW_BRICKS;
         let size = [ATLAS_ROW_BRICKS * BRICK_SIDE * BRICK_SIDE, rows * BRICK_SIDE];
-        let brick_capacity = rows * ATLAS_ROW_BRICKS;
-        let candidates = (CANDIDATES_PER_BRICK * brick_capacity) as usize;
-        let cells = BallGrid::cell_capacity(plan.ball_count);
-        let paint_size = if plan.is_painted { size } else { [1, 1] };
+        let (candidates, cells) =
+            ((CANDIDATES_PER_BRICK * bricks) as usize, BallGrid::cell_capacity(room));
+        let paint_size = if is_painted { size } else { [1, 1] };
         Self {
-            plan,
             demand: Demand::new(context),
-            brick_capacity,
+            room,
+            is_painted,
             tally: context.storage::<[u32; 4]>("bake tally", 1),
             cells: context.storage::<[u32; 2]>("baked cells", cells),
             candidates: context.storage::<[i32; 4]>("bake candidates", candidates),
             atlas: context.image("baked field", size, Rgba16Float),
             paint_atlas: context.image("baked paint", paint_size, Rgba8Unorm),
             sampler: context.bilinear_sampler(),
-            kernels: Self::kernels(context, plan.is_painted),
+            kernels: Self::kernels(context, is_painted),
         }
+    }
+
+    pub fn suits(&self, balls: &Balls, is_painted: bool) -> bool {
+        self.room >= balls.count() as usize && self.is_painted == is_painted
     }
 
     pub fn kernels(context: &Context, is_painted: bool) -> [Kernel; 3] {
@@ -92,9 +88,12 @@ impl Bake {
 
     /// Bakes balls that have been binned. `ticket` is from the bake's demand.
     pub fn run(&mut self, frame: &mut Frame<'_>, balls: &Balls, ticket: u32) {
+        // Capacities follow the count and not the room, so the same balls always bake alike.
+        let count = BallGrid::planned_count(balls.count() as usize);
+        let brick_capacity = brick_capacity(frame.context(), count);
         let params = BakeParams {
-            candidate_capacity: CANDIDATES_PER_BRICK * self.brick_capacity,
-            brick_capacity: self.brick_capacity,
+            candidate_capacity: CANDIDATES_PER_BRICK * brick_capacity,
+            brick_capacity,
             ticket,
         };
         let bindings = balls
@@ -105,10 +104,18 @@ impl Bake {
             .with("candidates", &self.candidates)
             .with("atlas_out", &self.atlas)
             .with("paint_atlas_out", &self.paint_atlas);
-        let cells = BallGrid::cell_capacity(self.plan.ball_count) as u32;
+        let cells = BallGrid::cell_capacity(count) as u32;
         let [begin, classify, fill] = &mut self.kernels;
         begin.run(frame, &params, &bindings, [1]);
         classify.run(frame, &params, &bindings, item_groups(cells));
         fill.run(frame, &params, &bindings, [wesl::fill::MAX_FILL_WORKGROUPS]);
     }
+}
+
+/// How many bricks so many balls get: whole rows of the atlas.
+fn brick_capacity(context: &Context, ball_count: usize) -> u32 {
+    let for_area = (BRICKS_PER_AREA * (ball_count as f64).powf(2.0 / 3.0)) as usize;
+    let bricks = (BRICKS_PER_FEW_BALLS * ball_count).min(MAX_BRICKS_FOR_FEW).max(for_area);
+    let most_rows = context.device().limits().max_texture_dimension_2d / BRICK_SIDE;
+    (bricks as u32).div_ceil(ATLAS_ROW_BRICKS).min(most_rows) * ATLAS_ROW_BRICKS
 }

@@ -7,7 +7,7 @@ use super::surface::Surface;
 use super::trace::Tracer;
 use crate::gpu::{Bindings, Kernel};
 use crate::shaders::view::composite::RESOLVE;
-use crate::view::composite::{COMPOSITE, Resolver, Tiles};
+use crate::view::composite::{Blocks, COMPOSITE, Resolver};
 use crate::view::{Drawing, OpaqueLayer, SceneDepth, ViewState};
 use crate::{Context, Frame, View, wgpu};
 
@@ -82,7 +82,7 @@ impl ViewPasses {
 
     pub fn run(&mut self, frame: &mut Frame<'_>, surface: &mut Surface, view: &ViewState) {
         // The uploads come first, since one between the kernels would split their compute pass.
-        self.drawing.update(frame, view, surface.transform, &Tiles::style(self.plan.downscale));
+        self.drawing.update(frame, view, surface.transform, &Blocks::style(self.plan.downscale));
         let lighting = self.plan.shades.then(|| view.lighting_group(frame));
         frame.upload(&self.tracer.uniform, &[surface.uniform(view, self.plan.downscale)]);
         frame.upload(&self.tracer.materials, &surface.packed_materials());
@@ -91,14 +91,14 @@ impl ViewPasses {
         self.screen.run(frame, surface, view, &self.plan, &self.tracer.uniform, tickets);
         surface.build(frame, tickets);
         self.tracer.run(frame, surface, &self.screen);
-        let tiles = &self.screen.tiles;
+        let blocks = &self.screen.blocks;
         // A view without colour only asks which texels were hit, and the normals' alpha tells.
         let mut picture =
             OpaqueLayer { color: self.tracer.normal.clone(), depth: self.tracer.depth.clone() };
         if let Some((shading, lighting)) = self.shading.as_mut().zip(lighting) {
             let seen = Bindings::new()
                 .with("view", &self.drawing.uniform)
-                .with("tile_states", &tiles.states)
+                .with("block_states", &blocks.states)
                 .lit_by(&lighting);
             shading.run(frame, surface, view, seen, &self.tracer);
             picture.color = shading.color.clone();
@@ -107,7 +107,7 @@ impl ViewPasses {
                     frame,
                     &picture,
                     &shading.edges,
-                    tiles,
+                    blocks,
                     self.plan.downscale,
                     surface.settings.antialiasing,
                 );
@@ -117,12 +117,12 @@ impl ViewPasses {
         let bindings = Bindings::new()
             .with("layer_color", &picture.color)
             .with("layer_depth", &picture.depth)
-            .with("layer_blocks", &tiles.blocks);
+            .with("layer_blocks", &blocks.drawn);
         self.drawing.bind(frame.context(), view, bindings);
         view.layers.add_opaque(picture);
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.drawing.draw(pass, self.screen.tiles.block_counts.iter().product());
+        self.drawing.draw(pass, self.screen.blocks.counts.iter().product());
     }
 }

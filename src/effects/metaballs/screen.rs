@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::passes::Plan;
 use super::surface::{Surface, Tickets};
-use crate::gpu::{Bindings, Kernel, KernelSlot, Program, item_groups};
+use crate::gpu::{Bindings, Kernel, KernelSlot, Program, item_groups, team_size};
 use crate::shaders::MULTISAMPLED;
 use crate::shaders::effects::metaballs::screen as wesl;
+use crate::shaders::view::composite::blocks::BLOCK_TEXELS;
 use crate::view::ViewState;
-use crate::view::composite::Tiles;
+use crate::view::composite::Blocks;
 use crate::{Context, Frame, wgpu};
 
 twin! {
@@ -24,7 +25,7 @@ twin! {
         first_stages: [u32; 2],
         tickets: [u32; 2],
         draws_live_blocks: u32,
-        _pad: u32,
+        team: u32,
     }
 }
 
@@ -37,8 +38,13 @@ twin! {
     }
 }
 
+/// How many tiles a picture has, once it is padded to whole blocks.
+pub(super) fn tile_count(texels: [u32; 2]) -> u32 {
+    texels.map(|side| side.div_ceil(BLOCK_TEXELS) * wesl::work::BLOCK_TILES).iter().product()
+}
+
 pub(super) struct Screen {
-    pub tiles: Tiles,
+    pub blocks: Blocks,
     /// A [`TileWork`] for each tile.
     pub work: wgpu::Buffer,
     zones: wgpu::Buffer,
@@ -50,19 +56,19 @@ pub(super) struct Screen {
     cull: KernelSlot,
 }
 
-footprint!(Screen: tiles, work, zones, no_demand);
+footprint!(Screen: blocks, work, zones, no_demand);
 
 impl Screen {
     pub fn new(context: &Context, texels: [u32; 2]) -> Self {
-        let tiles = Tiles::new(context, texels);
-        let ([across, down], most) = (tiles.block_counts, wesl::zones::MAX_ZONES);
+        let blocks = Blocks::new(context, texels);
+        let ([across, down], most) = (blocks.counts, wesl::zones::MAX_ZONES);
         let mut zone_blocks = 1;
         while across.div_ceil(zone_blocks) * down.div_ceil(zone_blocks) > most {
             zone_blocks += 1;
         }
         Self {
-            work: context.storage::<TileWork>("tile work", Tiles::count_in(tiles.block_counts)),
-            tiles,
+            work: context.storage::<TileWork>("tile work", tile_count(texels) as usize),
+            blocks,
             zones: context.storage::<[u32; 2]>("screen zones", most as usize),
             zone_blocks,
             no_demand: context.storage::<u32>("no demand", 1),
@@ -92,19 +98,20 @@ impl Screen {
         let scene = view.scene_depth.as_ref().filter(|_| surface.settings.depth_culling);
         let around = |[low, high]: [Vec3; 2]| low.midpoint(high).extend(0.5 * low.distance(high));
         let sphere = surface.shape.as_ref().map(|shape| around(shape.bounds.map(Vec3::from)));
+        let ball_count = if sphere.is_some() { 1 } else { surface.balls.count() };
         let params = ScreenParams {
             sphere: sphere.unwrap_or_default().into(),
-            zone_counts: self.tiles.block_counts.map(|count| count.div_ceil(self.zone_blocks)),
+            zone_counts: self.blocks.counts.map(|count| count.div_ceil(self.zone_blocks)),
             corner: view.corner,
             pixel_size: view.size,
             zone_blocks: self.zone_blocks,
-            ball_count: if sphere.is_some() { 1 } else { surface.balls.count() },
+            ball_count,
             downscale: plan.downscale,
             samples: scene.map_or(0, wgpu::Texture::sample_count),
             first_stages: surface.first_stages(),
             tickets: [tickets.grid, tickets.bake].map(Option::unwrap_or_default),
             draws_live_blocks: (!plan.resolves).into(),
-            _pad: 0,
+            team: team_size(ball_count),
         };
         let bake_demand = surface.bake.as_ref().map_or(&self.no_demand, |bake| &bake.demand.word);
         let bindings: Bindings<'_> = surface
@@ -114,14 +121,15 @@ impl Screen {
             .with("scene", scene.unwrap_or(&context.stand_ins().flat))
             .with("grid_demand", &surface.balls.grid.demand.word)
             .with("bake_demand", bake_demand)
-            .with("tile_states", &self.tiles.states)
+            .with("block_states_out", &self.blocks.states)
             .with("tile_work", &self.work)
-            .with("blocks_out", &self.tiles.blocks);
+            .with("blocks_out", &self.blocks.drawn);
         frame.clear(&self.zones);
-        let groups = item_groups(params.ball_count)[0].clamp(1, wesl::project::MAX_WORKGROUPS);
+        let groups =
+            item_groups(ball_count * params.team)[0].clamp(1, wesl::project::MAX_WORKGROUPS);
         self.project.run(frame, &params, &bindings, [groups]);
         let cull = wesl::CULL.variant(MULTISAMPLED.when(params.samples > 1));
         let cull = self.cull.select(&context, Program(cull, None));
-        cull.run(frame, &params, &bindings, self.tiles.block_counts);
+        cull.run(frame, &params, &bindings, self.blocks.counts);
     }
 }

@@ -33,7 +33,7 @@ impl Shading {
         Self { color, edges, scene_depth: None, kernel: KernelSlot::default() }
     }
 
-    /// `seen` is the view's uniform and lighting, and the tiles' states.
+    /// `seen` is the view's uniform and lighting, and the blocks' states.
     pub fn run(
         &mut self,
         frame: &mut Frame<'_>,

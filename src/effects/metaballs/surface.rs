@@ -1,15 +1,16 @@
 //! What is traced, the balls or the user's shape, and what every pass knows of it.
 
-use glam::{DMat3, DMat4, Mat4, Vec3};
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use glam::{DMat3, DMat4, Mat4, Vec2, Vec3, Vec4};
 
 use super::MetaballSettings;
-use super::bake::{Bake, BakePlan};
+use super::bake::Bake;
 use super::balls::Balls;
 use crate::gpu::{Bindings, KernelFamily, Program, Shader};
 use crate::shaders::CUSTOM_SHAPE;
 use crate::shaders::effects::metaballs as wesl;
 use crate::shaders::effects::metaballs::screen::work::{BAKED_STAGE, BEAM_STAGE, RAY_STAGE};
-use crate::spatial::BallGrid;
 use crate::support::check;
 use crate::view::{Lens, ViewState};
 use crate::{Context, Frame, Result, wgpu};
@@ -71,6 +72,7 @@ twin! {
         sun_radius: f32,
         size: [u32; 2],
         extent: [f32; 2],
+        ray_spacing: [f32; 2],
         frame_index: u32,
         shadow: f32,
         occlusion: f32,
@@ -80,7 +82,7 @@ twin! {
         is_baked: u32,
         has_scene_color: u32,
         zero: u32,
-        _pad: [u32; 3],
+        _pad: u32,
         parameters: [[f32; 4]; MAX_PARAMETERS],
     }
 }
@@ -130,14 +132,11 @@ impl Surface {
         if self.shape.is_some() {
             return Tickets::default();
         }
-        let plan = BakePlan {
-            ball_count: BallGrid::planned_count(self.balls.count() as usize),
-            is_painted: self.settings.baked,
-        };
-        let is_wanted = self.settings.baked || self.casts_secondary_rays();
-        self.bake.take_if(|bake| !is_wanted || bake.plan != plan);
-        let bake = (self.settings.baked || casts_secondary_rays)
-            .then(|| self.bake.get_or_insert_with(|| Bake::new(frame.context(), plan)));
+        let is_baked = self.settings.baked;
+        let is_wanted = is_baked || self.casts_secondary_rays();
+        self.bake.take_if(|bake| !is_wanted || !bake.suits(&self.balls, is_baked));
+        let new = || Bake::new(frame.context(), &self.balls, is_baked);
+        let bake = (is_baked || casts_secondary_rays).then(|| self.bake.get_or_insert_with(new));
         Tickets {
             bake: bake.and_then(|bake| bake.demand.offer(frame)),
             grid: self.balls.grid.demand.offer(frame),
@@ -245,6 +244,7 @@ impl Surface {
         let clip = Mat4::from_cols_array_2d(&lens.clip_from_local).as_dmat4();
         let near_plane =
             if lens.near_depth > 0.5 { clip.row(3) - clip.row(2) } else { clip.row(2) };
+        let extent = view.size.map(|side| side as f32 / downscale as f32);
         let sun = Vec3::from(view.lighting.sun_direction).as_dvec3();
         SurfaceUniform {
             lens,
@@ -262,7 +262,8 @@ impl Surface {
                 .into(),
             sun_radius: self.settings.shadow_softness,
             size: view.size.map(|side| side.div_ceil(downscale)),
-            extent: view.size.map(|side| side as f32 / downscale as f32),
+            extent,
+            ray_spacing: ray_spacing(&lens, extent),
             frame_index: view.frame_index,
             shadow,
             occlusion,
@@ -274,4 +275,15 @@ impl Surface {
             ..self.uniform_without_view()
         }
     }
+}
+
+/// See the shaders' `ray_spacing`. The picture is `extent` rays wide and high.
+fn ray_spacing(lens: &Lens, extent: [f32; 2]) -> [f32; 2] {
+    let local_from_clip = Mat4::from_cols_array_2d(&lens.local_from_clip).as_dmat4();
+    let eye = Vec4::from(lens.eye).as_dvec4();
+    let [middle, diagonal] = [Vec2::ZERO, 2.0 / Vec2::from(extent)].map(|ndc| {
+        let origin = local_from_clip.project_point3(ndc.extend(lens.near_depth).as_dvec3());
+        [origin, (eye.truncate() - origin * eye.w).normalize()]
+    });
+    [0, 1].map(|part| (middle[part].distance(diagonal[part]) * FRAC_1_SQRT_2) as f32)
 }

@@ -1,10 +1,12 @@
 //! The passes that cast rays: one from the eye for each texel, and more from what that hit.
 
-use super::screen::Screen;
+use super::screen::{Screen, tile_count};
 use super::surface::{Material, Surface, SurfaceUniform};
 use crate::gpu::{Image, Kernel, KernelSlot, Program, pixel_tiles};
 use crate::shaders::effects::metaballs as wesl;
-use crate::shaders::effects::metaballs::screen::work::{BAKED_STAGE, BEAM_STAGE, RAY_STAGE};
+use crate::shaders::effects::metaballs::screen::work::{
+    BAKED_STAGE, BEAM_STAGE, MAX_RAY_WORKGROUPS, RAY_STAGE,
+};
 use crate::view::composite::{DEPTH_FORMAT, wide_tiles};
 use crate::wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba16Float};
 use crate::{Context, Frame, wgpu};
@@ -21,12 +23,13 @@ fn stages(surface: &Surface, casts_secondary_rays: bool) -> [Option<Stage<'_>>; 
     let secondary = if casts_secondary_rays { secondary } else { u32::MAX };
     let stage = |runs: bool, program, workgroups| runs.then_some(Stage { program, workgroups });
     let tiles = pixel_tiles as fn([u32; 2]) -> [u32; 2];
+    let few = (|size| [tile_count(size).min(MAX_RAY_WORKGROUPS), 1]) as _;
     [
         stage(primary <= BAKED_STAGE, Program(&wesl::baked::TRACE, None), wide_tiles as _),
         stage(primary <= BEAM_STAGE, Program(&wesl::beam::TRACE, None), tiles),
-        stage(primary <= RAY_STAGE, surface.program(&wesl::TRACE), tiles),
+        stage(primary <= RAY_STAGE, surface.program(&wesl::TRACE), few),
         stage(secondary <= BAKED_STAGE, Program(&wesl::secondary::BAKED, None), tiles),
-        stage(secondary <= RAY_STAGE, surface.program(&wesl::secondary::EXACT), tiles),
+        stage(secondary <= RAY_STAGE, surface.program(&wesl::secondary::EXACT), few),
     ]
 }
 

@@ -7,7 +7,7 @@ import package::effects::metaballs::screen::work::{
 import package::effects::metaballs::spread::{around, spiral};
 import package::effects::metaballs::store_hit::{store_hit, store_miss};
 import package::effects::metaballs::surface::{Look, Ray, camera_ray, normal_of, point_on, surface};
-import package::view::composite::tiles::WIDE_TILE;
+import package::view::composite::blocks::WIDE_TILE;
 import super::bricks::{BAKED_MARGIN, FIRST_BRICK};
 import super::walk::{
     baked_field, baked_field_at, bilinear, cell_at, content_of, first_crossing, is_beyond_bake,

@@ -1,4 +1,4 @@
-// A beam: the rays of one tile, taken as a whole.
+// A beam: the rays of one tile, or of a square of four, taken as a whole.
 //
 // Neighbouring rays meet nearly the same balls, yet a cell lists many more than reach any of them.
 // So a workgroup goes through the lists once for all its rays, and keeps the few balls that reach

@@ -65,15 +65,27 @@ fn list_of(level: GridLevel, cell: vec3i) -> vec2u {
     return cells[cell_index(level, cell)];
 }
 
+// The length of a cell's list, or 0 if the cell is beyond the box.
+fn load_of_cell(level: GridLevel, cell: vec3i, box: CellBox) -> u32 {
+    let list = list_of(level, cell);
+    return select(0u, list.y - list.x, cell.z <= box.high.z);
+}
+
 // How many list entries there are in the cells of a leg. With none, it holds no surface.
 fn load_of_leg(leg: u32) -> u32 {
     var load = 0u;
     for (var index = 0u; index < grid.level_count; index++) {
         let level = grid.levels[index];
         let box = cells_of_leg(level, leg);
-        for (var cell = box.low; cell.z <= box.high.z; cell = next_cell(cell, box)) {
-            let list = list_of(level, cell);
-            load += list.y - list.x;
+        // Four at a time, so that their loads wait together.
+        var cell = box.low;
+        while cell.z <= box.high.z {
+            let second = next_cell(cell, box);
+            let third = next_cell(second, box);
+            let fourth = next_cell(third, box);
+            load += load_of_cell(level, cell, box) + load_of_cell(level, second, box);
+            load += load_of_cell(level, third, box) + load_of_cell(level, fourth, box);
+            cell = next_cell(fourth, box);
         }
     }
     return load;
@@ -111,24 +123,32 @@ fn gather_leg(stretch: Stretch, leg: u32, is_first: bool, member: u32, team: u32
         let level = grid.levels[index];
         let box = cells_of_leg(level, leg);
         let before = cells_of_leg(level, max(leg, 1u) - 1u);
-        for (var cell = box.low; cell.z <= box.high.z; cell = next_cell(cell, box)) {
-            if !is_first && all(cell >= before.low) && all(cell <= before.high) {
-                continue;
+        var cell = box.low;
+        // The member's next entry, and the end of its list.
+        var left = vec2u(0u);
+        loop {
+            // Lanes look for their next list together, and then load together.
+            while left.x >= left.y && cell.z <= box.high.z {
+                if is_first || any(cell < before.low) || any(cell > before.high) {
+                    let list = list_of(level, cell);
+                    left = vec2u(list.x + min(member, list.y - list.x), list.y);
+                }
+                cell = next_cell(cell, box);
             }
-            let list = list_of(level, cell);
+            if left.x >= left.y {
+                break;
+            }
             // Two at a time, so that their loads wait together.
-            for (var taken = member; taken < list.y - list.x; taken += 2u * team) {
-                let first = entries[list.x + taken];
-                let second = entries[min(list.x + taken + team, list.y - 1u)];
-                let first_reaches = reaches_stretch(balls[first], stretch);
-                let second_reaches = reaches_stretch(balls[second], stretch);
-                if first_reaches {
-                    add_found(first);
-                }
-                if second_reaches {
-                    add_found(second);
-                }
+            let pair = vec2u(entries[left.x], entries[min(left.x + team, left.y - 1u)]);
+            let first_reaches = reaches_stretch(balls[pair.x], stretch);
+            let second_reaches = reaches_stretch(balls[pair.y], stretch);
+            if first_reaches {
+                add_found(pair.x);
             }
+            if second_reaches && left.x + team < left.y {
+                add_found(pair.y);
+            }
+            left.x += 2u * team;
         }
     }
 }

@@ -2,7 +2,7 @@
 //
 // That order does not depend on how the GPU filled the lists, so plain float sums repeat exactly.
 
-import package::effects::metaballs::bodies::{MAX_BODIES, Paint, paint_of};
+import package::effects::metaballs::bodies::{Paint, paint_of};
 import package::effects::metaballs::field::NearBall;
 import package::effects::metaballs::locate::balls;
 import package::effects::metaballs::surface::{ENDLESS, from_pivot};
@@ -25,8 +25,9 @@ struct Unsorted {
 }
 
 var<workgroup> kept: array<KeptFour, MAX_BEAM_BALLS / 4u>;
-// Colours and bodies, in 16 bits each.
-var<workgroup> kept_paints: array<vec2u, MAX_BEAM_BALLS>;
+var<workgroup> kept_paints: array<Paint, MAX_BEAM_BALLS>;
+// The bits of the smallest ball's reach, which order as it does.
+var<workgroup> least_reach: atomic<u32>;
 var<workgroup> unsorted: array<Unsorted, MAX_BEAM_BALLS>;
 var<workgroup> unsorted_count: atomic<u32>;
 
@@ -37,12 +38,6 @@ fn kept_ball(number: u32) -> NearBall {
 
 fn kept_start(number: u32) -> f32 {
     return kept[number / 4u].starts[number % 4u];
-}
-
-fn kept_paint(number: u32) -> Paint {
-    let last = unpack2x16unorm(kept_paints[number].y);
-    let color = vec3f(unpack2x16unorm(kept_paints[number].x), last.x);
-    return Paint(color, u32(round(last.y * f32(MAX_BODIES))));
 }
 
 // Moves a lane's share of the found balls to `unsorted`, and so empties their set.
@@ -65,7 +60,22 @@ fn find_starts(stretch: Stretch, count: u32, lane: u32) {
         let across = center - along * stretch.direction;
         let within = reach(ball) + stretch.radius;
         unsorted[place].start = along - sqrt(max(within * within - dot(across, across), 0.0));
+        atomicMin(&least_reach, bitcast<u32>(reach(ball)));
     }
+    if pads(count, lane) {
+        unsorted[count + lane].start = ENDLESS;
+    }
+}
+
+// 1 if the ball at a place comes before another, and otherwise 0.
+fn comes_before(place: u32, other: Unsorted) -> u32 {
+    let own = unsorted[place];
+    return u32((own.start < other.start) | ((own.start == other.start) & (own.ball < other.ball)));
+}
+
+// Whether a lane fills one of the places from `count` to the end of its four.
+fn pads(count: u32, lane: u32) -> bool {
+    return count + lane < (count + 3u) / 4u * 4u;
 }
 
 // Puts a lane's share of the unsorted balls in their places, and fills up the last four.
@@ -74,18 +84,15 @@ fn sort_found(stretch: Stretch, count: u32, lane: u32) {
         let own = unsorted[place];
         let ball = balls[own.ball];
         var rank = 0u;
-        for (var other = 0u; other < count; other++) {
-            let theirs = unsorted[other];
-            let wins_tie = (theirs.start == own.start) & (theirs.ball < own.ball);
-            rank += u32((theirs.start < own.start) | wins_tie);
+        for (var other = 0u; other < count; other += 4u) {
+            rank += comes_before(other, own) + comes_before(other + 1u, own);
+            rank += comes_before(other + 2u, own) + comes_before(other + 3u, own);
         }
         let center = from_pivot(ball.center) - stretch.anchor;
         keep(rank, NearBall(center, reach(ball), 1.0 / blend_width(ball)), own.start);
-        let paint = paint_of(ball);
-        let last = vec2f(paint.color.b, f32(paint.body) / f32(MAX_BODIES));
-        kept_paints[rank] = vec2u(pack2x16unorm(paint.color.rg), pack2x16unorm(last));
+        kept_paints[rank] = paint_of(ball);
     }
-    if count + lane < (count + 3u) / 4u * 4u {
+    if pads(count, lane) {
         keep(count + lane, NearBall(), ENDLESS);
     }
 }

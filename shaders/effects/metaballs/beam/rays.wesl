@@ -5,11 +5,13 @@ import package::effects::metaballs::field::{
     EMPTY_SPAN, NORMAL_SPAN, NearBall, closeness, closeness_and_tangent, cubed, level_of,
     outward_of,
 };
+import package::effects::metaballs::locate::grid;
 import package::effects::metaballs::step::{Budget, March, begin_march, take_step};
 import package::effects::metaballs::surface::{ENDLESS, Look, Ray, TETRAHEDRON, point_on};
+import package::layout::ball::MIN_BALL_REACH;
 import super::beam::{LANES, beam};
 import super::gather::Stretch;
-import super::kept::{kept, kept_ball, kept_paint, kept_start};
+import super::kept::{kept, kept_ball, kept_paints, kept_start, least_reach};
 
 // A stretch is cut into this many slices, for a bound on the field in each.
 const SLICES: u32 = 32u;
@@ -17,6 +19,8 @@ const SLICES: u32 = 32u;
 const SLICE_ONE: f32 = 65536.0;
 // The first window of a march, in cells, if it starts near the surface. Tuned.
 const FIRST_WINDOW_CELLS: f32 = 0.3;
+// A ball that reaches this many cells is of the usual size, as far as the normal goes.
+const LEAST_USUAL_REACH: f32 = 0.25;
 
 var<workgroup> slice_bounds: array<atomic<u32>, SLICES>;
 // A bit for each slice in which the surface may lie.
@@ -114,38 +118,50 @@ fn march_cluster(ray: Ray, cluster: Cluster, window: f32, budget: ptr<function, 
     return march;
 }
 
+// How far away the balls are that make the surface at a position. It is averaged by its inverse,
+// so that small balls keep it small.
+fn distance_of_balls(position: vec3f, cluster: Cluster) -> f32 {
+    // Where all are about as large as the cells, there is no need to look.
+    let least = bitcast<f32>(atomicLoad(&least_reach));
+    if grid.level_count == 1u && least > LEAST_USUAL_REACH * beam.leg_length {
+        return 0.5 * beam.leg_length;
+    }
+    var sums = vec2f(1e-30);
+    for (var number = cluster.first; number < cluster.end; number++) {
+        let ball = kept_ball(number);
+        let away = max(distance(ball.center, position), MIN_BALL_REACH);
+        sums += min(cubed(closeness(ball, away)), 1.0) * vec2f(1.0, 1.0 / away);
+    }
+    return sums.x / sums.y;
+}
+
 // The surface's direction and paint, `along` a ray through a cluster.
 fn look_in_cluster(ray: Ray, along: f32, cluster: Cluster) -> Look {
     let position = point_on(ray, along);
+    let span = NORMAL_SPAN * distance_of_balls(position, cluster);
+    var sums = vec4f(0.0);
     var colors = vec4f(0.0);
     var claim = 0u;
-    // Distances are averaged by their inverses, so that small balls keep the tetrahedron small.
-    var nearness = 1e-30;
-    var end = cluster.first;
-    for (; end < cluster.end && kept_start(end) <= along; end++) {
-        let ball = kept_ball(end);
-        let squared = dot(ball.center - position, ball.center - position);
-        if squared < ball.reach * ball.reach {
-            let per_distance = inverseSqrt(squared + 1e-30);
-            let weight = min(cubed(closeness(ball, squared * per_distance)), 1.0);
-            let paint = kept_paint(end);
-            colors += weight * vec4f(paint.color, 1.0);
-            claim = max(claim, claim_of(weight, paint.body));
-            nearness += weight * per_distance;
+    for (var four = cluster.first / 4u; 4u * four < cluster.end; four++) {
+        if kept[four].starts[0] > along {
+            break;
+        }
+        for (var member = 0u; member < 4u; member++) {
+            let sphere = kept[four].spheres[member];
+            let offset = sphere.xyz - position;
+            let squared = dot(offset, offset);
+            if squared < sphere.w * sphere.w {
+                let corners = (squared + 3.0 * span * span) - 2.0 * span * (offset * TETRAHEDRON);
+                let depths = max(sphere.w - sqrt(abs(corners)), vec4f(0.0));
+                let u = depths * kept[four].per_blends[member];
+                let terms = u * u * u;
+                sums += terms;
+                let weight = min(0.25 * dot(terms, vec4f(1.0)), 1.0);
+                let paint = kept_paints[4u * four + member];
+                colors += weight * vec4f(paint.color, 1.0);
+                claim = max(claim, claim_of(weight, paint.body));
+            }
         }
     }
-    let span = NORMAL_SPAN * colors.a / nearness;
-    var sums = vec4f(0.0);
-    for (var number = cluster.first; number < end; number++) {
-        let ball = kept_ball(number);
-        let offset = ball.center - position;
-        let squared = dot(offset, offset);
-        if squared < ball.reach * ball.reach {
-            let to_corners = (squared + 3.0 * span * span) - 2.0 * span * (offset * TETRAHEDRON);
-            let u = max((ball.reach - sqrt(abs(to_corners))) * ball.per_blend, vec4f(0.0));
-            sums += u * u * u;
-        }
-    }
-    let paint = Paint(colors.rgb / max(colors.a, 1e-20), claim % MAX_BODIES);
-    return Look(outward_of(sums), paint);
+    return Look(outward_of(sums), Paint(colors.rgb / max(colors.a, 1e-20), claim % MAX_BODIES));
 }

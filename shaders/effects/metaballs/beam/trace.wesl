@@ -4,20 +4,24 @@
 // 2. takes a stretch of such legs, and gathers and sorts the balls that reach it;
 // 3. lets each ray that is still going take its safe steps among those balls.
 //
-// A beam that is wider than the cells, as far from the eye, shares too little. Its tile is handed
-// on, and so is one with more balls than the workgroup can hold.
+// The first two steps cost about as much for a wider beam, so where balls are large on the screen,
+// one workgroup takes a square of four tiles. A beam that is wider than the cells, as far from the
+// eye, shares too little. Its tile is handed on, and so is one with more balls than fit.
 
+import package::effects::metaballs::field::cubed;
+import package::effects::metaballs::locate::grid;
 import package::effects::metaballs::screen::work::{BEAM_STAGE, RAY_STAGE, tile_of, tile_work};
 import package::effects::metaballs::step::Budget;
 import package::effects::metaballs::store_hit::{jittered_share, store_hit, store_miss};
-import package::effects::metaballs::surface::{Ray, camera_ray, surface};
+import package::effects::metaballs::surface::{ENDLESS, Ray, camera_ray, pivot, surface};
 import package::gpu::workgroups::PIXEL_TILE;
+import package::spatial::grid::report::report;
 import super::beam::{LANES, beam, corner_rays, enclose_corner_rays, half_width, leg_start};
 import super::gather::{
     MAX_BEAM_BALLS, SET_SLOTS, Stretch, found, found_count, gather_leg, load_of_leg,
     stretch_between,
 };
-import super::kept::{find_starts, sort_found, take_found, unsorted_count};
+import super::kept::{find_starts, least_reach, sort_found, take_found, unsorted_count};
 import super::rays::{
     Cluster, FIRST_WINDOW_CELLS, SLICES, bound_slice, look_in_cluster, march_cluster, next_cluster,
     open_cluster, open_slices, slice_bounds,
@@ -26,6 +30,8 @@ import super::rays::{
 // The most that a beam's radius may be, in legs, and its spread, in radians. Tuned.
 const MAX_BEAM_RADIUS: f32 = 1.0;
 const MAX_BEAM_SPREAD: f32 = 0.1;
+// Four tiles share a beam if the longest list, grown by the beam's volume, stays under this. Tuned.
+const MAX_WIDE_BEAM_LOAD: f32 = 400.0;
 // Beyond this many legs from the eye, positions are too coarse to tell legs apart.
 const MAX_LEGS_FROM_EYE: f32 = 1e5;
 // A stretch takes legs until their lists have this many entries. Tuned.
@@ -58,6 +64,8 @@ struct Progress {
     most_legs: u32,
 }
 
+// How many tiles the beam is wide; 0 if the workgroup has none to trace.
+var<workgroup> beam_tiles: u32;
 var<workgroup> next_turn: Turn;
 var<workgroup> progress: Progress;
 var<workgroup> leg_loads: array<u32, LANES>;
@@ -127,6 +135,7 @@ fn plan_turn() -> Turn {
     atomicStore(&found_count, 0u);
     atomicStore(&unsorted_count, 0u);
     atomicStore(&open_slices, 0u);
+    atomicStore(&least_reach, bitcast<u32>(ENDLESS));
     return Turn(MARCH, leg, count);
 }
 
@@ -164,14 +173,9 @@ struct Arrival {
     cluster: Cluster,
 }
 
-fn cross_stretch(
-    ray: Ray,
-    stretch: Stretch,
-    count: u32,
-    is_spray: bool,
-    budget: ptr<function, Budget>,
-) -> Arrival {
+fn cross_stretch(ray: Ray, stretch: Stretch, count: u32, is_spray: bool, offset: f32) -> Arrival {
     var arrival = Arrival();
+    var budget = Budget(i32(surface.step_budget), offset);
     let window = select(FIRST_WINDOW_CELLS, 1.0, is_spray) * beam.leg_length;
     while arrival.cluster.end < count && !arrival.found {
         if is_spray {
@@ -181,7 +185,7 @@ fn cross_stretch(
         }
         arrival.cluster.span = clamp(arrival.cluster.span, vec2f(0.0), vec2f(stretch.length));
         if arrival.cluster.span.x < arrival.cluster.span.y {
-            let march = march_cluster(ray, arrival.cluster, window, budget);
+            let march = march_cluster(ray, arrival.cluster, window, &budget);
             arrival.found = march.has_hit;
             arrival.along = march.along;
         }
@@ -189,37 +193,78 @@ fn cross_stretch(
     return arrival;
 }
 
+// The first texel of one of the tiles of a square of four, which starts at `corner`.
+fn quarter_corner(corner: vec2u, quarter: u32) -> vec2u {
+    return corner + PIXEL_TILE * vec2u(quarter % 2u, quarter / 2u);
+}
+
+// See `beam_tiles`. All four tiles of a square judge alike whether its first takes them all.
+fn choose_beam(corner: vec2u) -> u32 {
+    let square = corner / (2u * PIXEL_TILE) * (2u * PIXEL_TILE);
+    let work = tile_work[tile_of(corner)];
+    if work.primary_stage == 0u {
+        return 0u;
+    }
+    // The wide beam's radius in cells, halfway and at the end: half its diagonal.
+    let spacings = surface.ray_spacing.x
+        + surface.ray_spacing.y * vec2f(0.5 * (work.span.x + work.span.y), work.span.y);
+    let radii = sqrt(2.0) * f32(PIXEL_TILE) * spacings * grid.levels[0].per_cell;
+    let load = f32(atomicLoad(&report.longest_list)) * cubed(1.0 + radii.x);
+    // After the baked stage, only some tiles are due, and those are few.
+    if surface.is_baked == 0u && radii.y < MAX_BEAM_RADIUS && load < MAX_WIDE_BEAM_LOAD {
+        return select(0u, 2u, all(corner == square));
+    }
+    return u32(work.primary_stage >= BEAM_STAGE);
+}
+
+// Returns whether a texel's ray meets the surface in a stretch that starts so far along the beam.
+fn trace_stretch(texel: vec2u, stretch: Stretch, start: f32, count: u32, is_spray: bool) -> bool {
+    let ray = camera_ray(texel);
+    let offset = (ray.origin - beam.origin) + start * (ray.direction - beam.direction);
+    let own = Ray(offset, ray.direction);
+    let arrival = cross_stretch(own, stretch, count, is_spray, jittered_share(texel));
+    if arrival.found {
+        let look = look_in_cluster(own, arrival.along, arrival.cluster);
+        store_hit(texel, ray, start + arrival.along, look);
+    }
+    return arrival.found;
+}
+
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn main(
-    @builtin(global_invocation_id) thread: vec3u,
+    @builtin(workgroup_id) group: vec3u,
     @builtin(local_invocation_id) within: vec3u,
     @builtin(local_invocation_index) lane: u32,
 ) {
-    let texel = thread.xy;
-    let tile = tile_of(texel);
+    let corner = group.xy * PIXEL_TILE;
     if lane == 0u {
-        next_turn.task = select(FINISH, SURVEY, tile_work[tile].primary_stage >= BEAM_STAGE);
+        beam_tiles = choose_beam(corner);
+        atomicStore(&rays_going, 0u);
     }
-    if workgroupUniformLoad(&next_turn.task) == FINISH {
+    let side = workgroupUniformLoad(&beam_tiles);
+    if side == 0u {
         return;
     }
-    let ray = camera_ray(texel);
-    if all(within.xy % (PIXEL_TILE - 1u) == vec2u(0u)) {
-        corner_rays[min(within.x, 1u) + 2u * min(within.y, 1u)] = ray;
+    pivot = surface.lens.pivot;
+    if lane < 4u {
+        let offset = (side * PIXEL_TILE - 1u) * vec2u(lane % 2u, lane / 2u);
+        corner_rays[lane] = camera_ray(corner + offset);
     }
+    // A bit for each of the lane's rays that has not met the surface, by its tile.
+    var going = 0u;
+    for (var quarter = 0u; quarter < side * side; quarter++) {
+        going |= u32(all(quarter_corner(corner, quarter) + within.xy < surface.size)) << quarter;
+    }
+    atomicAdd(&rays_going, countOneBits(going));
     for (var slot = lane; slot < SET_SLOTS; slot += LANES) {
         atomicStore(&found[slot], 0u);
     }
     workgroupBarrier();
     if lane == 0u {
-        enclose_corner_rays(tile_work[tile].span);
+        enclose_corner_rays(tile_work[tile_of(corner)].span);
         progress = Progress(0u, 0u, select(0u, LANES, beam.spread.w < MAX_BEAM_SPREAD));
-        atomicStore(&rays_going, LANES);
     }
-    var is_going = true;
-    var budget = Budget(i32(surface.step_budget), jittered_share(texel));
     for (var turns = 0u; ; turns++) {
-        workgroupBarrier();
         if lane == 0u {
             next_turn = plan_turn();
         }
@@ -228,36 +273,34 @@ fn main(
             break;
         }
         if turn.task == HAND_ON || turns == MAX_TURNS {
+            let tile = tile_of(quarter_corner(corner, lane % (side * side)));
             tile_work[tile].primary_stage = RAY_STAGE;
             return;
         }
         if turn.task == SURVEY {
             survey(turn.first_leg + lane, lane);
-            continue;
-        }
-        let start = leg_start(turn.first_leg);
-        let stretch = stretch_between(start, leg_start(turn.first_leg + turn.leg_count));
-        let count = keep_balls(turn, stretch, lane);
-        let is_spray = count < SPRAY_BALLS_PER_LEG * turn.leg_count;
-        if !is_spray {
-            bound_slice(stretch, count, lane);
-            workgroupBarrier();
-        }
-        if is_going {
-            let offset = (ray.origin - beam.origin) + start * (ray.direction - beam.direction);
-            let own = Ray(offset, ray.direction);
-            let arrival = cross_stretch(own, stretch, count, is_spray, &budget);
-            if arrival.found {
-                is_going = false;
-                atomicSub(&rays_going, 1u);
-                let look = look_in_cluster(own, arrival.along, arrival.cluster);
-                if all(texel < surface.size) {
-                    store_hit(texel, ray, start + arrival.along, look);
+        } else {
+            let start = leg_start(turn.first_leg);
+            let stretch = stretch_between(start, leg_start(turn.first_leg + turn.leg_count));
+            let count = keep_balls(turn, stretch, lane);
+            let is_spray = count < SPRAY_BALLS_PER_LEG * turn.leg_count;
+            if !is_spray {
+                bound_slice(stretch, count, lane);
+                workgroupBarrier();
+            }
+            let is_open = count > 0u && (is_spray || atomicLoad(&open_slices) != 0u);
+            for (var left = select(0u, going, is_open); left != 0u; left &= left - 1u) {
+                let quarter = firstTrailingBit(left);
+                let texel = quarter_corner(corner, quarter) + within.xy;
+                if trace_stretch(texel, stretch, start, count, is_spray) {
+                    going ^= 1u << quarter;
+                    atomicSub(&rays_going, 1u);
                 }
             }
         }
+        workgroupBarrier();
     }
-    if is_going && all(texel < surface.size) {
-        store_miss(texel);
+    for (; going != 0u; going &= going - 1u) {
+        store_miss(quarter_corner(corner, firstTrailingBit(going)) + within.xy);
     }
 }

@@ -4,10 +4,10 @@ import package::effects::metaballs::surface::{ENDLESS, surface};
 import package::gpu::workgroups::{PIXEL_TILE, WORKGROUP};
 import package::layout::ball::MIN_BALL_REACH;
 import package::support::finite::{F32_MAGNITUDE_MASK, finite_or_zero};
-import package::view::composite::tiles::{
-    BLOCK_TEXELS, BLOCK_TILES, EMPTY_TILE, LIVE_TILE, REDRAWN_TILE, tile_states,
+import package::view::composite::blocks::{
+    BLOCK_TEXELS, EMPTY_BLOCK, LIVE_BLOCK, REDRAWN_BLOCK, blocks_across,
 };
-import super::work::{TileWork, tile_of, tile_work};
+import super::work::{BLOCK_TILES, TileWork, tile_of, tile_work};
 import super::zones::{params, unpack_span};
 
 var<storage, read> zones: array<vec2u>;
@@ -15,6 +15,7 @@ var<storage, read> zones: array<vec2u>;
 @if(multisampled) var scene: texture_multisampled_2d<f32>;
 var<storage, read_write> grid_demand: atomic<u32>;
 var<storage, read_write> bake_demand: atomic<u32>;
+var<storage, read_write> block_states_out: array<u32>;
 var blocks_out: texture_storage_2d<r32float, write>;
 
 // Shading and smoothing look this many texels around a visible one, so those must be traced too.
@@ -90,6 +91,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         workgroupBarrier();
         depth = bitcast<f32>(ordered(atomicLoad(&farthest)));
     }
+    let block = group.x + group.y * blocks_across(surface.size.x);
+    let former_state = block_states_out[block];
+    // All lanes have read the state before one replaces it.
+    storageBarrier();
     if lane >= BLOCK_TILES * BLOCK_TILES {
         return;
     }
@@ -98,12 +103,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     span.y = min(span.y, ranges.x + ranges.y);
 
     let tile = tile_of(corner + PIXEL_TILE * vec2u(lane % BLOCK_TILES, lane / BLOCK_TILES));
-    let empty = EMPTY_TILE << u32(surface.lens.near_depth);
-    let is_redrawn = is_live || (tile_states[tile] & empty) == 0u;
-    tile_states[tile] = select(empty, LIVE_TILE, is_live) | select(0u, REDRAWN_TILE, is_redrawn);
+    let empty = EMPTY_BLOCK << u32(surface.lens.near_depth);
+    let is_redrawn = is_live || (former_state & empty) == 0u;
     let stages = select(vec2u(0u), params.first_stages, is_redrawn);
     tile_work[tile] = TileWork(select(vec2f(0.0), span, is_live), stages.x, stages.y);
     if lane == 0u {
+        let redrawn = select(0u, REDRAWN_BLOCK, is_redrawn);
+        block_states_out[block] = select(empty, LIVE_BLOCK, is_live) | redrawn;
         textureStore(blocks_out, group.xy, vec4f(f32(is_live && params.draws_live_blocks != 0u)));
         if is_live {
             atomicMax(&grid_demand, params.tickets.x);

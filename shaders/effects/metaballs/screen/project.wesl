@@ -4,7 +4,7 @@
 import package::effects::metaballs::surface::{ENDLESS, from_pivot, pivot, surface};
 import package::gpu::workgroups::WORKGROUP;
 import package::layout::ball::{Ball, MIN_BALL_REACH, reach};
-import package::view::composite::tiles::BLOCK_TEXELS;
+import package::view::composite::blocks::BLOCK_TEXELS;
 import super::zones::{MAX_ZONES, pack_span, params};
 
 var<storage, read> balls: array<Ball>;
@@ -45,7 +45,7 @@ fn extent_on_screen(row: vec4f, w_row: vec4f, center: vec3f, radius: f32) -> vec
     return middle + (vec2f(-root, root) - linear) / square;
 }
 
-fn map_sphere(in_model: vec3f, size: f32) {
+fn map_sphere(in_model: vec3f, size: f32, member: u32) {
     let center = from_pivot(in_model);
     let radius = RADIUS_MARGIN * size + DISTANCE_MARGIN * length(center);
     let span = dot(surface.near_plane, vec4f(center, 1.0)) + vec2f(-radius, radius);
@@ -62,7 +62,7 @@ fn map_sphere(in_model: vec3f, size: f32) {
     let first = min(vec2u(max(low, vec2f(0.0))) / side, params.zone_counts - 1u);
     let last = min(vec2u(high) / side, params.zone_counts - 1u);
     let words = pack_span(vec2f(select(0.0, span.x, span.x > 0.0), span.y));
-    for (var row = first.y; row <= last.y; row++) {
+    for (var row = first.y + member; row <= last.y; row += params.team) {
         for (var column = first.x; column <= last.x; column++) {
             let zone = column + row * params.zone_counts.x;
             atomicMax(&own_zones[2u * zone], words.x);
@@ -79,12 +79,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     workgroupBarrier();
     pivot = surface.lens.pivot;
-    let first = group.x * WORKGROUP + lane;
-    for (var index = first; index < params.ball_count; index += MAX_WORKGROUPS * WORKGROUP) {
+    let stride = MAX_WORKGROUPS * WORKGROUP / params.team;
+    let first = (group.x * WORKGROUP + lane) / params.team;
+    for (var index = first; index < params.ball_count; index += stride) {
         let ball = balls[index];
         let sphere = select(vec4f(ball.center, reach(ball)), params.sphere, params.sphere.w > 0.0);
         if sphere.w >= MIN_BALL_REACH {
-            map_sphere(sphere.xyz, sphere.w);
+            map_sphere(sphere.xyz, sphere.w, lane % params.team);
         }
     }
     workgroupBarrier();

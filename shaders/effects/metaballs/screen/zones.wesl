@@ -20,6 +20,8 @@ struct ScreenParams {
     tickets: vec2u,
     // Whether every live block is drawn, since no later pass tells which are empty.
     draws_live_blocks: u32,
+    // How many threads share the rows of zones that one ball reaches.
+    team: u32,
 }
 
 var<uniform> params: ScreenParams;

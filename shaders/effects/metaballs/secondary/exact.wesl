@@ -1,15 +1,17 @@
 // Each thread casts one texel's secondary rays at the exact surface: the user's shape, or balls
 // that the baked field does not tell of.
 
-import package::effects::metaballs::screen::work::{RAY_STAGE, tile_of, tile_work};
+import package::effects::metaballs::screen::work::{
+    MAX_RAY_WORKGROUPS, RAY_STAGE, texel_of, tile_count, tile_work,
+};
 import package::effects::metaballs::surface::{ENDLESS, Ray, normal_of, point_on, surface};
 import package::gpu::workgroups::PIXEL_TILE;
 import super::cast::{WayOut, cast_rays};
 @if(!custom_shape) import package::effects::metaballs::march::{
-    depth_of_bulk, feature_size, first_hit, look_at, stride_inside,
+    depth_of_bulk, feature_size, first_hit, look_at, renew_visits, stride_inside,
 };
 @if(custom_shape) import package::effects::metaballs::custom::{
-    depth_of_bulk, feature_size, first_hit, look_at, stride_inside,
+    depth_of_bulk, feature_size, first_hit, look_at, renew_visits, stride_inside,
 };
 
 // The most strides in which a ray looks for its way out.
@@ -72,9 +74,12 @@ fn lift() -> f32 {
 }
 
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
-fn main(@builtin(global_invocation_id) thread: vec3u) {
-    let is_due = tile_work[tile_of(thread.xy)].secondary_stage >= RAY_STAGE;
-    if is_due && all(thread.xy < surface.size) {
-        cast_rays(thread.xy);
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) within: vec3u) {
+    for (var tile = group.x; tile < tile_count(); tile += MAX_RAY_WORKGROUPS) {
+        let texel = texel_of(tile, within.xy);
+        if tile_work[tile].secondary_stage >= RAY_STAGE && all(texel < surface.size) {
+            renew_visits();
+            cast_rays(texel);
+        }
     }
 }
