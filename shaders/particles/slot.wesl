@@ -10,11 +10,18 @@ struct Slot {
     look: vec4f,
 }
 
-struct AdmitParams {
-    slot_count: u32,
-    newcomer_count: u32,
+// What only the GPU knows of the pool.
+struct PoolCounts {
+    // No slot from here on is taken.
+    end: u32,
+    // How many newcomers have found no room.
+    turned_away: u32,
+    // While gaps are closed: what `end` will be, and how many particles move.
+    next_end: u32,
+    move_count: u32,
 }
 
-struct TallyParams {
+struct SlotParams {
+    // Never less than `PoolCounts::end`.
     slot_count: u32,
 }

@@ -2,10 +2,10 @@
 
 import package::gpu::speeds::add_speed;
 import package::gpu::workgroups::WORKGROUP;
-import super::slot::{Slot, TallyParams};
+import super::slot::{Slot, SlotParams};
 import super::units::MAX_SPEED;
 
-var<uniform> params: TallyParams;
+var<uniform> params: SlotParams;
 var<storage, read> slots: array<Slot>;
 
 @compute @workgroup_size(WORKGROUP)

@@ -4,7 +4,7 @@
 import package::gpu::sum::sum_lanes;
 import package::gpu::workgroups::WORKGROUP;
 import package::solids::shape::{PackedShape, shape_distance};
-import super::slot::{Slot, TallyParams};
+import super::slot::{PoolCounts, Slot, SlotParams};
 
 struct Sums {
     position: vec3f,
@@ -13,10 +13,10 @@ struct Sums {
     turned_away: u32,
 }
 
-var<uniform> params: TallyParams;
+var<uniform> params: SlotParams;
 var<storage, read> slots: array<Slot>;
 var<storage, read> shapes: array<PackedShape>;
-var<storage, read> turned_away: u32;
+var<storage, read> counts: PoolCounts;
 var<storage, read_write> sums_out: array<Sums>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -34,6 +34,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     positions = sum_lanes(lane, positions);
     velocities = sum_lanes(lane, velocities);
     if lane == 0u {
-        sums_out[group.x] = Sums(positions.xyz, u32(positions.w), velocities.xyz, turned_away);
+        let count = u32(positions.w);
+        sums_out[group.x] = Sums(positions.xyz, count, velocities.xyz, counts.turned_away);
     }
 }

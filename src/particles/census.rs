@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::pool::{Pool, Slot};
+use super::pool::{Pool, Slot, SlotParams};
 use super::{Particle, Units};
 use crate::gpu::{Bindings, Kernel, Mirror, Speedometer, item_groups};
 use crate::shaders::particles as wesl;
@@ -32,12 +32,6 @@ pub struct Census {
     pub inside: Vec<Tally>,
     /// How many could not be added for lack of capacity, since the liquid was last reset.
     pub turned_away: u32,
-}
-
-twin! {
-    pub(crate) struct TallyParams {
-        slot_count: u32,
-    }
 }
 
 twin! {
@@ -75,8 +69,8 @@ impl Queries {
         units: Units,
     ) -> Result<Readback<Speeds>> {
         // Browsers warn of an empty dispatch.
-        let groups = item_groups(pool.used.max(1));
-        let (params, limit) = (TallyParams { slot_count: pool.used }, MAX_SPEED * units.speed());
+        let groups = item_groups(pool.used().max(1));
+        let (params, limit) = (SlotParams { slot_count: pool.used() }, MAX_SPEED * units.speed());
         self.speedometer.read(
             frame,
             &params,
@@ -100,9 +94,9 @@ impl Queries {
         let bindings = Bindings::new()
             .with("slots", &pool.slots)
             .with("shapes", self.shapes.buffer())
-            .with("turned_away", &pool.turned_away)
+            .with("counts", &pool.counts)
             .with("sums_out", &self.sums);
-        self.tally.run(frame, &TallyParams { slot_count: pool.used }, &bindings, [count as u32]);
+        self.tally.run(frame, &SlotParams { slot_count: pool.used() }, &bindings, [count as u32]);
         let (size, speed) = (units.length, units.speed());
         let tally = move |sums: &Sums| {
             let share = (sums.count.max(1) as f32).recip();
@@ -128,7 +122,7 @@ pub(crate) fn read_particles(
     let (size, speed) = (units.length, units.speed());
     let particle =
         move |slot: Slot| Particle::new(size * slot.position).with_velocity(speed * slot.velocity);
-    Ok(frame.read_items(&pool.slots, pool.used as usize)?.map(move |slots: Vec<Slot>| {
+    Ok(frame.read_items(&pool.slots, pool.used() as usize)?.map(move |slots: Vec<Slot>| {
         slots.into_iter().filter(|slot| slot.is_taken != 0).map(particle).collect()
     }))
 }

@@ -1,6 +1,9 @@
 //! What every particle liquid needs besides its forces: a pool, sources, neighbours and a census.
 
 mod census;
+mod extent;
+mod gaps;
+mod gauge;
 mod neighbors;
 mod pool;
 mod source;

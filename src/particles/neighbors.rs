@@ -1,17 +1,20 @@
-//! Sorting the particles into a lattice that wraps around instead of ending.
+//! Sorting the particles into a table of cells, so that each can find its neighbours.
 
 use glam::Vec3;
 
 use super::pool::Pool;
 use crate::gpu::{Bindings, Kernel, item_groups};
 use crate::shaders::particles::neighbors as wesl;
+use crate::shaders::particles::neighbors::team::{GROUPS_PER_ROW, TEAM_SIZE};
 use crate::spatial::{CountingSort, Pass};
 use crate::{Context, Frame, wgpu};
 
 twin! {
     pub(crate) struct TableParams {
-        bits: [u32; 3],
+        column_bits: u32,
+        row_bits: u32,
         slot_count: u32,
+        last_column: u32,
     }
 }
 
@@ -32,16 +35,24 @@ twin! {
 }
 
 impl TableParams {
-    /// About a cell for each particle. A side is never shorter than a search is wide, and a row is
-    /// never longer than a workgroup.
+    /// About a cell for each particle. A row is never shorter than a search is wide, and never
+    /// longer than a workgroup.
     pub fn new(slot_count: u32) -> Self {
         const MIN_BITS: u32 = 15;
         let bits = slot_count.next_power_of_two().ilog2().max(MIN_BITS);
-        Self { bits: [bits.div_ceil(3), bits / 3, (bits + 1) / 3], slot_count }
+        let column_bits = bits.div_ceil(3) + 1;
+        let last_column = (1 << column_bits) - 1;
+        Self { column_bits, row_bits: bits - column_bits, slot_count, last_column }
+    }
+
+    /// The workgroups that give each particle a team, for kernels that use `team.wesl`.
+    pub fn team_groups(&self) -> [u32; 2] {
+        let [groups] = item_groups(self.slot_count * TEAM_SIZE);
+        [groups.min(GROUPS_PER_ROW), groups.div_ceil(GROUPS_PER_ROW)]
     }
 
     fn cell_count(&self) -> u32 {
-        1 << self.bits.iter().sum::<u32>()
+        1 << (self.column_bits + self.row_bits)
     }
 }
 

@@ -1,14 +1,22 @@
 //! The particles' slots: filling them, emptying them, and showing them as balls.
 //!
-//! A particle keeps its slot for life, and new ones take the lowest free slots, so the order never
-//! depends on the GPU's timing.
+//! The particles fill the first slots. New ones go after the last, and the last ones move into the
+//! gaps that drains leave, within the same substep. So work follows the live particles, and their
+//! order depends on neither the GPU's timing nor the frame rate.
+
+use std::mem::take;
 
 use glam::Vec3;
 
+use super::extent::Extent;
+use super::gaps::Gaps;
 use super::{Particle, Units};
 use crate::gpu::{Bindings, Edit, Editor, Kernel, Once, item_groups};
 use crate::shaders::particles as wesl;
 use crate::{Ball, BallBuffer, Context, Frame, wgpu};
+
+/// The most newcomers in one dispatch, which has only one workgroup.
+const MAX_BATCH: usize = 1 << 14;
 
 twin! {
     pub(crate) struct Slot {
@@ -23,9 +31,24 @@ twin! {
 }
 
 twin! {
+    pub(crate) struct PoolCounts {
+        end: u32,
+        turned_away: u32,
+        next_end: u32,
+        move_count: u32,
+    }
+}
+
+twin! {
+    pub(crate) struct SlotParams {
+        pub slot_count: u32,
+    }
+}
+
+twin! {
     pub(crate) struct AdmitParams {
-        slot_count: u32,
         newcomer_count: u32,
+        surplus: u32,
     }
 }
 
@@ -58,10 +81,9 @@ impl Arrival {
 
 pub(crate) struct Pool {
     pub slots: wgpu::Buffer,
-    /// No slot from here on is taken.
-    pub used: u32,
-    /// How many newcomers have found no room.
-    pub turned_away: wgpu::Buffer,
+    /// One [`PoolCounts`].
+    pub counts: wgpu::Buffer,
+    extent: Extent,
     balls: wgpu::Buffer,
     capacity: u32,
     clearing: Option<Edit>,
@@ -70,24 +92,20 @@ pub(crate) struct Pool {
     blank: wgpu::Buffer,
     arrivals: Vec<Arrival>,
     newcomers: wgpu::Buffer,
-    free_counts: wgpu::Buffer,
+    gaps: Gaps,
     published: Once,
-    count_free: Kernel,
     admit: Kernel,
     publish: Kernel,
 }
 
-footprint!(
-    Pool: slots, turned_away, balls, blank, newcomers, free_counts, editor, count_free, admit,
-    publish
-);
+footprint!(Pool: slots, counts, balls, blank, newcomers, gaps, editor, admit, publish);
 
 impl Pool {
     pub fn new(context: &Context, capacity: u32) -> Self {
         Self {
             slots: context.storage::<Slot>("particles", capacity as usize),
-            used: 0,
-            turned_away: context.storage::<u32>("particles turned away", 1),
+            counts: context.storage::<PoolCounts>("particle counts", 1),
+            extent: Extent::default(),
             balls: context.storage::<Ball>("particle balls", capacity as usize),
             capacity,
             clearing: None,
@@ -95,16 +113,20 @@ impl Pool {
             blank: context.storage::<u32>("no particles", 1),
             arrivals: Vec::new(),
             newcomers: context.storage::<Particle>("new particles", 1),
-            free_counts: context.storage::<u32>("free slots", item_groups(capacity)[0] as usize),
+            gaps: Gaps::new(context, capacity),
             published: Once::default(),
-            count_free: Kernel::new(context, &wesl::COUNT_FREE),
             admit: Kernel::new(context, &wesl::ADMIT),
             publish: Kernel::new(context, &wesl::PUBLISH),
         }
     }
 
+    /// No slot from here on is taken.
+    pub fn used(&self) -> u32 {
+        self.extent.bound()
+    }
+
     pub fn balls(&self) -> BallBuffer {
-        BallBuffer::new(&self.balls).with_capacity(self.used)
+        BallBuffer::new(&self.balls).with_capacity(self.used())
     }
 
     pub fn add(&mut self, particles: Vec<Particle>) {
@@ -116,7 +138,8 @@ impl Pool {
     }
 
     pub fn clear(&mut self, context: &Context) {
-        (self.clearing, self.used) = (Some(Edit::new(context)), 0);
+        self.clearing = Some(Edit::new(context));
+        self.extent.note_cleared();
         self.arrivals.clear();
     }
 
@@ -127,7 +150,7 @@ impl Pool {
         if let Some(edit) = &mut self.clearing
             && edit.claim(frame)
         {
-            self.editor.apply(frame, edit, [&self.blank; 2], [&self.slots, &self.turned_away]);
+            self.editor.apply(frame, edit, [&self.blank; 2], [&self.slots, &self.counts]);
         }
         self.arrivals.retain(|arrival| !arrival.recorded.is_done());
         // Joined, so that a host that drops every encoder piles up no more than the capacity.
@@ -147,28 +170,41 @@ impl Pool {
         if particles.is_empty() {
             return;
         }
-        let params = AdmitParams {
-            slot_count: self.capacity.min(self.used + particles.len() as u32),
-            newcomer_count: count,
-        };
         // A drain may have made room, which only the GPU knows.
         let fitting = &particles[..particles.len().min(self.capacity as usize)];
-        frame.context().grow::<Particle>(
-            &mut self.newcomers,
-            "new particles",
-            fitting.len().next_power_of_two().min(self.capacity as usize),
-        );
-        frame.upload(&self.newcomers, fitting);
-        self.used = params.slot_count;
-        let groups = item_groups(self.used);
+        let room = fitting.len().min(MAX_BATCH).next_power_of_two();
+        frame.context().grow::<Particle>(&mut self.newcomers, "new particles", room);
         let bindings = Bindings::new()
             .with("slots", &self.slots)
-            .with("free_counts", &self.free_counts)
-            .with("newcomers", &self.newcomers)
-            .with("turned_away", &self.turned_away);
-        self.count_free.run(frame, &params, &bindings, groups);
-        self.admit.run(frame, &params, &bindings, groups);
+            .with("counts", &self.counts)
+            .with("newcomers", &self.newcomers);
+        let mut surplus = count - fitting.len() as u32;
+        for batch in fitting.chunks(MAX_BATCH) {
+            frame.upload(&self.newcomers, batch);
+            let params =
+                AdmitParams { newcomer_count: batch.len() as u32, surplus: take(&mut surplus) };
+            self.admit.run(frame, &params, &bindings, [1]);
+        }
+        self.extent.note_admitted(frame, fitting.len() as u32, self.capacity);
         self.touch();
+    }
+
+    /// Must follow any kernel that may empty slots, in the same frame.
+    pub fn close_gaps(&mut self, frame: &mut Frame<'_>) {
+        let bindings = Bindings::new().with("slots", &self.slots).with("counts", &self.counts);
+        self.gaps.close(frame, bindings, self.extent.bound());
+        self.extent.note_drained();
+    }
+
+    /// Lowers [`used`](Self::used) by what the GPU has reported since. Call it before the substeps.
+    pub fn shrink(&mut self, frame: &Frame<'_>) {
+        self.extent.tighten(frame);
+    }
+
+    /// Asks the GPU for such a report, if it may help. Call it once the balls are published, so that
+    /// those beyond the reported end have no size.
+    pub fn measure(&mut self, frame: &mut Frame<'_>) {
+        self.extent.measure(frame, &self.counts);
     }
 
     /// Notes that the balls are out of date.
@@ -178,11 +214,12 @@ impl Pool {
 
     /// Shows the particles as they were `rewind` of the model's time ago.
     pub fn publish(&mut self, frame: &mut Frame<'_>, units: Units, rewind: f32) {
-        if self.published.claim(frame) && self.used > 0 {
-            let params = BallParams { slot_count: self.used, particle_size: units.length, rewind };
+        if self.published.claim(frame) && self.used() > 0 {
+            let params =
+                BallParams { slot_count: self.used(), particle_size: units.length, rewind };
             let bindings =
                 Bindings::new().with("slots", &self.slots).with("balls_out", &self.balls);
-            self.publish.run(frame, &params, &bindings, item_groups(self.used));
+            self.publish.run(frame, &params, &bindings, item_groups(self.used()));
         }
     }
 }

@@ -11,6 +11,6 @@ var<storage, read> slots: array<Slot>;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x < table.slot_count && slots[thread.x].is_taken != 0u {
-        count_in(cell_index(table.bits, cell_of(slots[thread.x].position)));
+        count_in(cell_index(table, cell_of(slots[thread.x].position)));
     }
 }

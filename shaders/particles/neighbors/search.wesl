@@ -1,76 +1,78 @@
-// Going through the sorted particles around a point, a run of cells at a time.
+// Finding the runs of sorted particles that may lie within a sphere. A run is the part of a row of
+// cells that the sphere meets. A team finds each run once, and its members then take every
+// TEAM_SIZE-th particle of it, so that they read adjacent memory.
 
-import super::table::{CELL_SIZE, Traits, cell_index, cell_of};
+import super::table::{CELL_WIDTH, TableParams, cell_index, column_of, row_of};
+import super::team::{Member, TEAMS, TEAM_SIZE};
 
 var<storage, read> cells: array<vec2u>;
-var<storage, read> traits: array<Traits>;
-// How many particles there are.
-var<storage, read> entries_taken: u32;
 
-// Small, so that few particles still spread over the GPU.
-const SEARCH_WORKGROUP: u32 = 64u;
 // The most particles of one run that are looked at, so that a pile cannot hang the GPU: six times
 // what a liquid has.
 const MAX_RUN: u32 = 320u;
+// A run is one word: its start, and in this many low bits its length.
+const RUN_LENGTH_BITS: u32 = 9u;
+// Two runs for each of 4 x 4 rows, which is enough for a radius of 3. One more keeps teams in
+// different banks of memory.
+const TEAM_RUNS: u32 = 33u;
 
-// Adding this leaves a float's fraction as a whole number of 2^-13 in its low bits. Those add up
-// to the same in any order, and round alike for a force and its opposite.
-const ROUNDER: f32 = 1536.0;
-// 1 in that fixed point: 2^13.
-const PAIR_SUM_ONE: f32 = 8192.0;
+var<workgroup> team_runs: array<u32, TEAMS * TEAM_RUNS>;
 
-fn to_fixed(value: vec4f) -> vec4i {
-    return bitcast<vec4i>(value + ROUNDER) - bitcast<i32>(ROUNDER);
-}
-
-fn from_fixed(sum: vec4i) -> vec4f {
-    return vec4f(sum) / PAIR_SUM_ONE;
-}
-
-// A walk through the rows of cells from `low` to `high`, which bound a sphere.
 struct Search {
-    bits: vec3u,
+    member: Member,
     position: vec3f,
     radius: f32,
-    low: vec3i,
-    high: vec3i,
-    // Where the next run may start.
-    next: vec3i,
-    // The sorted indices of the run that was last found.
-    run: vec2u,
+    run_count: u32,
 }
 
-// Starts a search of the sphere around a position. Call `next_run` for its first run.
-fn search_around(bits: vec3u, position: vec3f, radius: f32) -> Search {
-    let low = cell_of(position - radius);
-    return Search(bits, position, radius, low, cell_of(position + radius), low, vec2u(0u));
-}
-
-// Moves the search on to its next run, or returns false if there is none. A run is the part of a
-// row that the sphere meets, up to where the row wraps.
-fn next_run(search: ptr<function, Search>) -> bool {
-    let row = (*search).next;
-    if row.z > (*search).high.z {
-        return false;
-    }
-    let position = (*search).position;
-    let nearest = clamp(position.yz, CELL_SIZE * vec2f(row.yz), CELL_SIZE * vec2f(row.yz + 1));
-    let gap = position.yz - nearest;
-    let half_chord_squared = (*search).radius * (*search).radius - dot(gap, gap);
-    let half_chord = sqrt(max(half_chord_squared, 0.0));
-    let ends = vec2i(floor((position.x + vec2f(-1.0, 1.0) * half_chord) / CELL_SIZE));
-    let first = max(ends.x, row.x);
-    let last_before_wrap = first | ((1 << (*search).bits.x) - 1);
-    let last = min(ends.y, last_before_wrap);
-
-    let index = cell_index((*search).bits, vec3i(first, row.yz));
+// The particles in the cells from `first` to the column `last`, of one row of the table.
+fn packed_run(table: TableParams, first: vec3i, last: i32) -> u32 {
+    let index = cell_index(table, first);
     let start = cells[index].x;
-    let end = min(cells[index + u32(last - first)].y, start + MAX_RUN);
-    (*search).run = vec2u(start, select(start, end, half_chord_squared > 0.0));
+    return (start << RUN_LENGTH_BITS) | min(cells[index + u32(last - first.x)].y - start, MAX_RUN);
+}
 
-    let ends_layer = row.y == (*search).high.y;
-    let next_row = select(vec2i(row.y + 1, row.z), vec2i((*search).low.y, row.z + 1), ends_layer);
-    let has_wrapped = last < ends.y;
-    (*search).next = select(vec3i((*search).low.x, next_row), vec3i(last + 1, row.yz), has_wrapped);
-    return true;
+// What a sphere meets of a row: up to the end of the table's row, and after that.
+fn runs_in_row(table: TableParams, position: vec3f, radius: f32, row: vec2i) -> vec2u {
+    let nearest = clamp(position.yz, CELL_WIDTH * vec2f(row), CELL_WIDTH * vec2f(row + 1));
+    let gap = position.yz - nearest;
+    let half_chord_squared = radius * radius - dot(gap, gap);
+    var runs = vec2u(0u);
+    if half_chord_squared > 0.0 {
+        let half_chord = sqrt(half_chord_squared);
+        let first = column_of(position.x - half_chord);
+        let last = column_of(position.x + half_chord);
+        let row_end = first | i32(table.last_column);
+        runs.x = packed_run(table, vec3i(first, row), min(last, row_end));
+        if last > row_end {
+            runs.y = packed_run(table, vec3i(row_end + 1, row), last);
+        }
+    }
+    return runs;
+}
+
+// Finds the runs within a radius of up to 3. Every lane of the workgroup must call it.
+fn search_around(table: TableParams, member: Member, position: vec3f, radius: f32) -> Search {
+    let side = u32(ceil(2.0 * radius / CELL_WIDTH)) + 1u;
+    let rows = side * side;
+    let corner = row_of(position.yz - radius);
+    for (var number = member.seat; number < rows; number += TEAM_SIZE) {
+        // Diagonal by diagonal, so that any few runs that follow each other are about as full.
+        let row = corner + vec2i(vec2u(number, number + number / side) % side);
+        let runs = runs_in_row(table, position, radius, row);
+        team_runs[member.team * TEAM_RUNS + number] = runs.x;
+        team_runs[member.team * TEAM_RUNS + number + rows] = runs.y;
+    }
+    workgroupBarrier();
+    let ends = vec2i(column_of(position.x - radius), column_of(position.x + radius));
+    let laps = ends >> vec2u(table.column_bits);
+    let run_count = select(rows, 2u * rows, laps.x != laps.y);
+    return Search(member, position, radius, select(0u, run_count, member.has_particle));
+}
+
+// The sorted index of this member's first particle in a run, and the end of the run.
+fn own_share(search: Search, number: u32) -> vec2u {
+    let run = team_runs[search.member.team * TEAM_RUNS + number];
+    let run_length = run & ((1u << RUN_LENGTH_BITS) - 1u);
+    return (run >> RUN_LENGTH_BITS) + vec2u(search.member.seat, run_length);
 }

@@ -14,7 +14,7 @@ var<storage, read_write> traits: array<Traits>;
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x < table.slot_count && slots[thread.x].is_taken != 0u {
         let slot = slots[thread.x];
-        let index = take_place(cell_index(table.bits, cell_of(slot.position)));
+        let index = take_place(cell_index(table, cell_of(slot.position)));
         places[index] = Place(slot.position, 0.0);
         traits[index] = Traits(slot.moment, thread.x, slot.velocity);
     }

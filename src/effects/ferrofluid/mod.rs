@@ -201,6 +201,7 @@ impl Ferrofluid {
         let settings = &self.settings;
         let steps = self.clock.advance(dt, settings.time_step, settings.max_steps)?;
         self.clock.report.clamped_solids = self.colliders.count_too_fast(settings);
+        self.pool.shrink(frame);
         self.pool.apply_edits(frame);
         let Course { poses, skips } = self.colliders.advance(settings, &self.clock);
         self.stepper.colliders.set(poses);
@@ -208,14 +209,16 @@ impl Ferrofluid {
         (0..skips).for_each(|index| self.stepper.skip(frame, &self.pool, [index, count]));
         for index in skips..count {
             let pushing_speed = self.colliders.next_pushing_speed(settings);
-            self.stepper.run(frame, &self.pool, settings, [index, count], pushing_speed);
+            self.stepper.run(frame, &mut self.pool, settings, [index, count], pushing_speed);
             let emitted = self.sources.emit();
             self.pool.admit(frame, &emitted, emitted.len() as u32);
         }
         if dt > 0.0 {
             self.pool.touch();
         }
-        self.catch_up(frame)
+        self.catch_up(frame)?;
+        self.pool.measure(frame);
+        Ok(())
     }
 
     /// The time that the latest [`step`](Self::step) dropped, and the colliders that were too fast.
@@ -224,7 +227,8 @@ impl Ferrofluid {
     }
 
     /// For [`Metaballs::set_ball_buffer`](crate::Metaballs::set_ball_buffer). Ask again after each
-    /// step, since its capacity grows with the liquid. Unused places hold balls of no size.
+    /// step, since its capacity grows with the liquid, and shrinks a few frames after that is
+    /// drained. Unused places hold balls of no size.
     pub fn balls(&self) -> BallBuffer {
         self.pool.balls()
     }

@@ -3,6 +3,8 @@
 mod forces;
 mod liquid;
 mod long_frames;
+mod neighbors;
+mod slots;
 mod sources;
 mod spikes;
 
