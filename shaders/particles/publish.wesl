@@ -14,8 +14,11 @@ struct BallParams {
 // A ball's radius and blend width, in particle spacings. Tuned so that the liquid looks smooth.
 const RADIUS: f32 = 0.45;
 const BLEND: f32 = 1.5;
-// Where a ball is made smaller, its radius shrinks this many times as fast as its blend. Tuned.
-const RADIUS_SHRINK_RATE: f32 = 1.3;
+// A ball that shrinks has lost its radius at this shrinkage, and in the end keeps this share of its
+// blend. Both are fitted to make pointed tips. Sizes that differ by more than 3.2 to 1 would cost
+// the metaballs a second grid.
+const SHRINKAGE_AT_NO_RADIUS: f32 = 0.6;
+const LEAST_BLEND_SHARE: f32 = 0.66;
 
 var<uniform> params: BallParams;
 var<storage, read> slots: array<Slot>;
@@ -28,8 +31,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let size = params.particle_size * f32(slot.is_taken);
         let center = slot.position - params.rewind * slot.velocity + slot.look.xyz;
         let shrinkage = slot.look.w;
-        let radius = size * RADIUS * max(1.0 - RADIUS_SHRINK_RATE * shrinkage, 0.0);
-        let blend = size * BLEND * (1.0 - shrinkage);
+        let radius = size * RADIUS * max(1.0 - shrinkage / SHRINKAGE_AT_NO_RADIUS, 0.0);
+        let blend = size * BLEND * mix(1.0, LEAST_BLEND_SHARE, shrinkage * (2.0 - shrinkage));
         balls_out[thread.x] = Ball(size * center, radius, vec3f(1.0), blend);
     }
 }

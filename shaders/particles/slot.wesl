@@ -6,7 +6,7 @@ struct Slot {
     velocity: vec3f,
     // Its magnetisation, of length 1 when saturated.
     moment: vec3f,
-    // How far its ball is moved from it, and the share of its size that the ball loses.
+    // How far its ball is moved from it, and how far the ball is shrunk, from 0 to 1.
     look: vec4f,
 }
 

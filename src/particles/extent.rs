@@ -85,7 +85,7 @@ impl Extent {
         });
     }
 
-    /// Asks for the end of the taken slots, which `counts` starts with, if that may lower the bound.
+    /// Asks for the end of the taken slots, which `counts` starts with, if that may be lower.
     pub fn measure(&mut self, frame: &mut Frame<'_>, counts: &wgpu::Buffer) {
         self.settle(frame);
         if !self.is_loose || self.readings.len() == MAX_READINGS {

@@ -201,8 +201,8 @@ impl Pool {
         self.extent.tighten(frame);
     }
 
-    /// Asks the GPU for such a report, if it may help. Call it once the balls are published, so that
-    /// those beyond the reported end have no size.
+    /// Asks the GPU for such a report, if it may help. Call it once the balls are published, so
+    /// that those beyond the reported end have no size.
     pub fn measure(&mut self, frame: &mut Frame<'_>) {
         self.extent.measure(frame, &self.counts);
     }

@@ -62,9 +62,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     workgroupBarrier();
     if leads_team(member) {
         forces[own.slot] = totals(member, FORCE_SUMS);
-        let look = look_of(
-            totals(member, HUDDLE_SUMS), totals(member, CROWD_SUMS), own.moment, step.spikiness,
-        );
-        slots[own.slot].look = look;
+        let whole_huddle = totals(member, HUDDLE_SUMS);
+        let whole_crowd = totals(member, CROWD_SUMS);
+        slots[own.slot].look = look_of(whole_huddle, whole_crowd, own.moment, step.spikiness);
     }
 }

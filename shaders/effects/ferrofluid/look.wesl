@@ -1,54 +1,57 @@
 // Where a particle's ball is drawn, and how large.
+//
+// A ball is moved toward its neighbours, so that the surface looks smooth. A spike is only a few
+// particles wide, so its tip would be as round as they are. Where magnetised particles thin out,
+// their balls are therefore drawn onto the spike's axis, closer together, and smaller toward its
+// end. The last has no radius: it only draws the surface of those before it out into a point.
 
 import package::support::vector::limited;
 
-// The sum of the neighbours' weights, deep in the liquid.
-const FULL_CROWD: f32 = 51.0;
-// A ball is moved toward the middle of its neighbours within this radius, by this share of the way,
-// so that the surface looks smooth. Chosen by eye.
+// A ball is moved toward the middle of its neighbours within this radius, by this share of the way.
+// Chosen by eye.
 const SMOOTHING_RADIUS: f32 = 2.0;
 const SMOOTHING: f32 = 0.9;
+// Tips are fully sharpened from a spikiness of one over this. Below it, bumps would get pimples.
+const SHARPENING_PER_SPIKINESS: f32 = 1.25;
+// A particle's crowd is the sum of its neighbours' weights: 51 deep in the liquid, and 8 at a tip.
+// It is no part of a spike in a drop as small as the first of these, or in a surface as
+// crowded as the last, and fully so between the other two.
+const SPIKE_CROWDS: vec4f = vec4f(3.0, 6.0, 17.3, 25.7);
+// Its lead is how far it lies along its moment from its crowd's middle: 1.25 at a tip. It is fully
+// part of a spike from this lead on. A film or a thread is thin too, but has no lead.
+const SPIKE_LEAD: f32 = 0.45;
 
-// These shape a spike's tip, and are chosen by eye. A particle tapers by
-// TAPER_WHEN_EMPTY - TAPER_FALLOFF * its share of a full crowd, held between 0 and 1.
-const TAPER_WHEN_EMPTY: f32 = 1.6;
-const TAPER_FALLOFF: f32 = 2.8;
-// How fast it counts as a tip as it lies further along its moment from its neighbours' middle.
-const TIP_GAIN: f32 = 2.2;
-// A tip's ball is drawn this share of the way back to that middle, and then out along its moment by
-// this share of how far it lay along it.
-const TIP_GATHERING: f32 = 0.9;
-const TIP_STRETCH: f32 = 1.1;
-// The share of its size that the sharpest tip's ball loses.
-const TIP_SHRINKAGE: f32 = 0.55;
-// Tips are fully sharpened from a spikiness of one over this.
-const SHARPENING_PER_SPIKINESS: f32 = 2.0;
+// The rest are fitted, so that the tips of five crowns came closest to straight cones. A ball in a
+// spike shrinks by a share that grows with its lead and falls with its crowd.
+const SHRINKAGE: f32 = 0.7;
+const SHRINKAGE_PER_LEAD: f32 = 0.33;
+const SHRINKAGE_PER_CROWD: f32 = 0.0275;
+// It is moved across its moment by this many times the way to its close neighbours' middle. That
+// middle leans toward the particle itself, so the axis lies beyond it.
+const GATHERING: f32 = 1.37;
+// It is moved along its moment by this share of its lead, and by less as it shrinks, since small
+// balls must lie close together to leave no neck between them.
+const STRETCH: f32 = 0.66;
+const STRETCH_LOSS: f32 = 0.43;
 
-// A neighbour's weight in that middle, by its squared distance.
+// A neighbour's weight in the middle that smooths, by its squared distance.
 fn smoothing_weight(squared: f32) -> f32 {
     return max(1.0 - squared / (SMOOTHING_RADIUS * SMOOTHING_RADIUS), 0.0);
 }
 
-// The offset of a particle's ball, and in w how much of its size it loses. A spike is only a few
-// particles wide, so its tip would be as round as they are. Where magnetised particles thin out,
-// their balls are therefore drawn onto the spike's axis and made smaller.
-fn sharpened(smoothing: vec3f, crowd: vec4f, moment: vec3f) -> vec4f {
-    let fullness = crowd.w / FULL_CROWD;
-    let thinness = saturate(TAPER_WHEN_EMPTY - TAPER_FALLOFF * fullness);
-    // Zero for a lone drop, whose only weight is its own 1.
-    let company = saturate(0.5 * crowd.w - 0.5);
-    let taper = dot(moment, moment) * thinness * company;
-    let outward = crowd.xyz / max(crowd.w, 1.0);
-    let along = dot(outward, moment);
-    // A film or a thread is thin too, but ends nowhere near.
-    let sharpness = taper * saturate(TIP_GAIN * abs(along));
-    let onto_axis = TIP_STRETCH * along * moment - TIP_GATHERING * outward;
-    return vec4f(mix(smoothing, onto_axis, sharpness), TIP_SHRINKAGE * sharpness * sharpness);
-}
-
-// `huddle` and `crowd` are weighted sums of a particle's offsets from its neighbours, with the sum
-// of the weights in w: by `smoothing_weight`, and by `window_at`.
+// The offset of a particle's ball, and in w how far it is shrunk, from 0 to 1. `huddle` and `crowd`
+// are weighted sums of its offsets from its neighbours, with the sum of the weights in w: by
+// `smoothing_weight`, and by `window_at`.
 fn look_of(huddle: vec4f, crowd: vec4f, moment: vec3f, spikiness: f32) -> vec4f {
-    let tip_moment = limited(moment, min(SHARPENING_PER_SPIKINESS * spikiness, 1.0));
-    return sharpened(-SMOOTHING * huddle.xyz / max(huddle.w, 1.0), crowd, tip_moment);
+    let axis = limited(moment, min(SHARPENING_PER_SPIKINESS * spikiness, 1.0));
+    let outward = huddle.xyz / max(huddle.w, 1.0);
+    let lead = dot(crowd.xyz, axis) / max(crowd.w, 1.0);
+    let ramps = saturate((crowd.w - SPIKE_CROWDS.xw) / (SPIKE_CROWDS.yz - SPIKE_CROWDS.xw));
+    let in_spike = dot(axis, axis) * ramps.x * ramps.y * saturate(abs(lead) / SPIKE_LEAD);
+    let shrinkage = in_spike
+        * saturate(SHRINKAGE + SHRINKAGE_PER_LEAD * abs(lead) - SHRINKAGE_PER_CROWD * crowd.w);
+    let across = outward - dot(outward, axis) * axis;
+    let stretch = STRETCH - STRETCH_LOSS * shrinkage * (1.0 + shrinkage);
+    let onto_axis = stretch * lead * axis - GATHERING * across;
+    return vec4f(mix(-SMOOTHING * outward, onto_axis, in_spike), shrinkage);
 }

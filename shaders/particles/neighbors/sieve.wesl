@@ -13,10 +13,10 @@ import entry::places;
 import super::search::{Search, own_share};
 import super::team::TEAM_SIZE;
 
-// A batch fills the 32 bits of a word. Runs too long for that are taken a stretch at a time.
+// A batch fills the 32 bits of a word. Runs too long for that take several batches.
 const BATCH_RUNS: u32 = 4u;
 const MARKS_PER_RUN: u32 = 8u;
-const STRETCH: u32 = MARKS_PER_RUN * TEAM_SIZE;
+const BATCH_SPAN: u32 = MARKS_PER_RUN * TEAM_SIZE;
 
 struct Sieve {
     // The batch's first run, and how far into each of its runs it begins.
@@ -46,7 +46,7 @@ fn next_batch(search: Search, sieve: ptr<function, Sieve>) -> bool {
         let share = own_share(search, first_run + run);
         let start = share.x + skipped;
         let run_end = select(0u, share.y, first_run + run < search.run_count);
-        let end = min(run_end, start + STRETCH);
+        let end = min(run_end, start + BATCH_SPAN);
         goes_on |= end < run_end;
         var bit = 1u << (run * MARKS_PER_RUN);
         // Two at a time, so that their reads overlap.
@@ -58,7 +58,7 @@ fn next_batch(search: Search, sieve: ptr<function, Sieve>) -> bool {
         }
     }
     let next_run = first_run + select(BATCH_RUNS, 0u, goes_on);
-    *sieve = Sieve(first_run, skipped, marks, next_run, select(0u, skipped + STRETCH, goes_on));
+    *sieve = Sieve(first_run, skipped, marks, next_run, select(0u, skipped + BATCH_SPAN, goes_on));
     return true;
 }
 

@@ -62,7 +62,9 @@ pub(super) struct Stepper {
     carry: Kernel,
 }
 
-footprint!(Stepper: magnets, colliders, drains, neighbors, forces, pressure, sum_forces, advance, carry);
+footprint!(
+    Stepper: magnets, colliders, drains, neighbors, forces, pressure, sum_forces, advance, carry
+);
 
 impl Stepper {
     pub fn new(context: &Context, capacity: u32) -> Self {

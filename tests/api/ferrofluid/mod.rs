@@ -7,6 +7,7 @@ mod neighbors;
 mod slots;
 mod sources;
 mod spikes;
+mod tips;
 
 use ferrofx::*;
 use glam::{Vec3, vec3};

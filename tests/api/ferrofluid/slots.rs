@@ -124,6 +124,21 @@ fn particles_that_are_added_while_a_count_is_on_its_way_are_kept() {
 }
 
 #[test]
+fn encoders_that_are_submitted_out_of_order_lose_no_particle() {
+    let gpu = gpu();
+    let mut lab = Lab::new(&gpu, &weightless().with_time_step(DT));
+    lab.liquid.set_drains(&[Shape::plane(Vec3::ZERO, Vec3::Y)]).unwrap();
+    lab.replace(&spread(0..10, |at| if at < 5 { -1.0 } else { 1.0 }));
+    let [mut first, mut second] = [(); 2].map(|()| encoder(&gpu));
+    lab.liquid.step(&mut gpu.context().frame(&mut first), DT).unwrap();
+    let added = spread(10..2000, |_| 1.0);
+    lab.liquid.add_particles(&mut gpu.context().frame(&mut second), &added).unwrap();
+    gpu.submit(second).and(gpu.submit(first)).unwrap();
+    play(&mut lab, 3, 0, |_| false);
+    assert!(sorted(lab.particles()) == spread(5..2000, |_| 1.0) && lab.balls().len() == 1995);
+}
+
+#[test]
 fn slots_that_dropped_frames_asked_for_are_given_up_again() {
     let mut lab = fountain(&gpu());
     lab.liquid.set_drains(&[]).unwrap();
