@@ -6,15 +6,22 @@ struct Slot {
     velocity: vec3f,
     // Its magnetisation, of length 1 when saturated.
     moment: vec3f,
-    // How far its ball is moved from it, and the share of its size that the ball loses.
+    // How far its ball is moved from it, and how far the ball is shrunk, from 0 to 1.
     look: vec4f,
 }
 
-struct AdmitParams {
-    slot_count: u32,
-    newcomer_count: u32,
+// What only the GPU knows of the pool.
+struct PoolCounts {
+    // No slot from here on is taken.
+    end: u32,
+    // How many newcomers have found no room.
+    turned_away: u32,
+    // While gaps are closed: what `end` will be, and how many particles move.
+    next_end: u32,
+    move_count: u32,
 }
 
-struct TallyParams {
+struct SlotParams {
+    // Never less than `PoolCounts::end`.
     slot_count: u32,
 }

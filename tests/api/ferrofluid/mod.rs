@@ -3,8 +3,11 @@
 mod forces;
 mod liquid;
 mod long_frames;
+mod neighbors;
+mod slots;
 mod sources;
 mod spikes;
+mod tips;
 
 use ferrofx::*;
 use glam::{Vec3, vec3};
