@@ -159,17 +159,17 @@ fn probe(near: Neighborhood, position: vec3f, direction: vec3f, window: f32) -> 
 
 // One ball's terms of the two sums of `probe`.
 fn probe_ball(ball: NearBall, position: vec3f, direction: vec3f, window: f32) -> vec2u {
-    let u = closeness_and_tangent(ball, position, direction, window);
-    return vec2u(rough_term(u.x), rough_term(u.y));
+    let u = closeness_and_slope(ball, position, direction);
+    return vec2u(rough_term(u.x), rough_term(u.x + window * u.y));
 }
 
-// A ball's closeness at a position, and what its tangent along a ray gives one `window` further on.
-fn closeness_and_tangent(ball: NearBall, position: vec3f, direction: vec3f, window: f32) -> vec2f {
+// A ball's closeness at a position, and how fast it grows along a direction.
+fn closeness_and_slope(ball: NearBall, position: vec3f, direction: vec3f) -> vec2f {
     let offset = ball.center - position;
     let distance_squared = dot(offset, offset);
     let per_distance = inverseSqrt(distance_squared + 1e-30);
     let depth = ball.reach - distance_squared * per_distance;
-    return vec2f(depth, depth + dot(offset, window * direction) * per_distance) * ball.per_blend;
+    return vec2f(depth, dot(offset, direction) * per_distance) * ball.per_blend;
 }
 
 fn is_anchor_inside(near: Neighborhood) -> bool {

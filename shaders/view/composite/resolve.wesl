@@ -60,6 +60,12 @@ struct Texel {
 }
 
 var<workgroup> held: array<Texel, HELD_SIDE * HELD_SIDE>;
+// For each of them, one of these bits. Most pixels need to look at nothing else around them.
+var<workgroup> kinds: array<u32, HELD_SIDE * HELD_SIDE>;
+
+const MISSED: u32 = 1u;
+const HIT: u32 = 2u;
+const AT_SILHOUETTE: u32 = 4u;
 
 // Loads a lane's share of the texels from `first` to `last`. Beyond the picture, its rim repeats.
 fn hold_texels(first: vec2i, last: vec2i, lane: u32) {
@@ -69,7 +75,10 @@ fn hold_texels(first: vec2i, last: vec2i, lane: u32) {
         let texel = clamp(first + vec2i(within), vec2i(0), vec2i(textureDimensions(colors)) - 1);
         let color = textureLoad(colors, texel, 0);
         let edge = textureLoad(edges, texel, 0).xyz;
-        held[within.x + HELD_SIDE * within.y] = Texel(color, edge, textureLoad(depths, texel, 0).r);
+        let place = within.x + HELD_SIDE * within.y;
+        held[place] = Texel(color, edge, textureLoad(depths, texel, 0).r);
+        let kind = select(MISSED, HIT, color.a > 0.0);
+        kinds[place] = select(kind, AT_SILHOUETTE, edge.z < MAX_EDGE_DISTANCE);
     }
 }
 
@@ -173,15 +182,24 @@ fn split_pixel(center: vec2i, shift: vec2f, line: vec3f, line_depth: f32) -> Pix
     return Pixel(vec4f(straight, color.a * step(MIN_COVERAGE, color.a)), own.depth + depth_change);
 }
 
+// The kinds of a held texel and of those to its left and right.
+fn kinds_in_row(place: u32) -> u32 {
+    return kinds[place - 1u] | kinds[place] | kinds[place + 1u];
+}
+
 fn resolved(center: vec2i, shift: vec2f) -> Pixel {
+    let place = u32(center.x) + HELD_SIDE * u32(center.y);
+    let in_other_rows = kinds_in_row(place - HELD_SIDE) | kinds_in_row(place + HELD_SIDE);
+    let all_kinds = kinds_in_row(place) | in_other_rows;
+    if all_kinds == MISSED || all_kinds == HIT {
+        return plain_pixel(center, shift);
+    }
     // The nearest texel that knows of a silhouette.
     var nearest = vec2i(0);
     var nearest_distance = NO_EDGE;
-    var hits = 0.0;
     for (var tap = 0; tap < 9; tap++) {
         let texel = neighbor(center, tap_offset(tap));
         let offset = vec2f(tap_offset(tap)) - shift;
-        hits += texel.color.a;
         if texel.edge.z < MAX_EDGE_DISTANCE && dot(offset, offset) < nearest_distance {
             nearest = tap_offset(tap);
             nearest_distance = dot(offset, offset);
@@ -190,8 +208,6 @@ fn resolved(center: vec2i, shift: vec2f) -> Pixel {
     var line = vec3f(0.0, 0.0, NO_EDGE);
     if nearest_distance < NO_EDGE {
         line = mean_line(center, shift, neighbor(center, nearest).edge.xy);
-    } else if hits == 0.0 || hits == 9.0 {
-        return plain_pixel(center, shift);
     }
     return split_pixel(center, shift, line, neighbor(center, nearest).depth);
 }

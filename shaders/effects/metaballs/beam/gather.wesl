@@ -6,7 +6,7 @@ import package::layout::ball::{Ball, reach};
 import package::spatial::grid::levels::{GridLevel, TIER_SHIFT, cell_index, split};
 import super::beam::{beam, half_width, leg_start, point_on_axis};
 
-// The most balls of one stretch.
+// The most balls of one stretch: two for each lane.
 const MAX_BEAM_BALLS: u32 = 128u;
 // A ball is in the lists of many cells, so those found go into a hash set, of 2^this slots.
 const SET_BITS: u32 = 8u;

@@ -1,8 +1,8 @@
 // The balls of a stretch, in the workgroup's memory and in the order in which the beam meets them.
 //
 // That order does not depend on how the GPU filled the lists, so plain float sums repeat exactly.
+// They are sorted in place, since the less memory a workgroup needs, the more run at a time.
 
-import package::effects::metaballs::bodies::{Paint, paint_of};
 import package::effects::metaballs::field::NearBall;
 import package::effects::metaballs::locate::balls;
 import package::effects::metaballs::surface::{ENDLESS, from_pivot};
@@ -17,88 +17,106 @@ struct KeptFour {
     per_blends: array<f32, 4>,
     // No ray is within a ball's reach before this distance.
     starts: array<f32, 4>,
+    // In `balls`.
+    indices: array<u32, 4>,
 }
 
-struct Unsorted {
+// What a ball is sorted by, and its place in that order.
+struct Ranked {
     start: f32,
-    ball: u32,
+    index: u32,
+    rank: u32,
 }
 
 var<workgroup> kept: array<KeptFour, MAX_BEAM_BALLS / 4u>;
-var<workgroup> kept_paints: array<Paint, MAX_BEAM_BALLS>;
 // The bits of the smallest ball's reach, which order as it does.
 var<workgroup> least_reach: atomic<u32>;
-var<workgroup> unsorted: array<Unsorted, MAX_BEAM_BALLS>;
-var<workgroup> unsorted_count: atomic<u32>;
+var<workgroup> taken_count: atomic<u32>;
+
+fn member_of(four: u32, member: u32) -> NearBall {
+    let sphere = kept[four].spheres[member];
+    return NearBall(sphere.xyz, sphere.w, kept[four].per_blends[member]);
+}
 
 fn kept_ball(number: u32) -> NearBall {
-    let sphere = kept[number / 4u].spheres[number % 4u];
-    return NearBall(sphere.xyz, sphere.w, kept[number / 4u].per_blends[number % 4u]);
+    return member_of(number / 4u, number % 4u);
 }
 
 fn kept_start(number: u32) -> f32 {
     return kept[number / 4u].starts[number % 4u];
 }
 
-// Moves a lane's share of the found balls to `unsorted`, and so empties their set.
+fn kept_index(number: u32) -> u32 {
+    return kept[number / 4u].indices[number % 4u];
+}
+
+// Moves a lane's share of the found balls' indices to `kept`, and so empties their set.
 fn take_found(lane: u32) {
     for (var slot = lane; slot < SET_SLOTS; slot += LANES) {
         let held = atomicExchange(&found[slot], 0u);
         if held != 0u {
-            let place = atomicAdd(&unsorted_count, 1u);
-            unsorted[min(place, MAX_BEAM_BALLS - 1u)].ball = held - 1u;
+            let place = min(atomicAdd(&taken_count, 1u), MAX_BEAM_BALLS - 1u);
+            kept[place / 4u].indices[place % 4u] = held - 1u;
         }
     }
 }
 
-// Finds where the beam first reaches each of a lane's share of the `count` unsorted balls.
+// Finds where the beam first reaches a lane's share of the `count` balls. Fills up the last four.
 fn find_starts(stretch: Stretch, count: u32, lane: u32) {
     for (var place = lane; place < count; place += LANES) {
-        let ball = balls[unsorted[place].ball];
+        let ball = balls[kept_index(place)];
         let center = from_pivot(ball.center) - stretch.anchor;
         let along = dot(center, stretch.direction);
         let across = center - along * stretch.direction;
         let within = reach(ball) + stretch.radius;
-        unsorted[place].start = along - sqrt(max(within * within - dot(across, across), 0.0));
+        let half_chord = sqrt(max(within * within - dot(across, across), 0.0));
+        kept[place / 4u].starts[place % 4u] = along - half_chord;
         atomicMin(&least_reach, bitcast<u32>(reach(ball)));
     }
-    if pads(count, lane) {
-        unsorted[count + lane].start = ENDLESS;
+    if count + lane < (count + 3u) / 4u * 4u {
+        keep(NearBall(), Ranked(ENDLESS, 0u, count + lane));
     }
 }
 
-// 1 if the ball at a place comes before another, and otherwise 0.
-fn comes_before(place: u32, other: Unsorted) -> u32 {
-    let own = unsorted[place];
-    return u32((own.start < other.start) | ((own.start == other.start) & (own.ball < other.ball)));
+// 1 if a member of a four comes before a ball, and otherwise 0.
+fn comes_before(four: u32, member: u32, ball: Ranked) -> u32 {
+    let start = kept[four].starts[member];
+    let wins_tie = kept[four].indices[member] < ball.index;
+    return u32((start < ball.start) | ((start == ball.start) & wins_tie));
 }
 
-// Whether a lane fills one of the places from `count` to the end of its four.
-fn pads(count: u32, lane: u32) -> bool {
-    return count + lane < (count + 3u) / 4u * 4u;
+fn ranked(place: u32, count: u32) -> Ranked {
+    var ball = Ranked(kept_start(place), kept_index(place), 0u);
+    for (var four = 0u; 4u * four < count && place < count; four++) {
+        ball.rank += comes_before(four, 0u, ball) + comes_before(four, 1u, ball);
+        ball.rank += comes_before(four, 2u, ball) + comes_before(four, 3u, ball);
+    }
+    return ball;
 }
 
-// Puts a lane's share of the unsorted balls in their places, and fills up the last four.
+fn load_in_order(own: Ranked, stretch: Stretch) {
+    let ball = balls[own.index];
+    let center = from_pivot(ball.center) - stretch.anchor;
+    keep(NearBall(center, reach(ball), 1.0 / blend_width(ball)), own);
+}
+
+// Puts the `count` balls in order, up to two for each lane. Every lane must call it.
 fn sort_found(stretch: Stretch, count: u32, lane: u32) {
-    for (var place = lane; place < count; place += LANES) {
-        let own = unsorted[place];
-        let ball = balls[own.ball];
-        var rank = 0u;
-        for (var other = 0u; other < count; other += 4u) {
-            rank += comes_before(other, own) + comes_before(other + 1u, own);
-            rank += comes_before(other + 2u, own) + comes_before(other + 3u, own);
-        }
-        let center = from_pivot(ball.center) - stretch.anchor;
-        keep(rank, NearBall(center, reach(ball), 1.0 / blend_width(ball)), own.start);
-        kept_paints[rank] = paint_of(ball);
+    let first = ranked(lane, count);
+    let second = ranked(lane + LANES, count);
+    workgroupBarrier();
+    if lane < count {
+        load_in_order(first, stretch);
     }
-    if pads(count, lane) {
-        keep(count + lane, NearBall(), ENDLESS);
+    if lane + LANES < count {
+        load_in_order(second, stretch);
     }
 }
 
-fn keep(number: u32, ball: NearBall, start: f32) {
-    kept[number / 4u].spheres[number % 4u] = vec4f(ball.center, ball.reach);
-    kept[number / 4u].per_blends[number % 4u] = ball.per_blend;
-    kept[number / 4u].starts[number % 4u] = start;
+fn keep(ball: NearBall, own: Ranked) {
+    let four = own.rank / 4u;
+    kept[four].spheres[own.rank % 4u] = vec4f(ball.center, ball.reach);
+    kept[four].per_blends[own.rank % 4u] = ball.per_blend;
+    kept[four].starts[own.rank % 4u] = own.start;
+    kept[four].indices[own.rank % 4u] = own.index;
 }

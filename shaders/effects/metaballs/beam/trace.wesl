@@ -11,9 +11,8 @@
 import package::effects::metaballs::field::cubed;
 import package::effects::metaballs::locate::grid;
 import package::effects::metaballs::screen::work::{BEAM_STAGE, RAY_STAGE, tile_of, tile_work};
-import package::effects::metaballs::step::Budget;
-import package::effects::metaballs::store_hit::{jittered_share, store_hit, store_miss};
-import package::effects::metaballs::surface::{ENDLESS, Ray, camera_ray, pivot, surface};
+import package::effects::metaballs::store_hit::store_miss;
+import package::effects::metaballs::surface::{ENDLESS, camera_ray, pivot, surface};
 import package::gpu::workgroups::PIXEL_TILE;
 import package::spatial::grid::report::report;
 import super::beam::{LANES, beam, corner_rays, enclose_corner_rays, half_width, leg_start};
@@ -21,11 +20,9 @@ import super::gather::{
     MAX_BEAM_BALLS, SET_SLOTS, Stretch, found, found_count, gather_leg, load_of_leg,
     stretch_between,
 };
-import super::kept::{find_starts, least_reach, sort_found, take_found, unsorted_count};
-import super::rays::{
-    Cluster, FIRST_WINDOW_CELLS, SLICES, bound_slice, look_in_cluster, march_cluster, next_cluster,
-    open_cluster, open_slices, slice_bounds,
-};
+import super::kept::{find_starts, least_reach, sort_found, take_found, taken_count};
+import super::rays::{Crossing, LastHit, trace_stretch};
+import super::slices::{SLICES, bound_slice, open_slices, slice_bounds};
 
 // The most that a beam's radius may be, in legs, and its spread, in radians. Tuned.
 const MAX_BEAM_RADIUS: f32 = 1.0;
@@ -122,7 +119,8 @@ fn plan_turn() -> Turn {
         return Turn(HAND_ON, 0u, 0u);
     }
     var count = 1u;
-    let most = min(progress.most_legs, progress.surveyed_until - leg);
+    let legs_left = u32(min((beam.span.y - leg_start(leg)) / beam.leg_length, f32(LANES))) + 1u;
+    let most = min(min(progress.most_legs, legs_left), progress.surveyed_until - leg);
     for (var tried = 1u; tried < most; tried++) {
         let own = leg_loads[(leg + tried) % LANES];
         load += own;
@@ -133,7 +131,7 @@ fn plan_turn() -> Turn {
     }
     progress.next_leg = leg + count;
     atomicStore(&found_count, 0u);
-    atomicStore(&unsorted_count, 0u);
+    atomicStore(&taken_count, 0u);
     atomicStore(&open_slices, 0u);
     atomicStore(&least_reach, bitcast<u32>(ENDLESS));
     return Turn(MARCH, leg, count);
@@ -166,36 +164,9 @@ fn keep_balls(turn: Turn, stretch: Stretch, lane: u32) -> u32 {
     return count;
 }
 
-// Where a ray meets the surface in a stretch, if it does.
-struct Arrival {
-    found: bool,
-    along: f32,
-    cluster: Cluster,
-}
-
-fn cross_stretch(ray: Ray, stretch: Stretch, count: u32, is_spray: bool, offset: f32) -> Arrival {
-    var arrival = Arrival();
-    var budget = Budget(i32(surface.step_budget), offset);
-    let window = select(FIRST_WINDOW_CELLS, 1.0, is_spray) * beam.leg_length;
-    while arrival.cluster.end < count && !arrival.found {
-        if is_spray {
-            arrival.cluster = next_cluster(ray, arrival.cluster.end, count);
-        } else {
-            arrival.cluster = open_cluster(stretch, count);
-        }
-        arrival.cluster.span = clamp(arrival.cluster.span, vec2f(0.0), vec2f(stretch.length));
-        if arrival.cluster.span.x < arrival.cluster.span.y {
-            let march = march_cluster(ray, arrival.cluster, window, &budget);
-            arrival.found = march.has_hit;
-            arrival.along = march.along;
-        }
-    }
-    return arrival;
-}
-
-// The first texel of one of the tiles of a square of four, which starts at `corner`.
-fn quarter_corner(corner: vec2u, quarter: u32) -> vec2u {
-    return corner + PIXEL_TILE * vec2u(quarter % 2u, quarter / 2u);
+// One of the corners of a unit square.
+fn corner_offset(quarter: u32) -> vec2u {
+    return vec2u(quarter % 2u, quarter / 2u);
 }
 
 // See `beam_tiles`. All four tiles of a square judge alike whether its first takes them all.
@@ -217,19 +188,6 @@ fn choose_beam(corner: vec2u) -> u32 {
     return u32(work.primary_stage >= BEAM_STAGE);
 }
 
-// Returns whether a texel's ray meets the surface in a stretch that starts so far along the beam.
-fn trace_stretch(texel: vec2u, stretch: Stretch, start: f32, count: u32, is_spray: bool) -> bool {
-    let ray = camera_ray(texel);
-    let offset = (ray.origin - beam.origin) + start * (ray.direction - beam.direction);
-    let own = Ray(offset, ray.direction);
-    let arrival = cross_stretch(own, stretch, count, is_spray, jittered_share(texel));
-    if arrival.found {
-        let look = look_in_cluster(own, arrival.along, arrival.cluster);
-        store_hit(texel, ray, start + arrival.along, look);
-    }
-    return arrival.found;
-}
-
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn main(
     @builtin(workgroup_id) group: vec3u,
@@ -247,13 +205,14 @@ fn main(
     }
     pivot = surface.lens.pivot;
     if lane < 4u {
-        let offset = (side * PIXEL_TILE - 1u) * vec2u(lane % 2u, lane / 2u);
+        let offset = (side * PIXEL_TILE - 1u) * corner_offset(lane);
         corner_rays[lane] = camera_ray(corner + offset);
     }
-    // A bit for each of the lane's rays that has not met the surface, by its tile.
+    // A lane's rays are a square of neighbours. This has a bit for each that has met no surface.
+    let first_texel = corner + side * within.xy;
     var going = 0u;
     for (var quarter = 0u; quarter < side * side; quarter++) {
-        going |= u32(all(quarter_corner(corner, quarter) + within.xy < surface.size)) << quarter;
+        going |= u32(all(first_texel + corner_offset(quarter) < surface.size)) << quarter;
     }
     atomicAdd(&rays_going, countOneBits(going));
     for (var slot = lane; slot < SET_SLOTS; slot += LANES) {
@@ -273,7 +232,7 @@ fn main(
             break;
         }
         if turn.task == HAND_ON || turns == MAX_TURNS {
-            let tile = tile_of(quarter_corner(corner, lane % (side * side)));
+            let tile = tile_of(corner + PIXEL_TILE * corner_offset(lane % (side * side)));
             tile_work[tile].primary_stage = RAY_STAGE;
             return;
         }
@@ -289,10 +248,11 @@ fn main(
                 workgroupBarrier();
             }
             let is_open = count > 0u && (is_spray || atomicLoad(&open_slices) != 0u);
+            let crossing = Crossing(stretch, start, count, is_spray);
+            var last_hit = LastHit();
             for (var left = select(0u, going, is_open); left != 0u; left &= left - 1u) {
                 let quarter = firstTrailingBit(left);
-                let texel = quarter_corner(corner, quarter) + within.xy;
-                if trace_stretch(texel, stretch, start, count, is_spray) {
+                if trace_stretch(first_texel + corner_offset(quarter), crossing, &last_hit) {
                     going ^= 1u << quarter;
                     atomicSub(&rays_going, 1u);
                 }
@@ -301,6 +261,6 @@ fn main(
         workgroupBarrier();
     }
     for (; going != 0u; going &= going - 1u) {
-        store_miss(quarter_corner(corner, firstTrailingBit(going)) + within.xy);
+        store_miss(first_texel + corner_offset(firstTrailingBit(going)));
     }
 }

@@ -1,0 +1,162 @@
+// One ray's march among some of the kept balls, and what it sees where it meets their surface.
+
+import package::effects::metaballs::bodies::{MAX_BODIES, Paint, claim_of, paint_of};
+import package::effects::metaballs::field::{
+    NORMAL_SPAN, NearBall, closeness, closeness_and_slope, cubed, level_of, outward_of,
+};
+import package::effects::metaballs::locate::{balls, grid};
+import package::effects::metaballs::step::{Budget, March, begin_march, take_step};
+import package::effects::metaballs::surface::{Look, Ray, TETRAHEDRON, point_on};
+import package::layout::ball::MIN_BALL_REACH;
+import super::beam::beam;
+import super::kept::{kept, kept_ball, kept_index, least_reach, member_of};
+
+// As many as a word has bits.
+const MAX_MEMBERS: u32 = 32u;
+// A ball that reaches this many cells is of the usual size, as far as the normal goes.
+const LEAST_USUAL_REACH: f32 = 0.25;
+// After a leap beyond the surface, the next try goes back by this many of Newton's steps. Tuned.
+const RETREAT: f32 = 1.3;
+const LEAP_TRIES: u32 = 2u;
+
+// A part of a ray in which the surface may lie, and the balls that matter there.
+struct Cluster {
+    span: vec2f,
+    // They are numbered from `first` up to `end`. Or else `end` is 0, and `members` has a bit for
+    // each, counted from `first`.
+    first: u32,
+    end: u32,
+    members: u32,
+}
+
+// A ball's terms of `tangent_sums`.
+fn tangent_terms(ball: NearBall, position: vec3f, direction: vec3f, offsets: vec2f) -> vec3f {
+    let here = closeness_and_slope(ball, position, direction);
+    let u = max(vec3f(here.x, here.x + offsets * here.y), vec3f(0.0));
+    return u * u * u;
+}
+
+// The field's sum `along` a ray, and the bounds on it that `step.wesl` describes, at two offsets
+// from there. The first is ahead, and the second is not.
+fn tangent_sums(ray: Ray, cluster: Cluster, along: f32, offsets: vec2f) -> vec3f {
+    let position = point_on(ray, along);
+    var sums = vec3f(0.0);
+    for (var left = cluster.members; left != 0u; left &= left - 1u) {
+        let ball = kept_ball(cluster.first + firstTrailingBit(left));
+        sums += tangent_terms(ball, position, ray.direction, offsets);
+    }
+    for (var four = cluster.first / 4u; 4u * four < cluster.end; four++) {
+        if kept[four].starts[0] > along + offsets.x {
+            break;
+        }
+        sums += tangent_terms(member_of(four, 0u), position, ray.direction, offsets);
+        sums += tangent_terms(member_of(four, 1u), position, ray.direction, offsets);
+        sums += tangent_terms(member_of(four, 2u), position, ray.direction, offsets);
+        sums += tangent_terms(member_of(four, 3u), position, ray.direction, offsets);
+    }
+    return sums;
+}
+
+// The tangents' bound holds backward too, and is convex. So if it is under 1 both at a guess and at
+// the span's start, no surface lies between them, and the ray may leap there in one step.
+//
+// `guess` has a distance just short of the surface, or one outside the span, and a window from
+// there. Without a leap, the march starts at the span's start with the given `window`.
+fn march_cluster(
+    ray: Ray,
+    cluster: Cluster,
+    guess: vec2f,
+    window: f32,
+    budget: ptr<function, Budget>,
+) -> March {
+    var march = begin_march(cluster.span, window, beam.leg_length);
+    var goes_on = true;
+    var along = guess.x;
+    for (var tries = 0u; tries < LEAP_TRIES; tries++) {
+        if !(cluster.span.x < along && along < cluster.span.y) {
+            break;
+        }
+        let leap = begin_march(vec2f(along, cluster.span.y), guess.y, beam.leg_length);
+        let sums = tangent_sums(ray, cluster, along, vec2f(leap.window, cluster.span.x - along));
+        let levels = vec2f(level_of(sums.x), level_of(sums.y));
+        if sums.x < 1.0 && sums.z < 1.0 {
+            march = leap;
+            goes_on = take_step(&march, budget, levels.x, levels.y, false);
+        }
+        if sums.x < 1.0 || levels.y <= levels.x {
+            break;
+        }
+        along -= RETREAT * leap.window * (levels.x - 0.9997) / (levels.y - levels.x);
+    }
+    while goes_on {
+        let sums = tangent_sums(ray, cluster, march.along, vec2f(march.window, 0.0));
+        goes_on = take_step(&march, budget, level_of(sums.x), level_of(sums.y), false);
+    }
+    return march;
+}
+
+// How far away the balls are that make the surface at a position. It is averaged by its inverse,
+// so that small balls keep it small.
+fn distance_of_balls(position: vec3f, cluster: Cluster) -> f32 {
+    // Where all are about as large as the cells, there is no need to look.
+    let least = bitcast<f32>(atomicLoad(&least_reach));
+    if grid.level_count == 1u && least > LEAST_USUAL_REACH * beam.leg_length {
+        return 0.5 * beam.leg_length;
+    }
+    let after_members = cluster.first + firstLeadingBit(cluster.members) + 1u;
+    var sums = vec2f(1e-30);
+    for (var number = cluster.first; number < max(cluster.end, after_members); number++) {
+        let ball = kept_ball(number);
+        let away = max(distance(ball.center, position), MIN_BALL_REACH);
+        sums += min(cubed(closeness(ball, away)), 1.0) * vec2f(1.0, 1.0 / away);
+    }
+    return sums.x / sums.y;
+}
+
+// What the balls add up to around a point of the surface.
+struct Sight {
+    position: vec3f,
+    // The field's sum on the corners of a tetrahedron of this half width.
+    span: f32,
+    sums: vec4f,
+    colors: vec4f,
+    claim: u32,
+}
+
+fn add_to_sight(sight: ptr<function, Sight>, ball: NearBall, number: u32) {
+    let offset = ball.center - (*sight).position;
+    let squared = dot(offset, offset);
+    if squared < ball.reach * ball.reach {
+        let span = (*sight).span;
+        let corners = (squared + 3.0 * span * span) - 2.0 * span * (offset * TETRAHEDRON);
+        let u = max(ball.reach - sqrt(abs(corners)), vec4f(0.0)) * ball.per_blend;
+        let terms = u * u * u;
+        let weight = min(0.25 * dot(terms, vec4f(1.0)), 1.0);
+        let paint = paint_of(balls[kept_index(number)]);
+        (*sight).sums += terms;
+        (*sight).colors += weight * vec4f(paint.color, 1.0);
+        (*sight).claim = max((*sight).claim, claim_of(weight, paint.body));
+    }
+}
+
+// The surface's direction and paint, `along` a ray through a cluster.
+fn look_in_cluster(ray: Ray, along: f32, cluster: Cluster) -> Look {
+    var sight = Sight();
+    sight.position = point_on(ray, along);
+    sight.span = NORMAL_SPAN * distance_of_balls(sight.position, cluster);
+    for (var left = cluster.members; left != 0u; left &= left - 1u) {
+        let number = cluster.first + firstTrailingBit(left);
+        add_to_sight(&sight, kept_ball(number), number);
+    }
+    for (var four = cluster.first / 4u; 4u * four < cluster.end; four++) {
+        if kept[four].starts[0] > along {
+            break;
+        }
+        add_to_sight(&sight, member_of(four, 0u), 4u * four);
+        add_to_sight(&sight, member_of(four, 1u), 4u * four + 1u);
+        add_to_sight(&sight, member_of(four, 2u), 4u * four + 2u);
+        add_to_sight(&sight, member_of(four, 3u), 4u * four + 3u);
+    }
+    let color = sight.colors.rgb / max(sight.colors.a, 1e-20);
+    return Look(outward_of(sight.sums), Paint(color, sight.claim % MAX_BODIES));
+}
