@@ -73,7 +73,8 @@ struct Transfer {
     context: Context,
     /// Several, where the whole could be larger than one buffer may be. Each has its mapping.
     parts: Vec<(wgpu::Buffer, Receipt)>,
-    _slot: Slot,
+    /// The library's own readbacks take none of the host's.
+    _slot: Option<Slot>,
 }
 
 impl Transfer {
@@ -233,15 +234,33 @@ impl Frame<'_> {
         self.read(sizes, |encoder, part, buffer| copy_start(encoder, sources[part], buffer), items)
     }
 
-    /// Makes a buffer of each size, which `copy` fills by its number.
+    /// Reads a buffer's first word for the library's own use. The caller bounds how many are pending.
+    pub(crate) fn read_word(&mut self, source: &wgpu::Buffer) -> Readback<u32> {
+        let copy = |encoder: &mut _, _, buffer: &_| copy_start(encoder, source, buffer);
+        let decode = |parts: &[&[u8]]| bytemuck::pod_read_unaligned(parts[0]);
+        self.transfer(None, [size_of::<u32>() as u64], copy, decode)
+    }
+
+    /// A transfer for the host, which counts against those that it may have pending.
     fn read<T>(
         &mut self,
         sizes: impl IntoIterator<Item = u64>,
         copy: impl Fn(&mut wgpu::CommandEncoder, usize, &wgpu::Buffer),
         decode: impl FnOnce(&[&[u8]]) -> T + Send + Sync + 'static,
     ) -> Result<Readback<T>> {
+        let slot = self.context().0.readbacks.claim()?;
+        Ok(self.transfer(Some(slot), sizes, copy, decode))
+    }
+
+    /// Makes a buffer of each size, which `copy` fills by its number.
+    fn transfer<T>(
+        &mut self,
+        slot: Option<Slot>,
+        sizes: impl IntoIterator<Item = u64>,
+        copy: impl Fn(&mut wgpu::CommandEncoder, usize, &wgpu::Buffer),
+        decode: impl FnOnce(&[&[u8]]) -> T + Send + Sync + 'static,
+    ) -> Readback<T> {
         let context = self.context().clone();
-        let slot = context.0.readbacks.claim()?;
         let create = |size| {
             context.device().create_buffer(&wgpu::BufferDescriptor {
                 label: Some("ferrofx readback"),
@@ -254,7 +273,7 @@ impl Frame<'_> {
         // A buffer made on a lost device is invalid, and mapping it would panic in the host's
         // submit.
         if context.is_lost() {
-            return Ok(Readback(State::Ended(DeviceLost)));
+            return Readback(State::Ended(DeviceLost));
         }
         let encoder = self.encoder();
         let record = |(part, buffer): (usize, wgpu::Buffer)| {
@@ -266,7 +285,7 @@ impl Frame<'_> {
             (buffer, mapping)
         };
         let parts = buffers.into_iter().enumerate().map(record).collect();
-        Ok(Readback(State::Waiting(Transfer { context, parts, _slot: slot }, Box::new(decode))))
+        Readback(State::Waiting(Transfer { context, parts, _slot: slot }, Box::new(decode)))
     }
 }
 

@@ -4,11 +4,8 @@
 //! latest count that has come back, plus every newcomer that this count may have missed. The bound
 //! sizes dispatches and nothing else, so the particles do not depend on when a count arrives.
 
-use std::task::Poll;
-
-use super::gauge::Gauge;
 use crate::gpu::Once;
-use crate::{Frame, wgpu};
+use crate::{Frame, Readback, wgpu};
 
 /// More than a host has frames in flight. It bounds the cost for one that does not submit.
 const MAX_READINGS: usize = 8;
@@ -21,7 +18,7 @@ struct Intake {
 
 /// A count on its way back.
 struct Reading {
-    gauge: Gauge,
+    end: Readback<u32>,
     carrier: Once,
     /// [`Extent::settled`] when it was asked for. Any other newcomer may come after it.
     settled: u64,
@@ -73,14 +70,14 @@ impl Extent {
     }
 
     /// Lowers the bound by the counts that have come back.
-    pub fn tighten(&mut self, frame: &Frame<'_>) {
+    pub fn tighten(&mut self) {
         self.readings.retain_mut(|reading| {
-            let Poll::Ready(end) = reading.gauge.value(frame.context()) else { return true };
+            let Some(end) = reading.end.try_take().transpose() else { return true };
             let missed = self.recorded - reading.settled;
-            if let Some(end) = end {
+            if let Ok(end) = end {
                 self.bound = u64::from(self.bound).min(u64::from(end) + missed) as u32;
             }
-            self.is_loose |= end.is_none_or(|end| end < self.bound);
+            self.is_loose |= end.ok().is_none_or(|end| end < self.bound);
             false
         });
     }
@@ -93,8 +90,8 @@ impl Extent {
         }
         let carrier = carried_by(frame);
         if self.readings.last().is_none_or(|last| last.carrier != carrier) {
-            let reading = |gauge| Reading { gauge, carrier, settled: self.settled };
-            self.readings.extend(Gauge::start(frame, counts).map(reading));
+            let end = frame.read_word(counts);
+            self.readings.push(Reading { end, carrier, settled: self.settled });
             self.is_loose = false;
         }
     }

@@ -3,7 +3,6 @@
 mod census;
 mod extent;
 mod gaps;
-mod gauge;
 mod neighbors;
 mod pool;
 mod source;

@@ -198,7 +198,7 @@ impl Pool {
 
     /// Lowers [`used`](Self::used) by what the GPU has reported since. Call it before the substeps.
     pub fn shrink(&mut self, frame: &Frame<'_>) {
-        self.extent.tighten(frame);
+        self.extent.tighten();
     }
 
     /// Asks the GPU for such a report, if it may help. Call it once the balls are published, so

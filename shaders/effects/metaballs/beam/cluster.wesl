@@ -15,8 +15,10 @@ import super::kept::{kept, kept_ball, kept_index, least_reach, member_of};
 const MAX_MEMBERS: u32 = 32u;
 // A ball that reaches this many cells is of the usual size, as far as the normal goes.
 const LEAST_USUAL_REACH: f32 = 0.25;
-// After a leap beyond the surface, the next try goes back by this many of Newton's steps. Tuned.
+// After a leap beyond the surface, the next try goes back by this many of Newton's steps, toward a
+// level that counts as a hit.
 const RETREAT: f32 = 1.3;
+const RETREAT_LEVEL: f32 = 0.9997;
 const LEAP_TRIES: u32 = 2u;
 
 // A part of a ray in which the surface may lie, and the balls that matter there.
@@ -86,7 +88,7 @@ fn march_cluster(
         if sums.x < 1.0 || levels.y <= levels.x {
             break;
         }
-        along -= RETREAT * leap.window * (levels.x - 0.9997) / (levels.y - levels.x);
+        along -= RETREAT * leap.window * (levels.x - RETREAT_LEVEL) / (levels.y - levels.x);
     }
     while goes_on {
         let sums = tangent_sums(ray, cluster, march.along, vec2f(march.window, 0.0));
