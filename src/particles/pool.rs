@@ -197,7 +197,7 @@ impl Pool {
     }
 
     /// Lowers [`used`](Self::used) by what the GPU has reported since. Call it before the substeps.
-    pub fn shrink(&mut self, frame: &Frame<'_>) {
+    pub fn shrink(&mut self) {
         self.extent.tighten();
     }
 

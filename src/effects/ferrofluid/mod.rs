@@ -201,7 +201,7 @@ impl Ferrofluid {
         let settings = &self.settings;
         let steps = self.clock.advance(dt, settings.time_step, settings.max_steps)?;
         self.clock.report.clamped_solids = self.colliders.count_too_fast(settings);
-        self.pool.shrink(frame);
+        self.pool.shrink();
         self.pool.apply_edits(frame);
         let Course { poses, skips } = self.colliders.advance(settings, &self.clock);
         self.stepper.colliders.set(poses);
