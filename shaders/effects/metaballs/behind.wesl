@@ -33,6 +33,12 @@ const PICTURE_FADE_END: f32 = 0.65;
 const CLEAR_OF_EXIT: f32 = 1.5;
 // A texel whose own pixel is hidden looks this many texels around for what is behind the surface.
 const SEARCH_TEXELS: f32 = 1.25;
+// A ray whose landing is hidden looks aside, between these shares of the picture's height, in at
+// most so many tries each way. It takes no colour within this many pixels of the outline.
+const FIRST_GUESS_WAY: f32 = 1.0 / 128.0;
+const MAX_GUESS_WAY: f32 = 0.25;
+const MAX_GUESS_TRIES: i32 = 13;
+const CLEAR_OF_OUTLINE: f32 = 1.0;
 
 // A ray's way through the surface, in local space.
 struct Refraction {
@@ -103,29 +109,71 @@ fn straight_pixel(entry: vec3f, forward: vec3f) -> vec2u {
     return best;
 }
 
-// Whether a refracted ray that lands `to_landing` beyond its entry can reach what the host drew in
-// a pixel. What is nearer than that may merely stand in the way of the eye, unless it lies in the
-// liquid, or on the ray's side of the surface and beyond its exit.
-fn is_reached(pixel: vec2u, path: Refraction, forward: vec3f, to_landing: f32) -> bool {
-    let offset = scene_point(pixel) - path.entry;
-    let beyond = dot(offset, forward);
-    let is_past = beyond > dot(path.exit - path.entry, forward) && dot(offset, path.normal) < 0.0;
-    return beyond > 0.0 && (beyond >= to_landing || is_past || is_covered(pixel));
+// A refracted ray that lands so far `forward` of its entry.
+struct Reach {
+    path: Refraction,
+    forward: vec3f,
+    to_landing: f32,
 }
 
-// The host's picture where a refracted ray lands, filtered among the pixels that it can reach. In
+// Whether a ray can reach what the host drew in a pixel. What is nearer than its landing may merely
+// stand in the way of the eye, unless it lies in the liquid, or on the ray's side of the surface
+// and beyond its exit.
+fn is_reached(pixel: vec2u, reach: Reach) -> bool {
+    let offset = scene_point(pixel) - reach.path.entry;
+    let beyond = dot(offset, reach.forward);
+    let to_exit = dot(reach.path.exit - reach.path.entry, reach.forward);
+    let is_past = beyond > to_exit && dot(offset, reach.path.normal) < 0.0;
+    return beyond > 0.0 && (beyond >= reach.to_landing || is_past || is_covered(pixel));
+}
+
+// The host's picture at a place in the viewport, filtered among the pixels that a ray can reach. In
 // alpha is their share.
-fn reached_color(path: Refraction, forward: vec3f, landing: vec3f) -> vec4f {
-    let place = clamp(uv_of(landing) * view.size, vec2f(0.5), view.size - 0.5) - 0.5;
+fn reached_color(place: vec2f, reach: Reach) -> vec4f {
     var sum = vec4f(0.0);
     for (var tap = 0; tap < 4; tap++) {
-        let corner = floor(place) + vec2f(vec2i(tap % 2, tap / 2));
-        let weights = 1.0 - abs(corner - place);
-        if is_reached(pixel_at(corner), path, forward, dot(landing - path.entry, forward)) {
+        let corner = floor(place - 0.5) + vec2f(vec2i(tap % 2, tap / 2));
+        let weights = 1.0 - abs(corner + 0.5 - place);
+        if is_reached(pixel_at(corner), reach) {
             sum += weights.x * weights.y * vec4f(stored_color(pixel_at(corner)), 1.0);
         }
     }
     return sum;
+}
+
+// How many pixels it is along a `step` from a hidden place to one that the ray can reach, or 0 if
+// none is near. The way is doubled until it gets there, and then narrowed down by halving.
+fn way_to_reached(place: vec2f, step: vec2f, reach: Reach) -> f32 {
+    var hidden_and_reached = vec2f(0.0);
+    for (var count = 0; count < MAX_GUESS_TRIES; count++) {
+        let is_found = hidden_and_reached.y > 0.0;
+        let doubled = max(2.0 * hidden_and_reached.x, FIRST_GUESS_WAY * view.size.y);
+        let way = select(doubled, 0.5 * (hidden_and_reached.x + hidden_and_reached.y), is_found);
+        if way > MAX_GUESS_WAY * view.size.y || (is_found && hidden_and_reached.y - way < 0.5) {
+            break;
+        }
+        let is_there = is_reached(pixel_at(place + way * step), reach);
+        hidden_and_reached = select(hidden_and_reached, vec2f(way), vec2(!is_there, is_there));
+    }
+    return hidden_and_reached.y;
+}
+
+// A guess at what something nearer hides at a place: what is beside it on four sides, the nearer
+// the more. Failing that it is the `straight` pixel, which alone would show as a sharp cut-out.
+fn hidden_color(place: vec2f, straight: vec2u, reach: Reach) -> vec3f {
+    var sum = vec4f(stored_color(straight), 1.0) * 1e-8;
+    var step = vec2f(1.0, 0.0);
+    for (var side = 0; side < 4; side++) {
+        let way = way_to_reached(place, step, reach);
+        // Mirrored in the outline, whose own pixels the host may have blended with what is in front.
+        let pixel = pixel_at(place + (2.0 * way + CLEAR_OF_OUTLINE) * step);
+        if way > 0.0 && is_reached(pixel, reach) {
+            let nearness = max(1.0 / way - 1.0 / (MAX_GUESS_WAY * view.size.y), 0.0);
+            sum += nearness * vec4f(stored_color(pixel), 1.0);
+        }
+        step = vec2f(-step.y, step.x);
+    }
+    return sum.rgb / sum.a;
 }
 
 // The light that a refracted ray finds.
@@ -142,8 +190,13 @@ fn light_behind(path: Refraction, roughness: f32) -> Behind {
     // It goes about as far as the straight ray does.
     let onward = clamp(to_scene - to_exit, 0.0, MAX_ONWARD_PATHS * distance(path.entry, path.exit));
     let landing = mix(path.entry, path.exit, depth_share) + onward * path.direction;
-    let reached = reached_color(path, forward, landing);
-    let stored = reached.rgb + saturate(1.0 - reached.a) * stored_color(straight);
+    let reach = Reach(path, forward, dot(landing - path.entry, forward));
+    let place = clamp(uv_of(landing) * view.size, vec2f(0.5), view.size - 0.5);
+    let reached = reached_color(place, reach);
+    var stored = reached.rgb / max(reached.a, 1e-20);
+    if reached.a < 1e-3 {
+        stored = hidden_color(place, straight, reach);
+    }
     // The host's picture is finished, and will be presented again, so that is undone.
     let seen = light_from_presented(stored);
     let from_middle = abs(uv_of(landing) - 0.5);

@@ -11,6 +11,12 @@ fn spiral(index: u32, count: u32) -> vec2f {
     return sqrt((f32(index) + 0.5) / f32(count)) * vec2f(cos(angle), sin(angle));
 }
 
+// Likewise, one of `count` points that cover the disc evenly together with their opposites.
+fn half_spiral(index: u32, count: u32) -> vec2f {
+    let angle = 0.5 * GOLDEN_ANGLE * f32(index);
+    return sqrt((f32(index) + 0.5) / f32(count)) * vec2f(cos(angle), sin(angle));
+}
+
 // Turns a point so that its z lies along `axis`.
 fn around(axis: vec3f, point: vec3f) -> vec3f {
     let across = normalize(cross(axis, OBLIQUE) + 1e-6);

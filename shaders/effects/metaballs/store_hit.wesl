@@ -32,7 +32,9 @@ fn store_hit(texel: vec2u, ray: Ray, along: f32, look: Look) {
         return;
     }
     textureStore(depth_out, texel, vec4f(saturate(depth)));
-    let normal = normalize(surface.world_from_model_normal * normal_of(look, ray));
+    // The field's own direction there may point away from the eye, and would mirror the sky.
+    let in_model = select(normal_of(look, ray), -ray.direction, along == 0.0);
+    let normal = normalize(surface.world_from_model_normal * in_model);
     textureStore(normal_out, texel, vec4f(normal, 1.0));
     textureStore(color_out, texel, pack_paint(look.paint));
     textureStore(distance_out, texel, vec4f(along));

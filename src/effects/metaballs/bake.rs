@@ -8,7 +8,7 @@ use crate::shaders::effects::metaballs::baked as wesl;
 use crate::shaders::effects::metaballs::baked::bricks::{ATLAS_ROW_BRICKS, BRICK_SIDE};
 use crate::spatial::{BallGrid, Demand};
 use crate::wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
-use crate::{Context, Frame, wgpu};
+use crate::{Context, Frame, Readback, Result, wgpu};
 
 /// Bricks follow the area of a liquid, which grows as the 2/3 power of its balls. A round one needs
 /// a quarter of this many for each.
@@ -24,6 +24,13 @@ twin! {
         candidate_capacity: u32,
         brick_capacity: u32,
         ticket: u32,
+    }
+}
+
+twin! {
+    struct BakeOutcome {
+        is_baking: u32,
+        has_failed: u32,
     }
 }
 
@@ -84,6 +91,13 @@ impl Bake {
             .with("atlas", &self.atlas)
             .with("paint_atlas", &self.paint_atlas)
             .with("bilinear", &self.sampler)
+    }
+
+    /// Whether the last run gave bricks that rays can use.
+    pub fn read_success(&self, frame: &mut Frame<'_>) -> Result<Readback<bool>> {
+        Ok(frame
+            .read_items(&self.tally, 1)?
+            .map(|tallies: Vec<BakeOutcome>| tallies[0].has_failed == 0))
     }
 
     /// Bakes balls that have been binned. `ticket` is from the bake's demand.

@@ -183,7 +183,15 @@ fn check_buffer(context: &Context, name: &str, balls: &BallBuffer) -> Result<()>
     context.require_storage(name, &balls.buffer, bytes)?;
     let Some((buffer, offset)) = &balls.count else { return Ok(()) };
     if !offset.is_multiple_of(4) {
-        return Err(check::invalid("the count's offset", offset, "a multiple of 4"));
+        return Err(check::invalid(
+            format!("{name}: the count's offset"),
+            offset,
+            "a multiple of 4",
+        ));
     }
-    context.require_storage("the count's buffer", buffer, offset.saturating_add(4))
+    context.require_storage(
+        &format!("{name}: the count's buffer"),
+        buffer,
+        offset.saturating_add(4),
+    )
 }

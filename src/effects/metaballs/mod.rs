@@ -310,6 +310,16 @@ impl Metaballs {
         Ok(frame.read_items(&self.surface.balls.grid.report, 1)?.map(|reports| reports[0]))
     }
 
+    /// Whether the latest balls can be baked. If their sizes differ too much, or they have too much
+    /// surface, [`MetaballSettings::baked`] does nothing, and glass, shadow and occlusion are slow.
+    ///
+    /// # Errors
+    /// If the frame is of another context, or too many readbacks are pending.
+    pub fn read_bakeable(&mut self, frame: &mut Frame<'_>) -> Result<Readback<bool>> {
+        self.catch_up(frame)?;
+        self.surface.force_bake(frame).read_success(frame)
+    }
+
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         self.surface.sync(frame);

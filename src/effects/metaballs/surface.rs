@@ -143,6 +143,19 @@ impl Surface {
         }
     }
 
+    /// Bins and bakes the balls now, unless that is done, whatever the settings.
+    pub fn force_bake(&mut self, frame: &mut Frame<'_>) -> &Bake {
+        self.bin(frame);
+        let is_painted = self.settings.baked;
+        let suited = self.bake.take().filter(|bake| bake.suits(&self.balls, is_painted));
+        let new = || Bake::new(frame.context(), &self.balls, is_painted);
+        let bake = self.bake.insert(suited.unwrap_or_else(new));
+        if let Some(ticket) = bake.demand.force(frame) {
+            bake.run(frame, &self.balls, ticket);
+        }
+        bake
+    }
+
     pub fn build(&mut self, frame: &mut Frame<'_>, tickets: Tickets) {
         if let Some(ticket) = tickets.grid {
             self.balls.bin(frame, ticket);

@@ -74,6 +74,7 @@ impl Subject for Metaballs {
             5 => self.read_hits(frame, &any.list(Values::ray)).map(drop),
             6 => self.read_distances(frame, &any.list(Values::vector)).map(drop),
             7 => self.set_parameters(&any.list(|any| [any.number(); 4])),
+            _ if any.flag() => self.read_bakeable(frame).map(drop),
             _ => self.read_report(frame).map(drop),
         }
     }

@@ -73,10 +73,18 @@ fn what_cannot_be_baked_is_traced_exactly() {
     let (gpu, mut random) = (gpu(), Random(4));
     let mut canvas = reversed_canvas(&gpu, 32);
     let camera = camera_at(3.0 * Vec3::Z, Vec3::ZERO);
-    let sharp = spray(40).into_iter().map(|ball| ball.with_blend(0.05 * ball.radius)).collect();
+    let sharp: Vec<_> =
+        spray(40).into_iter().map(|ball| ball.with_blend(0.05 * ball.radius)).collect();
     let mut mixed = vec![Ball::new([0.0; 3], 0.8)];
     mixed.extend((0..300).map(|_| Ball::new([(); 3].map(|()| random.between(-1.0, 1.0)), 0.03)));
     let too_many_drops = spray(8000);
+    let mut effect = metaballs(&gpu, &[]);
+    for (balls, is_bakeable) in
+        [(&sharp, true), (&mixed, false), (&blob(100), true), (&too_many_drops, false)]
+    {
+        gpu.run(|frame| effect.set_balls(frame, balls)).unwrap();
+        assert_eq!(gpu.read(|frame| effect.read_bakeable(frame)).unwrap(), is_bakeable);
+    }
     for balls in [sharp, mixed, too_many_drops] {
         let [exact, asked] = [MetaballSettings::default(), baked()]
             .map(|settings| canvas.trace(&mut styled(&gpu, &balls, &settings), camera));
@@ -109,4 +117,10 @@ fn smoothing_flattens_a_pools_orange_peel_and_leaves_a_drop_round() {
     assert!(peel > 2.0 && smooth < peel / 3.0);
     let drop = [particle(Vec3::ZERO, 2.0)];
     assert!(difference(&normals(&drop, 0.0), &normals(&drop, 1.0)) < 0.005);
+    let round = [Ball::new([0.03, 0.07, 0.0], 0.9).with_blend(0.4)];
+    for (pixel, normal) in normals(&round, 1.0).into_iter().enumerate() {
+        let across = (front_position(48, pixel) - glam::vec2(0.03, 0.07)) / 0.9;
+        let error = across.distance(glam::Vec2::from_slice(&normal));
+        assert!(across.length() > 0.95 || error < 0.03, "{error} at {across}");
+    }
 }

@@ -93,6 +93,27 @@ fn each_of_256_bodies_has_its_own_material_and_a_pick_names_it() {
     assert_refused(gpu.run(|frame| effect.set_bodies(frame, &bodies)), &["bodies", "257", "256"]);
 }
 
+/// Equal balls count alike on the plane halfway between them.
+#[test]
+fn touching_bodies_change_material_at_a_clean_line() {
+    let gpu = gpu();
+    let center = vec3(0.41, 0.13, 0.0);
+    let balls = [center, -center].map(|center| [Ball::new(center, 0.5)]);
+    let glowing = Material::default().with_emission([1.0; 3]);
+    let bodies = [Body::new(&balls[0]).with_material(glowing), Body::new(&balls[1])];
+    let mut canvas = Canvas::new(&gpu, [64; 2]);
+    for baked in [false, true] {
+        let mut effect = styled(&gpu, &[], &MetaballSettings::default().with_baked(baked));
+        gpu.run(|frame| effect.set_bodies(frame, &bodies)).unwrap();
+        let pixels = canvas.show(&mut effect, &canvas.input(front_camera()).with_lighting(dark()));
+        assert!(coverage(&pixels) > 1000.0);
+        for (index, pixel) in pixels.into_iter().enumerate().filter(|(_, pixel)| pixel[3] == 1.0) {
+            let side = front_position(64, index).dot(center.truncate().normalize());
+            assert!(side.abs() < 0.01 || (pixel[0] > 0.5) == (side > 0.0), "{side}, {baked}");
+        }
+    }
+}
+
 #[test]
 fn a_bad_body_is_named_and_the_last_good_ones_stay() {
     let gpu = gpu();

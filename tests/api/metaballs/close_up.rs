@@ -68,3 +68,43 @@ fn glass_takes_no_colour_from_what_stands_in_front_of_it() {
         }
     }
 }
+
+/// The picture behind is a ramp, so what the ball shows of it changes smoothly along a row.
+#[test]
+fn a_post_in_front_of_glass_leaves_no_cut_out_in_it() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [128; 2]);
+    let input = canvas.input(front_camera()).with_lighting(dark());
+    let input = input.with_scene_color(&canvas.color).with_scene_depth(&canvas.depth);
+    let water = MetaballSettings::default().with_material(Material::water().with_color([1.0; 3]));
+    let mut ball = styled(&gpu, &[Ball::new([0.0; 3], 0.9)], &water);
+    let [open, hidden] = [false, true].map(|has_post| {
+        canvas.draw(|pass, _| {
+            for stripe in 0..64 {
+                let right = (stripe + 1) as f32 / 64.0;
+                canvas.wall(pass, 2.0 * right - 1.0, 0.65, [0.0, right, 0.0]);
+            }
+            if has_post {
+                let post = [[0.1, -9.0, 0.1], [0.5, -9.0, 0.1], [0.3, 9.0, 0.1]];
+                canvas.triangle(pass, post, [1.0, 0.0, 0.0]);
+            }
+        });
+        canvas.prepare(&input, |frame, view| ball.prepare(frame, view));
+        canvas.draw_more(|pass, view| ball.draw(pass, view))
+    });
+    let beside = open.iter().zip(&hidden).filter(|(_, hidden)| hidden[0] == 0.0);
+    let worst = beside.map(|(open, hidden)| (open[1] - hidden[1]).abs()).fold(0.0, f32::max);
+    assert!(worst < 0.04, "{worst}");
+}
+
+#[test]
+fn from_inside_a_black_ball_all_is_dark() {
+    let gpu = gpu();
+    let mut canvas = reversed_canvas(&gpu, 16);
+    let input = canvas.input(camera_at(vec3(0.0, 0.0, -0.03), Vec3::NEG_Z));
+    let black = MetaballSettings::default().with_material(Material::default().with_color([0.0; 3]));
+    let input = input.with_lighting(dark().with_ambient([1.0; 3]));
+    let pixels = canvas.show(&mut styled(&gpu, &[Ball::new([0.0; 3], 0.3)], &black), &input);
+    // Head on, a refractive index of 1.5 reflects 4%.
+    assert!(pixels.iter().all(|pixel| pixel[3] == 1.0 && pixel[1] < 0.05), "{:?}", pixels[0]);
+}

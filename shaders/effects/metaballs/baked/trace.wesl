@@ -1,10 +1,12 @@
 // Each thread casts one texel's ray at the baked surface, and takes that as it is.
 
-import package::effects::metaballs::bodies::{Paint, unpack_paint};
+import package::effects::metaballs::bodies::{MAX_BODIES, Paint, claim_of, paint_of, unpack_paint};
+import package::effects::metaballs::field::{closeness, cubed, near_ball};
+import package::effects::metaballs::locate::{list_length, listed_ball, locate};
 import package::effects::metaballs::screen::work::{
     BAKED_STAGE, BEAM_STAGE, span_along, tile_of, tile_work,
 };
-import package::effects::metaballs::spread::{around, spiral};
+import package::effects::metaballs::spread::{around, half_spiral};
 import package::effects::metaballs::store_hit::{store_hit, store_miss};
 import package::effects::metaballs::surface::{Look, Ray, camera_ray, normal_of, point_on, surface};
 import package::view::composite::blocks::WIDE_TILE;
@@ -17,40 +19,71 @@ import super::walk::{
 var paint_atlas: texture_2d<f32>;
 
 // The rest are chosen by eye. At full smoothing, normals are averaged over a disc of this radius,
-// in cells, from this many points.
+// in cells, from this many pairs of opposite points.
 const SMOOTHING_CELLS: f32 = 1.6;
-const SMOOTHING_POINTS: u32 = 24u;
-// The disc's middle, of this many points, gives the plane in which the rest lie.
-const MIDDLE_POINTS: u32 = 8u;
+const SMOOTHING_PAIRS: u32 = 12u;
+// The disc's middle, of this many pairs, gives the plane in which the rest lie.
+const MIDDLE_PAIRS: u32 = 4u;
 // A point counts less as its normal turns away, down to this cosine. So ripples go, and ridges and
 // spikes stay.
 const SMOOTHING_COSINE: f32 = 0.75;
+// Smoothing sets in between these mean weights of the points. With less, the surface is not flat.
+const FLAT_SUPPORT: vec2f = vec2f(0.15, 0.5);
 
+// The normal at a place, and how much it counts for a point that has the given `normal`.
+fn nearby_normal(place: vec3f, normal: vec3f) -> vec4f {
+    let field = baked_field_at(place);
+    let per_slope = inverseSqrt(dot(field.xyz, field.xyz) + 1e-12);
+    let theirs = -field.xyz * per_slope;
+    // It has faded out where the bricks may end, so that no cell's wall shows.
+    let nearness = 1.0 - smoothstep(0.5 * BAKED_MARGIN, BAKED_MARGIN, abs(field.w) * per_slope);
+    return vec4f(theirs, nearness * smoothstep(SMOOTHING_COSINE, 1.0, dot(theirs, normal)));
+}
+
+// Opposite points count alike, so an evenly curved surface keeps its normal, even beside a crease.
 fn smoothed(place: vec3f, own_normal: vec3f) -> vec3f {
     var sum = own_normal;
     var normal = own_normal;
-    for (var point = 0u; point < SMOOTHING_POINTS; point++) {
-        normal = select(normal, normalize(sum), point == MIDDLE_POINTS);
-        let offset = SMOOTHING_CELLS * surface.smoothing * spiral(point, SMOOTHING_POINTS);
-        let field = baked_field_at(place + around(normal, vec3f(offset, 0.0)));
-        let per_slope = inverseSqrt(dot(field.xyz, field.xyz) + 1e-12);
-        let theirs = -field.xyz * per_slope;
-        // It has faded out where the bricks may end, so that no cell's wall shows.
-        let nearness = 1.0 - smoothstep(0.5 * BAKED_MARGIN, BAKED_MARGIN, abs(field.w) * per_slope);
-        sum += nearness * smoothstep(SMOOTHING_COSINE, 1.0, dot(theirs, normal)) * theirs;
+    var support = 0.0;
+    for (var pair = 0u; pair < SMOOTHING_PAIRS; pair++) {
+        normal = select(normal, normalize(sum), pair == MIDDLE_PAIRS);
+        let in_disc = SMOOTHING_CELLS * surface.smoothing * half_spiral(pair, SMOOTHING_PAIRS);
+        let offset = around(normal, vec3f(in_disc, 0.0));
+        let ahead = nearby_normal(place + offset, normal);
+        let behind = nearby_normal(place - offset, normal);
+        sum += min(ahead.w, behind.w) * (ahead.xyz + behind.xyz);
+        support += min(ahead.w, behind.w) / f32(SMOOTHING_PAIRS);
     }
-    return sum;
+    return mix(own_normal, normalize(sum), smoothstep(FLAT_SUPPORT.x, FLAT_SUPPORT.y, support));
 }
 
-fn paint_at(content: u32, place: vec3f) -> Paint {
+// The paint at a hit, which lies at a `place` in the cells and a `position` in model space.
+fn paint_at(content: u32, place: vec3f, position: vec3f) -> Paint {
     let spot = spot_in(content, place);
     let per_size = 1.0 / vec2f(textureDimensions(paint_atlas));
-    let lower = textureSampleLevel(paint_atlas, bilinear, spot.texels[0] * per_size, 0.0);
-    let upper = textureSampleLevel(paint_atlas, bilinear, spot.texels[1] * per_size, 0.0);
-    // Bodies' numbers cannot be mixed.
-    let nearest = vec2u(select(spot.texels[0], spot.texels[1], spot.upper_share > 0.5));
-    let body = textureLoad(paint_atlas, nearest, 0).a;
-    return unpack_paint(vec4f(mix(lower.rgb, upper.rgb, spot.upper_share), body));
+    let uvs = mat2x2f(spot.texels[0] * per_size, spot.texels[1] * per_size);
+    let lower = textureSampleLevel(paint_atlas, bilinear, uvs[0], 0.0);
+    let upper = textureSampleLevel(paint_atlas, bilinear, uvs[1], 0.0);
+    let lower_bodies = textureGather(3, paint_atlas, bilinear, uvs[0]);
+    let upper_bodies = textureGather(3, paint_atlas, bilinear, uvs[1]);
+    var paint = unpack_paint(vec4f(mix(lower.rgb, upper.rgb, spot.upper_share), lower_bodies.x));
+    // Bodies' numbers cannot be mixed, and the nearest sample's would make their border a zigzag.
+    if any(lower_bodies != lower_bodies.xxxx) || any(upper_bodies != lower_bodies.xxxx) {
+        paint.body = body_at(position);
+    }
+    return paint;
+}
+
+// The body whose ball counts most at a position.
+fn body_at(position: vec3f) -> u32 {
+    let near = locate(position, vec3f(1.0));
+    var claim = 0u;
+    for (var number = 0u; number < list_length(near); number++) {
+        let ball = near_ball(near, number);
+        let weight = cubed(closeness(ball, length(ball.center)));
+        claim = max(claim, claim_of(weight, paint_of(listed_ball(near, number)).body));
+    }
+    return claim % MAX_BODIES;
 }
 
 @compute @workgroup_size(WIDE_TILE, WIDE_TILE)
@@ -68,7 +101,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if is_beyond_bake || (hit.found && content < FIRST_BRICK) {
         tile_work[tile_of(texel)].primary_stage = BEAM_STAGE;
     } else if hit.found {
-        var look = Look(-baked_field(content, hit.place).xyz, paint_at(content, hit.place));
+        let paint = paint_at(content, hit.place, point_on(ray, span.x + hit.along));
+        var look = Look(-baked_field(content, hit.place).xyz, paint);
         if surface.smoothing > 0.0 {
             look.outward = smoothed(hit.place, normal_of(look, ray));
         }
