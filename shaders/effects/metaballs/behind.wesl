@@ -165,7 +165,7 @@ fn hidden_color(place: vec2f, straight: vec2u, reach: Reach) -> vec3f {
     var step = vec2f(1.0, 0.0);
     for (var side = 0; side < 4; side++) {
         let way = way_to_reached(place, step, reach);
-        // Mirrored in the outline, whose own pixels the host may have blended with what is in front.
+        // Mirrored in the outline, whose own pixels the host may have blended with its front.
         let pixel = pixel_at(place + (2.0 * way + CLEAR_OF_OUTLINE) * step);
         if way > 0.0 && is_reached(pixel, reach) {
             let nearness = max(1.0 / way - 1.0 / (MAX_GUESS_WAY * view.size.y), 0.0);
