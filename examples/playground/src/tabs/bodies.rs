@@ -59,7 +59,7 @@ fn spread(count: usize) -> Vec<Vec3> {
 fn drop_at(seconds: f32) -> Vec<Ball> {
     let ball = |index: u8| {
         let phases = f32::from(index) * vec3(1.7, 2.9, 4.3) + seconds * vec3(1.1, 1.4, 0.9);
-        Ball::new(0.4 * phases.map(f32::sin), 0.22).with_blend(0.4)
+        Ball::new(0.35 * phases.map(f32::sin), 0.15).with_blend(0.8)
     };
     (0..12).map(ball).collect()
 }
@@ -115,7 +115,7 @@ impl Tab for Drops {
         Ok(Shot {
             eye: vec3(0.0, 2.2, 4.2),
             focus: vec3(0.0, 0.1, 0.0),
-            radius: 2.0,
+            radius: 1.5,
             vertical_fov_degrees: 25.0,
             lighting: self.lighting.clone(),
             backdrop: 0.5 * FLOOR,

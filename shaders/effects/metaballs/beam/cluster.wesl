@@ -9,7 +9,7 @@ import package::effects::metaballs::step::{Budget, March, begin_march, take_step
 import package::effects::metaballs::surface::{Look, Ray, TETRAHEDRON, point_on};
 import package::layout::ball::MIN_BALL_REACH;
 import super::beam::beam;
-import super::kept::{kept, kept_ball, kept_index, least_reach, member_of};
+import super::kept::{kept, kept_ball, kept_index, kept_start, least_reach, member_of};
 
 // As many as a word has bits.
 const MAX_MEMBERS: u32 = 32u;
@@ -29,6 +29,11 @@ struct Cluster {
     first: u32,
     end: u32,
     members: u32,
+}
+
+// The number after that of a cluster's last ball.
+fn end_of(cluster: Cluster) -> u32 {
+    return max(cluster.end, cluster.first + firstLeadingBit(cluster.members) + 1u);
 }
 
 // A ball's terms of `tangent_sums`.
@@ -72,27 +77,29 @@ fn march_cluster(
     budget: ptr<function, Budget>,
 ) -> March {
     var march = begin_march(cluster.span, window, beam.leg_length);
-    var goes_on = true;
-    var along = guess.x;
-    for (var tries = 0u; tries < LEAP_TRIES; tries++) {
-        if !(cluster.span.x < along && along < cluster.span.y) {
-            break;
+    var leap_to = guess.x;
+    var tries_left = LEAP_TRIES;
+    // Leaps and steps share one loop, so that lanes take their sums together.
+    loop {
+        let is_leap = tries_left > 0u && cluster.span.x < leap_to && leap_to < cluster.span.y;
+        var tried = march;
+        if is_leap {
+            tried = begin_march(vec2f(leap_to, cluster.span.y), guess.y, beam.leg_length);
         }
-        let leap = begin_march(vec2f(along, cluster.span.y), guess.y, beam.leg_length);
-        let sums = tangent_sums(ray, cluster, along, vec2f(leap.window, cluster.span.x - along));
+        let offsets = vec2f(tried.window, march.along - tried.along);
+        let sums = tangent_sums(ray, cluster, tried.along, offsets);
         let levels = vec2f(level_of(sums.x), level_of(sums.y));
-        if sums.x < 1.0 && sums.z < 1.0 {
-            march = leap;
-            goes_on = take_step(&march, budget, levels.x, levels.y, false);
+        if is_leap && max(sums.x, sums.z) >= 1.0 {
+            let rise = levels.y - levels.x;
+            tries_left = select(0u, tries_left - 1u, sums.x >= 1.0 && rise > 0.0);
+            leap_to -= RETREAT * tried.window * (levels.x - RETREAT_LEVEL) / max(rise, 1e-12);
+        } else {
+            march = tried;
+            tries_left = 0u;
+            if !take_step(&march, budget, levels.x, levels.y, false) {
+                break;
+            }
         }
-        if sums.x < 1.0 || levels.y <= levels.x {
-            break;
-        }
-        along -= RETREAT * leap.window * (levels.x - RETREAT_LEVEL) / (levels.y - levels.x);
-    }
-    while goes_on {
-        let sums = tangent_sums(ray, cluster, march.along, vec2f(march.window, 0.0));
-        goes_on = take_step(&march, budget, level_of(sums.x), level_of(sums.y), false);
     }
     return march;
 }
@@ -105,9 +112,8 @@ fn distance_of_balls(position: vec3f, cluster: Cluster) -> f32 {
     if grid.level_count == 1u && least > LEAST_USUAL_REACH * beam.leg_length {
         return 0.5 * beam.leg_length;
     }
-    let after_members = cluster.first + firstLeadingBit(cluster.members) + 1u;
     var sums = vec2f(1e-30);
-    for (var number = cluster.first; number < max(cluster.end, after_members); number++) {
+    for (var number = cluster.first; number < end_of(cluster); number++) {
         let ball = kept_ball(number);
         let away = max(distance(ball.center, position), MIN_BALL_REACH);
         sums += min(cubed(closeness(ball, away)), 1.0) * vec2f(1.0, 1.0 / away);
@@ -125,7 +131,8 @@ struct Sight {
     claim: u32,
 }
 
-fn add_to_sight(sight: ptr<function, Sight>, ball: NearBall, number: u32) {
+fn add_to_sight(sight: ptr<function, Sight>, number: u32) {
+    let ball = kept_ball(number);
     let offset = ball.center - (*sight).position;
     let squared = dot(offset, offset);
     if squared < ball.reach * ball.reach {
@@ -146,18 +153,13 @@ fn look_in_cluster(ray: Ray, along: f32, cluster: Cluster) -> Look {
     var sight = Sight();
     sight.position = point_on(ray, along);
     sight.span = NORMAL_SPAN * distance_of_balls(sight.position, cluster);
-    for (var left = cluster.members; left != 0u; left &= left - 1u) {
-        let number = cluster.first + firstTrailingBit(left);
-        add_to_sight(&sight, kept_ball(number), number);
-    }
-    for (var four = cluster.first / 4u; 4u * four < cluster.end; four++) {
-        if kept[four].starts[0] > along {
+    // Two at a time, since FXC takes far longer over four.
+    for (var number = cluster.first & ~1u; number < end_of(cluster); number += 2u) {
+        if kept_start(number) > along {
             break;
         }
-        add_to_sight(&sight, member_of(four, 0u), 4u * four);
-        add_to_sight(&sight, member_of(four, 1u), 4u * four + 1u);
-        add_to_sight(&sight, member_of(four, 2u), 4u * four + 2u);
-        add_to_sight(&sight, member_of(four, 3u), 4u * four + 3u);
+        add_to_sight(&sight, number);
+        add_to_sight(&sight, number + 1u);
     }
     let color = sight.colors.rgb / max(sight.colors.a, 1e-20);
     return Look(outward_of(sight.sums), Paint(color, sight.claim % MAX_BODIES));
