@@ -35,8 +35,9 @@ const MAX_LEGS_FROM_EYE: f32 = 1e5;
 const STRETCH_LOAD: u32 = 600u;
 // No single leg may have more.
 const MAX_LEG_LOAD: u32 = 4096u;
-// A stretch with fewer balls than this for each leg is a spray. Tuned.
-const SPRAY_BALLS_PER_LEG: u32 = 6u;
+// A stretch is a spray if it has this many legs or more, and fewer balls than this each. Tuned.
+const LEAST_SPRAY_LEGS: u32 = 6u;
+const SPRAY_BALLS_PER_LEG: u32 = 4u;
 // Bounds the work of one tile.
 const MAX_TURNS: u32 = 64u;
 
@@ -242,7 +243,8 @@ fn main(
             let start = leg_start(turn.first_leg);
             let stretch = stretch_between(start, leg_start(turn.first_leg + turn.leg_count));
             let count = keep_balls(turn, stretch, lane);
-            let is_spray = count < SPRAY_BALLS_PER_LEG * turn.leg_count;
+            let is_sparse = count < SPRAY_BALLS_PER_LEG * turn.leg_count;
+            let is_spray = is_sparse && turn.leg_count >= LEAST_SPRAY_LEGS;
             if !is_spray {
                 bound_slice(stretch, count, lane);
                 workgroupBarrier();
