@@ -56,7 +56,9 @@ impl Bake {
         let room = BallGrid::planned_count(balls.count() as usize);
         let bricks = brick_capacity(context, room);
         let rows = bricks / ATLAS_ROW_BRICKS;
-        let size = [ATLAS_ROW_BRICKS * BRICK_SIDE * BRICK_SIDE, rows * BRICK_SIDE];
+        let used = [ATLAS_ROW_BRICKS * BRICK_SIDE * BRICK_SIDE, rows * BRICK_SIDE];
+        // For exact samples: see `spot_in` of the shaders.
+        let size = used.map(u32::next_power_of_two);
         let (candidates, cells) =
             ((CANDIDATES_PER_BRICK * bricks) as usize, BallGrid::cell_capacity(room));
         let paint_size = if is_painted { size } else { [1, 1] };
@@ -130,6 +132,6 @@ impl Bake {
 fn brick_capacity(context: &Context, ball_count: usize) -> u32 {
     let for_area = (BRICKS_PER_AREA * (ball_count as f64).powf(2.0 / 3.0)) as usize;
     let bricks = (BRICKS_PER_FEW_BALLS * ball_count).min(MAX_BRICKS_FOR_FEW).max(for_area);
-    let most_rows = context.device().limits().max_texture_dimension_2d / BRICK_SIDE;
+    let most_rows = (1 << context.device().limits().max_texture_dimension_2d.ilog2()) / BRICK_SIDE;
     (bricks as u32).div_ceil(ATLAS_ROW_BRICKS).min(most_rows) * ATLAS_ROW_BRICKS
 }

@@ -124,3 +124,25 @@ fn smoothing_flattens_a_pools_orange_peel_and_leaves_a_drop_round() {
         assert!(across.length() > 0.95 || error < 0.03, "{error} at {across}");
     }
 }
+
+/// A GPU hands out bricks and fills lists in a new order in each frame, which a software driver
+/// does not. Here a hidden ball takes other bricks' places, and the rest come in reverse.
+#[test]
+fn no_bit_of_the_picture_depends_on_the_order_of_bricks_or_lists() {
+    let gpu = gpu();
+    let mut canvas = reversed_canvas(&gpu, 96);
+    let input = canvas.input(camera_at(4.0 * Vec3::Z, Vec3::ZERO));
+    let mut balls = blob(60);
+    let hidden = |z: f32| Ball { center: [0.0, 0.0, z], ..blob(60)[0] };
+    // It keeps the bounds the same.
+    balls.push(hidden(-7.0));
+    let others: Vec<Ball> = balls.iter().rev().copied().chain([hidden(-4.0)]).collect();
+    for settings in [baked().with_smoothing(1.0), MetaballSettings::default()] {
+        let glass = settings.with_material(Material::glass()).with_occlusion(1.0).with_jitter(0.0);
+        let [first, second] =
+            [&balls, &others].map(|balls| canvas.show(&mut styled(&gpu, balls, &glass), &input));
+        let changed = first.iter().zip(&second).filter(|(first, second)| first != second).count();
+        assert!(coverage(&first) > 2000.0);
+        assert_eq!(changed, 0, "with {glass:?}");
+    }
+}

@@ -10,8 +10,8 @@ import package::spatial::grid::levels::MARK_AXIS_PRIMES;
 const BRICK_VOXELS: u32 = 4u;
 const BRICK_SIDE: u32 = 5u;
 // The atlas has a brick's layers side by side, since OpenGL cannot store to a 3D texture. A row of
-// it has this many bricks.
-const ATLAS_ROW_BRICKS: u32 = 64u;
+// it has this many bricks, which nearly fill 2,048 texels.
+const ATLAS_ROW_BRICKS: u32 = 81u;
 // A cell gets a brick if a sample is within this many voxels of the surface, which may bulge
 // between samples. Tuned.
 const BAKED_MARGIN: f32 = 0.9;

@@ -25,6 +25,8 @@ var bilinear: sampler;
 const BAKED_STRIDE_SHARE: f32 = 0.9;
 const LEAST_BAKED_STRIDE: f32 = 0.2;
 const MAX_BAKED_STRIDE: f32 = 1.5;
+// How many places between two texels a sampler tells apart.
+const SAMPLER_STEPS: f32 = 256.0;
 // How many times a crossing is narrowed down.
 const REFINEMENTS: u32 = 3u;
 // A ray that needs more strides than this is left to the exact sum.
@@ -58,11 +60,14 @@ struct BrickSpot {
     upper_share: f32,
 }
 
+// Bricks get other places in each frame, and no bit of a sample may depend on that. So a spot is
+// rounded to the sampler's steps, and the atlas's sides are powers of two: all sums are then exact.
 fn spot_in(content: u32, place: vec3f) -> BrickSpot {
     let within = (place - floor(place)) * f32(BRICK_VOXELS);
     let layer = min(floor(within.z), f32(BRICK_VOXELS - 1u));
     let next_layer = vec2f(f32(BRICK_SIDE), 0.0);
-    let lower = vec2f(brick_corner(content - FIRST_BRICK)) + layer * next_layer + within.xy + 0.5;
+    let in_layer = round(within.xy * SAMPLER_STEPS) / SAMPLER_STEPS + 0.5;
+    let lower = vec2f(brick_corner(content - FIRST_BRICK)) + layer * next_layer + in_layer;
     return BrickSpot(mat2x2f(lower, lower + next_layer), within.z - layer);
 }
 

@@ -24,13 +24,14 @@ fn exact_field(near: Neighborhood) -> vec4f {
     let voxel = near.cell_size / f32(BRICK_VOXELS);
     let count = list_length(near);
     var sums = vec4i(0);
-    // Two at a time, so that their loads wait together.
+    // Two at a time, so that their loads wait together. They must round alike, or the sum would
+    // depend on the list's order.
     for (var number = 0u; number < count; number += 2u) {
         let first = near_ball(near, number);
         let second = near_ball(near, min(number + 1u, count - 1u));
         let per_voxel = vec4f(vec3f(voxel), 1.0);
         sums += rounded(per_voxel * gradient_terms(first, vec3f(0.0)));
-        sums += rounded(f32(number + 1u < count) * per_voxel * gradient_terms(second, vec3f(0.0)));
+        sums += i32(number + 1u < count) * rounded(per_voxel * gradient_terms(second, vec3f(0.0)));
     }
     return gradient_and_level(sums);
 }
