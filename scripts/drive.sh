@@ -94,7 +94,7 @@ play() {
 
     open_tab 6
     expect 'Bodies: 20 bodies, none picked'
+    drag 900 435 905 437
+    expect 'number 18 picked'
     look bodies 500x250+435+250 'r>2*b' 2
-    drag 685 360 690 362
-    expect 'number 0 picked'
 }

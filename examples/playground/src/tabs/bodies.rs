@@ -115,7 +115,7 @@ impl Tab for Drops {
         Ok(Shot {
             eye: vec3(0.0, 2.2, 4.2),
             focus: vec3(0.0, 0.1, 0.0),
-            radius: 1.5,
+            radius: 2.0,
             vertical_fov_degrees: 25.0,
             lighting: self.lighting.clone(),
             backdrop: 0.5 * FLOOR,
