@@ -32,6 +32,8 @@ const EDGE_UNCERTAINTY: f32 = 0.3;
 const LINE_RADIUS: f32 = 1.6;
 // The half width of the tent filter that smooths coverage where there is no line.
 const SMOOTHING_RADIUS: f32 = 1.35;
+// At a lower resolution, an outline stays this near to where that filter puts it.
+const MAX_OUTLINE_STRAY: f32 = 0.3;
 
 // Every texel weighs STRAY_WEIGHT / (STRAY_SOFTENING + distance^2) on top of its bilinear weight,
 // in case a side has no nearer one. Tuned.
@@ -132,6 +134,16 @@ fn plain_pixel(center: vec2i, shift: vec2f) -> Pixel {
     return Pixel(vec4f(color.rgb, own.color.a), own.depth + dot(rises, weights));
 }
 
+// Where silhouettes crowd or turn sharply, as among spikes, a line may be far off, and enlarged it
+// would stick out. `inside_by` is how far inside the outline the texels' hits put the pixel.
+fn without_spurs(alpha: f32, inside_by: f32) -> f32 {
+    let strays = vec2f(-MAX_OUTLINE_STRAY, MAX_OUTLINE_STRAY);
+    let bounds = saturate(0.5 + params.downscale * (inside_by + strays));
+    let allowed = select(step(vec2f(0.5), bounds), bounds, params.antialiased != 0u);
+    // An empty pixel has no colour to show.
+    return select(alpha, clamp(alpha, allowed.x, allowed.y), params.downscale > 1.0 && alpha > 0.0);
+}
+
 // A pixel near a silhouette, which is a line: dot(line.xy, offset) < line.z is inside. The texel
 // that told of it is on the front surface, at `line_depth`.
 fn split_pixel(center: vec2i, shift: vec2f, line: vec3f, line_depth: f32) -> Pixel {
@@ -165,7 +177,8 @@ fn split_pixel(center: vec2i, shift: vec2f, line: vec3f, line_depth: f32) -> Pix
     }
 
     // Corners, and shapes of a few texels, give no line: their coverage is merely smoothed.
-    let inside_by = select(line.z, smoothed.x / smoothed.y - 0.5, line.z == NO_EDGE);
+    let smoothly_inside = smoothed.x / smoothed.y - 0.5;
+    let inside_by = select(line.z, smoothly_inside, line.z == NO_EDGE);
     var coverage = saturate(0.5 + params.downscale * inside_by);
     coverage = select(step(0.5, coverage), coverage, params.antialiased != 0u);
     coverage = select(select(coverage, 1.0, back.weight == 0.0), 0.0, front.weight == 0.0);
@@ -179,7 +192,8 @@ fn split_pixel(center: vec2i, shift: vec2f, line: vec3f, line_depth: f32) -> Pix
     let is_own = params.downscale == 1.0 && own.color.a > 0.0;
     let straight = color.rgb / max(color.a, 1e-20);
     let depth_change = select(shown.depth / max(shown.color.a, 1e-20), 0.0, is_own);
-    return Pixel(vec4f(straight, color.a * step(MIN_COVERAGE, color.a)), own.depth + depth_change);
+    let alpha = without_spurs(color.a, SMOOTHING_RADIUS * smoothly_inside);
+    return Pixel(vec4f(straight, alpha * step(MIN_COVERAGE, alpha)), own.depth + depth_change);
 }
 
 // The kinds of a held texel and of those to its left and right.

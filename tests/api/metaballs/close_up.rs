@@ -108,3 +108,19 @@ fn from_inside_a_black_ball_all_is_dark() {
     // Head on, a refractive index of 1.5 reflects 4%.
     assert!(pixels.iter().all(|pixel| pixel[3] == 1.0 && pixel[1] < 0.05), "{:?}", pixels[0]);
 }
+
+/// Small balls behind each other put several silhouettes within a few texels.
+#[test]
+fn at_half_resolution_crowded_outlines_grow_no_spurs() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [192; 2]);
+    let input = canvas.input(camera_at(3.5 * Vec3::Z, Vec3::ZERO));
+    let balls = ferrofx_kit::reference::metaballs::spray(300);
+    let [full, half] = [MetaballSettings::default(), MetaballSettings::phone()]
+        .map(|settings| canvas.show(&mut styled(&gpu, &balls, &settings), &input));
+    let is_spur = |(full, half): &(&[f32; 4], &[f32; 4])| full[3] == 0.0 && half[3] > 0.75;
+    let spurs = full.iter().zip(&half).filter(is_spur).count();
+    let outline = full.iter().filter(|pixel| pixel[3] > 0.0 && pixel[3] < 1.0).count();
+    println!("{spurs} spurs along {outline} pixels of outline");
+    assert!(outline > 2000 && spurs < outline / 100);
+}
