@@ -39,7 +39,8 @@ impl App {
         let context = Context::new(&state.adapter, &state.device, &state.queue)?;
         let gpu = Gpu { device: state.device.clone(), queue: state.queue.clone(), context };
         let (sender, messages) = channel();
-        let current = if model.is_some() { TABS.len() - 1 } else { 0 };
+        let deform_tab = TABS.iter().position(|(name, _)| *name == "Deform");
+        let current = deform_tab.filter(|_| model.is_some()).unwrap_or(0);
         model.into_iter().for_each(|model| _ = sender.send(Message::Opened(model)));
         let info = state.adapter.get_info();
         let is_slow = info.device_type == wgpu::DeviceType::Cpu;
