@@ -23,12 +23,14 @@ fn is_deep(level: GridLevel, cell: vec3i) -> bool {
     if !is_filled(level, cell) {
         return false;
     }
-    var are_filled = true;
-    for (var number = 0; number < 27; number++) {
-        let offset = vec3i(number % 3, number / 3 % 3, number / 9) - 1;
-        are_filled &= is_filled(level, cell + offset) | all(offset != vec3i(0));
+    // A count, since with FXC a flag that is joined by `&=` here stays true.
+    var unfilled = 0u;
+    for (var number = 0u; number < 27u; number++) {
+        let offset = vec3i(vec3u(number) / vec3u(1u, 3u, 9u) % 3u) - 1;
+        let is_corner = offset.x * offset.y * offset.z != 0;
+        unfilled += select(1u, 0u, is_filled(level, cell + offset) | is_corner);
     }
-    return are_filled;
+    return unfilled == 0u;
 }
 
 @compute @workgroup_size(WORKGROUP)
