@@ -1,8 +1,8 @@
 // Each thread casts one texel's ray at the baked surface, and takes that as it is.
 
-import package::effects::metaballs::bodies::{MAX_BODIES, Paint, claim_of, paint_of, unpack_paint};
-import package::effects::metaballs::field::{closeness, cubed, near_ball};
-import package::effects::metaballs::locate::{list_length, listed_ball, locate};
+import package::effects::metaballs::bodies::{Paint, unpack_paint};
+import package::effects::metaballs::field::mixture;
+import package::effects::metaballs::locate::locate;
 import package::effects::metaballs::screen::work::{
     BAKED_STAGE, BEAM_STAGE, span_along, tile_of, tile_work,
 };
@@ -69,21 +69,9 @@ fn paint_at(content: u32, place: vec3f, position: vec3f) -> Paint {
     var paint = unpack_paint(vec4f(mix(lower.rgb, upper.rgb, spot.upper_share), lower_bodies.x));
     // Bodies' numbers cannot be mixed, and the nearest sample's would make their border a zigzag.
     if any(lower_bodies != lower_bodies.xxxx) || any(upper_bodies != lower_bodies.xxxx) {
-        paint.body = body_at(position);
+        paint.body = mixture(locate(position, vec3f(1.0)), vec3f(0.0)).paint.body;
     }
     return paint;
-}
-
-// The body whose ball counts most at a position.
-fn body_at(position: vec3f) -> u32 {
-    let near = locate(position, vec3f(1.0));
-    var claim = 0u;
-    for (var number = 0u; number < list_length(near); number++) {
-        let ball = near_ball(near, number);
-        let weight = cubed(closeness(ball, length(ball.center)));
-        claim = max(claim, claim_of(weight, paint_of(listed_ball(near, number)).body));
-    }
-    return claim % MAX_BODIES;
 }
 
 @compute @workgroup_size(WIDE_TILE, WIDE_TILE)
