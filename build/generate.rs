@@ -79,7 +79,7 @@ fn shader(module: &Module<'_>, variants: &[Assembly<'_>], features: &[&str]) -> 
             name: {name:?},
             features: {on},
             parts: &{parts:?},
-            stand_ins: {stand_ins:?},
+            stand_ins: &{stand_ins:?},
             resources: {{ use crate::wgpu::*; &[{resources}] }},
             params: {params:?},
             is_lit: {is_lit},

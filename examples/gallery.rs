@@ -8,7 +8,7 @@ use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use ferrofx::Headless;
 use ferrofx_demo::cli::{self, Outcome};
-use ferrofx_demo::offline;
+use ferrofx_demo::offline::{self, Film};
 use ferrofx_demo::scenes::{FRAME_TIME, SCENES};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -28,6 +28,9 @@ struct Arguments {
     /// Frames to run before the picture, at 60 a second [default: each scene's own]
     #[arg(long, value_name = "N")]
     frames: Option<u32>,
+    /// Also saves the N frames before the picture, as DIR/SCENE-FRAME.png, drawn as a game would
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    sequence: u32,
 }
 
 fn main() -> ExitCode {
@@ -51,13 +54,28 @@ fn run(arguments: &Arguments) -> Outcome {
             .with_prefix(entry.name)
             .with_message("simulating");
         let mut scene = (entry.create)(&(&gpu).into())?;
+        let is_filmed = scene.is_game() || arguments.sequence > 0;
+        let mut film = is_filmed.then(|| Film::new(&gpu, arguments.size)).transpose()?;
         for index in 1..=frames {
             gpu.run(|frame| scene.step(frame, index as f32 * FRAME_TIME))?;
+            let still_to_come = frames - index;
+            let filmed = 1..=arguments.sequence.saturating_add(Film::SETTLING_FRAMES);
+            if let Some(film) = film.as_mut().filter(|_| filmed.contains(&still_to_come)) {
+                progress.set_message("drawing");
+                let picture = film.frame(scene.shot()?)?;
+                if still_to_come <= arguments.sequence {
+                    picture.save(&arguments.out.join(format!("{}-{index}.png", entry.name)))?;
+                }
+            }
             progress.inc(1);
         }
         progress.set_message("drawing");
+        let picture = match &mut film {
+            Some(film) => film.frame(scene.shot()?)?,
+            None => offline::render(&gpu, scene.shot()?, arguments.size)?,
+        };
         let path = arguments.out.join(format!("{}.png", entry.name));
-        offline::render(&gpu, scene.shot()?, arguments.size)?.save(&path)?;
+        picture.save(&path)?;
         progress.finish_and_clear();
         println!("{} ({:.1?})", path.display(), progress.elapsed());
     }

@@ -54,7 +54,7 @@ pub use effects::fluid::{
 pub use effects::fog::{Fog, FogSettings};
 pub use effects::grain::Grain;
 pub use effects::metaballs::{
-    Body, Material, MetaballSettings, Metaballs, SurfaceHit, SurfaceTextures,
+    Body, Material, MaterialTextures, MetaballSettings, Metaballs, SurfaceHit, SurfaceTextures,
 };
 pub use error::{Error, Result};
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
@@ -62,7 +62,8 @@ pub use gpu::Headless;
 /// The wgpu that the crate's features selected. It must be the host's own major version.
 pub use gpu::compat::wgpu;
 pub use gpu::{
-    Context, Encoding, Frame, Readback, ReadbackFailure, ShaderHook, Speeds, Target, Timing,
+    Context, Encoding, Frame, HookResource, Readback, ReadbackFailure, ShaderHook, Speeds, Target,
+    Timing,
 };
 pub use layout::{Ball, BallBuffer, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex, VertexBuffer};
 #[cfg(feature = "gltf")]
@@ -73,7 +74,10 @@ pub use pressure::Solver;
 pub use solids::{Collider, Obstacle, Shape};
 pub use spatial::BallReport;
 pub use support::clock::StepReport;
-pub use view::{Camera, Lighting, PointLight, Ray, Sky, ToneMapping, View, ViewInput};
+pub use view::{
+    Camera, Cone, Lamp, LightHook, Lighting, MotionUnit, MotionVectors, PointLight, Ray, ShadowMap,
+    ShadowView, Sky, ToneMapping, View, ViewInput,
+};
 
 /// A 4x4 matrix as four columns, as glam's `to_cols_array_2d` gives it.
 pub type Matrix = [[f32; 4]; 4];

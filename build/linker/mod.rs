@@ -18,8 +18,11 @@ use syntax::{Condition, Declaration};
 
 /// The module whose resources are the lighting bind group.
 pub const LIGHTING: &str = "view::lighting";
-/// What a user's hook replaces starts with this.
-const STAND_IN: &str = "user_";
+
+/// What a user's hook replaces starts with its role's prefix.
+fn is_stand_in(name: &str) -> bool {
+    ["user_", "host_"].iter().any(|prefix| name.starts_with(prefix))
+}
 
 pub struct Package<'a> {
     /// By path.
@@ -34,8 +37,8 @@ pub struct Assembly<'a> {
     pub features: Vec<&'a str>,
     /// Its text, a declaration at a time. Shaders share most of theirs, and so does the executable.
     pub parts: Vec<String>,
-    /// The rest of its text: what a hook replaces.
-    pub stand_ins: String,
+    /// The rest of its text, by name: what hooks replace.
+    pub stand_ins: Vec<(&'a str, String)>,
     /// The name and the `wgpu::BindingType` of each of its own resources, by binding number.
     pub resources: Vec<(&'a str, String)>,
     /// The type of a kernel's parameters.
@@ -82,11 +85,9 @@ impl<'a> Package<'a> {
         }
         let assemble = |features| Linker { package: self, entry, features }.assemble();
         let mut all = choices.into_iter().map(assemble).collect::<Result<Vec<_>, _>>()?;
-        // Bit n of a choice's index tells whether feature n is on in it.
-        let is_idle =
-            |bit: usize| (0..all.len()).all(|at| all[at].parts == all[at ^ (1 << bit)].parts);
-        let idle: Vec<_> = (0..).zip(features).filter(|&(bit, _)| is_idle(bit)).collect();
-        all.retain(|variant| idle.iter().all(|(_, feature)| !variant.features.contains(feature)));
+        // A choice comes after all that have only some of its features, and may add nothing to one.
+        let mut seen = BTreeSet::new();
+        all.retain(|variant| seen.insert(variant.parts.clone()));
         Ok(all)
     }
 
@@ -151,7 +152,7 @@ impl<'p, 'a> Linker<'p, 'a> {
                 None => {}
             }
             // The hook that takes a stand-in's place may use any import of its file.
-            let offered = module.imports.iter().filter(|_| name.starts_with(STAND_IN));
+            let offered = module.imports.iter().filter(|_| is_stand_in(name));
             for used in declaration.uses.iter().copied().chain(offered.map(|import| import.name)) {
                 match self.look_up(module, used)? {
                     Some(item) => waiting.push(item),
@@ -217,8 +218,8 @@ impl<'p, 'a> Linker<'p, 'a> {
                 part += &format!("@group({group}) @binding({binding}) ");
             }
             part.extend([declaration.text, "\n\n"]);
-            if declaration.name.starts_with(STAND_IN) {
-                assembly.stand_ins += &part;
+            if is_stand_in(declaration.name) {
+                assembly.stand_ins.push((declaration.name, part));
             } else {
                 assembly.parts.push(part);
             }

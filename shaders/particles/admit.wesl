@@ -34,6 +34,6 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     for (var index = lane; index < admitted; index += WORKGROUP) {
         let newcomer = newcomers[index];
         slots[first + index] =
-            Slot(newcomer.position, 1u, newcomer.velocity, vec3f(0.0), vec4f(0.0));
+            Slot(newcomer.position, 1u, newcomer.velocity, 0u, vec3f(0.0), vec4f(0.0));
     }
 }

@@ -4,6 +4,8 @@ struct Slot {
     position: vec3f,
     is_taken: u32,
     velocity: vec3f,
+    // One more than the index at which its ball was last written, or 0.
+    shown_at: u32,
     // Its magnetisation, of length 1 when saturated.
     moment: vec3f,
     // How far its ball is moved from it, and how far the ball is shrunk, from 0 to 1.

@@ -21,3 +21,8 @@ fn finite_or_zero(value: vec4f) -> vec4f {
 fn is_finite(value: f32) -> bool {
     return (bitcast<u32>(value) & F32_EXPONENT_MASK) != F32_EXPONENT_MASK;
 }
+
+// Whether the floats with these bits are all numbers within HUGE.
+fn are_moderate(bits: vec4u) -> bool {
+    return all((bits & vec4u(F32_MAGNITUDE_MASK)) <= vec4u(bitcast<u32>(HUGE)));
+}

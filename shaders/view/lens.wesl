@@ -15,10 +15,17 @@ fn pixel_center(pixel: vec2u, size: vec2f) -> vec2f {
     return (2.0 * (vec2f(pixel) + 0.5) - size) / size * vec2f(1.0, -1.0);
 }
 
-// The point in local space that has these normalised device coordinates and this depth.
+// The point in local space that has these normalised device coordinates and this depth. Under an
+// oblique near plane a ray may never reach a depth, and the point is then very far along it.
 fn unproject(lens: Lens, ndc: vec2f, depth: f32) -> vec3f {
+    const FARTHEST = 1e12;
     let point = lens.local_from_clip * vec4f(ndc, depth, 1.0);
-    return point.xyz / point.w;
+    return point.xyz / max(point.w, dot(abs(point.xyz), vec3f(1.0 / FARTHEST)));
+}
+
+// Whether one depth lies in front of another, where the near plane has `near_depth`.
+fn is_nearer(depth: f32, other: f32, near_depth: f32) -> bool {
+    return select((depth < other), (depth > other), near_depth > 0.5);
 }
 
 // The unit vector from a position in local space toward the viewer.

@@ -1,12 +1,15 @@
 // The light on every effect. Positions are in the view's local space.
 //
 // The resources of this file are the view's one lighting bind group. One that is added here, and in
-// `src/view/lighting_group.rs`, is there for every effect.
+// `src/view/light/on_gpu.rs`, is there for every effect. `light/arriving.wesl` turns them into the
+// light at a point.
 
 import package::support::finite::finite_or_zero;
 
 // The room that the uniform has for lights besides the sun.
-const MAX_POINT_LIGHTS: u32 = 8u;
+const MAX_LAMPS: u32 = 128u;
+// Along each axis; see `light/lamps.wesl`.
+const LAMP_SLICES: u32 = 64u;
 
 // The sky without a cubemap, chosen by eye. A matt surface that faces straight up sees this share
 // of the horizon's colour, and one that faces the horizon sees MATT_HORIZON_GAIN more.
@@ -15,10 +18,26 @@ const MATT_HORIZON_GAIN: f32 = 0.35;
 // Half the height, as a sine, over which the ground fades into the sky in a mirror.
 const HORIZON_SOFTNESS: f32 = 0.02;
 
-struct PointLightUniform {
+struct PackedLamp {
     position: vec3f,
     range: f32,
     color: vec3f,
+    // The cone lets through the square of this plus a direction's product with the axis, within 0
+    // and 1.
+    cone_offset: f32,
+    cone_axis: vec3f,
+    // Its first shadow view, and the one after its last.
+    shadow_span: vec2u,
+}
+
+struct LampTable {
+    // Slices are finest here, and widen with the distance in such lengths.
+    middle: vec3f,
+    per_length: f32,
+    slices_per_octave: vec3f,
+    // For each slice along x, then y and then z, a bit for each lamp that reaches it.
+    slices: array<vec4u, 3u * LAMP_SLICES>,
+    lamps: array<PackedLamp, MAX_LAMPS>,
 }
 
 struct LightingUniform {
@@ -29,46 +48,25 @@ struct LightingUniform {
     ambient: vec3f,
     encode_srgb: u32,
     up: vec3f,
-    point_light_count: u32,
+    lamp_count: u32,
     zenith: vec3f,
     has_cubemap: u32,
     horizon: vec3f,
     // The mip level for a matt surface.
     cubemap_blur: f32,
     ground: vec3f,
-    point_lights: array<PointLightUniform, MAX_POINT_LIGHTS>,
+    // The sun's shadow views come first.
+    sun_shadow_count: u32,
 }
 
 var<uniform> lighting: LightingUniform;
+// It holds nothing unless there are lamps.
+var<uniform> lamp_table: LampTable;
 var cubemap: texture_cube<f32>;
 var trilinear: sampler;
 
-struct Light {
-    toward: vec3f,
-    color: vec3f,
-}
-
-fn light_count() -> u32 {
-    return 1u + lighting.point_light_count;
-}
-
-// The light that reaches a position from one source. Light 0 is the sun; the rest fall off with the
-// square of the distance, and fade to nothing at their range.
-fn light_at(index: u32, position: vec3f) -> Light {
-    if index == 0u {
-        return Light(lighting.sun_direction, lighting.sun_color);
-    }
-    let lamp = lighting.point_lights[index - 1u];
-    let offset = lamp.position - position;
-    let distance_squared = max(dot(offset, offset), 1e-12);
-    let reach = min(distance_squared / (lamp.range * lamp.range), 1.0);
-    let window = 1.0 - reach * reach;
-    let color = lamp.color * window * window / distance_squared;
-    return Light(offset * inverseSqrt(distance_squared), color);
-}
-
-// The environment in a direction, blurred as a surface of this roughness reflects it.
-fn environment(direction: vec3f, roughness: f32) -> vec3f {
+// The sky or the cubemap in a direction, blurred as a surface of this roughness reflects it.
+fn sky_light(direction: vec3f, roughness: f32) -> vec3f {
     if lighting.has_cubemap != 0u {
         let mip_level = roughness * lighting.cubemap_blur;
         let texel = textureSampleLevel(cubemap, trilinear, direction, mip_level);

@@ -9,7 +9,7 @@ use crate::view::{Drawing, PerView};
 use crate::{Context, Frame, Result, View, wgpu};
 
 static GRAIN: DrawShader =
-    DrawShader { shader: &wesl::GRAIN, instances: None, coverage: Coverage::Filter };
+    DrawShader { shader: &wesl::GRAIN, instances: &[], coverage: Coverage::Filter };
 
 twin! {
     struct GrainUniform {
@@ -73,8 +73,8 @@ impl Grain {
         let drawing = self.views.prepare(view, |_| true, || Drawing::new(view, &GRAIN));
         let uniform =
             GrainUniform { amount: self.amount, frame_index: state.frame_index, _pad: [0; 2] };
-        drawing.bind(&self.context, state, Bindings::new());
         drawing.update(frame, state, DMat4::IDENTITY, &uniform);
+        drawing.bind(&self.context, state, Bindings::new());
         Ok(())
     }
 

@@ -19,17 +19,13 @@ pub(crate) struct Layout {
 impl Layout {
     pub(super) fn new(context: &Context, shader: &Shader, visibility: wgpu::ShaderStages) -> Self {
         let (label, resources) = (format!("ferrofx {}", shader.name), shader.resources);
-        let entry = |(binding, &(_, ty))| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility,
-            ty,
-            count: None,
-        };
-        let raw = context.device().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some(&label),
-            entries: &(0..).zip(resources).map(entry).collect::<Vec<_>>(),
-        });
+        let kinds = resources.iter().map(|&(_, kind)| kind);
+        let raw = context.bind_group_layout(&label, visibility, kinds);
         Self { label, raw, resources }
+    }
+
+    pub fn declares(&self, resource: &str) -> bool {
+        self.resources.iter().any(|&(name, _)| name == resource)
     }
 
     /// The host's resources have been checked before, so this is a mistake in the library. The
@@ -45,26 +41,6 @@ impl Layout {
         self.resources.iter().map(pick).collect()
     }
 
-    /// Makes the view of a host's texture that a binding of this kind needs.
-    fn view(
-        &self,
-        context: &Context,
-        texture: &wgpu::Texture,
-        kind: BindingType,
-    ) -> wgpu::TextureView {
-        use wgpu::TextureAspect::{All, DepthOnly};
-        let descriptor = wgpu::TextureViewDescriptor {
-            label: Some(&self.label),
-            dimension: match kind {
-                BindingType::Texture { view_dimension, .. } => Some(view_dimension),
-                _ => None,
-            },
-            aspect: if texture.format().has_depth_aspect() { DepthOnly } else { All },
-            ..Default::default()
-        };
-        compat::despite_loss(context.device(), || texture.create_view(&descriptor))
-    }
-
     fn bind(&self, context: &Context, handles: &[Handle]) -> wgpu::BindGroup {
         let views = vec![OnceCell::new(); handles.len()];
         let entries = (0..).zip(self.resources).map(|(binding, &(name, kind))| {
@@ -77,8 +53,13 @@ impl Layout {
                 Handle::Buffer(buffer) => buffer.as_entire_binding(),
                 Handle::Sampler(sampler) => Sampler(sampler),
                 Handle::Texture(view) => TextureView(view),
-                Handle::HostTexture(texture) => {
-                    TextureView(view.get_or_init(|| self.view(context, texture, kind)))
+                Handle::HostTexture(texture, layer) => {
+                    let dimension = match kind {
+                        BindingType::Texture { view_dimension, .. } => view_dimension,
+                        _ => wgpu::TextureViewDimension::D2,
+                    };
+                    let new = || context.view_of(&self.label, texture, dimension, *layer);
+                    TextureView(view.get_or_init(new))
                 }
             };
             wgpu::BindGroupEntry { binding, resource }
@@ -100,7 +81,7 @@ fn suits(handle: &Handle, kind: BindingType) -> bool {
         }
         Handle::Sampler(_) => return matches!(kind, BindingType::Sampler(_)),
         Handle::Texture(view) => view.texture(),
-        Handle::HostTexture(texture) => texture,
+        Handle::HostTexture(texture, _) => texture,
     };
     match kind {
         BindingType::Texture { view_dimension, .. } => {
@@ -144,6 +125,41 @@ impl BindGroups {
 }
 
 impl Context {
+    /// A layout whose bindings are numbered in the order given.
+    pub(super) fn bind_group_layout(
+        &self,
+        label: &str,
+        visibility: wgpu::ShaderStages,
+        kinds: impl Iterator<Item = BindingType>,
+    ) -> wgpu::BindGroupLayout {
+        let entry =
+            |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        self.device().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some(label),
+            entries: &(0..).zip(kinds).map(entry).collect::<Vec<_>>(),
+        })
+    }
+
+    /// The view by which a shader reads a texture of the host's, or one layer of it.
+    pub(super) fn view_of(
+        &self,
+        label: &str,
+        texture: &wgpu::Texture,
+        dimension: wgpu::TextureViewDimension,
+        layer: Option<u32>,
+    ) -> wgpu::TextureView {
+        use wgpu::TextureAspect::{All, DepthOnly};
+        let descriptor = wgpu::TextureViewDescriptor {
+            label: Some(label),
+            dimension: Some(dimension),
+            aspect: if texture.format().has_depth_aspect() { DepthOnly } else { All },
+            base_array_layer: layer.unwrap_or(0),
+            array_layer_count: layer.map(|_| 1),
+            ..Default::default()
+        };
+        compat::despite_loss(self.device(), || texture.create_view(&descriptor))
+    }
+
     pub(super) fn bind_group(
         &self,
         label: &str,

@@ -8,13 +8,13 @@ use crate::wgpu;
 #[derive(Clone)]
 pub(crate) struct Bindings<'a> {
     named: Vec<(&'static str, &'a dyn Bindable)>,
-    pub(super) lighting: Option<&'a wgpu::BindGroup>,
+    pub(super) lighting: &'a [wgpu::BindGroup],
 }
 
 impl<'a> Bindings<'a> {
     pub fn new() -> Self {
         // Enough for any shader, so that it never grows.
-        Self { named: Vec::with_capacity(16), lighting: None }
+        Self { named: Vec::with_capacity(24), lighting: &[] }
     }
 
     pub fn with(mut self, name: &'static str, resource: &'a dyn Bindable) -> Self {
@@ -22,9 +22,10 @@ impl<'a> Bindings<'a> {
         self
     }
 
-    /// Adds the view's lighting, for a kernel that imports `shaders/view/lighting.wesl`.
-    pub fn lit_by(self, lighting: &'a wgpu::BindGroup) -> Self {
-        Self { lighting: Some(lighting), ..self }
+    /// Adds the view's lighting, for a kernel that imports `shaders/view/lighting.wesl`: its
+    /// bind group, and that of its hook if it has one.
+    pub fn lit_by(self, lighting: &'a [wgpu::BindGroup]) -> Self {
+        Self { lighting, ..self }
     }
 
     /// The one resource of this name, or else what is wrong.
@@ -46,8 +47,9 @@ impl<'a> Bindings<'a> {
 pub(crate) enum Handle {
     Buffer(wgpu::Buffer),
     Texture(wgpu::TextureView),
-    /// One of the host's. Its view is only made with the bind group, which can then be cached.
-    HostTexture(wgpu::Texture),
+    /// One of the host's, or one layer of it. Its view is only made with the bind group, which can
+    /// then be cached.
+    HostTexture(wgpu::Texture, Option<u32>),
     Sampler(wgpu::Sampler),
 }
 
@@ -69,7 +71,20 @@ impl Bindable for Image {
 
 impl Bindable for wgpu::Texture {
     fn handle(&self) -> Handle {
-        Handle::HostTexture(self.clone())
+        Handle::HostTexture(self.clone(), None)
+    }
+}
+
+/// A 2D picture of the host's: a whole texture, or one layer of an array.
+#[derive(Clone, Debug)]
+pub(crate) struct HostLayer {
+    pub texture: wgpu::Texture,
+    pub layer: Option<u32>,
+}
+
+impl Bindable for HostLayer {
+    fn handle(&self) -> Handle {
+        Handle::HostTexture(self.texture.clone(), self.layer)
     }
 }
 

@@ -69,6 +69,10 @@ impl Context {
         &self.0.device
     }
 
+    pub(super) fn has(&self, ability: wgpu::DownlevelFlags) -> bool {
+        self.0.downlevel.contains(ability)
+    }
+
     /// Whether wgpu only passes calls on to a browser's WebGPU.
     pub(super) fn is_webgpu(&self) -> bool {
         self.0.backend == wgpu::Backend::BrowserWebGpu

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::binding::Handle;
-use super::pipelines::SharedKernel;
+use super::family::SharedKernel;
 use super::{Context, Image, Kernel, Stage, Volume};
 use crate::wgpu;
 
@@ -57,7 +57,7 @@ impl Handle {
         match self {
             Self::Buffer(buffer) => buffer.size(),
             Self::Texture(view) => texture_bytes(view.texture()),
-            Self::HostTexture(texture) => texture_bytes(texture),
+            Self::HostTexture(texture, _) => texture_bytes(texture),
             Self::Sampler(_) => 0,
         }
     }

@@ -102,7 +102,7 @@ impl<'encoder> Frame<'encoder> {
         pipeline: &wgpu::ComputePipeline,
         params: &P,
         own: &Bound,
-        lighting: Option<&wgpu::BindGroup>,
+        lighting: &[wgpu::BindGroup],
         [x, y, z]: [u32; 3],
     ) {
         const { assert!(size_of::<P>() as u64 <= MAX_PARAMS_BYTES) };
@@ -120,9 +120,7 @@ impl<'encoder> Frame<'encoder> {
         // In the order that the build script numbers a kernel's groups.
         pass.set_bind_group(0, &chunk.params, &[offset]);
         pass.set_bind_group(1, &own.group, &[]);
-        if let Some(lighting) = lighting {
-            pass.set_bind_group(2, lighting, &[]);
-        }
+        (2..).zip(lighting).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
         pass.dispatch_workgroups(x, y, z);
     }
 }

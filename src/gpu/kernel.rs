@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::pipelines::SharedKernel;
-use super::{BindGroups, Bindings, Context, Frame, KernelFamily, Shader};
+use super::family::SharedKernel;
+use super::{BindGroups, Bindings, Context, Family, Frame, Shader};
 use crate::shaders::gpu::workgroups::{PIXEL_TILE, WORKGROUP};
 
 /// When a kernel is compiled, if it has not run before.
@@ -59,7 +59,10 @@ impl Kernel {
             wanted.is_none_or(|wanted| given.ends_with(wanted)),
             "ferrofx {name}: `{given}` is no {wanted:?}"
         );
-        debug_assert!(!is_lit || bindings.lighting.is_some(), "ferrofx {name}: it needs `lit_by`");
+        debug_assert!(
+            !is_lit || !bindings.lighting.is_empty(),
+            "ferrofx {name}: it needs `lit_by`"
+        );
         let pipeline = self.shared.pipeline(frame.context());
         let groups = self.bind_groups.get_or_insert_with(|| BindGroups::new(&pipeline.layout));
         let own = groups.get(frame.context(), bindings);
@@ -89,11 +92,11 @@ pub(crate) fn pixel_tiles(size: [u32; 2]) -> [u32; 2] {
 
 /// A shader, and the family of the hook that goes into it, if one does.
 #[derive(Clone, Copy)]
-pub(crate) struct Program<'a>(pub &'static Shader, pub Option<&'a KernelFamily>);
+pub(crate) struct Program<'a>(pub &'static Shader, pub Option<&'a Family>);
 
 impl Program<'_> {
     fn shared(self, context: &Context) -> Arc<SharedKernel> {
-        self.1.unwrap_or(context.kernels()).member(self.0)
+        self.1.unwrap_or(context.unhooked()).kernel(self.0)
     }
 }
 

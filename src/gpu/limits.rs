@@ -47,7 +47,7 @@ impl Context {
     /// Refuses a device that cannot run this library's kernels.
     pub(crate) fn require_compute(&self, effect: &'static str) -> Result<()> {
         let mut limits = self.0.limits.clone();
-        if !self.0.downlevel.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
+        if !self.has(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
             limits.max_compute_invocations_per_workgroup = 0;
         }
         let floor = wgpu::Limits::default();
@@ -116,7 +116,7 @@ impl Context {
         }
         let guaranteed = format.guaranteed_format_features(features);
         if features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
-            || !self.0.downlevel.contains(wgpu::DownlevelFlags::WEBGPU_TEXTURE_FORMAT_SUPPORT)
+            || !self.has(wgpu::DownlevelFlags::WEBGPU_TEXTURE_FORMAT_SUPPORT)
         {
             let mut actual = self.0.adapter.get_texture_format_features(format);
             // Blending 32-bit floats takes a feature of its own, whatever the adapter can do.

@@ -4,7 +4,9 @@ mod bind_groups;
 mod binding;
 pub(crate) mod compat;
 mod context;
+mod draw;
 mod edit;
+mod family;
 mod footprint;
 mod frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
@@ -29,9 +31,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use bind_groups::BindGroups;
 pub use bind_groups::bind_groups_created;
-pub(crate) use binding::{Bindable, Bindings};
+pub(crate) use binding::{Bindable, Bindings, HostLayer};
 pub use context::Context;
+pub(crate) use draw::{Coverage, DrawPipeline, DrawShader};
 pub(crate) use edit::{Edit, Editor};
+pub(crate) use family::Family;
 pub(crate) use footprint::{Footprint, Resources};
 pub use frame::Frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
@@ -39,13 +43,12 @@ pub use headless::Headless;
 pub(crate) use kernel::{Kernel, KernelSlot, Program, Stage, item_groups, pixel_tiles, team_size};
 pub(crate) use mirror::Mirror;
 pub(crate) use once::Once;
-pub(crate) use pipelines::{Coverage, DrawShader, KernelFamily};
 pub use readback::{Readback, ReadbackFailure};
 pub(crate) use resources::{Image, Volume};
 #[cfg(test)]
 pub(crate) use shader::all_variants;
-pub(crate) use shader::{Features, Role, Shader};
-pub use shader::{ShaderHook, assembled_shaders};
+pub(crate) use shader::{Features, HookLayout, Role, Shader};
+pub use shader::{HookResource, ShaderHook, assembled_shaders};
 pub(crate) use speeds::Speedometer;
 pub use speeds::Speeds;
 pub use target::{Encoding, Target};

@@ -1,113 +1,28 @@
-//! Pipelines, each built once per context: kernels by shader, draws by shader and target.
+//! Building pipelines. A [`Family`] keeps them.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::task;
 
 use super::bind_groups::Layout;
+use super::family::SharedKernel;
+use super::shader::{CheckedHook, group_declaration};
 use super::{
-    BindGroups, Context, Footprint, Resources, Shader, Stage, Target, USUAL_STACK_BYTES, compat,
-    lock, map_on_threads,
+    Context, Family, Footprint, Resources, Shader, Stage, USUAL_STACK_BYTES, map_on_threads,
 };
 use crate::{shaders, wgpu};
 
 #[derive(Clone)]
-pub(super) struct Pipeline<Raw> {
+pub(crate) struct Pipeline<Raw> {
     pub raw: Raw,
     pub layout: Layout,
 }
 
-/// A shader that draws triangle strips into the host's pass, from its entry point `vertex`.
-pub(crate) struct DrawShader {
-    pub shader: &'static Shader,
-    pub instances: Option<wgpu::VertexBufferLayout<'static>>,
-    pub coverage: Coverage,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Coverage {
-    /// Hides what is behind it. The fragment entry points are `color`, `depth` and
-    /// `color_and_depth`.
-    Opaque,
-    /// Tests depth and never writes it. The fragment entry point is `color`.
-    Translucent,
-    /// The same, but where pixels have several depth samples the entry point is `color_and_depth`.
-    TranslucentBySample,
-    /// Multiplies all that was drawn by twice the result of the entry point `color`.
-    Filter,
-}
-
-impl Coverage {
-    fn blend(self) -> wgpu::BlendState {
-        use wgpu::BlendFactor::{Dst, One, Src, Zero};
-        let sum = |src_factor, dst_factor| wgpu::BlendComponent {
-            src_factor,
-            dst_factor,
-            operation: wgpu::BlendOperation::Add,
-        };
-        match self {
-            Self::Filter => wgpu::BlendState { color: sum(Dst, Src), alpha: sum(Zero, One) },
-            _ => wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
-        }
-    }
-}
-
-/// One shader's pipeline, for all who use it. Each has a lock of its own, so a thread that is
-/// compiling holds up only those that need the very same one.
-pub(super) struct SharedKernel {
-    pub shader: &'static Shader,
-    hook: Option<Arc<str>>,
-    pipeline: OnceLock<Pipeline<wgpu::ComputePipeline>>,
-}
-
-impl SharedKernel {
-    pub fn pipeline(&self, context: &Context) -> &Pipeline<wgpu::ComputePipeline> {
-        self.pipeline.get_or_init(|| context.build_kernel(self.shader, self.hook.as_deref()))
-    }
-}
-
-/// The kernels that one hook of the user's goes into, or those that have none.
-#[derive(Default)]
-pub(crate) struct KernelFamily {
-    hook: Option<Arc<str>>,
-    members: Mutex<HashMap<&'static str, Arc<SharedKernel>>>,
-}
-
-impl KernelFamily {
-    /// Compiles all its shaders now, each with that much stack. What naga accepts, the platform's
-    /// own compiler may still refuse: the error is then that one's message.
-    pub fn compile(
-        context: &Context,
-        hook: &str,
-        shaders: &[&'static Shader],
-        stack_bytes: usize,
-    ) -> Result<Self, String> {
-        let family = Self { hook: Some(hook.into()), members: Mutex::default() };
-        let build = |&shader: &&'static Shader| {
-            context.catch_errors(|| _ = family.member(shader).pipeline(context))
-        };
-        let outcomes = map_on_threads(shaders, context.compile_threads(), stack_bytes, build);
-        outcomes.map_err(|error| error.to_string())?.into_iter().collect::<Result<(), _>>()?;
-        Ok(family)
-    }
-
-    pub(super) fn member(&self, shader: &'static Shader) -> Arc<SharedKernel> {
-        let new = || {
-            Arc::new(SharedKernel { shader, hook: self.hook.clone(), pipeline: OnceLock::new() })
-        };
-        Arc::clone(lock(&self.members).entry(shader.name).or_insert_with(new))
-    }
-}
-
-type SharedDraw = Arc<OnceLock<Pipeline<wgpu::RenderPipeline>>>;
-
 #[derive(Default)]
 pub(super) struct PipelineCache {
-    kernels: KernelFamily,
-    draws: Mutex<HashMap<(&'static str, Target), SharedDraw>>,
+    unhooked: Family,
     lighting_layout: OnceLock<Layout>,
     built: AtomicU32,
 }
@@ -119,8 +34,8 @@ impl Context {
         self.0.pipelines.built.load(Ordering::Relaxed)
     }
 
-    pub(super) fn kernels(&self) -> &KernelFamily {
-        &self.0.pipelines.kernels
+    pub(crate) fn unhooked(&self) -> &Family {
+        &self.0.pipelines.unhooked
     }
 
     /// Compiles, side by side, those of an owner's kernels that are due by this stage.
@@ -136,44 +51,21 @@ impl Context {
     }
 
     /// The message of any error that wgpu reports for `call`, which then does not reach the host.
-    fn catch_errors(&self, call: impl FnOnce()) -> Result<(), String> {
+    pub(super) fn catch_errors<T>(&self, call: impl FnOnce() -> T) -> Result<T, String> {
         // A browser answers later, and the console is then the only place where it can be read.
         if self.is_webgpu() {
-            call();
-            return Ok(());
+            return Ok(call());
         }
         let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
             .map(|filter| self.device().push_error_scope(filter));
-        call();
+        let result = call();
         let mut waiter = task::Context::from_waker(task::Waker::noop());
         let message =
             scopes.into_iter().rev().find_map(|scope| match pin!(scope.pop()).poll(&mut waiter) {
                 task::Poll::Ready(error) => error.map(|error| error.to_string()),
                 task::Poll::Pending => None,
             });
-        message.map_or(Ok(()), Err)
-    }
-
-    /// `None` where the draw would leave no mark: a translucent one on a target without colour.
-    pub(crate) fn draw_pipeline(
-        &self,
-        draw: &DrawShader,
-        target: &Target,
-    ) -> Option<(wgpu::RenderPipeline, BindGroups)> {
-        let fragment = match (draw.coverage, target.color.is_some(), target.depth.is_some()) {
-            (Coverage::Opaque, true, true) => "color_and_depth",
-            (Coverage::Opaque, false, _) => "depth",
-            (Coverage::TranslucentBySample, true, _) if target.has_depth_samples() => {
-                "color_and_depth"
-            }
-            (_, true, _) => "color",
-            (_, false, _) => return None,
-        };
-        let key = (draw.shader.name, *target);
-        let shared = Arc::clone(lock(&self.0.pipelines.draws).entry(key).or_default());
-        let Pipeline { raw, layout } =
-            shared.get_or_init(|| self.build_draw(draw, fragment, target));
-        Some((raw.clone(), BindGroups::new(layout)))
+        message.map_or(Ok(result), Err)
     }
 
     /// The layout of the lighting bind group, which is the same in every kernel.
@@ -182,14 +74,19 @@ impl Context {
         self.0.pipelines.lighting_layout.get_or_init(new)
     }
 
-    fn build_kernel(&self, shader: &Shader, hook: Option<&str>) -> Pipeline<wgpu::ComputePipeline> {
+    pub(super) fn build_kernel(
+        &self,
+        shader: &Shader,
+        hooks: &[Arc<CheckedHook>],
+    ) -> Pipeline<wgpu::ComputePipeline> {
         let layout = Layout::new(self, shader, wgpu::ShaderStages::COMPUTE);
-        let mut groups = vec![Some(&self.0.staging.params_layout), Some(&layout.raw)];
-        groups.extend(shader.is_lit.then(|| Some(&self.lighting_layout().raw)));
+        let mut groups = vec![&self.0.staging.params_layout, &layout.raw];
+        groups.extend(shader.is_lit.then(|| &self.lighting_layout().raw));
+        let (module, groups) = self.module(&layout.label, shader, hooks, groups);
         let raw = self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&layout.label),
-            layout: Some(&self.pipeline_layout(&layout.label, &groups)),
-            module: &self.module(&layout.label, shader.source(hook)),
+            layout: Some(&groups),
+            module: &module,
             entry_point: Some("main"),
             compilation_options: wgpu::PipelineCompilationOptions {
                 // Our kernels write workgroup memory before they read it, and clearing it is slow.
@@ -201,104 +98,29 @@ impl Context {
         Pipeline { raw, layout }
     }
 
-    fn build_draw(
-        &self,
-        draw: &DrawShader,
-        fragment: &str,
-        target: &Target,
-    ) -> Pipeline<wgpu::RenderPipeline> {
-        let layout = Layout::new(self, draw.shader, wgpu::ShaderStages::VERTEX_FRAGMENT);
-        let module = self.module(&layout.label, draw.shader.source(None));
-        let instances = draw.instances.clone().map(compat::vertex_slot);
-        let color = target.color.map(|format| {
-            Some(wgpu::ColorTargetState {
-                format,
-                blend: Some(draw.coverage.blend()),
-                write_mask: wgpu::ColorWrites::ALL,
-            })
-        });
-        let raw = self.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&layout.label),
-            layout: Some(&self.pipeline_layout(&layout.label, &[Some(&layout.raw)])),
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: Some("vertex"),
-                compilation_options: Default::default(),
-                buffers: instances.as_slice(),
-            },
-            primitive: wgpu::PrimitiveState {
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..Default::default()
-            },
-            depth_stencil: target.depth.map(|(format, compare)| wgpu::DepthStencilState {
-                format,
-                depth_write_enabled: Some(target.writes_depth && draw.coverage == Coverage::Opaque),
-                depth_compare: Some(if draw.coverage == Coverage::Filter {
-                    wgpu::CompareFunction::Always
-                } else {
-                    compare
-                }),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: Some(fragment),
-                compilation_options: Default::default(),
-                targets: color.as_slice(),
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
-        Pipeline { raw, layout }
-    }
-
-    fn module(&self, label: &str, source: String) -> wgpu::ShaderModule {
-        self.0.pipelines.built.fetch_add(1, Ordering::Relaxed);
-        self.device().create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(label),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        })
-    }
-
-    fn pipeline_layout(
+    /// A shader with its hooks, and the layout of its own `groups` and then any hook's.
+    pub(super) fn module<'a>(
         &self,
         label: &str,
-        bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
-    ) -> wgpu::PipelineLayout {
-        self.device().create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        shader: &Shader,
+        hooks: &'a [Arc<CheckedHook>],
+        mut groups: Vec<&'a wgpu::BindGroupLayout>,
+    ) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
+        self.0.pipelines.built.fetch_add(1, Ordering::Relaxed);
+        let mut source = shader.source(hooks);
+        if let Some(layout) = hooks.iter().find_map(|hook| hook.layout.as_ref()) {
+            source += &group_declaration(groups.len());
+            groups.push(&layout.raw);
+        }
+        let module = self.device().create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(label),
-            bind_group_layouts,
-            immediate_size: 0,
-        })
-    }
-}
-
-#[cfg(all(test, feature = "headless"))]
-mod tests {
-    use super::*;
-    use crate::Headless;
-    use crate::shaders::gpu::OVERWRITE;
-
-    #[test]
-    fn a_family_that_cannot_be_built_gives_its_message_and_not_a_panic() {
-        let gpu = Headless::new().unwrap();
-        let compile =
-            |hook| KernelFamily::compile(gpu.context(), hook, &[&OVERWRITE], 8 << 20).err();
-        assert_eq!(compile("const SPARE = 1;"), None);
-        assert!(compile("const WORKGROUP = 1;").is_some());
-    }
-
-    #[test]
-    fn a_kernel_that_is_being_compiled_holds_up_no_other() {
-        let gpu = Headless::new().unwrap();
-        let context = gpu.context();
-        let slow = context.kernels().member(&shaders::view::SCENE_DEPTH);
-        slow.pipeline.get_or_init(|| {
-            let other = || context.kernels().member(&OVERWRITE).pipeline(context).clone();
-            std::thread::scope(|scope| scope.spawn(other).join().unwrap())
+            source: wgpu::ShaderSource::Wgsl(source.into()),
         });
-        assert_eq!(context.pipelines_built(), 1);
+        let layout = self.device().create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(label),
+            bind_group_layouts: &groups.into_iter().map(Some).collect::<Vec<_>>(),
+            immediate_size: 0,
+        });
+        (module, layout)
     }
 }

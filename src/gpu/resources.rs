@@ -1,5 +1,7 @@
 //! Creating buffers and textures. Callers have checked the sizes against the device's limits.
 
+use std::sync::OnceLock;
+
 use bytemuck::Pod;
 
 use super::{Context, Frame, compat};
@@ -41,19 +43,32 @@ pub(crate) struct StandIns {
     pub flat: wgpu::Texture,
     pub cube: wgpu::Texture,
     pub trilinear: wgpu::Sampler,
+    for_shadows: OnceLock<ShadowStandIns>,
+}
+
+/// Depth textures for the places that have no shadow map, and the sampler for those that have.
+pub(crate) struct ShadowStandIns {
+    pub flat: wgpu::Texture,
+    pub array: wgpu::Texture,
+    pub cube: wgpu::Texture,
+    pub not_greater: wgpu::Sampler,
+}
+
+/// One texel in each layer. Six make a cube.
+fn stand_in(device: &wgpu::Device, format: wgpu::TextureFormat, layers: u32) -> wgpu::Texture {
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING;
+    let mut descriptor = compat::texture_2d("ferrofx stand-in", [1, 1], format, 1, usage);
+    descriptor.size.depth_or_array_layers = layers;
+    if layers == 6 {
+        compat::make_cube(&mut descriptor);
+    }
+    device.create_texture(&descriptor)
 }
 
 impl StandIns {
     pub(super) fn new(device: &wgpu::Device) -> Self {
-        let (format, usage) =
-            (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
-        let [flat, cube] = [1, 6].map(|layers| {
-            let mut descriptor = compat::texture_2d("ferrofx stand-in", [1, 1], format, 1, usage);
-            if layers == 6 {
-                compat::make_cube(&mut descriptor);
-            }
-            device.create_texture(&descriptor)
-        });
+        let [flat, cube] =
+            [1, 6].map(|layers| stand_in(device, wgpu::TextureFormat::Rgba8Unorm, layers));
         let trilinear = device.create_sampler(&wgpu::SamplerDescriptor {
             label: Some("ferrofx trilinear"),
             mag_filter: wgpu::FilterMode::Linear,
@@ -61,13 +76,22 @@ impl StandIns {
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
             ..Default::default()
         });
-        Self { flat, cube, trilinear }
+        Self { flat, cube, trilinear, for_shadows: OnceLock::new() }
     }
 }
 
 impl Context {
     pub(crate) fn stand_ins(&self) -> &StandIns {
         &self.0.stand_ins
+    }
+
+    pub(crate) fn shadow_stand_ins(&self) -> &ShadowStandIns {
+        self.0.stand_ins.for_shadows.get_or_init(|| {
+            let format = wgpu::TextureFormat::Depth32Float;
+            let [flat, array, cube] = [1, 2, 6].map(|count| stand_in(self.device(), format, count));
+            let not_greater = self.comparison_sampler(wgpu::CompareFunction::LessEqual);
+            ShadowStandIns { flat, array, cube, not_greater }
+        })
     }
 
     /// A zeroed buffer that can also be copied to and from.
@@ -173,13 +197,31 @@ impl Context {
     }
 
     pub(crate) fn sampler(&self, beyond: wgpu::AddressMode) -> wgpu::Sampler {
+        self.sampler_with(wgpu::FilterMode::Linear, beyond, None)
+    }
+
+    pub(crate) fn comparison_sampler(&self, compare: wgpu::CompareFunction) -> wgpu::Sampler {
+        self.sampler_with(wgpu::FilterMode::Linear, wgpu::AddressMode::ClampToEdge, Some(compare))
+    }
+
+    pub(super) fn sampler_with(
+        &self,
+        filter: wgpu::FilterMode,
+        beyond: wgpu::AddressMode,
+        compare: Option<wgpu::CompareFunction>,
+    ) -> wgpu::Sampler {
         self.device().create_sampler(&wgpu::SamplerDescriptor {
-            label: Some("ferrofx bilinear"),
+            label: Some("ferrofx sampler"),
             address_mode_u: beyond,
             address_mode_v: beyond,
             address_mode_w: beyond,
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
+            mag_filter: filter,
+            min_filter: filter,
+            mipmap_filter: match filter {
+                wgpu::FilterMode::Nearest => wgpu::MipmapFilterMode::Nearest,
+                wgpu::FilterMode::Linear => wgpu::MipmapFilterMode::Linear,
+            },
+            compare,
             ..Default::default()
         })
     }

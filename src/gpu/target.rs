@@ -29,7 +29,7 @@ impl Target {
         Self { color: Some(format), encoding: None, depth: None, writes_depth: true, samples: 1 }
     }
 
-    /// A shadow map or depth prepass. Translucent effects draw nothing into it.
+    /// A shadow map or depth prepass. Metaballs draw into it, and bubbles if their style says so.
     pub fn depth_only(format: TextureFormat, compare: CompareFunction) -> Self {
         Self { color: None, ..Self::new(format).with_depth(format, compare) }
     }
@@ -68,6 +68,10 @@ impl Target {
         self.color.is_some()
     }
 
+    pub(crate) fn has_depth(&self) -> bool {
+        self.depth.is_some()
+    }
+
     pub(crate) fn has_depth_samples(&self) -> bool {
         self.depth.is_some() && self.samples > 1
     }
@@ -104,6 +108,24 @@ impl Target {
                 return Err(check::invalid("the target's encoding", Encoding::Linear, expected));
             }
         }
+        self.check_depth(context)
+    }
+
+    /// Checks it as a pass for motion vectors, which are signed and never blended.
+    pub(crate) fn check_for_motion(&self, context: &Context) -> Result<()> {
+        use TextureFormat::{Rg16Float, Rg32Float, Rgba16Float, Rgba32Float};
+        let (Some(format), Some(_)) = (self.color, self.depth) else {
+            let expected = "one with both colour and depth";
+            return Err(check::invalid("the target of the motion vectors", self, expected));
+        };
+        if !matches!(format, Rg16Float | Rg32Float | Rgba16Float | Rgba32Float) {
+            return Err(unsupported(format, "cannot hold motion vectors; use Rg16Float"));
+        }
+        attachment_flags(context, format, self.samples)?;
+        self.check_depth(context)
+    }
+
+    fn check_depth(&self, context: &Context) -> Result<()> {
         if let Some((format, _)) = self.depth {
             if !format.has_depth_aspect() {
                 return Err(unsupported(format, "holds no depth; use Depth32Float or Depth24Plus"));

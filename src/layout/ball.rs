@@ -49,13 +49,16 @@ pub struct BallBuffer {
     pub capacity: u32,
     /// A `STORAGE` buffer and the byte offset in it of a `u32` that says how many to read.
     pub count: Option<(wgpu::Buffer, u64)>,
+    /// For [motion vectors](crate::MotionVectors): a `STORAGE` array of `vec4f`, with each ball's
+    /// centre in the last frame. Without it, the balls move only with their transforms.
+    pub previous_centers: Option<wgpu::Buffer>,
 }
 
 impl BallBuffer {
     /// All the balls that the buffer has room for.
     pub fn new(buffer: &wgpu::Buffer) -> Self {
         let capacity = (buffer.size() / size_of::<Ball>() as u64).try_into().unwrap_or(u32::MAX);
-        Self { buffer: buffer.clone(), capacity, count: None }
+        Self { buffer: buffer.clone(), capacity, count: None, previous_centers: None }
     }
 
     setters! {
@@ -66,5 +69,11 @@ impl BallBuffer {
     #[must_use]
     pub fn with_count(self, buffer: &wgpu::Buffer, offset: u64) -> Self {
         Self { count: Some((buffer.clone(), offset)), ..self }
+    }
+
+    /// Sets [`previous_centers`](Self::previous_centers).
+    #[must_use]
+    pub fn with_previous_centers(self, buffer: &wgpu::Buffer) -> Self {
+        Self { previous_centers: Some(buffer.clone()), ..self }
     }
 }

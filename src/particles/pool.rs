@@ -23,9 +23,9 @@ twin! {
         pub position: Vec3,
         pub is_taken: u32,
         pub velocity: Vec3,
-        _pad0: f32,
+        shown_at: u32,
         moment: Vec3,
-        _pad1: f32,
+        _pad: f32,
         look: [f32; 4],
     }
 }
@@ -57,6 +57,8 @@ twin! {
         slot_count: u32,
         particle_size: f32,
         rewind: f32,
+        elapsed: f32,
+        starts_frame: u32,
     }
 }
 
@@ -85,6 +87,10 @@ pub(crate) struct Pool {
     pub counts: wgpu::Buffer,
     extent: Extent,
     balls: wgpu::Buffer,
+    previous_centers: wgpu::Buffer,
+    /// The latest frame's length in the model's time, and whether its balls are still due.
+    elapsed: f32,
+    starts_frame: bool,
     capacity: u32,
     clearing: Option<Edit>,
     editor: Editor<2>,
@@ -98,7 +104,9 @@ pub(crate) struct Pool {
     publish: Kernel,
 }
 
-footprint!(Pool: slots, counts, balls, blank, newcomers, gaps, editor, admit, publish);
+footprint!(
+    Pool: slots, counts, balls, previous_centers, blank, newcomers, gaps, editor, admit, publish
+);
 
 impl Pool {
     pub fn new(context: &Context, capacity: u32) -> Self {
@@ -107,6 +115,9 @@ impl Pool {
             counts: context.storage::<PoolCounts>("particle counts", 1),
             extent: Extent::default(),
             balls: context.storage::<Ball>("particle balls", capacity as usize),
+            previous_centers: context.storage::<[f32; 4]>("previous centers", capacity as usize),
+            elapsed: 0.0,
+            starts_frame: false,
             capacity,
             clearing: None,
             editor: Editor::new(context),
@@ -126,7 +137,9 @@ impl Pool {
     }
 
     pub fn balls(&self) -> BallBuffer {
-        BallBuffer::new(&self.balls).with_capacity(self.used())
+        BallBuffer::new(&self.balls)
+            .with_capacity(self.used())
+            .with_previous_centers(&self.previous_centers)
     }
 
     pub fn add(&mut self, particles: Vec<Particle>) {
@@ -207,18 +220,34 @@ impl Pool {
         self.extent.measure(frame, &self.counts);
     }
 
+    /// Notes that a frame of so much of the model's time has passed.
+    pub fn pass_time(&mut self, elapsed: f32) {
+        // The first frame of a pause must still say that the balls have stopped.
+        if elapsed > 0.0 || self.elapsed > 0.0 {
+            (self.elapsed, self.starts_frame) = (elapsed, true);
+            self.touch();
+        }
+    }
+
     /// Notes that the balls are out of date.
-    pub fn touch(&mut self) {
+    fn touch(&mut self) {
         self.published = Once::default();
     }
 
     /// Shows the particles as they were `rewind` of the model's time ago.
     pub fn publish(&mut self, frame: &mut Frame<'_>, units: Units, rewind: f32) {
         if self.published.claim(frame) && self.used() > 0 {
-            let params =
-                BallParams { slot_count: self.used(), particle_size: units.length, rewind };
-            let bindings =
-                Bindings::new().with("slots", &self.slots).with("balls_out", &self.balls);
+            let params = BallParams {
+                slot_count: self.used(),
+                particle_size: units.length,
+                rewind,
+                elapsed: self.elapsed,
+                starts_frame: take(&mut self.starts_frame).into(),
+            };
+            let bindings = Bindings::new()
+                .with("slots", &self.slots)
+                .with("balls_out", &self.balls)
+                .with("previous_out", &self.previous_centers);
             self.publish.run(frame, &params, &bindings, item_groups(self.used()));
         }
     }

@@ -32,9 +32,16 @@ macro_rules! twin {
     ) => {
         $(#[$meta])*
         #[repr(C)]
-        #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
         $visibility struct $name {
             $($(#[$field_meta])* $field_visibility $field: $type,)*
+        }
+
+        // Long arrays have no default to derive it from.
+        impl Default for $name {
+            fn default() -> Self {
+                bytemuck::Zeroable::zeroed()
+            }
         }
 
         #[test]

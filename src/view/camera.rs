@@ -2,7 +2,7 @@
 //! depth direction. The algebra is done in f64 and then moved next to the camera, so that f32
 //! shaders stay exact far from the origin.
 
-use glam::{DMat4, DVec3, DVec4, Mat4, Vec4Swizzles};
+use glam::{DMat4, DVec2, DVec3, Mat4, Vec4Swizzles};
 
 use crate::support::check;
 use crate::{Matrix, Ray, Result};
@@ -10,8 +10,9 @@ use crate::{Matrix, Ray, Result};
 /// The matrices that the host draws its own geometry with.
 ///
 /// Any projection onto wgpu's depth range of 0 to 1 works: perspective or orthographic,
-/// off-centre, reversed, infinite, of either handedness. An orthographic matrix does not tell
-/// which end is near, so that is taken from the [`Target`](crate::Target)'s depth comparison.
+/// off-centre, reversed, infinite, with an oblique near plane, of either handedness. An
+/// orthographic matrix does not tell which end is near, so that is taken from the
+/// [`Target`](crate::Target)'s depth comparison.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -58,40 +59,70 @@ twin! {
     }
 }
 
-#[derive(Debug)]
+/// A near plane is oblique if its distance varies over the picture by more than this share.
+const MIN_OBLIQUENESS: f64 = 0.01;
+
+#[derive(Clone, Debug)]
 pub(super) struct Projection {
-    clip_from_world: DMat4,
+    pub clip_from_world: DMat4,
     world_from_clip: DMat4,
     perspective: bool,
+    /// Whether rays from the eye meet the near plane at very different distances, or never.
+    pub is_oblique: bool,
     near_depth: f64,
 }
 
 impl Projection {
-    pub fn new(camera: &Camera, nearer_is_greater: bool) -> Result<Self> {
-        let view = check::affine("camera.view", &camera.view)?;
-        check::numbers("camera.projection", camera.projection.as_flattened(), check::ANY)?;
+    /// `name` is the camera's, in an error.
+    pub fn new(name: &str, camera: &Camera, nearer_is_greater: bool) -> Result<Self> {
+        let (view_name, name) = (format_args!("{name}.view"), format_args!("{name}.projection"));
+        let view = check::affine(view_name, &camera.view)?;
+        check::numbers(name, camera.projection.as_flattened(), check::ANY)?;
         let projection = Mat4::from_cols_array_2d(&camera.projection).as_dmat4();
         let clip_from_world = projection * view;
-        let world_from_clip = inverse("camera.view", view, &camera.view)?
-            * inverse("camera.projection", projection, &camera.projection)?;
+        let world_from_clip = inverse(view_name, view, &camera.view)?
+            * inverse(name, projection, &camera.projection)?;
 
         let perspective = projection.row(3).xyz() != DVec3::ZERO;
         // An unprojected point's w is one over its distance, so it is largest at the near plane.
-        let reversed = if perspective { world_from_clip.z_axis.w > 0.0 } else { nearer_is_greater };
+        let w = world_from_clip.row(3);
+        let reversed = if perspective { w.z > 0.0 } else { nearer_is_greater };
         let near_depth = f64::from(u8::from(reversed));
-        let near_w = (world_from_clip * DVec4::new(0.0, 0.0, near_depth, 1.0)).w;
-        if near_w <= 0.0 || (perspective && world_from_clip.z_axis.w == 0.0) {
+        let near_w = w.z * near_depth + w.w;
+        let is_oblique = w.x.abs() + w.y.abs() > MIN_OBLIQUENESS * near_w.abs();
+        if (near_w <= 0.0 && !is_oblique) || (perspective && w.z == 0.0) {
             let expected = "column-major, with a near plane in front of the eye";
-            return Err(check::invalid("camera.projection", camera.projection, expected));
+            return Err(check::invalid(name, camera.projection, expected));
         }
-        Ok(Self { clip_from_world, world_from_clip, perspective, near_depth })
+        Ok(Self { clip_from_world, world_from_clip, perspective, is_oblique, near_depth })
     }
 
-    /// The ray through a point in normalised device coordinates, from the near plane.
-    pub fn ray(&self, [x, y]: [f64; 2]) -> Ray {
-        let [near, further] = [self.near_depth, 0.5]
-            .map(|depth| self.world_from_clip.project_point3(DVec3::new(x, y, depth)));
-        Ray::new(near.as_vec3(), (further - near).normalize().as_vec3())
+    pub fn is_reversed(&self) -> bool {
+        self.near_depth > 0.5
+    }
+
+    /// The same, with its picture moved by so much in normalised device coordinates.
+    pub fn shifted(&self, shift: DVec2) -> Self {
+        let [there, back] = [shift, -shift].map(|way| DMat4::from_translation(way.extend(0.0)));
+        Self {
+            clip_from_world: there * self.clip_from_world,
+            world_from_clip: self.world_from_clip * back,
+            ..*self
+        }
+    }
+
+    /// The ray through a point in normalised device coordinates: from the near plane, or from the
+    /// eye if it never meets that.
+    pub fn ray(&self, ndc: DVec2) -> Ray {
+        let near = self.world_from_clip * ndc.extend(self.near_depth).extend(1.0);
+        let focus = self.world_from_clip.z_axis;
+        let (start, direction) = if self.perspective {
+            let eye = focus / focus.w;
+            (if near.w > 0.0 { near } else { eye }, near - eye * near.w)
+        } else {
+            (near, focus * (1.0 - 2.0 * self.near_depth))
+        };
+        Ray::new((start.xyz() / start.w).as_vec3(), direction.xyz().normalize().as_vec3())
     }
 
     pub fn lens(&self, world_from_model: DMat4) -> Lens {
@@ -121,7 +152,7 @@ impl Projection {
     }
 }
 
-fn inverse(name: &str, matrix: DMat4, given: &Matrix) -> Result<DMat4> {
+fn inverse(name: impl std::fmt::Display, matrix: DMat4, given: &Matrix) -> Result<DMat4> {
     (matrix.try_inverse())
         .filter(|inverse| inverse.as_mat4().is_finite())
         .ok_or_else(|| check::invalid(name, given, "invertible"))

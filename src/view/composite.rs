@@ -10,7 +10,9 @@ pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Float;
 
 pub(crate) static COMPOSITE: DrawShader =
-    DrawShader { shader: &wesl::LAYER, instances: None, coverage: Coverage::Opaque };
+    DrawShader { shader: &wesl::LAYER, instances: &[], coverage: Coverage::Opaque };
+pub(crate) static COMPOSITE_MOTION: DrawShader =
+    DrawShader { shader: &wesl::LAYER_MOTION, instances: &[], coverage: Coverage::Motion };
 
 twin! {
     pub(crate) struct ResolveParams {

@@ -2,9 +2,9 @@
 
 use glam::{DMat4, Vec3};
 
-use super::lighting_group::LightingResources;
+use super::light::LightBuffers;
 use super::{Lens, View, ViewState};
-use crate::gpu::{BindGroups, Bindings, DrawShader};
+use crate::gpu::{BindGroups, Bindings, DrawPipeline, DrawShader};
 use crate::{Context, Frame, Matrix, Result, wgpu};
 
 const MAX_STYLE_BYTES: usize = 256;
@@ -26,29 +26,47 @@ pub(crate) struct Drawing {
     pub uniform: wgpu::Buffer,
     /// What else the effect tells its draw: the shader's `style`.
     pub style: wgpu::Buffer,
-    lighting: LightingResources,
-    pipeline: Option<(wgpu::RenderPipeline, BindGroups)>,
-    bound: Option<wgpu::BindGroup>,
+    light: LightBuffers,
+    pipeline: Option<(DrawPipeline, BindGroups)>,
+    /// Its own group, and that of a light hook.
+    bound: Vec<wgpu::BindGroup>,
 }
 
-footprint!(Drawing: uniform, style, lighting);
+footprint!(Drawing: uniform, style, light);
 
 impl Drawing {
     pub fn new(view: &View, shader: &DrawShader) -> Self {
-        let context = &view.context;
-        let uniform = context.array::<ViewUniform>("view", 1, wgpu::BufferUsages::UNIFORM);
-        let style = context.buffer("style", MAX_STYLE_BYTES as u64, wgpu::BufferUsages::UNIFORM);
-        let lighting = LightingResources::new(context);
-        let pipeline = context.draw_pipeline(shader, &view.target);
-        Self { uniform, style, lighting, pipeline, bound: None }
+        Self::of(&view.context, view.context.draw_pipeline(shader, &view.target))
     }
 
-    /// Sets the draw's resources. `own` are all but the view, the style and the lighting.
+    /// Without a pipeline, it draws nothing.
+    pub fn of(context: &Context, pipeline: Option<DrawPipeline>) -> Self {
+        let is_lit = pipeline.as_ref().is_some_and(is_lit);
+        let groups = pipeline.as_ref().map(|pipeline| BindGroups::new(&pipeline.layout));
+        Self {
+            uniform: context.array::<ViewUniform>("view", 1, wgpu::BufferUsages::UNIFORM),
+            style: context.buffer("style", MAX_STYLE_BYTES as u64, wgpu::BufferUsages::UNIFORM),
+            light: LightBuffers::new(context, is_lit),
+            pipeline: pipeline.zip(groups),
+            bound: Vec::new(),
+        }
+    }
+
+    /// Starts anew with this pipeline, unless it is the one in use.
+    pub fn switch_to(&mut self, context: &Context, pipeline: Option<DrawPipeline>) {
+        if self.pipeline.as_ref().map(|(own, _)| &own.raw) != pipeline.as_ref().map(|it| &it.raw) {
+            *self = Self::of(context, pipeline);
+        }
+    }
+
+    /// Sets the draw's resources, after its [`update`](Self::update). `own` are all but the view,
+    /// the style and the lighting.
     pub fn bind(&mut self, context: &Context, view: &ViewState, own: Bindings<'_>) {
+        let Some((pipeline, groups)) = &mut self.pipeline else { return };
         let bindings = own.with("view", &self.uniform).with("style", &self.style);
-        let bindings = self.lighting.add_to(bindings, context, view);
-        self.bound = (self.pipeline.as_mut())
-            .map(|(_, groups)| groups.get(context, &bindings).group.clone());
+        let group = &groups.get(context, &self.light.add_to(bindings, context, &view.light)).group;
+        let hook = view.light.hook_group().filter(|_| is_lit(pipeline));
+        self.bound = std::iter::once(group).chain(hook).cloned().collect();
     }
 
     /// Builds the pipeline now, so that [`Self::new`] finds it cached; `context` is the effect's.
@@ -60,7 +78,7 @@ impl Drawing {
 
     /// Takes the copy. `style` is the twin of the shader's uniform of that name, or `()`.
     pub fn update<S: bytemuck::Pod>(
-        &self,
+        &mut self,
         frame: &mut Frame<'_>,
         view: &ViewState,
         world_from_model: DMat4,
@@ -79,19 +97,24 @@ impl Drawing {
             _pad: 0.0,
         };
         frame.upload(&self.uniform, &[uniform]);
-        self.lighting.upload(frame, view, pivot);
+        self.light.upload(frame, &view.light);
         frame.upload(&self.style, bytemuck::bytes_of(style));
     }
 
     /// Draws one quad for each instance.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, instances: u32) {
         // Browsers warn of an empty draw.
-        if let (Some((pipeline, _)), Some(bind_group), 1..) =
-            (&self.pipeline, &self.bound, instances)
-        {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, bind_group, &[]);
+        if let (Some((pipeline, _)), [_, ..], 1..) = (&self.pipeline, &self.bound[..], instances) {
+            pass.set_pipeline(&pipeline.raw);
+            (0..)
+                .zip(&self.bound)
+                .for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
             pass.draw(0..4, 0..instances);
         }
     }
+}
+
+/// Whether it works out light, as against showing what a kernel has lit.
+fn is_lit(pipeline: &DrawPipeline) -> bool {
+    pipeline.layout.declares("lamp_table")
 }

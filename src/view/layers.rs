@@ -6,10 +6,12 @@
 //!
 //! | Layer | Added by | Read by |
 //! |---|---|---|
-//! | [`OpaqueLayer`] | Metaballs | Fog, which stops at it |
+//! | [`OpaqueLayer`] | Metaballs | Fog, which stops at it; clear metaballs, which refract it |
+//! | Its [`Clearness`] | Clear metaballs | Bubbles, which show through it |
 //! | [`Haze`] | Fog | Bubbles, which fade into it |
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::gpu::{Image, lock};
 
@@ -23,6 +25,19 @@ pub(crate) struct OpaqueLayer {
 }
 
 footprint!(OpaqueLayer: color, depth);
+
+/// What tells, of a picture with clear parts, how something that is drawn later looks behind it. A
+/// texel is `reflected` plus `transmitted` times what it found there.
+#[derive(Clone, Debug)]
+pub(crate) struct Clearness {
+    pub reflected: Image,
+    /// With alpha 1 on the surface, and 0 off it.
+    pub transmitted: Image,
+    /// Pixels to a texel of these two, each way.
+    pub downscale: u32,
+}
+
+footprint!(Clearness: reflected, transmitted);
 
 /// How fog builds up along each ray; `shaders/view/haze.wesl` reads it.
 #[derive(Clone, Debug)]
@@ -38,20 +53,47 @@ pub(crate) struct Haze {
 /// `&View`.
 #[derive(Debug, Default)]
 pub(crate) struct Layers {
-    opaque: Mutex<Vec<OpaqueLayer>>,
+    opaque: Mutex<Vec<(OpaqueLayer, Option<Clearness>)>>,
+    /// How often one has been added.
+    additions: AtomicU32,
     haze: Mutex<Option<Haze>>,
 }
 
 impl Layers {
     /// An effect that is prepared again replaces its own.
-    pub fn add_opaque(&self, layer: OpaqueLayer) {
+    pub fn add_opaque(&self, layer: OpaqueLayer, clearness: Option<Clearness>) {
         let mut layers = lock(&self.opaque);
-        layers.retain(|known| known.depth.view != layer.depth.view);
-        layers.push(layer);
+        layers.retain(|(known, _)| known.depth.view != layer.depth.view);
+        layers.push((layer, clearness));
+        self.additions.fetch_add(1, Ordering::Relaxed);
     }
 
     pub fn opaque_so_far(&self) -> Vec<OpaqueLayer> {
-        lock(&self.opaque).clone()
+        lock(&self.opaque).iter().map(|(layer, _)| layer.clone()).collect()
+    }
+
+    /// Those so far, without the one that an effect left when it was prepared before.
+    pub fn opaque_besides(&self, own: &OpaqueLayer) -> Vec<OpaqueLayer> {
+        let mut layers = self.opaque_so_far();
+        layers.retain(|layer| layer.depth.view != own.depth.view);
+        layers
+    }
+
+    /// Those that are wholly opaque, and those with clear parts.
+    pub fn by_clearness(&self) -> (Vec<OpaqueLayer>, Vec<(OpaqueLayer, Clearness)>) {
+        let (mut opaque, mut clear) = (Vec::new(), Vec::new());
+        for (layer, clearness) in lock(&self.opaque).iter().cloned() {
+            match clearness {
+                None => opaque.push(layer),
+                Some(clearness) => clear.push((layer, clearness)),
+            }
+        }
+        (opaque, clear)
+    }
+
+    /// Changes whenever the opaque layers do.
+    pub fn version(&self) -> u32 {
+        self.additions.load(Ordering::Relaxed)
     }
 
     /// Replaces that of any fog that was prepared before.

@@ -1,95 +1,46 @@
 //! What the host is looking through: a camera, its lighting, and the pass that it fills.
 
+mod backdrop;
 mod camera;
 pub(crate) mod composite;
 mod drawing;
+mod input;
 mod layers;
-mod lighting;
-mod lighting_group;
+mod light;
+mod motion;
 mod per_view;
 mod ray;
 mod scene_depth;
+mod veil;
 
 use std::sync::Arc;
 
-use glam::DMat4;
+use glam::{DMat4, DVec2, Mat4, UVec2, Vec2};
 
+pub(crate) use backdrop::Backdrop;
 pub use camera::Camera;
 pub(crate) use camera::Lens;
 use camera::Projection;
 pub(crate) use drawing::Drawing;
+pub use input::ViewInput;
 use layers::Layers;
-pub(crate) use layers::{Haze, OpaqueLayer};
-pub use lighting::{Lighting, PointLight, Sky, ToneMapping};
-use lighting_group::LightingGroup;
+pub(crate) use layers::{Clearness, Haze, OpaqueLayer};
+use light::Viewpoint;
+pub use light::{
+    Cone, Lamp, LightHook, Lighting, PointLight, ShadowMap, ShadowView, Sky, ToneMapping,
+};
+pub(crate) use light::{LitProgram, PackedLight};
+pub(crate) use motion::{MotionDrawing, Trail};
+pub use motion::{MotionUnit, MotionVectors};
 pub(crate) use per_view::PerView;
 pub use ray::Ray;
-pub(crate) use scene_depth::SceneDepth;
+pub(crate) use scene_depth::{SceneDepth, host_depth};
+use veil::SharedVeil;
+pub(crate) use veil::Veil;
 
+use crate::gpu::HostLayer;
 use crate::support::check;
-use crate::{Context, Error, Frame, Result, Target, wgpu};
-
-/// What a [`View`] shows this frame.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ViewInput {
-    /// The host's camera.
-    pub camera: Camera,
-    /// The viewport's size in pixels. Effects fill the viewport that is set on the pass, which
-    /// may be anywhere inside a larger target.
-    pub size: [u32; 2],
-    /// The light on every effect in this view.
-    pub lighting: Lighting,
-    /// The host's finished depth, at which fog stops. It needs `TEXTURE_BINDING`, may have several
-    /// samples, and is read by `prepare` alone, so the pass that effects draw in may use it too.
-    pub scene_depth: Option<wgpu::Texture>,
-    /// The host's finished picture, which glass refracts. It has one sample and `TEXTURE_BINDING`,
-    /// holds what the [`Target`] does, and is likewise read by `prepare` alone.
-    pub scene_color: Option<wgpu::Texture>,
-    /// Where the viewport's top left pixel lies in those textures.
-    pub corner: [u32; 2],
-}
-
-impl ViewInput {
-    /// A camera under the default daylight.
-    pub fn new(camera: Camera, size: impl Into<[u32; 2]>) -> Self {
-        Self {
-            camera,
-            size: size.into(),
-            lighting: Lighting::default(),
-            scene_depth: None,
-            scene_color: None,
-            corner: [0; 2],
-        }
-    }
-
-    setters! {
-        with_lighting => lighting: Lighting,
-        with_corner => corner: into [u32; 2],
-    }
-
-    /// Sets [`scene_depth`](Self::scene_depth).
-    #[must_use]
-    pub fn with_scene_depth(self, texture: &wgpu::Texture) -> Self {
-        Self { scene_depth: Some(texture.clone()), ..self }
-    }
-
-    /// Sets [`scene_color`](Self::scene_color).
-    #[must_use]
-    pub fn with_scene_color(self, texture: &wgpu::Texture) -> Self {
-        Self { scene_color: Some(texture.clone()), ..self }
-    }
-
-    fn require_inside(&self, name: &str, texture: &wgpu::Texture) -> Result<()> {
-        let size = [texture.width(), texture.height()];
-        if (0..2).all(|axis| self.corner[axis].saturating_add(self.size[axis]) <= size[axis]) {
-            return Ok(());
-        }
-        let expected =
-            format_args!("enough for a viewport of {:?} at {:?}", self.size, self.corner);
-        Err(check::invalid(format_args!("the size of {name}"), size, expected))
-    }
-}
+use crate::{Context, Error, Frame, Result, Target};
 
 /// One camera's picture: a window, an eye of a stereo pair, a shadow map.
 ///
@@ -104,9 +55,12 @@ impl ViewInput {
 ///
 /// | Effect | Leaves | Uses |
 /// |---|---|---|
-/// | 1. [`Metaballs`](crate::Metaballs) | Its depth | |
+/// | 1. [`Metaballs`](crate::Metaballs) | Its picture and depth | If they are clear, the metaballs so far: those show through them |
 /// | 2. [`Fog`](crate::Fog) | How it builds up along each ray | The depth of all metaballs so far: it stops there |
-/// | 3. [`Bubbles`](crate::Bubbles) | | The latest fog: they fade into it |
+/// | 3. [`Bubbles`](crate::Bubbles) | | The latest fog, which they fade into; and clear metaballs, which they show through |
+///
+/// Among metaballs, take the opaque ones first, and then the clear ones from the inside out: the
+/// wine, and then its glass.
 ///
 /// Another order is no error. Fog that is prepared first goes on behind the metaballs, and bubbles
 /// that are prepared before the fog stay clear in it.
@@ -116,6 +70,10 @@ pub struct View {
     target: Target,
     /// Its address names the view, and effects hold it weakly.
     identity: Arc<()>,
+    motion: Option<MotionVectors>,
+    /// That of the latest update.
+    light: Arc<PackedLight>,
+    veil: SharedVeil,
     state: Option<ViewState>,
 }
 
@@ -124,14 +82,14 @@ pub(crate) struct ViewState {
     pub size: [u32; 2],
     /// Counts the view's updates. It seeds per-frame noise.
     pub frame_index: u32,
+    /// With the jitter.
     projection: Projection,
-    pub lighting: Lighting,
-    /// Whether shaders must do that, since the target does not.
-    encode_srgb: bool,
-    /// The same one in all of a view's states.
-    lighting_group: Arc<LightingGroup>,
-    pub scene_depth: Option<wgpu::Texture>,
-    pub scene_color: Option<wgpu::Texture>,
+    /// This frame's camera and last frame's, without.
+    steady: [Projection; 2],
+    pub light: Arc<PackedLight>,
+    pub scene_depth: Option<HostLayer>,
+    pub scene_color: Option<HostLayer>,
+    pub is_deferred: bool,
     pub corner: [u32; 2],
     pub layers: Layers,
 }
@@ -143,7 +101,32 @@ impl View {
     /// [`Error::UnsupportedFormat`] if the device cannot blend into the target.
     pub fn new(context: &Context, target: Target) -> Result<Self> {
         target.check(context)?;
-        Ok(Self { context: context.clone(), target, identity: Arc::new(()), state: None })
+        Ok(Self {
+            context: context.clone(),
+            target,
+            identity: Arc::new(()),
+            motion: None,
+            light: Arc::default(),
+            veil: SharedVeil::default(),
+            state: None,
+        })
+    }
+
+    /// Has the `prepare` calls that follow also ready each effect's `draw_motion`, or with `None`
+    /// stops that.
+    ///
+    /// # Errors
+    /// If their target lacks depth or cannot hold signed values, or their scale is not finite.
+    pub fn set_motion_vectors(&mut self, motion: impl Into<Option<MotionVectors>>) -> Result<()> {
+        let motion = motion.into();
+        motion.iter().try_for_each(|motion| motion.check(&self.context))?;
+        self.motion = motion;
+        Ok(())
+    }
+
+    /// How its motion vectors are written, if it has any.
+    pub fn motion_vectors(&self) -> Option<&MotionVectors> {
+        self.motion.as_ref()
     }
 
     /// Sets the camera, size and lighting for the `prepare` calls that follow, and forgets
@@ -151,54 +134,64 @@ impl View {
     ///
     /// # Errors
     /// If the camera is singular, the size is zero or too large, a light is out of range, or a
-    /// texture cannot be read.
+    /// texture or its layer cannot be read.
     pub fn update(&mut self, frame: &mut Frame<'_>, input: &ViewInput) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         self.context.require_texture_size("the view's size", input.size)?;
-        let projection = Projection::new(&input.camera, self.target.nearer_is_greater())?;
-        input.lighting.check(&self.context)?;
-        if let Some(color) = &input.scene_color {
-            self.context.require_readable("scene_color", color, true)?;
-            input.require_inside("scene_color", color)?;
-        }
-        if let Some(depth) = &input.scene_depth {
-            self.context.require_depth("scene_depth", depth)?;
-            input.require_inside("scene_depth", depth)?;
-        }
+        let checked = |name, camera| Projection::new(name, camera, self.target.nearer_is_greater());
+        let steady = checked("camera", &input.camera)?;
+        let previous = input.previous_camera.as_ref().map(|last| checked("previous_camera", last));
+        let previous = previous.transpose()?.unwrap_or_else(|| steady.clone());
+        check::numbers("jitter, in pixels,", &input.jitter, -1.0..=1.0)?;
+        let projection =
+            steady.shifted(ndc_per_pixel(input.size) * Vec2::from(input.jitter).as_dvec2());
+        let from = Viewpoint {
+            pivot: projection.lens(DMat4::IDENTITY).pivot.into(),
+            depth_plane: Mat4::from_cols_array_2d(&input.camera.view).row(2).as_dvec4(),
+        };
+        let light = self.light.successor(&self.context, &input.lighting, from, &self.target)?;
+        let scene_color = input.checked_color(&self.context)?;
+        let scene_depth = input.checked_depth(&self.context)?;
+        self.light = Arc::new(light);
         self.state = Some(ViewState {
             size: input.size,
             frame_index: self.state.as_ref().map_or(0, |last| last.frame_index.wrapping_add(1)),
             projection,
-            lighting: input.lighting.clone(),
-            encode_srgb: self.target.shader_encodes_srgb(),
-            lighting_group: self
-                .state
-                .as_ref()
-                .map(|last| Arc::clone(&last.lighting_group))
-                .unwrap_or_default(),
-            scene_depth: input.scene_depth.clone(),
-            scene_color: input.scene_color.clone(),
+            steady: [steady, previous],
+            light: Arc::clone(&self.light),
+            scene_depth,
+            scene_color,
+            is_deferred: input.deferred,
             corner: input.corner,
             layers: Layers::default(),
         });
         Ok(())
     }
 
-    /// The ray through a point of the viewport, given in pixels from its top left corner.
+    /// The ray through a point of the viewport, given in pixels from its top left corner. It
+    /// has no jitter.
     ///
     /// # Errors
     /// If the view has not been updated, or the point is not finite.
     pub fn ray(&self, pixel: impl Into<[f32; 2]>) -> Result<Ray> {
         let (state, pixel) = (self.state.as_ref().ok_or(Error::ViewNotUpdated)?, pixel.into());
         check::numbers("pixel", &pixel, check::ANY)?;
-        let [x, y] =
-            [0, 1].map(|axis| 2.0 * f64::from(pixel[axis]) / f64::from(state.size[axis]) - 1.0);
-        Ok(state.projection.ray([x, -y]))
+        let from_corner = ndc_per_pixel(state.size) * Vec2::from(pixel).as_dvec2();
+        Ok(state.steady[0].ray(DVec2::new(-1.0, 1.0) + from_corner))
     }
 
     /// The attachments that it was made for.
     pub fn target(&self) -> &Target {
         &self.target
+    }
+
+    /// The lights that an effect's `precompile` builds for: none, and those of the latest update.
+    pub(crate) fn likely_lights(&self) -> [Arc<PackedLight>; 2] {
+        [Arc::default(), Arc::clone(&self.light)]
+    }
+
+    pub(crate) fn is_deferred(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| state.is_deferred)
     }
 
     pub(crate) fn require_context(&self, context: &Context) -> Result<()> {
@@ -218,4 +211,13 @@ impl ViewState {
     pub fn lens(&self, world_from_model: DMat4) -> Lens {
         self.projection.lens(world_from_model)
     }
+
+    pub fn is_oblique(&self) -> bool {
+        self.projection.is_oblique
+    }
+}
+
+/// Rows run down the screen, and normalised device coordinates up.
+fn ndc_per_pixel(size: [u32; 2]) -> DVec2 {
+    DVec2::new(2.0, -2.0) / UVec2::from(size).as_dvec2()
 }

@@ -3,7 +3,7 @@
 use glam::DMat4;
 
 use super::{OpaqueLayer, ViewState};
-use crate::gpu::{Bindings, Image, Kernel, KernelSlot, Program, pixel_tiles};
+use crate::gpu::{Bindable, Bindings, HostLayer, Image, Kernel, KernelSlot, Program, pixel_tiles};
 use crate::shaders::MULTISAMPLED;
 use crate::shaders::view::{ADD_OPAQUE_LAYER, SCENE_DEPTH};
 use crate::{Context, Frame, wgpu};
@@ -17,6 +17,14 @@ twin! {
         near_depth: f32,
         samples: u32,
     }
+}
+
+/// What to bind for the host's depth, and its samples for each pixel: none, if it gave no depth.
+pub(crate) fn host_depth<'a>(
+    context: &'a Context,
+    depth: Option<&'a HostLayer>,
+) -> (&'a dyn Bindable, u32) {
+    depth.map_or((&context.stand_ins().flat, 0), |depth| (depth, depth.texture.sample_count()))
 }
 
 /// The range of depth in each of the viewport's pixels: the far plane's, if the host gave none.
@@ -44,13 +52,13 @@ impl SceneDepth {
     /// Takes the host's depth, and brings it forward to the `layers`.
     pub fn update(&mut self, frame: &mut Frame<'_>, view: &ViewState, layers: &[OpaqueLayer]) {
         let context = frame.context().clone();
-        let scene = view.scene_depth.as_ref().unwrap_or(&context.stand_ins().flat);
-        let shader = SCENE_DEPTH.variant(MULTISAMPLED.when(scene.sample_count() > 1));
+        let (scene, samples) = host_depth(&context, view.scene_depth.as_ref());
+        let shader = SCENE_DEPTH.variant(MULTISAMPLED.when(samples > 1));
         let params = DepthParams {
             corner: view.corner,
             size: view.size,
             near_depth: view.lens(DMat4::IDENTITY).near_depth,
-            samples: view.scene_depth.as_ref().map_or(0, wgpu::Texture::sample_count),
+            samples,
         };
         let (nearest, farthest, tiles) = (&self.nearest, &self.farthest, pixel_tiles(view.size));
         let bindings = Bindings::new()

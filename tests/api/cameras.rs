@@ -157,9 +157,9 @@ fn a_bad_camera_size_or_light_is_refused() {
         update(good.clone().with_lighting(Lighting::default().with_sun_direction([0.0; 3]))),
         &["sun_direction"],
     );
-    let lamps = [PointLight::new([0.0; 3], [1.0; 3]); 9];
+    let lamps = [PointLight::new([0.0; 3], [1.0; 3]); 129];
     assert_refused(
         update(good.with_lighting(Lighting::default().with_point_lights(lamps))),
-        &["point lights", "9", "8"],
+        &["point lights", "129", "128"],
     );
 }

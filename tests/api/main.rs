@@ -11,6 +11,7 @@ mod frames;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod grain;
+mod host;
 mod hostile;
 mod memory;
 mod metaballs;

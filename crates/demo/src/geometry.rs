@@ -58,6 +58,36 @@ impl Prop {
             .moved(Affine3A::from_translation(center))
     }
 
+    /// Uneven ground out to `reach` each way, in a square of `cuts` by `cuts` cells that are finest
+    /// in the middle. `height` and `color` take a place's x and z.
+    pub fn terrain(
+        reach: f32,
+        cuts: u32,
+        height: impl Fn(Vec2) -> f32,
+        color: impl Fn(Vec2) -> Vec3,
+    ) -> Self {
+        let mut prop = Self::default();
+        for (row, column) in (0..=cuts).flat_map(|row| (0..=cuts).map(move |column| (row, column)))
+        {
+            let even = 2.0 * Vec2::new(column as f32, row as f32) / cuts as f32 - 1.0;
+            let place = reach * even * (0.1 + 0.9 * even * even);
+            let step = 1e-3 * reach;
+            let [x, z] =
+                Vec2::AXES.map(|axis| height(place - step * axis) - height(place + step * axis));
+            prop.vertices.push(Vertex {
+                position: Vec3::new(place.x, height(place), place.y),
+                normal: Vec3::new(x, 2.0 * step, z).normalize(),
+                color: color(place),
+                uv: Vec2::ZERO,
+            });
+            if row > 0 && column > 0 {
+                let (here, above) = (row * (cuts + 1) + column, (row - 1) * (cuts + 1) + column);
+                prop.triangles.extend([[above - 1, here - 1, here], [above - 1, here, above]]);
+            }
+        }
+        prop
+    }
+
     /// A smooth ball.
     pub fn sphere(center: Vec3, radius: f32, color: Vec3) -> Self {
         let ring = |step: u8| Vec2::from_angle(PI * (f32::from(step) / 16.0 - 0.5));

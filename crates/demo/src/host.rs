@@ -3,16 +3,17 @@
 
 use ferrofx::wgpu::util::DeviceExt;
 use ferrofx::wgpu::{self, CompareFunction, TextureFormat};
-use ferrofx::{Camera, Result, Target, View, ViewInput};
+use ferrofx::{Camera, MotionVectors, Result, Target, View, ViewInput};
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 
 use crate::geometry::{Prop, Vertex};
 use crate::gpu::{Gpu, begin_pass, texture};
-pub use crate::lights::Quality;
-use crate::lights::{Light, lights};
+use crate::lights::{CASCADE_BLEND, Light, lights, with_shadows};
+pub use crate::lights::{Quality, Sun};
 use crate::picture::Picture;
 use crate::shot::{Effect, Shot};
+use crate::temporal::{MOTION, Temporal};
 
 const COLOR: TextureFormat = TextureFormat::Rgba16Float;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -28,6 +29,9 @@ struct Targets {
     color: wgpu::Texture,
     multisampled: Option<wgpu::Texture>,
     depth: wgpu::Texture,
+    temporal: Option<Temporal>,
+    /// The view and projection of the last picture.
+    last_camera: Option<[Mat4; 2]>,
 }
 
 /// The renderer. It keeps its pipelines and targets from one picture to the next.
@@ -48,8 +52,10 @@ impl Host {
     /// Compiles the pipelines and makes the shadow maps.
     pub fn new(gpu: &Gpu, quality: Quality) -> Result<Self> {
         let Quality { lights, shadow_size, samples, .. } = quality;
+        let cascades = if let Sun::Cascades(count) = quality.sun { count } else { 0 };
         let source = format!(
-            "const LIGHTS = {lights}u; const SHADOW_SIZE = {shadow_size}u;\n{}",
+            "const LIGHTS = {lights}u; const SHADOW_SIZE = {shadow_size}u; \
+             const CASCADES = {cascades}u; const CASCADE_BLEND = {CASCADE_BLEND};\n{}",
             include_str!("host.wgsl")
         );
         let layout = |attributes| wgpu::VertexBufferLayout {
@@ -70,13 +76,11 @@ impl Host {
         };
         let buffers = [layout(&shape), layout(&look)];
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        let target = |color| Target::new(color).with_depth(DEPTH, CompareFunction::Greater);
+        let mut view = View::new(&gpu.context, target(COLOR).with_samples(samples))?;
+        view.set_motion_vectors(quality.temporal.then(|| MotionVectors::new(target(MOTION))))?;
         Ok(Self {
-            view: View::new(
-                &gpu.context,
-                Target::new(COLOR)
-                    .with_depth(DEPTH, CompareFunction::Greater)
-                    .with_samples(samples),
-            )?,
+            view,
             shadow_view: View::new(&gpu.context, Target::depth_only(DEPTH, CompareFunction::Less))?,
             shadow_pipeline: gpu.pipeline(
                 &source,
@@ -103,6 +107,11 @@ impl Host {
         })
     }
 
+    /// What it was made with.
+    pub fn quality(&self) -> Quality {
+        self.quality
+    }
+
     /// Records the shadow maps and the picture. Returns the picture, as `Rgba16Float` in linear
     /// light, which the next call may draw over.
     pub fn render(
@@ -111,7 +120,8 @@ impl Host {
         mut shot: Shot<'_>,
         size: [u32; 2],
     ) -> Result<wgpu::Texture> {
-        let lights = lights(&shot, self.quality);
+        let aspect_ratio = size[0] as f32 / size[1] as f32;
+        let lights = lights(&shot, self.quality, aspect_ratio);
         let drawables = self.upload(&shot, &lights);
         self.cast_shadows(encoder, &mut shot, &lights, &drawables)?;
 
@@ -120,10 +130,12 @@ impl Host {
             .targets
             .take()
             .filter(|targets| [targets.color.width(), targets.color.height()] == size);
-        let targets = kept.unwrap_or_else(|| Targets {
+        let mut targets = kept.unwrap_or_else(|| Targets {
             color: gpu.attachment(size, COLOR, 1),
             multisampled: (samples > 1).then(|| gpu.attachment(size, COLOR, samples)),
             depth: gpu.attachment(size, DEPTH, samples),
+            temporal: self.quality.temporal.then(|| Temporal::new(gpu, size, COLOR)),
+            last_camera: None,
         });
         let view_of = |target: &wgpu::Texture| target.create_view(&Default::default());
         let (resolved, multisampled, depth) = (
@@ -135,17 +147,23 @@ impl Host {
             Some(multisampled.as_ref().map_or((&resolved, None), |view| (view, Some(&resolved))));
         let projection = directx::perspective_infinite_reverse(
             shot.vertical_fov_degrees.to_radians(),
-            size[0] as f32 / size[1] as f32,
+            aspect_ratio,
             0.01 * shot.radius,
         );
-        let view_from_world = look_at_mat4(shot.eye, shot.focus, Vec3::Y);
+        let now = [look_at_mat4(shot.eye, shot.focus, Vec3::Y), projection];
+        let cameras = [now, targets.last_camera.replace(now).unwrap_or(now)];
+        let clip_from_world = cameras.map(|[view, projection]| projection * view);
+        let [camera, previous] = cameras
+            .map(|[view, lens]| Camera::new(view.to_cols_array_2d(), lens.to_cols_array_2d()));
+        let shift = targets.temporal.as_ref().map_or(Mat4::IDENTITY, Temporal::shift);
 
         let mut pass = begin_pass(encoder, color, Some(&depth), Some((shot.backdrop, 0.0)));
-        self.draw_props(&mut pass, &self.color_pipeline, projection * view_from_world, &drawables);
+        self.draw_props(&mut pass, &self.color_pipeline, shift * clip_from_world[0], &drawables);
         drop(pass);
-        let camera = Camera::new(view_from_world.to_cols_array_2d(), projection.to_cols_array_2d());
         let input = ViewInput::new(camera, size)
-            .with_lighting(shot.lighting)
+            .with_previous_camera(previous)
+            .with_jitter(targets.temporal.as_ref().map_or(Vec2::ZERO, Temporal::jitter))
+            .with_lighting(with_shadows(shot.lighting, &lights, &self.shadow_maps, self.quality))
             .with_scene_depth(&targets.depth)
             .with_scene_color(&targets.color);
         let mut frame = gpu.context.frame(encoder);
@@ -154,7 +172,18 @@ impl Host {
         drop(frame);
         let mut pass = begin_pass(encoder, color, Some(&depth), None);
         shot.effects.iter().for_each(|effect| effect.draw(&mut pass, &self.view));
-        Ok(self.targets.insert(targets).color.clone())
+        drop(pass);
+        let mut picture = targets.color.clone();
+        if let Some(temporal) = &mut targets.temporal {
+            temporal.follow_camera(encoder, &depth, clip_from_world);
+            let vectors = view_of(&temporal.vectors);
+            let mut pass = begin_pass(encoder, Some((&vectors, None)), Some(&depth), None);
+            shot.effects.iter().for_each(|effect| effect.draw_motion(&mut pass, &self.view));
+            drop(pass);
+            picture = temporal.resolve(encoder, &resolved, &depth);
+        }
+        self.targets = Some(targets);
+        Ok(picture)
     }
 
     fn cast_shadows(
@@ -165,17 +194,15 @@ impl Host {
         drawables: &[Drawable],
     ) -> Result<()> {
         for (layer, light) in (0..).zip(lights).filter(|(_, light)| light.casts_shadows()) {
-            let camera = Camera::new(
-                Mat4::IDENTITY.to_cols_array_2d(),
-                light.map_from_world.to_cols_array_2d(),
-            );
             let is_drawn = |effect: &&mut &mut dyn Effect| {
                 (0.618_034 * (layer + 1) as f32).fract() < effect.opacity()
             };
             let mut casters: Vec<_> = shot.effects.iter_mut().filter(is_drawn).collect();
             let mut frame = self.gpu.context.frame(encoder);
-            self.shadow_view
-                .update(&mut frame, &ViewInput::new(camera, [self.quality.shadow_size; 2]))?;
+            self.shadow_view.update(
+                &mut frame,
+                &ViewInput::new(light.camera(), [self.quality.shadow_size; 2]),
+            )?;
             casters
                 .iter_mut()
                 .try_for_each(|effect| effect.prepare(&mut frame, &self.shadow_view))?;
@@ -219,8 +246,9 @@ impl Host {
         use wgpu::BindingResource::{Sampler, TextureView};
         let gpu = &self.gpu;
         let bounce = Vec3::from(shot.lighting.sky.ground) + Vec3::from(shot.lighting.ambient);
+        let temporal = self.targets.as_ref().and_then(|targets| targets.temporal.as_ref());
         let header = [
-            shot.eye.extend(1.0),
+            shot.eye.extend(temporal.map_or(0, |temporal| temporal.frames % 1024) as f32),
             shot.focus.extend(shot.radius),
             shot.backdrop.extend(1.0),
             bounce.extend(0.0),

@@ -1,5 +1,5 @@
-// The host's meshes, lit from many directions with a shadow map each. The directions of the sun
-// give soft shadows, and those of the sky give ambient occlusion.
+// The host's meshes, lit from many directions with a shadow map each. The directions of the sky
+// give ambient occlusion. The sun is several directions, for soft shadows, or several cascades.
 
 struct Light {
     map_from_world: mat4x4f,
@@ -7,9 +7,18 @@ struct Light {
     toward: vec4f,
     // With 1 if it makes highlights.
     color: vec4f,
+    // A lamp's axis, and the cosine to that at which it is dark.
+    cone: vec4f,
+    // The depths in the view between which a cascade serves; otherwise zero.
+    splits: vec2f,
+    // How much larger the cosine is where a lamp is at full strength.
+    cone_fade: f32,
+    // In the world, where its clip space has a w of 1. It is zero if its shadows are blurred.
+    texel_size: f32,
 }
 
 struct Scene {
+    // With a number that differs from frame to frame, if frames are averaged.
     eye: vec4f,
     // The centre of the shadowed sphere, and its radius.
     bounds: vec4f,
@@ -39,12 +48,9 @@ const SKEW_DIRECTION = vec3f(0.31, 0.12, 0.94);
 // How far a shadow is looked up off the surface, in texels, lest the surface shade itself.
 const NORMAL_OFFSET = 2.0;
 
-// A lamp's shade hides what its shadow map cannot see. Its light fades in between these cosines of
-// the angle from straight down.
-const SHADE_CLOSED = 0.2;
-const SHADE_OPEN = 0.5;
-// In texels.
-const LAMP_BLUR = 0.4;
+// The same, for shadows that are filtered.
+const FILTERED_NORMAL_OFFSET = 1.5;
+
 // The higher it is, the later a lamp begins to fade toward the end of its range.
 const RANGE_EXPONENT = 4.0;
 
@@ -92,37 +98,71 @@ fn random(key: vec3u) -> vec2f {
     return unpack2x16unorm(bits ^ (bits >> 16u));
 }
 
-// How much of a light reaches a position. `blur` is the radius of a disc on the surface, in texels,
-// of which each light and pixel looks at another point.
-fn visibility(index: u32, position: vec3f, normal: vec3f, pixel: vec2f, blur: f32) -> f32 {
-    let texel = 2.0 * scene.bounds.w / f32(SHADOW_SIZE);
-    let noise = random(vec3u(vec2u(pixel), index));
-    let tangent = normalize(cross(normal, SKEW_DIRECTION));
-    let angle = TAU * noise.x;
-    let direction = cos(angle) * tangent + sin(angle) * cross(normal, tangent);
-    let aside = direction * sqrt(noise.y) * blur;
-    let probe = position + texel * (NORMAL_OFFSET * normal + aside);
-
-    let clip = scene.lights[index].map_from_world * vec4f(probe, 1.0);
+// Whether a point is lit, between the four texels around a place `aside` from it in the map.
+fn look_up(index: u32, position: vec3f, aside: vec2f) -> f32 {
+    let clip = scene.lights[index].map_from_world * vec4f(position, 1.0);
     let point = clip.xyz / clip.w;
-    let uv = point.xy * vec2f(0.5, -0.5) + 0.5;
+    let uv = point.xy * vec2f(0.5, -0.5) + 0.5 + aside / f32(SHADOW_SIZE);
     let lit = textureSampleCompareLevel(shadow_maps, nearer, uv, index, min(point.z, 1.0));
     let is_off_the_map = any(abs(clip.xy) >= vec2f(clip.w));
     return select(lit, 1.0, is_off_the_map);
 }
 
-// Turns a lamp into the direction and colour that it has at a position.
+// How much of a light reaches a position. `blur` is the radius of a disc on the surface, in texels,
+// of which each light and pixel looks at another point.
+fn blurred(index: u32, position: vec3f, normal: vec3f, pixel: vec2f, blur: f32) -> f32 {
+    let texel = 2.0 * scene.bounds.w / f32(SHADOW_SIZE);
+    let noise = random(vec3u(vec2u(pixel), index + LIGHTS * u32(scene.eye.w)));
+    let tangent = normalize(cross(normal, SKEW_DIRECTION));
+    let angle = TAU * noise.x;
+    let direction = cos(angle) * tangent + sin(angle) * cross(normal, tangent);
+    let aside = direction * sqrt(noise.y) * blur;
+    return look_up(index, position + texel * (NORMAL_OFFSET * normal + aside), vec2f(0.0));
+}
+
+// The same, as the mean of 3x3 lookups.
+fn filtered(index: u32, position: vec3f, normal: vec3f) -> f32 {
+    let light = scene.lights[index];
+    let texel = light.texel_size * (light.map_from_world * vec4f(position, 1.0)).w;
+    let lifted = position + FILTERED_NORMAL_OFFSET * texel * normal;
+    var sum = 0.0;
+    for (var tap = 0; tap < 9; tap++) {
+        sum += look_up(index, lifted, vec2f(vec2i(tap % 3, tap / 3) - 1));
+    }
+    return sum / 9.0;
+}
+
+// The share that is left to the cascades after one that ends at `split`, at a depth in the view.
+fn past_split(depth: f32, split: f32) -> f32 {
+    return 1.0 - saturate((split - depth) / max(CASCADE_BLEND * split, 1e-9));
+}
+
+// Gives a light the direction and colour that it has at a position.
 fn light_at(index: u32, position: vec3f) -> Light {
     var light = scene.lights[index];
+    var share = 1.0;
     if light.toward.w < 0.0 {
         let offset = light.toward.xyz - position;
-        let range = -light.toward.w;
-        let window = saturate(1.0 - pow(length(offset) / range, RANGE_EXPONENT));
-        let shade = smoothstep(SHADE_CLOSED, SHADE_OPEN, normalize(offset).y);
-        light.color *= vec4f(vec3f(shade * window * window / dot(offset, offset)), 1.0);
-        light.toward = vec4f(normalize(offset), LAMP_BLUR);
+        let window = saturate(1.0 - pow(length(offset) / -light.toward.w, RANGE_EXPONENT));
+        light.toward = vec4f(normalize(offset), 0.0);
+        let cosine = -dot(light.toward.xyz, light.cone.xyz);
+        let fade = window * saturate((cosine - light.cone.w) / light.cone_fade);
+        share = fade * fade / dot(offset, offset);
+    } else if light.splits.y > 0.0 {
+        let depth = dot(position - scene.eye.xyz, normalize(scene.bounds.xyz - scene.eye.xyz));
+        let is_last = index + 1u == CASCADES;
+        let left = select(past_split(depth, light.splits.y), 0.0, is_last);
+        share = past_split(depth, light.splits.x) - left;
     }
+    light.color *= vec4f(vec3f(share), 1.0);
     return light;
+}
+
+fn visibility(index: u32, light: Light, in: Varyings, normal: vec3f) -> f32 {
+    if light.texel_size > 0.0 {
+        return filtered(index, in.position, normal);
+    }
+    return blurred(index, in.position, normal, in.clip.xy, light.toward.w);
 }
 
 @fragment
@@ -135,9 +175,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     for (var index = 0u; index < LIGHTS; index++) {
         let light = light_at(index, in.position);
         let facing = dot(normal, light.toward.xyz);
-        if facing > 0.0 {
-            let lit = visibility(index, in.position, normal, in.clip.xy, light.toward.w);
-            let arriving = light.color.rgb * facing * lit;
+        if facing > 0.0 && any(light.color.rgb > vec3f(0.0)) {
+            let arriving = light.color.rgb * facing * visibility(index, light, in, normal);
             diffuse += arriving;
             let halfway = normalize(light.toward.xyz + to_eye);
             let highlight = pow(saturate(dot(normal, halfway)), SHININESS);

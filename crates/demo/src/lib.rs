@@ -57,6 +57,7 @@ pub mod scenes;
 pub mod shot;
 pub mod studio;
 mod surface_nets;
+mod temporal;
 
 /// The version of glam whose vectors this crate takes.
 pub use glam;

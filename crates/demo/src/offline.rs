@@ -1,4 +1,4 @@
-//! Rendering one slow, fine picture to a PNG file.
+//! Rendering to PNG files: one slow, fine picture, or a game's frames.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use half::f16;
 
 use crate::cli::{self, Outcome};
 use crate::gpu::Gpu;
-use crate::host::{Host, Quality};
+use crate::host::{Host, Quality, Sun};
 use crate::picture::Picture;
 use crate::shot::Shot;
 
@@ -28,19 +28,57 @@ impl From<&Headless> for Gpu {
 pub fn render(gpu: &Headless, shot: Shot<'_>, size: [u32; 2]) -> ferrofx::Result<Picture> {
     let quality = Quality {
         lights: 32,
-        sun_lights: 8,
+        sun: Sun::Disc(8),
         sky_casts_shadows: true,
         shadow_size: (size[1] * 5 / 9).clamp(32, 1024),
         samples: 1,
+        temporal: false,
     };
+    develop(gpu, &mut Host::new(&gpu.into(), quality)?, shot, size, SUPERSAMPLING)
+}
+
+/// Renders one frame after another as a game would: with cascades, and temporal anti-aliasing.
+pub struct Film {
+    gpu: Headless,
+    host: Host,
+    size: [u32; 2],
+}
+
+impl Film {
+    /// After this many frames, the anti-aliasing has settled.
+    pub const SETTLING_FRAMES: u32 = 12;
+
+    /// A film of pictures of this size, with up to five lamps.
+    pub fn new(gpu: &Headless, size: [u32; 2]) -> ferrofx::Result<Self> {
+        let quality = Quality {
+            lights: 16,
+            sun: Sun::Cascades(3),
+            sky_casts_shadows: true,
+            shadow_size: size[1].next_power_of_two().clamp(32, 1024),
+            samples: 1,
+            temporal: true,
+        };
+        Ok(Self { gpu: gpu.clone(), host: Host::new(&gpu.into(), quality)?, size })
+    }
+
+    /// Renders the next frame, waits for it, and tone maps it.
+    pub fn frame(&mut self, shot: Shot<'_>) -> ferrofx::Result<Picture> {
+        develop(&self.gpu, &mut self.host, shot, self.size, 1)
+    }
+}
+
+/// A picture that is rendered `scale` times as large each way.
+fn develop(
+    gpu: &Headless,
+    host: &mut Host,
+    shot: Shot<'_>,
+    size: [u32; 2],
+    scale: u32,
+) -> ferrofx::Result<Picture> {
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    let color = Host::new(&gpu.into(), quality)?.render(
-        &mut encoder,
-        shot,
-        size.map(|side| side * SUPERSAMPLING),
-    )?;
+    let color = host.render(&mut encoder, shot, size.map(|side| side * scale))?;
     gpu.submit(encoder)?;
-    Ok(Picture::develop(&gpu.read(|frame| frame.read_texture(&color))?, size, SUPERSAMPLING))
+    Ok(Picture::develop(&gpu.read(|frame| frame.read_texture(&color))?, size, scale))
 }
 
 impl Picture {

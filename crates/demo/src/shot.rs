@@ -11,12 +11,14 @@ pub trait Effect {
     fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()>;
     /// Draws into the host's pass.
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View);
+    /// Draws into the host's pass for motion vectors, if it has any of its own.
+    fn draw_motion(&self, _: &mut wgpu::RenderPass<'_>, _: &View) {}
     /// The share of the shadow maps that it is drawn into: 0 casts no shadow, and 1 a full one.
     fn opacity(&self) -> f32;
 }
 
 macro_rules! effects {
-    ($($name:ident: $opacity:expr),*) => {$(
+    ($($name:ident: $opacity:expr $(; $moves:ident)?),*) => {$(
         impl Effect for ferrofx::$name {
             fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
                 Self::prepare(self, frame, view)
@@ -24,6 +26,9 @@ macro_rules! effects {
             fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
                 Self::draw(self, pass, view);
             }
+            $(fn $moves(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
+                Self::$moves(self, pass, view);
+            })?
             fn opacity(&self) -> f32 {
                 $opacity(self)
             }
@@ -31,10 +36,10 @@ macro_rules! effects {
     )*};
 }
 effects!(
-    Metaballs: |balls: &Self| 1.0 - 0.75 * balls.settings().material.transmission,
+    Metaballs: |balls: &Self| 1.0 - 0.75 * balls.settings().material.transmission; draw_motion,
     Fluid: |_| 0.0,
     Fog: |_| 0.0,
-    Bubbles: |_| 0.0,
+    Bubbles: |bubbles: &Self| f32::from(bubbles.style().casts_shadows); draw_motion,
     Deform: |_| 0.0
 );
 

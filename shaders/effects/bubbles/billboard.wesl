@@ -1,4 +1,4 @@
-// Draws each bubble as a quad that faces the eye and touches the sphere's front.
+// Draws each bubble as a quad that faces the eye.
 
 import package::support::finite::finite_or_zero;
 import package::view::haze::haze_before;
@@ -6,9 +6,11 @@ import package::view::lens::unproject;
 import package::view::lighting::trilinear;
 import package::view::output::present;
 import package::view::quad::quad_corner;
+@if(veiled) import package::view::veil::{VeiledFragment, veiled};
 import package::view::view::view;
 import super::bubble::{RANDOM_COUNT, RANDOM_MASK};
-import super::film::{facing_axes, film, film_shares, style};
+import super::film::{film, film_shares, style};
+import super::outline::{GONE, clip_at, outline_of};
 
 var haze_light: texture_2d<f32>;
 var haze_profile: texture_2d<f32>;
@@ -42,7 +44,8 @@ struct Varyings {
     @location(0) offset: vec2f,
     // Its centre, and its radius in pixels.
     @location(1) @interpolate(flat, either) bubble: vec4f,
-    // The fog before it, premultiplied, as floats' upper halves; and the bubble's random number.
+    // The fog before it, premultiplied, as floats' upper halves; and the bubble's radius, with its
+    // random number in the lowest bits.
     @location(2) @interpolate(flat, either) more: vec3u,
 }
 
@@ -80,20 +83,11 @@ fn simplified(clip: vec4f, offset: vec2f, color: vec3f, pixels: f32) -> Varyings
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Varyings {
     if bubble.w == 0.0 {
-        // A bubble that is gone lies outside the clip volume.
-        return Varyings(vec4f(0.0, 0.0, -1.0, 1.0), vec2f(0.0), vec4f(0.0), vec3u(0u));
+        return Varyings(GONE, vec2f(0.0), vec4f(0.0), vec3u(0u));
     }
-    let center = (view.local_from_model * vec4f(bubble.xyz, 1.0)).xyz;
-    let radius = bubble.w * view.model_scale;
-    let axes = facing_axes(center);
-    // The cone of rays that touch the sphere is narrower at its front.
-    let nearness = view.lens.eye.w * radius / max(distance(view.lens.eye.xyz, center), radius);
-    let half_width = radius * sqrt((1.0 - nearness) / (1.0 + nearness));
-
-    let front = view.lens.clip_from_local * vec4f(center + radius * axes[2], 1.0);
-    let across = view.lens.clip_from_local * vec4f(half_width * axes[0], 0.0);
-    let along = view.lens.clip_from_local * vec4f(half_width * axes[1], 0.0);
-    let pixels = max(0.5 * length(along.xy * view.size) / max(front.w, 1e-20), 1e-3);
+    let outline = outline_of(bubble);
+    let center = outline.center;
+    let pixels = outline.pixels;
     let drawn = max(pixels, MIN_PIXELS);
     let corner = (2.0 * quad_corner(index) - 1.0) * (drawn + 0.5);
 
@@ -104,19 +98,19 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Vary
     let squeeze = WOBBLE_DEPTH * style.wobble * swing * vec2f(cos(turn), sin(turn));
     let wobbled = corner + mat2x2f(squeeze, vec2f(squeeze.y, -squeeze.x)) * corner;
 
-    let haze = haze_at(center + radius * axes[2], front);
-    let clip = front + (wobbled.x * across + wobbled.y * along) / pixels;
+    let haze = haze_at(center + outline.radius * outline.axes[2], outline.front);
+    let clip = clip_at(outline, wobbled / pixels);
     if pixels < DETAILED_PIXELS && style.sprite_size == 0.0 {
-        let light = film(center, SIMPLIFIED_OFFSET, 1.0, own).rgb;
+        let light = film(center, outline.radius, SIMPLIFIED_OFFSET, 1.0, own).rgb;
         return simplified(clip, corner / drawn, finished(vec4f(light, 1.0), haze).rgb, pixels);
     }
     let halves = (bitcast<vec4u>(haze) + UPPER_HALF_ROUNDING) >> vec4u(16u);
     let packed_haze = halves.xy | (halves.zw << vec2u(16u));
-    return Varyings(clip, corner / drawn, vec4f(center, pixels), vec3u(packed_haze, random));
+    let radius = (bitcast<u32>(outline.radius) & ~RANDOM_MASK) | random;
+    return Varyings(clip, corner / drawn, vec4f(center, pixels), vec3u(packed_haze, radius));
 }
 
-@fragment
-fn color(in: Varyings) -> @location(0) vec4f {
+fn shaded(in: Varyings) -> vec4f {
     let is_simplified = in.bubble.w < 0.0;
     if is_simplified {
         let squared = dot(in.offset, in.offset);
@@ -140,8 +134,21 @@ fn color(in: Varyings) -> @location(0) vec4f {
         coverage = saturate((1.0 - max(abs(in.offset.x), abs(in.offset.y))) * drawn + 0.5);
     } else {
         let offset = in.offset * inward / max(from_center, 1e-6);
-        own = film(in.bubble.xyz, offset, drawn, f32(in.more.z) / RANDOM_COUNT);
+        let random = f32(in.more.z & RANDOM_MASK) / RANDOM_COUNT;
+        own = film(in.bubble.xyz, bitcast<f32>(in.more.z), offset, drawn, random);
     }
     let haze = bitcast<vec4f>(vec4u(in.more.xy << vec2u(16u), in.more.xy & vec2u(UPPER_HALF_MASK)));
     return finished(vec4f(own.rgb, min(own.a, 1.0) * coverage * faintness), haze);
+}
+
+@if(!veiled)
+@fragment
+fn color(in: Varyings) -> @location(0) vec4f {
+    return shaded(in);
+}
+
+@if(veiled)
+@fragment
+fn color_and_depth(in: Varyings) -> VeiledFragment {
+    return veiled(shaded(in), in.clip.xy - style.corner, in.clip.z);
 }

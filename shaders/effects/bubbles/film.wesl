@@ -1,9 +1,11 @@
 // The light off a soap film.
 
-import package::view::lens::toward_eye;
-import package::view::lighting::{environment, light_at, light_count, lighting};
+import package::view::light::arriving::{
+    NO_SOURCE, Receiver, environment, first_light, light_at, next_light,
+};
+import package::view::lighting::lighting;
 import package::view::reflection::{DIELECTRIC_REFLECTANCE, highlight};
-import package::view::view::view;
+import super::outline::facing_axes;
 
 struct FilmUniform {
     color: vec3f,
@@ -17,6 +19,8 @@ struct FilmUniform {
     // Zero where there is no fog.
     haze_reach: f32,
     haze_downscale: f32,
+    // Of the viewport, in the target.
+    corner: vec2f,
 }
 
 var<uniform> style: FilmUniform;
@@ -56,13 +60,6 @@ const FAR_GLINT_SHARE: f32 = 0.35;
 // How much scattered light the film adds to what it mirrors.
 const SHEEN: f32 = 0.6;
 
-// The axes of a quad at `center` that faces the eye: right, up, and toward the eye.
-fn facing_axes(center: vec3f) -> mat3x3f {
-    let to_eye = toward_eye(view.lens, center);
-    let right = normalize(cross(view.lens.local_from_clip[1].xyz, to_eye));
-    return mat3x3f(right, cross(to_eye, right), to_eye);
-}
-
 // The colour that reflections take as light off the film's two faces interferes. `own` is the
 // bubble's random number, from 0 to 1. The film drains downward, and swirls.
 fn film_tint(normal: vec3f, facing: f32, own: f32) -> vec3f {
@@ -83,7 +80,7 @@ fn film_shares(facing: f32) -> vec2f {
 }
 
 // Straight colour and opacity, at `offset` radii from the middle of a bubble of `pixels` in radius.
-fn film(center: vec3f, offset: vec2f, pixels: f32, own: f32) -> vec4f {
+fn film(center: vec3f, radius: f32, offset: vec2f, pixels: f32, own: f32) -> vec4f {
     let axes = facing_axes(center);
     let to_eye = axes[2];
     let facing = sqrt(1.0 - dot(offset, offset));
@@ -93,10 +90,12 @@ fn film(center: vec3f, offset: vec2f, pixels: f32, own: f32) -> vec4f {
 
     // A highlight narrower than a pixel would flicker.
     let roughness = max(FILM_ROUGHNESS, inverseSqrt(2.0 * pixels));
+    let receiver = Receiver(center, normal, radius);
+    var walk = first_light(receiver);
     var scattered = environment(normal, 1.0);
     var glints = vec3f(0.0);
-    for (var index = 0u; index < light_count(); index++) {
-        let light = light_at(index, center);
+    for (; walk.source != NO_SOURCE; walk = next_light(walk)) {
+        let light = light_at(walk.source, receiver);
         scattered += light.color * (SCATTER_MEAN + SCATTER_SWING * dot(normal, light.toward));
         let near_glint = highlight(normal, to_eye, light.toward, roughness);
         let far_glint = highlight(far_normal, to_eye, light.toward, roughness);

@@ -5,10 +5,13 @@
 import package::gpu::workgroups::PIXEL_TILE;
 import package::support::finite::{LARGEST_HALF_FLOAT, finite_or_zero};
 import package::view::lens::toward_eye;
-import package::view::lighting::{environment, light_at, light_count, lighting};
+import package::view::light::arriving::{
+    FIRST_HOOK_SOURCE, NO_SOURCE, Receiver, environment, first_light, light_at, next_light,
+};
+import package::view::lighting::lighting;
 import package::view::view::view;
 import super::bank::{fog, span_in_bank, to_local};
-import super::columns::{lattice, shadow_index, way_to_light};
+import super::columns::{lattice, shadow_index, way_to};
 import super::density::{clamped, extinction_at, flow};
 
 var<storage, read> shadows: array<f32>;
@@ -80,6 +83,16 @@ fn half_floats(values: vec4f) -> vec2u {
     return halves.xz | (halves.yw << vec2u(16u));
 }
 
+// The share of a source's light that the flow's walls leave to a point of the lattice at this
+// height. A hook's lights have only their own shadows.
+fn above_walls(texel: vec3u, height: f32, source: u32) -> f32 {
+    if fog.wall_height == 0.0 || source >= FIRST_HOOK_SOURCE {
+        return 1.0;
+    }
+    let above_shadow = height - shadows[shadow_index(texel.xy, source)];
+    return saturate(0.5 + above_shadow * SHADOW_FADE_PER_LAYER * f32(lattice.size.z));
+}
+
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn main(@builtin(global_invocation_id) texel: vec3u) {
     if any(texel >= lattice.size) {
@@ -88,23 +101,23 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
     let point = (vec3f(texel) + 0.5) / vec3f(lattice.size);
     let position = to_local(point);
     let to_eye = toward_eye(view.lens, position);
+    let receiver = Receiver(position, vec3f(0.0), 0.0);
+    var walk = first_light(receiver);
     let from_above = OVERHEAD_SHARE * environment(lighting.up, 1.0);
     let from_below = (1.0 - OVERHEAD_SHARE) * environment(-lighting.up, 1.0);
     let sky = from_above + from_below;
     var light = sky * reaching(optical_depth(point, vec3f(0.0, 0.0, 1.0), 1.0, SKY_SAMPLES));
     let spacing = distance(position, to_local(point + 1.0 / vec3f(lattice.size)));
-    for (var index = 0u; index < light_count(); index++) {
-        let source = light_at(index, position);
-        let above_shadow = point.z - shadows[shadow_index(texel.xy, index)];
-        let unshadowed = saturate(0.5 + above_shadow * SHADOW_FADE_PER_LAYER * f32(lattice.size.z));
-        let lit = select(1.0, unshadowed, fog.wall_height > 0.0);
+    for (; walk.source != NO_SOURCE; walk = next_light(walk)) {
+        let source = light_at(walk.source, receiver);
+        let lit = above_walls(texel, point.z, walk.source);
         if lit > 0.0 && any(source.color > vec3f(0.0)) {
-            let way = way_to_light(index, point);
+            let way = way_to(source);
             // A lamp in the fog is brighter nearby than the lattice can show, so within one spacing
             // its inverse square is cancelled.
             let spacings = way.w / spacing;
             let near_fade = min(1.0, spacings * min(spacings, 1.0));
-            let samples = select(LAMP_SAMPLES, SUN_SAMPLES, index == 0u);
+            let samples = select(LAMP_SAMPLES, SUN_SAMPLES, walk.source == 0u);
             let depth = optical_depth(point, way.xyz, way.w, samples);
             let arriving = lit * near_fade * reaching(depth);
             light += SCATTERED_SHARE * source.color * arriving * phase(-dot(source.toward, to_eye));

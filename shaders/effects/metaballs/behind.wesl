@@ -1,8 +1,8 @@
 // What is seen through the surface: the host's picture where the refracted ray lands on it.
 
 import package::support::finite::finite_or_zero;
-import package::view::lens::{pixel_center, toward_eye, unproject};
-import package::view::lighting::environment;
+import package::view::lens::{is_nearer, pixel_center, toward_eye, unproject};
+import package::view::light::arriving::environment;
 import package::view::output::light_from_presented;
 import package::view::view::view;
 import super::surface::surface;
@@ -12,6 +12,8 @@ struct ShadeParams {
     scene_corner: vec2u,
     depth_corner: vec2u,
     has_scene_depth: u32,
+    // Whether the light that it reflects and its share of what lies behind are kept apart too.
+    is_clear: u32,
 }
 
 var<uniform> params: ShadeParams;
@@ -76,8 +78,7 @@ fn scene_point(pixel: vec2u) -> vec3f {
 // Whether the surface lies in front of what the host drew in a pixel.
 fn is_covered(pixel: vec2u) -> bool {
     let own = textureLoad(depths, vec2u((vec2f(pixel) + 0.5) * surface.extent / view.size), 0).r;
-    let near_depth = view.lens.near_depth;
-    return abs(own - near_depth) < abs(scene_depth_at(pixel) - near_depth);
+    return is_nearer(own, scene_depth_at(pixel), view.lens.near_depth);
 }
 
 // Where in the viewport a position in local space is seen.

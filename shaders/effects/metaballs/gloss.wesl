@@ -3,7 +3,7 @@
 // On a ridge or a spike the normal turns far from one texel to the next, and a highlight is thinner
 // than a texel. Taken at texels' centres alone, it would be a staircase or a row of dots.
 
-import package::view::lighting::environment;
+import package::view::light::arriving::environment;
 import package::view::reflection::{grazing_gain, spread_highlight};
 
 // The normals of a texel's footprint.

@@ -3,7 +3,7 @@
 
 import package::gpu::workgroups::WORKGROUP;
 import package::layout::ball::Ball;
-import package::support::finite::{F32_MAGNITUDE_MASK, HUGE};
+import package::support::finite::are_moderate;
 import super::bodies::RED_PER_BODY;
 
 struct ImportParams {
@@ -21,12 +21,6 @@ var<uniform> params: ImportParams;
 var<storage, read> given: array<array<vec4u, 2>>;
 var<storage, read> counts: array<u32>;
 var<storage, read_write> balls_out: array<Ball>;
-
-// Whether four floats are all numbers within HUGE. They are judged by their bits, since compilers
-// may assume that no float is NaN.
-fn are_moderate(bits: vec4u) -> bool {
-    return all((bits & vec4u(F32_MAGNITUDE_MASK)) <= vec4u(bitcast<u32>(HUGE)));
-}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {

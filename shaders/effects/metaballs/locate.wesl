@@ -42,11 +42,15 @@ fn list_length(near: Neighborhood) -> u32 {
     return near.ends.w;
 }
 
-// The ball that has this number among all of a neighbourhood's lists.
-fn listed_ball(near: Neighborhood, number: u32) -> Ball {
+// The index of the ball that has this number among all of a neighbourhood's lists.
+fn listed_index(near: Neighborhood, number: u32) -> u32 {
     let is_before = vec3u(number) < near.ends.xyz;
     let shifts = select(near.shifts.yw, near.shifts.xz, is_before.xz);
-    return balls[entries[number + select(shifts.y, shifts.x, is_before.y)]];
+    return entries[number + select(shifts.y, shifts.x, is_before.y)];
+}
+
+fn listed_ball(near: Neighborhood, number: u32) -> Ball {
+    return balls[listed_index(near, number)];
 }
 
 // Goes through the kept balls, until its number reaches the list's length. `ahead` has the bits of

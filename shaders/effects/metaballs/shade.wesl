@@ -1,35 +1,29 @@
 // Each thread lights one texel of the traced surface, and finds where the nearest silhouette lies
 // between the texels.
 
-import package::support::finite::{LARGEST_HALF_FLOAT, finite_or_zero, is_finite};
+import package::support::finite::LARGEST_HALF_FLOAT;
 import package::support::vector::limited;
-import package::view::composite::blocks::{REDRAWN_BLOCK, WIDE_TILE, block_state};
+import package::view::composite::blocks::WIDE_TILE;
 import package::view::composite::edge::NO_EDGE;
-import package::view::lens::{pixel_center, toward_eye, unproject};
-import package::view::lighting::{environment, light_at, light_count};
+import package::view::light::arriving::{
+    NO_SOURCE, Receiver, environment, first_light, light_at, next_light,
+};
 import package::view::reflection::{entering, head_on_reflectance};
 import package::view::view::view;
-import super::behind::{Refraction, light_behind};
-import super::bodies::{materials, unpack_paint};
+import super::behind::{Behind, Refraction, light_behind, params};
 import super::gloss::{Footprint, mean_environment, mean_grazing_gain, mean_highlight};
-import super::hook_types::{Material, SurfacePoint};
-import super::hooks::user_material;
 import super::spread::around;
-import super::surface::{camera_ray, has_thickness, pivot, point_on, surface};
+import super::surface::has_thickness;
+import super::texel::{
+    SAME_SURFACE_SPACINGS, Seen, clamped, distances, is_due, normals, seen_at, to_world,
+};
 
-var normals: texture_2d<f32>;
-var colors: texture_2d<f32>;
-var distances: texture_2d<f32>;
-var thicknesses: texture_2d<f32>;
 var exits: texture_2d<f32>;
-var visibilities: texture_2d<f32>;
 var color_out: texture_storage_2d<rgba16float, write>;
 var edge_out: texture_storage_2d<rgba16float, write>;
+var reflected_out: texture_storage_2d<rgba16float, write>;
+var transmitted_out: texture_storage_2d<rgba8unorm, write>;
 
-// Two texels are on the same surface if their distances differ by less than this many times the
-// spacing of their rays, and the cosine between their normals is over this. Tuned.
-const SAME_SURFACE_SPACINGS: f32 = 30.0;
-const SAME_SURFACE_COSINE: f32 = 0.5;
 // Under this cosine between neighbouring normals there is a crease, which places no silhouette.
 // Tuned.
 const SMOOTH_COSINE: f32 = 0.3;
@@ -39,31 +33,6 @@ const MAX_EDGE_STEPS: f32 = 2.0;
 const UNKNOWN_EDGE_STEPS: f32 = 0.5;
 // The most that the normal is taken to turn from one texel to the next, in radians. Tuned.
 const MAX_TURN: f32 = 0.8;
-
-fn clamped(texel: vec2i) -> vec2i {
-    return clamp(texel, vec2i(0), vec2i(surface.size) - 1);
-}
-
-// How much of the sun and of the surroundings a texel sees: the mean of the sixteen different rays
-// around it, among those on the same surface.
-fn visibility_at(texel: vec2i, normal: vec3f, along: f32, spacing: f32) -> vec2f {
-    if surface.shadow + surface.occlusion == 0.0 {
-        return vec2f(1.0);
-    }
-    var sum = vec3f(0.0);
-    for (var tap = 0; tap < 25; tap++) {
-        let offset = vec2i(tap % 5, tap / 5) - 2;
-        let other = clamped(texel + offset);
-        // The outer rows repeat each other's rays.
-        let halves = select(vec2f(1.0), vec2f(0.5), abs(offset) == vec2i(2));
-        let depth_gap = abs(textureLoad(distances, other, 0).r - along);
-        let is_same = depth_gap < SAME_SURFACE_SPACINGS * spacing
-            && dot(textureLoad(normals, other, 0).xyz, normal) > SAME_SURFACE_COSINE;
-        let weighted = halves.x * halves.y * vec3f(textureLoad(visibilities, other, 0).xy, 1.0);
-        sum += select(vec3f(0.0), weighted, is_same);
-    }
-    return 1.0 - vec2f(surface.shadow, surface.occlusion) * (1.0 - sum.xy / max(sum.z, 1e-6));
-}
 
 // How the normal changes over one `step` on the screen, by the neighbours on the same surface.
 fn turn_along(step: vec2i, texel: vec2i, normal: vec3f, along: f32, spacing: f32) -> vec3f {
@@ -102,113 +71,92 @@ fn edge_at(texel: vec2i, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec4f
     return vec4f(outward, select(NO_EDGE, held * dot(step, outward), has_edge), 1.0);
 }
 
-// A material with every member finite and in its range, since the hook may return anything.
-fn checked(material: Material) -> Material {
-    let first = saturate(finite_or_zero(vec4f(material.color, material.roughness)));
-    let second = max(finite_or_zero(vec4f(material.emission, material.metallic)), vec4f(0.0));
-    let third = finite_or_zero(vec4f(material.transmission, material.refractive_index, 0.0, 0.0));
-    let tint_distance = max(material.tint_distance, 1e-12);
-    return Material(
-        first.rgb,
-        first.w,
-        second.rgb,
-        min(second.w, 1.0),
-        saturate(third.x),
-        max(third.y, 1.0),
-        select(1.0, tint_distance, is_finite(material.tint_distance)),
-    );
+struct Shade {
+    // The light that leaves toward the eye, but for what comes through.
+    reflected: vec3f,
+    // The share of that which the surface lets out.
+    clear_share: vec3f,
 }
 
-fn to_world(vector: vec3f) -> vec3f {
-    return (view.local_from_model * vec4f(vector, 0.0)).xyz;
-}
-
-// The light that leaves toward the eye: Lambert and GGX, over what comes through. `visibility` is
-// of the sun, and of the surroundings.
-fn lit(
-    material: Material,
-    position: vec3f,
-    footprint: Footprint,
-    visibility: vec2f,
-    transmitted: vec3f,
-) -> vec3f {
+// Lambert and GGX.
+fn lit(seen: Seen, footprint: Footprint) -> Shade {
+    let material = seen.material;
     let normal = footprint.normal;
-    let to_eye = toward_eye(view.lens, position);
+    let to_eye = seen.point.toward_eye;
     let dielectric = vec3f(head_on_reflectance(material.refractive_index));
     let head_on = mix(dielectric, material.color, material.metallic);
     let grazing = max(vec3f(1.0 - material.roughness), head_on);
     let reflectance = mix(head_on, grazing, mean_grazing_gain(footprint, to_eye));
-    var diffuse = visibility.y * environment(normal, 1.0);
-    var specular = visibility.y * mean_environment(footprint, to_eye, material.roughness);
-    for (var index = 0u; index < light_count(); index++) {
-        let light = light_at(index, position);
-        let arriving = light.color * select(visibility.y, visibility.x, index == 0u);
+
+    let receiver = Receiver(seen.position, normal, 0.0);
+    var walk = first_light(receiver);
+    var diffuse = seen.visibility.y * environment(normal, 1.0);
+    var specular = seen.visibility.y * mean_environment(footprint, to_eye, material.roughness);
+    for (; walk.source != NO_SOURCE; walk = next_light(walk)) {
+        let light = light_at(walk.source, receiver);
+        let is_sun = walk.source == 0u;
+        let arriving = light.color * select(seen.visibility.y, seen.visibility.x, is_sun);
         diffuse += arriving * saturate(dot(normal, light.toward));
         specular += arriving * mean_highlight(footprint, to_eye, light.toward, material.roughness);
     }
-    let body = mix(diffuse * material.color, transmitted, material.transmission);
-    return mix(body * (1.0 - material.metallic), specular, reflectance) + material.emission;
+    let body_share = (1.0 - material.metallic) * (1.0 - reflectance);
+    let matt = diffuse * material.color * (1.0 - material.transmission);
+    let reflected = body_share * matt + reflectance * specular + material.emission;
+    return Shade(min(reflected, vec3f(LARGEST_HALF_FLOAT)), body_share * material.transmission);
+}
+
+// What the ray that is refracted at a texel finds.
+fn behind_texel(texel: vec2u, seen: Seen) -> Behind {
+    var inward = seen.ray.direction;
+    var exit = vec4f(inward, 0.0);
+    if has_thickness(seen.base) {
+        inward = entering(inward, seen.point.model_normal, seen.base.refractive_index);
+        exit = textureLoad(exits, texel, 0);
+    }
+    let leaving = normalize(to_world(exit.xyz));
+    let exit_point = seen.position + to_world(seen.point.thickness * inward);
+    let path = Refraction(seen.position, seen.point.normal, exit_point, leaving, exit.w);
+    return light_behind(path, seen.material.roughness);
 }
 
 @compute @workgroup_size(WIDE_TILE, WIDE_TILE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let texel = thread.xy;
-    let is_redrawn = (block_state(texel, surface.size.x) & REDRAWN_BLOCK) != 0u;
-    if !is_redrawn || any(texel >= surface.size) {
+    if !is_due(texel) {
         return;
     }
     let traced = textureLoad(normals, texel, 0);
     if traced.w == 0.0 {
         textureStore(color_out, texel, vec4f(0.0));
         textureStore(edge_out, texel, vec4f(0.0, 0.0, NO_EDGE, 0.0));
+        if params.is_clear != 0u {
+            textureStore(transmitted_out, texel, vec4f(0.0));
+        }
         return;
     }
-    let ray = camera_ray(texel);
-    let along = textureLoad(distances, texel, 0).r;
-    let in_model = point_on(ray, along);
-    let ndc = pixel_center(texel, surface.extent);
-    let on_near_plane = unproject(view.lens, ndc, view.lens.near_depth);
-    let position = on_near_plane + to_world(along * ray.direction);
     let normal = normalize(traced.xyz);
-    let spacing = distance(in_model, point_on(camera_ray(texel + 1u), along));
-    let visibility = visibility_at(vec2i(texel), normal, along, spacing);
-
-    var point = SurfacePoint(
-        pivot + in_model,
-        normalize(surface.model_from_world_normal * normal),
-        normal,
-        toward_eye(view.lens, position),
-        0.0,
-        visibility.y,
-    );
-    var inward = ray.direction;
-    var exit = vec4f(ray.direction, 0.0);
-    let paint = unpack_paint(textureLoad(colors, texel, 0));
-    var base = materials[paint.body];
-    if has_thickness(base) {
-        point.thickness = textureLoad(thicknesses, texel, 0).r;
-        inward = entering(ray.direction, point.model_normal, base.refractive_index);
-        exit = textureLoad(exits, texel, 0);
-    }
-    base.color *= paint.color;
-    let material = checked(user_material(point, base));
-
-    var transmitted = vec3f(0.0);
-    if material.transmission > 0.0 {
-        let leaving = normalize(to_world(exit.xyz));
-        let exit_point = position + to_world(point.thickness * inward);
-        let path = Refraction(position, normal, exit_point, leaving, exit.w);
-        let behind = light_behind(path, material.roughness);
-        // Beer and Lambert: the colour is what `tint_distance` of the material lets through.
-        let tint_depths = behind.depth_share * point.thickness / material.tint_distance;
-        let tint = pow(max(material.color, vec3f(1e-6)), vec3f(tint_depths));
-        transmitted = tint * behind.light;
-    }
+    let seen = seen_at(texel, normal);
     let turn = mat2x3f(
-        turn_along(vec2i(1, 0), vec2i(texel), normal, along, spacing),
-        turn_along(vec2i(0, 1), vec2i(texel), normal, along, spacing),
+        turn_along(vec2i(1, 0), vec2i(texel), normal, seen.along, seen.spacing),
+        turn_along(vec2i(0, 1), vec2i(texel), normal, seen.along, seen.spacing),
     );
-    let color = lit(material, position, Footprint(normal, turn), visibility, transmitted);
+    let edge = edge_at(vec2i(texel), seen.position, normal, seen.point.toward_eye);
+    textureStore(edge_out, texel, edge);
+    let shade = lit(seen, Footprint(normal, turn));
+
+    var color = shade.reflected;
+    var transmitted = vec3f(0.0);
+    if seen.material.transmission > 0.0 {
+        let behind = behind_texel(texel, seen);
+        // Beer and Lambert: the colour is what `tint_distance` of the material lets through.
+        let tint_depths = behind.depth_share * seen.point.thickness / seen.material.tint_distance;
+        let tint = pow(max(seen.material.color, vec3f(1e-6)), vec3f(tint_depths));
+        transmitted = shade.clear_share * tint;
+        color += transmitted * behind.light;
+    }
     textureStore(color_out, texel, vec4f(min(color, vec3f(LARGEST_HALF_FLOAT)), 1.0));
-    textureStore(edge_out, texel, edge_at(vec2i(texel), position, normal, point.toward_eye));
+    if params.is_clear != 0u {
+        textureStore(reflected_out, texel, vec4f(shade.reflected, 1.0));
+        textureStore(transmitted_out, texel, vec4f(transmitted, 1.0));
+    }
 }

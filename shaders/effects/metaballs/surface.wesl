@@ -49,6 +49,8 @@ struct SurfaceUniform {
     has_scene_color: u32,
     // Always 0, which no compiler can know.
     zero: u32,
+    // The first stage that traces the exact field; see `screen/work.wesl`.
+    exact_stage: u32,
     parameters: array<vec4f, MAX_PARAMETERS>,
 }
 

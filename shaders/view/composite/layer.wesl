@@ -1,25 +1,14 @@
-// Blends a traced layer into the host's pass, as a quad over each block that shows anything. The
-// layer's texels are the viewport's pixels.
+// Blends a traced layer into the host's pass.
 
 import package::view::output::present;
-import package::view::quad::quad_corner;
-import package::view::view::view;
+import super::quads::{Varyings, block_corner, layer_color, layer_depth, texel_under};
 
 struct LayerStyle {
-    // In xy, a block's sides in pixels.
+    // A block's side in pixels, in every component.
     block_sides: vec4f,
 }
 
 var<uniform> style: LayerStyle;
-var layer_blocks: texture_2d<f32>;
-var layer_color: texture_2d<f32>;
-var layer_depth: texture_2d<f32>;
-
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    // Interpolated, so that it holds wherever the viewport lies in the target.
-    @location(0) pixel: vec2f,
-}
 
 struct Fragment {
     @location(0) color: vec4f,
@@ -28,18 +17,12 @@ struct Fragment {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
-    let across = textureDimensions(layer_blocks).x;
-    let block = vec2u(instance % across, instance / across);
-    // The quad of an empty block shrinks to a point.
-    let corner = quad_corner(index) * textureLoad(layer_blocks, block, 0).r;
-    let pixel = min((vec2f(block) + corner) * style.block_sides.xy, view.size);
-    let ndc = (2.0 * pixel / view.size - 1.0) * vec2f(1.0, -1.0);
-    return Varyings(vec4f(ndc, 0.5, 1.0), pixel);
+    return block_corner(index, instance, style.block_sides.x);
 }
 
 // The layer's colour and depth at a pixel. Discards the fragment where the layer is empty.
 fn composite(in: Varyings) -> Fragment {
-    let texel = vec2u(min(in.pixel, view.size - 1.0));
+    let texel = texel_under(in);
     let traced = textureLoad(layer_color, texel, 0);
     if traced.a == 0.0 {
         discard;

@@ -1,21 +1,8 @@
 //! How bubbles look.
 
-use super::Bubble;
 use super::life::Pace;
-use crate::gpu::{Coverage, DrawShader};
-use crate::shaders::effects::bubbles as wesl;
 use crate::support::check;
 use crate::{Context, Result, wgpu};
-
-pub(super) static BILLBOARD: DrawShader = DrawShader {
-    shader: &wesl::BILLBOARD,
-    instances: Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Bubble>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x4],
-    }),
-    coverage: Coverage::Translucent,
-};
 
 /// How [`Bubbles`](crate::Bubbles) look, come and go.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +20,9 @@ pub struct BubbleStyle {
     pub sprite: Option<wgpu::Texture>,
     /// Draws them from back to front, which thick foam and opaque sprites need.
     pub sorted: bool,
+    /// Whether they draw into a [view without colour](crate::Target::depth_only), where each blocks
+    /// as much of the light as it is opaque.
+    pub casts_shadows: bool,
     /// Whether a wiped bubble swells and bursts, or shrinks away.
     pub pops: bool,
     /// The longest that this takes.
@@ -53,6 +43,7 @@ impl Default for BubbleStyle {
             wobble: 0.3,
             sprite: None,
             sorted: false,
+            casts_shadows: false,
             pops: false,
             leave_seconds: 0.3,
             grow_seconds: 0.4,
@@ -68,6 +59,7 @@ impl BubbleStyle {
         with_iridescence => iridescence: f32,
         with_wobble => wobble: f32,
         with_sorted => sorted: bool,
+        with_casts_shadows => casts_shadows: bool,
         with_pops => pops: bool,
         with_leave_seconds => leave_seconds: f32,
         with_grow_seconds => grow_seconds: f32,
@@ -132,6 +124,6 @@ twin! {
         sprite_size: f32,
         pub haze_reach: f32,
         pub haze_downscale: f32,
-        _pad: [f32; 2],
+        pub corner: [f32; 2],
     }
 }

@@ -4,6 +4,7 @@
 //! vertices, casts a swipe's rays at them, and in one pass ages, wipes and moves every bubble.
 
 mod film;
+mod in_view;
 mod life;
 mod on_cpu;
 mod on_gpu;
@@ -18,22 +19,21 @@ mod swipe;
 
 use glam::DMat4;
 
-use film::BILLBOARD;
 pub use film::BubbleStyle;
+use in_view::{InView, Subject};
 use life::{GONE, Pace, WHOLE};
 use placement::Placement;
 pub use region::{PaintChannel, Region};
 pub use settings::{BubbleAmount, BubbleSettings};
-use sort::Sorter;
 use state::Identity;
 pub use state::{BubbleState, WipeProgress};
 use swipe::Stroke;
 pub use swipe::{MeshHit, Swipe};
 
-use crate::gpu::{Bindings, Kernel, Once, Stage};
+use crate::gpu::{Kernel, Once, Stage};
 use crate::shaders::effects::bubbles as wesl;
 use crate::support::check;
-use crate::view::{Drawing, PerView};
+use crate::view::{MotionDrawing, PerView, Veil};
 use crate::{Context, Error, Frame, Matrix, Mesh, Pose, Result, VertexBuffer, View, wgpu};
 
 twin! {
@@ -85,7 +85,7 @@ pub struct Bubbles {
     /// Time that the bubbles have not aged by yet.
     owed_seconds: f32,
     updated: Once,
-    views: PerView<(Drawing, Option<Sorter>)>,
+    views: PerView<InView>,
 }
 
 footprint!(pub Bubbles: placement, views);
@@ -263,57 +263,68 @@ impl Bubbles {
         self.load(frame, state.wiped.iter().map(life).collect())
     }
 
-    /// Builds now every pipeline that any call may need, and the one for a view. Call it while
-    /// loading, on any thread.
+    /// Builds now every pipeline that any call may need in the present style, and those for a view
+    /// as it was last updated. Call it while loading, on any thread.
     ///
     /// # Errors
-    /// If the view is of another context.
+    /// If the view is of another context, or the platform's compiler refuses its light hook.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        Drawing::precompile(&self.context, view, &BILLBOARD)?;
-        if let Placement::Gpu(gpu) = &self.placement {
-            let sorts = [&wesl::SORT_WITHIN, &wesl::SORT_ACROSS]
-                .map(|shader| Kernel::new(&self.context, shader));
-            self.context.compile(&(&**gpu, sorts), Stage::Precompile);
+        let context = &self.context;
+        view.require_context(context)?;
+        let may_be_veiled = view.may_have_veil();
+        for light in view.likely_lights() {
+            for is_veiled in [false, may_be_veiled] {
+                in_view::pipeline(context, view, &light, &self.style, is_veiled)?;
+            }
         }
+        MotionDrawing::precompile(view, &in_view::MOTION);
+        if let Placement::Gpu(gpu) = &self.placement {
+            let sorts =
+                [&wesl::SORT_WITHIN, &wesl::SORT_ACROSS].map(|shader| Kernel::new(context, shader));
+            context.compile(&(&**gpu, sorts), Stage::Precompile);
+        }
+        context.compile(&may_be_veiled.then(|| Veil::kernels(context)), Stage::Precompile);
         Ok(())
     }
 
     /// Readies the bubbles for one view.
     ///
     /// # Errors
-    /// If the view has not been updated, or it or the frame is of another context.
+    /// If the view has not been updated, it or the frame is of another context, or the platform's
+    /// compiler refuses its light hook.
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
+        let pipeline = in_view::pipeline(
+            &self.context,
+            view,
+            &state.light,
+            &self.style,
+            view.has_veil(state),
+        )?;
         self.catch_up(frame)?;
-        let (context, sorts) = (&self.context, self.style.sorted);
-        let create = || (Drawing::new(view, &BILLBOARD), sorts.then(|| Sorter::new(context)));
-        let (drawing, sorter) =
-            self.views.prepare(view, |(_, sorter)| sorter.is_some() == sorts, create);
-        if let Some(sorter) = sorter {
-            sorter.run(frame, &self.placement, self.identity.bubbles, &state.lens(self.transform));
-        }
-        let (haze, mut film) = (state.layers.latest_haze(), self.style.uniform(self.seconds));
-        let blank = &context.stand_ins().flat;
-        let bindings = Bindings::new().with("sprite", self.style.sprite.as_ref().unwrap_or(blank));
-        let bindings = match &haze {
-            Some(haze) => {
-                (film.haze_reach, film.haze_downscale) = (haze.reach, haze.downscale as f32);
-                bindings.with("haze_light", &haze.light).with("haze_profile", &haze.profile)
-            }
-            None => bindings.with("haze_light", blank).with("haze_profile", blank),
-        };
-        drawing.bind(context, state, bindings);
-        drawing.update(frame, state, self.transform, &film);
+        let Self { placement, transform, style, seconds, .. } = self;
+        let count = self.identity.bubbles;
+        let subject = Subject { placement, count, transform: *transform, style, seconds: *seconds };
+        let in_view = self.views.prepare(view, |_| true, || InView::new(&self.context));
+        in_view.update(frame, view, state, pipeline, &subject);
         Ok(())
     }
 
     /// Blends all bubbles into the pass in one instanced draw, if they were prepared for this
-    /// view. They test depth and write none.
+    /// view. They test depth and write none, but in a shadow map if they
+    /// [cast shadows](BubbleStyle::casts_shadows). With a light hook, it also sets bind group 1.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
-        if let Some((drawing, sorter)) = self.views.get(view) {
-            let bubbles = sorter.as_ref().map_or(self.placement.bubbles(), Sorter::bubbles);
-            pass.set_vertex_buffer(0, bubbles.slice(..));
-            drawing.draw(pass, self.count());
+        if let Some(in_view) = self.views.get(view) {
+            in_view.draw(pass, &self.placement, self.count());
+        }
+    }
+
+    /// Draws the motion vectors of the bubbles as they were last prepared for this view, if it
+    /// [has any](View::set_motion_vectors), into the pass that they describe. They follow the
+    /// camera, the transform and the pose. It also sets vertex buffer 1.
+    pub fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
+        if let Some(in_view) = self.views.get(view) {
+            in_view.draw_motion(pass, self.count());
         }
     }
 

@@ -30,7 +30,7 @@ pub use recipe::Recipe;
 pub use rig::{Baked, DeformRig, LatticeNode};
 pub use settings::{DeformSettings, Lattice};
 
-use crate::gpu::{Bindings, Footprint, Kernel, Mirror, Resources, Stage};
+use crate::gpu::{Bindings, Footprint, Kernel, Mirror, Once, Resources, Stage};
 use crate::shaders::effects::deform as wesl;
 use crate::support::check;
 use crate::view::{Drawing, PerView};
@@ -94,6 +94,10 @@ pub struct Deform {
     bender: Bender,
     indices: wgpu::Buffer,
     attributes: wgpu::Buffer,
+    /// Made when the host first asks for it.
+    previous: Option<wgpu::Buffer>,
+    /// Claimed once it holds the vertices as they are now.
+    remembered: Once,
     transform: DMat4,
     overlay: DeformStyle,
     sphere_lines: Mirror<Line>,
@@ -103,7 +107,7 @@ pub struct Deform {
     views: PerView<Lines>,
 }
 
-footprint!(pub Deform: bender, indices, attributes, sphere_lines, lattice_lines, views);
+footprint!(pub Deform: bender, indices, attributes, previous, sphere_lines, lattice_lines, views);
 
 impl Deform {
     /// Starts unbent.
@@ -140,6 +144,8 @@ impl Deform {
             bender,
             indices: context.array_with("deformed indices", mesh.triangles(), Usage::INDEX),
             attributes: context.array_with("deformed attributes", &attributes, Usage::VERTEX),
+            previous: None,
+            remembered: Once::default(),
             transform: DMat4::IDENTITY,
             overlay: DeformStyle::default(),
             sphere_lines: Mirror::new(context, "sphere lines", Usage::VERTEX),
@@ -173,6 +179,24 @@ impl Deform {
         &self.indices
     }
 
+    /// For the host's motion vectors: copies the vertices as they are at this point of the frame,
+    /// and returns the copy, which is always the same buffer. Call it in every frame, before
+    /// [`set_emitters`](Self::set_emitters): it then holds last frame's. While the emitters stay
+    /// the same, nothing is copied.
+    ///
+    /// # Errors
+    /// If the frame is of another context.
+    pub fn remember_vertices(&mut self, frame: &mut Frame<'_>) -> Result<wgpu::Buffer> {
+        self.catch_up(frame)?;
+        let now = self.vertex_buffer().clone();
+        let new = || self.context.buffer("previous vertices", now.size(), now.usage());
+        let previous = self.previous.get_or_insert_with(new);
+        if self.remembered.claim(frame) {
+            frame.copy(&now, previous);
+        }
+        Ok(previous.clone())
+    }
+
     /// Bends the unbent mesh by these emitters, which are in its model space.
     ///
     /// # Errors
@@ -191,6 +215,7 @@ impl Deform {
             }
         }
         if emitters != self.emitters {
+            self.remembered = Once::default();
             self.invalidate_overlay();
         }
         self.emitters = emitters.to_vec();
@@ -264,8 +289,8 @@ impl Deform {
             let lines = self.lattice_lines.get_or_insert_with(create);
             batches.push(lines.sync(frame, grid, nodes, self.overlay.line_width));
         }
-        drawing.bind(&self.context, state, Bindings::new());
         drawing.update(frame, state, self.transform, &());
+        drawing.bind(&self.context, state, Bindings::new());
         Ok(())
     }
 

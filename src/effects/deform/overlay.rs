@@ -15,11 +15,11 @@ pub(super) const RED: Vec3 = Vec3::new(1.0, 0.04, 0.02);
 
 pub(super) static OVERLAY: DrawShader = DrawShader {
     shader: &wesl::OVERLAY,
-    instances: Some(wgpu::VertexBufferLayout {
+    instances: &[wgpu::VertexBufferLayout {
         array_stride: size_of::<Line>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
-    }),
+    }],
     coverage: Coverage::Translucent,
 };
 

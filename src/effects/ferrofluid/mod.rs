@@ -213,9 +213,8 @@ impl Ferrofluid {
             let emitted = self.sources.emit();
             self.pool.admit(frame, &emitted, emitted.len() as u32);
         }
-        if dt > 0.0 {
-            self.pool.touch();
-        }
+        let simulated = dt.min(settings.time_step * settings.max_steps as f32);
+        self.pool.pass_time(simulated / settings.units().time);
         self.catch_up(frame)?;
         self.pool.measure(frame);
         Ok(())
@@ -228,7 +227,8 @@ impl Ferrofluid {
 
     /// For [`Metaballs::set_ball_buffer`](crate::Metaballs::set_ball_buffer). Ask again after each
     /// step, since its capacity grows with the liquid, and shrinks a few frames after that is
-    /// drained. Unused places hold balls of no size.
+    /// drained. Unused places hold balls of no size. Its previous centres are those from before the
+    /// latest step, so for motion vectors step once in every frame, by 0 in a pause.
     pub fn balls(&self) -> BallBuffer {
         self.pool.balls()
     }

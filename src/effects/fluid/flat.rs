@@ -13,7 +13,7 @@ use crate::view::{Drawing, PerView, ViewState};
 use crate::{Context, Frame, Result, View, wgpu};
 
 pub(super) static FLAT: DrawShader =
-    DrawShader { shader: &wesl::FLAT, instances: None, coverage: Coverage::Translucent };
+    DrawShader { shader: &wesl::FLAT, instances: &[], coverage: Coverage::Translucent };
 
 /// What a [`Fluid`](crate::Fluid) shows of itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,7 @@
 //! Lighting the fog once on a coarse lattice, so that a ray pays one lookup a step for all lights.
 
-use crate::gpu::{Bindings, Kernel, Volume, pixel_tiles};
+use crate::gpu::{Bindings, Kernel, KernelSlot, Program, Volume, pixel_tiles};
 use crate::shaders::effects::fog as wesl;
-use crate::shaders::view::lighting::MAX_POINT_LIGHTS;
 use crate::view::composite::COLOR_FORMAT;
 use crate::{Context, Frame, wgpu};
 
@@ -23,7 +22,7 @@ pub(super) struct Light {
     pub size: [u32; 3],
     shadows: wgpu::Buffer,
     wall_shadows: Kernel,
-    light: Kernel,
+    light: KernelSlot,
 }
 
 footprint!(Light: volume, shadows);
@@ -39,18 +38,23 @@ impl Light {
         Self {
             volume: context.volume("fog light", size, COLOR_FORMAT),
             size,
-            shadows: context.storage::<f32>(
-                "fog wall shadows",
-                (size[0] * size[1] * (1 + MAX_POINT_LIGHTS)) as usize,
-            ),
+            shadows: context.storage::<f32>("fog wall shadows", 1),
             wall_shadows: Kernel::new(context, &wesl::WALL_SHADOWS),
-            light: Kernel::new(context, &wesl::LIGHT),
+            light: KernelSlot::default(),
         }
     }
 
     /// `shared` is the two uniforms, the medium and the lighting. Walls shadow the first `shadowed`
     /// lights.
-    pub fn run(&mut self, frame: &mut Frame<'_>, shared: Bindings<'_>, shadowed: u32) {
+    pub fn run(
+        &mut self,
+        frame: &mut Frame<'_>,
+        program: Program<'_>,
+        shared: Bindings<'_>,
+        shadowed: u32,
+    ) {
+        let heights = (self.size[0] * self.size[1] * shadowed) as usize;
+        frame.context().grow_ahead::<f32>(&mut self.shadows, "fog wall shadows", heights);
         let params = ColumnParams { size: self.size, pitch: self.volume.pitch };
         let [columns, rows] = pixel_tiles([self.size[0], self.size[1]]);
         if shadowed > 0 {
@@ -58,7 +62,12 @@ impl Light {
             self.wall_shadows.run(frame, &params, &bindings, [columns, rows, shadowed]);
         }
         let bindings = shared.with("shadows", &self.shadows).with("light_out", &self.volume.texels);
-        self.light.run(frame, &params, &bindings, [columns, rows, LAYERS]);
+        self.light.select(frame.context(), program).run(
+            frame,
+            &params,
+            &bindings,
+            [columns, rows, LAYERS],
+        );
         self.volume.copy_texels(frame);
     }
 }

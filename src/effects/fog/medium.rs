@@ -28,11 +28,12 @@ impl Medium {
         }
     }
 
-    /// Makes the noise if need be, and returns what `density.wesl` binds.
+    /// Makes the noise if need be, and adds what `density.wesl` binds.
     pub fn prepare<'a>(
         &'a mut self,
         frame: &mut Frame<'_>,
         flow: &'a wgpu::Texture,
+        shared: Bindings<'a>,
     ) -> Bindings<'a> {
         if self.filled.claim(frame) {
             let [columns, rows] = pixel_tiles([NOISE_SIDE; 2]);
@@ -40,7 +41,7 @@ impl Medium {
             self.fill.run(frame, &(), &bindings, [columns, rows, NOISE_SIDE]);
             self.noise.copy_texels(frame);
         }
-        Bindings::new()
+        shared
             .with("flow", flow)
             .with("clamped", &self.clamped)
             .with("noise", &self.noise.image)

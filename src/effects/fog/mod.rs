@@ -25,7 +25,7 @@ use crate::view::{Drawing, PerView, SceneDepth};
 use crate::{Context, FlowArea, Frame, Matrix, Result, View, wgpu};
 
 static BLEND: DrawShader =
-    DrawShader { shader: &wesl::BLEND, instances: None, coverage: Coverage::TranslucentBySample };
+    DrawShader { shader: &wesl::BLEND, instances: &[], coverage: Coverage::TranslucentBySample };
 
 /// Lit, self-shadowing fog that stands on a flow texture: a [`Fluid`](crate::Fluid)'s, or any other
 /// in the layout of [`FLOW_FORMAT`](crate::FLOW_FORMAT).
@@ -126,15 +126,21 @@ impl Fog {
         Ok(())
     }
 
-    /// Builds the pipelines for a view now, rather than in its first `prepare`.
+    /// Builds the pipelines for a view as it was last updated, rather than in its first `prepare`.
     ///
     /// # Errors
-    /// If the view is of another context.
+    /// If the view is of another context, or the platform's compiler refuses its light hook.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        Drawing::precompile(&self.context, view, &BLEND)?;
-        let own = [&wesl::WALL_SHADOWS, &wesl::LIGHT, &wesl::MARCH, &wesl::UPSAMPLE]
-            .map(|shader| Kernel::new(&self.context, shader));
-        self.context.compile(&(own, SceneDepth::kernels(&self.context)), Stage::Precompile);
+        let context = &self.context;
+        Drawing::precompile(context, view, &BLEND)?;
+        let mut own = Vec::from(
+            [&wesl::WALL_SHADOWS, &wesl::MARCH, &wesl::UPSAMPLE]
+                .map(|shader| Kernel::new(context, shader)),
+        );
+        for light in view.likely_lights() {
+            own.push(Kernel::of(context, light.program(context, &wesl::LIGHT, None)?.get()));
+        }
+        context.compile(&(own, SceneDepth::kernels(context)), Stage::Precompile);
         Ok(())
     }
 
@@ -142,12 +148,14 @@ impl Fog {
     /// to the metaballs that were prepared since the view's update.
     ///
     /// # Errors
-    /// If the view has not been updated, or it or the frame is of another context.
+    /// If the view has not been updated, it or the frame is of another context, or the platform's
+    /// compiler refuses its light hook.
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
         let Some((flow, area)) = self.flow.as_ref().filter(|_| view.target().has_color()) else {
             return Ok(());
         };
+        let program = state.light.program(&self.context, &wesl::LIGHT, None)?;
         let (made_for, light_size) =
             ((state.size, self.settings.downscale), Light::size_for(flow, self.settings.downscale));
         let ViewPasses { depth, light, marcher, drawing, .. } = self.views.prepare(
@@ -169,17 +177,16 @@ impl Fog {
             .with("nearest", &depth.nearest)
             .with("farthest", &depth.farthest);
         drawing.bind(&self.context, state, pictures);
-        let lighting = state.lighting_group(frame);
+        let lighting = state.light.for_kernels(frame);
         let shared = self
             .medium
-            .prepare(frame, flow)
+            .prepare(frame, flow, lighting.bindings())
             .with("view", &drawing.uniform)
-            .with("fog", &drawing.style)
-            .lit_by(&lighting);
+            .with("fog", &drawing.style);
         let shadowed =
-            if self.settings.wall_height > 0.0 { 1 + state.lighting.point_lights.len() } else { 0 };
+            if self.settings.wall_height > 0.0 { 1 + state.light.lamp_count() } else { 0 };
         depth.update(frame, state, &state.layers.opaque_so_far());
-        light.run(frame, shared.clone(), shadowed as u32);
+        light.run(frame, program.get(), shared.clone(), shadowed);
         marcher.run(frame, shared, depth, &light.volume.image);
         state.layers.set_haze(marcher.haze(uniform.reach, self.settings.downscale));
         Ok(())

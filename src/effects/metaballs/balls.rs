@@ -1,7 +1,10 @@
 //! The balls on the GPU, from slices and from the host's buffers, and their grid.
 
+use std::ops::Range;
+
 use super::Material;
 use super::body::{Body, Placement, Source};
+use super::shifts::{Shifts, Stance};
 use crate::gpu::{Bindings, Kernel, Mirror, Once, item_groups};
 use crate::shaders::effects::metaballs as wesl;
 use crate::spatial::BallGrid;
@@ -33,9 +36,46 @@ pub(super) struct Balls {
     importing: Once,
     /// One for each buffer, since a kernel keeps only a few bind groups.
     imports: Vec<Kernel>,
+    stances: Vec<Stance>,
+    /// Counts how often the balls have been replaced.
+    pub version: u64,
+    /// Whether a view with motion vectors has been prepared since then.
+    pub were_followed: bool,
+    /// Made when balls that were followed are first replaced.
+    pub shifts: Option<Shifts>,
 }
 
-footprint!(Balls: grid, slice, imported, imports);
+footprint!(Balls: grid, slice, imported, imports, shifts);
+
+/// What replaces the balls, but for the slices' balls themselves.
+#[derive(Default)]
+struct Bodies<'a> {
+    given: Vec<(BallBuffer, Placement)>,
+    /// These have an item for each body.
+    materials: Vec<Option<Material>>,
+    stances: Vec<Stance>,
+    previous_centers: Vec<Option<&'a [[f32; 3]]>>,
+}
+
+impl<'a> Bodies<'a> {
+    /// Balls without bodies, of which `sliced` are in a slice.
+    fn whole(sliced: usize) -> Self {
+        let mut bodies = Self::default();
+        bodies.add(&Placement::WHOLE, 0..sliced, None);
+        bodies
+    }
+
+    fn add(
+        &mut self,
+        placement: &Placement,
+        balls: Range<usize>,
+        previous: Option<&'a [[f32; 3]]>,
+    ) {
+        self.materials.push(placement.material);
+        self.stances.push(Stance { transform: placement.transform, balls });
+        self.previous_centers.push(previous);
+    }
+}
 
 impl Balls {
     pub fn new(context: &Context) -> Self {
@@ -47,20 +87,25 @@ impl Balls {
             imported: context.storage::<Ball>("imported balls", 1),
             importing: Once::default(),
             imports: vec![Kernel::optional(context, &wesl::IMPORT_BALLS)],
+            stances: Vec::new(),
+            version: 0,
+            were_followed: false,
+            shifts: None,
         }
     }
 
     pub fn set_slice(&mut self, context: &Context, balls: &[Ball]) -> Result<()> {
         BallGrid::require_room(context, balls.len())?;
         (balls.iter().enumerate()).try_for_each(|(index, ball)| ball.check("balls", index))?;
-        self.replace(context, balls.iter().copied(), Vec::new(), vec![None]);
+        self.replace(context, balls.iter().copied(), Bodies::whole(balls.len()));
         Ok(())
     }
 
     pub fn set_buffer(&mut self, context: &Context, balls: &BallBuffer) -> Result<()> {
         BallGrid::require_room(context, balls.capacity as usize)?;
         check_buffer(context, "the ball buffer", balls)?;
-        self.replace(context, [], vec![(balls.clone(), Placement::WHOLE)], vec![None]);
+        let given = vec![(balls.clone(), Placement::WHOLE)];
+        self.replace(context, [], Bodies { given, ..Bodies::whole(0) });
         Ok(())
     }
 
@@ -72,10 +117,9 @@ impl Balls {
             Source::Buffer(balls) => balls.capacity as usize,
         };
         BallGrid::require_room(context, bodies.iter().map(count).fold(0, usize::saturating_add))?;
-        let (mut slice, mut given, mut materials) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut slice, mut all) = (Vec::new(), Bodies::default());
         for (number, body) in bodies.iter().enumerate() {
-            let placement = body.placement(number)?;
-            materials.push(placement.material);
+            let (placement, first) = (body.placement(number)?, slice.len());
             let name = format!("bodies[{number}].balls");
             match &body.balls {
                 Source::Slice(balls) => {
@@ -89,11 +133,12 @@ impl Balls {
                 }
                 Source::Buffer(balls) => {
                     check_buffer(context, &name, balls)?;
-                    given.push((balls.clone(), placement));
+                    all.given.push((balls.clone(), placement));
                 }
             }
+            all.add(&placement, first..slice.len(), body.previous_centers);
         }
-        self.replace(context, slice, given, materials);
+        self.replace(context, slice, all);
         Ok(())
     }
 
@@ -101,10 +146,17 @@ impl Balls {
         &mut self,
         context: &Context,
         slice: impl IntoIterator<Item = Ball>,
-        given: Vec<(BallBuffer, Placement)>,
-        materials: Vec<Option<Material>>,
+        Bodies { given, materials, stances, previous_centers }: Bodies<'_>,
     ) {
+        if std::mem::take(&mut self.were_followed) {
+            let shifts = self.shifts.get_or_insert_with(|| Shifts::new(context));
+            shifts.remember(&self.stances, self.slice.items());
+        }
         self.slice.set(slice);
+        if let Some(shifts) = &mut self.shifts {
+            shifts.measure(&stances, self.slice.items(), &previous_centers);
+        }
+        (self.stances, self.version) = (stances, self.version + 1);
         let import = || Kernel::optional(context, &wesl::IMPORT_BALLS);
         self.imports.resize_with(given.len().max(1), import);
         (self.given, self.materials, self.importing) = (given, materials, Once::default());
@@ -136,6 +188,10 @@ impl Balls {
         self.slice.sync(frame);
         if are_new && !self.given.is_empty() {
             self.import(frame);
+        }
+        let count = self.count();
+        if let Some(shifts) = self.shifts.as_mut().filter(|_| are_new) {
+            shifts.import(frame, count, &self.given);
         }
         is_stale
     }
@@ -181,6 +237,10 @@ impl Balls {
 fn check_buffer(context: &Context, name: &str, balls: &BallBuffer) -> Result<()> {
     let bytes = u64::from(balls.capacity) * size_of::<Ball>() as u64;
     context.require_storage(name, &balls.buffer, bytes)?;
+    if let Some(centers) = &balls.previous_centers {
+        let bytes = u64::from(balls.capacity) * size_of::<[f32; 4]>() as u64;
+        context.require_storage(&format!("{name}: previous_centers"), centers, bytes)?;
+    }
     let Some((buffer, offset)) = &balls.count else { return Ok(()) };
     if !offset.is_multiple_of(4) {
         return Err(check::invalid(

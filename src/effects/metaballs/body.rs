@@ -15,6 +15,7 @@ const SHAPE_TOLERANCE: f64 = 2e-3;
 #[derive(Clone, Debug)]
 pub struct Body<'a> {
     pub(super) balls: Source<'a>,
+    pub(super) previous_centers: Option<&'a [[f32; 3]]>,
     transform: Matrix,
     material: Option<Material>,
 }
@@ -31,13 +32,15 @@ impl<'a> Body<'a> {
         Self::of(Source::Slice(balls))
     }
 
-    /// Likewise, the balls of a GPU buffer, such as [`Ferrofluid::balls`](crate::Ferrofluid::balls).
+    /// Likewise, the balls of a GPU buffer, such as
+    /// [`Ferrofluid::balls`](crate::Ferrofluid::balls).
     pub fn from_buffer(balls: &BallBuffer) -> Self {
         Self::of(Source::Buffer(balls.clone()))
     }
 
     fn of(balls: Source<'a>) -> Self {
-        Self { balls, transform: glam::Mat4::IDENTITY.to_cols_array_2d(), material: None }
+        let transform = glam::Mat4::IDENTITY.to_cols_array_2d();
+        Self { balls, previous_centers: None, transform, material: None }
     }
 
     /// Places the body in the effect's model space. It may move, turn and mirror it, and scale it
@@ -53,6 +56,14 @@ impl<'a> Body<'a> {
         Self { material: Some(material), ..self }
     }
 
+    /// For [motion vectors](crate::MotionVectors): each ball's centre in the last frame, in the
+    /// body's space. Give them if balls come, go or change places in the slice. Otherwise a ball is
+    /// taken to be the one that had its index.
+    #[must_use]
+    pub fn with_previous_centers(self, centers: &'a [[f32; 3]]) -> Self {
+        Self { previous_centers: Some(centers), ..self }
+    }
+
     /// Checks all but the balls of body number `index`.
     pub(super) fn placement(&self, index: usize) -> Result<Placement> {
         let name = format!("bodies[{index}].transform");
@@ -64,6 +75,15 @@ impl<'a> Body<'a> {
             let expected = "one that scales alike along all axes, by more than 0 (to stretch a \
                             body, give it a Metaballs of its own)";
             return Err(check::invalid(name, self.transform, expected));
+        }
+        if let Some(centers) = self.previous_centers {
+            let name = format!("bodies[{index}].previous_centers");
+            let Source::Slice(balls) = self.balls else {
+                let expected = "left out, since a buffer has its own `with_previous_centers`";
+                return Err(check::invalid(name, format_args!("a slice"), expected));
+            };
+            check::length(&name, centers.len(), balls.len())?;
+            check::each(&name, centers, check::ANY)?;
         }
         let scale = scale as f32;
         let in_model_units = |material: Material| {

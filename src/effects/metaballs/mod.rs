@@ -13,16 +13,21 @@
 mod bake;
 mod balls;
 mod body;
+mod deferred;
 mod material;
+mod motion;
 mod passes;
 mod query;
 mod screen;
 mod settings;
 mod shade;
+mod shifts;
 mod surface;
 mod trace;
 
 pub use body::Body;
+use deferred::Deferred;
+pub use deferred::MaterialTextures;
 pub use material::Material;
 use passes::{Plan, ViewPasses};
 use query::Queries;
@@ -34,8 +39,8 @@ use crate::gpu::{Kernel, Role, Stage};
 use crate::shaders::CUSTOM_SHAPE;
 use crate::shaders::effects::metaballs as wesl;
 use crate::support::check;
-use crate::view::composite::COMPOSITE;
-use crate::view::{Drawing, PerView};
+use crate::view::composite::{COMPOSITE, COMPOSITE_MOTION};
+use crate::view::{Drawing, MotionDrawing, PerView};
 use crate::{
     Ball, BallBuffer, BallReport, Context, Frame, Matrix, Ray, Readback, Result, ShaderHook, View,
     wgpu,
@@ -48,15 +53,20 @@ const HOOK_PRELUDE: &str = concat!(
 );
 static MATERIAL: Role = Role {
     name: "the material hook",
-    signature: "fn material(point: SurfacePoint, base: Material) -> Material",
-    call: "let result: Material = material(SurfacePoint(), Material());",
+    functions: &[[
+        "fn material(point: SurfacePoint, base: Material) -> Material",
+        "let result: Material = material(SurfacePoint(), Material());",
+    ]],
     prelude: HOOK_PRELUDE,
+    prefix: "user_",
+    has_resources: false,
 };
 static SHAPE: Role = Role {
     name: "the shape hook",
-    signature: "fn sdf(p: vec3f) -> f32",
-    call: "let result: f32 = sdf(vec3f());",
+    functions: &[["fn sdf(p: vec3f) -> f32", "let result: f32 = sdf(vec3f());"]],
     prelude: HOOK_PRELUDE,
+    prefix: "user_",
+    has_resources: false,
 };
 
 /// Balls that melt into one smooth surface, which intersects the host's geometry.
@@ -85,6 +95,8 @@ pub struct SurfaceTextures<'a> {
     /// `R32Float`: the length of the refracted ray inside, in model units. It is there if the
     /// material transmits light, or [`MetaballSettings::thickness`] is set.
     pub thickness: Option<&'a wgpu::Texture>,
+    /// It is there if the view is [`deferred`](crate::ViewInput::deferred).
+    pub material: Option<MaterialTextures<'a>>,
 }
 
 impl Metaballs {
@@ -129,7 +141,8 @@ impl Metaballs {
         Ok(())
     }
 
-    /// Replaces the balls or the shape with these balls. Their order does not matter.
+    /// Replaces the balls or the shape with these balls. Their order matters only to
+    /// [motion vectors](Self::draw_motion).
     ///
     /// # Errors
     /// If a ball is out of range, or there are more than fit: 2,097,152 at the default limits.
@@ -223,14 +236,15 @@ impl Metaballs {
     }
 
     /// Builds now every pipeline that any call may need at the present settings and hooks, and
-    /// those for a view. Call it while loading, on any thread.
+    /// those for a view as it was last updated. Call it while loading, on any thread.
     ///
     /// # Errors
-    /// If the view is of another context.
+    /// If the view is of another context, or the platform's compiler refuses its light hook.
     pub fn precompile(&self, view: &View) -> Result<()> {
         let Self { context, surface, .. } = self;
         Drawing::precompile(context, view, &COMPOSITE)?;
-        let mut kernels = ViewPasses::kernels(context, view, surface);
+        MotionDrawing::precompile(view, &COMPOSITE_MOTION);
+        let mut kernels = ViewPasses::kernels(context, view, surface)?;
         let queries = [surface.program(&wesl::PICK), surface.distance_program()];
         kernels.extend(queries.map(|program| Kernel::of(context, program)));
         context.compile(&(self, kernels), Stage::Precompile);
@@ -240,17 +254,21 @@ impl Metaballs {
     /// Traces and lights the surface for one view.
     ///
     /// # Errors
-    /// If the view has not been updated, or it or the frame is of another context.
+    /// If the view has not been updated, it or the frame is of another context, or the platform's
+    /// compiler refuses its light hook.
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
-        self.catch_up(frame)?;
         let plan = Plan::new(&self.surface, view, state.size);
+        let shading =
+            plan.shades.then(|| self.surface.shading_program(&self.context, &state.light));
+        let shading = shading.transpose()?;
+        if plan.is_deferred {
+            Deferred::build(&self.context, &self.surface)?;
+        }
+        self.catch_up(frame)?;
         let create = || ViewPasses::new(&self.context, view, plan);
-        self.views.prepare(view, |passes| passes.plan == plan, create).run(
-            frame,
-            &mut self.surface,
-            state,
-        );
+        let passes = self.views.prepare(view, |passes| passes.plan == plan, create);
+        passes.run(frame, &mut self.surface, state, shading.as_ref());
         Ok(())
     }
 
@@ -261,9 +279,22 @@ impl Metaballs {
         }
     }
 
-    /// The depth, normals and thickness that were last prepared for this view, if any.
+    /// Draws the motion vectors of what was last prepared for this view, if it
+    /// [has any](View::set_motion_vectors), into the pass that they describe.
+    ///
+    /// They follow the camera, the transforms and the balls' centres. A ball of a slice is taken to
+    /// be the one that had its index in the last frame, if the count is the same; otherwise see
+    /// [`Body::with_previous_centers`]. A buffer brings [its own](BallBuffer::previous_centers).
+    pub fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
+        if let Some(passes) = self.views.get(view) {
+            passes.draw_motion(pass);
+        }
+    }
+
+    /// The depth, normals, thickness and material that were last prepared for this view, if any.
     pub fn surface(&self, view: &View) -> Option<SurfaceTextures<'_>> {
-        self.views.get(view).map(|ViewPasses { plan, tracer, .. }| SurfaceTextures {
+        self.views.get(view).map(|ViewPasses { plan, tracer, deferred, .. }| SurfaceTextures {
+            material: deferred.as_ref().map(Deferred::textures),
             depth: &tracer.depth.texture,
             normal: &tracer.normal.texture,
             thickness: plan.measures_thickness.then_some(&tracer.thickness.texture),

@@ -1,15 +1,18 @@
 //! All that happens for one view.
 
 use super::bake::Bake;
+use super::deferred::Deferred;
+use super::motion::Motion;
 use super::screen::Screen;
 use super::shade::Shading;
+use super::shifts::Shifts;
 use super::surface::Surface;
 use super::trace::Tracer;
 use crate::gpu::{Bindings, Kernel};
 use crate::shaders::view::composite::RESOLVE;
 use crate::view::composite::{Blocks, COMPOSITE, Resolver};
-use crate::view::{Drawing, OpaqueLayer, SceneDepth, ViewState};
-use crate::{Context, Frame, View, wgpu};
+use crate::view::{Backdrop, Drawing, LitProgram, OpaqueLayer, SceneDepth, ViewState};
+use crate::{Context, Frame, MotionVectors, Result, View, wgpu};
 
 /// Which passes a view needs, and at what size.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,22 +21,30 @@ pub(super) struct Plan {
     pub downscale: u32,
     casts_secondary_rays: bool,
     pub measures_thickness: bool,
-    shades: bool,
+    pub shades: bool,
+    pub may_be_clear: bool,
     pub resolves: bool,
+    pub is_deferred: bool,
+    motion: Option<MotionVectors>,
 }
 
 impl Plan {
     pub fn new(surface: &Surface, view: &View, size: [u32; 2]) -> Self {
         let (settings, shades) = (&surface.settings, view.target().has_color());
+        let has_material = shades || view.is_deferred();
         let measures_thickness =
-            if shades { surface.measures_thickness() } else { settings.thickness };
+            if has_material { surface.measures_thickness() } else { settings.thickness };
         Self {
             size,
             downscale: if shades { settings.downscale } else { 1 },
-            casts_secondary_rays: measures_thickness || (shades && surface.casts_secondary_rays()),
+            casts_secondary_rays: measures_thickness
+                || (has_material && surface.casts_secondary_rays()),
             measures_thickness,
             shades,
+            may_be_clear: surface.transmits() || surface.material_hook.is_some(),
             resolves: shades && (settings.antialiasing || settings.downscale > 1),
+            is_deferred: view.is_deferred(),
+            motion: view.motion_vectors().copied(),
         }
     }
 }
@@ -41,13 +52,15 @@ impl Plan {
 pub(super) struct ViewPasses {
     pub plan: Plan,
     pub tracer: Tracer,
+    pub deferred: Option<Deferred>,
     drawing: Drawing,
     screen: Screen,
     shading: Option<Shading>,
     resolver: Option<Resolver>,
+    motion: Option<Motion>,
 }
 
-footprint!(ViewPasses: tracer, drawing, screen, shading, resolver);
+footprint!(ViewPasses: tracer, deferred, drawing, screen, shading, resolver, motion);
 
 impl ViewPasses {
     pub fn new(context: &Context, view: &View, plan: Plan) -> Self {
@@ -55,15 +68,20 @@ impl ViewPasses {
         Self {
             plan,
             tracer: Tracer::new(context, rays, plan.casts_secondary_rays),
+            deferred: plan.is_deferred.then(|| Deferred::new(context, rays)),
             drawing: Drawing::new(view, &COMPOSITE),
             screen: Screen::new(context, rays),
-            shading: plan.shades.then(|| Shading::new(context, rays)),
+            shading: plan.shades.then(|| Shading::new(context, rays, &plan)),
             resolver: plan.resolves.then(|| Resolver::new(context, plan.size)),
+            motion: Motion::new(context, view, rays),
         }
     }
 
     /// The kernels that a view needs at the surface's present settings.
-    pub fn kernels(context: &Context, view: &View, surface: &Surface) -> Vec<Kernel> {
+    ///
+    /// # Errors
+    /// If the platform's compiler refuses one with its hooks.
+    pub fn kernels(context: &Context, view: &View, surface: &Surface) -> Result<Vec<Kernel>> {
         let plan = Plan::new(surface, view, [1, 1]);
         let mut kernels = Tracer::kernels(context, surface, plan.casts_secondary_rays);
         kernels.extend(Screen::kernels(context));
@@ -71,36 +89,58 @@ impl ViewPasses {
             kernels.extend(Bake::kernels(context, surface.settings.baked));
         }
         if plan.shades {
-            kernels.extend([
-                Kernel::of(context, surface.shading_program()),
-                Kernel::new(context, &RESOLVE),
-            ]);
+            for light in view.likely_lights() {
+                kernels.push(Kernel::of(context, surface.shading_program(context, &light)?.get()));
+            }
+            kernels.push(Kernel::new(context, &RESOLVE));
             kernels.extend(SceneDepth::kernels(context));
+            kernels.extend(plan.may_be_clear.then(|| Backdrop::kernel(context)));
         }
-        kernels
+        if plan.is_deferred {
+            Deferred::build(context, surface)?;
+            kernels.push(Kernel::of(context, Deferred::program(surface)));
+        }
+        if plan.motion.is_some() {
+            kernels.extend([Motion::kernel(context), Shifts::kernel(context)]);
+        }
+        Ok(kernels)
     }
 
-    pub fn run(&mut self, frame: &mut Frame<'_>, surface: &mut Surface, view: &ViewState) {
+    /// `shading` is the program for that, if the plan has it.
+    pub fn run(
+        &mut self,
+        frame: &mut Frame<'_>,
+        surface: &mut Surface,
+        view: &ViewState,
+        shading: Option<&LitProgram>,
+    ) {
         // The uploads come first, since one between the kernels would split their compute pass.
         self.drawing.update(frame, view, surface.transform, &Blocks::style(self.plan.downscale));
-        let lighting = self.plan.shades.then(|| view.lighting_group(frame));
+        let light = self.plan.shades.then(|| view.light.for_kernels(frame));
         frame.upload(&self.tracer.uniform, &[surface.uniform(view, self.plan.downscale)]);
         frame.upload(&self.tracer.materials, &surface.packed_materials());
+        if let Some(motion) = &mut self.motion {
+            motion.upload(frame, surface, view, self.plan.downscale);
+        }
 
         let tickets = surface.offer(frame, self.plan.casts_secondary_rays);
         self.screen.run(frame, surface, view, &self.plan, &self.tracer.uniform, tickets);
         surface.build(frame, tickets);
-        self.tracer.run(frame, surface, &self.screen);
+        self.tracer.run(frame, surface, &self.screen, view.is_oblique());
         let blocks = &self.screen.blocks;
+        let seen = (self.tracer)
+            .add_to(light.as_ref().map_or_else(Bindings::new, |light| light.bindings()))
+            .with("view", &self.drawing.uniform)
+            .with("block_states", &blocks.states);
+        if let Some(deferred) = &mut self.deferred {
+            deferred.run(frame, surface, seen.clone());
+        }
         // A view without colour only asks which texels were hit, and the normals' alpha tells.
         let mut picture =
             OpaqueLayer { color: self.tracer.normal.clone(), depth: self.tracer.depth.clone() };
-        if let Some((shading, lighting)) = self.shading.as_mut().zip(lighting) {
-            let seen = Bindings::new()
-                .with("view", &self.drawing.uniform)
-                .with("block_states", &blocks.states)
-                .lit_by(&lighting);
-            shading.run(frame, surface, view, seen, &self.tracer);
+        if let Some((shading, program)) = self.shading.as_mut().zip(shading) {
+            let own = self.resolver.as_ref().map_or(&picture, |resolver| &resolver.pixels);
+            shading.run(frame, program.get(), view, seen, &view.layers.opaque_besides(own));
             picture.color = shading.color.clone();
             if let Some(resolver) = &mut self.resolver {
                 resolver.run(
@@ -114,15 +154,26 @@ impl ViewPasses {
                 picture = resolver.pixels.clone();
             }
         }
-        let bindings = Bindings::new()
+        let layer = Bindings::new()
             .with("layer_color", &picture.color)
             .with("layer_depth", &picture.depth)
             .with("layer_blocks", &blocks.drawn);
-        self.drawing.bind(frame.context(), view, bindings);
-        view.layers.add_opaque(picture);
+        if let Some(motion) = &mut self.motion {
+            motion.run(frame, surface, view, &self.tracer, &blocks.states, layer.clone());
+        }
+        self.drawing.bind(frame.context(), view, layer);
+        view.layers.add_opaque(picture, self.shading.as_ref().and_then(Shading::clearness));
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.drawing.draw(pass, self.screen.blocks.counts.iter().product());
+        self.drawing.draw(pass, self.block_count());
+    }
+
+    pub fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.motion.iter().for_each(|motion| motion.drawing.draw(pass, self.block_count()));
+    }
+
+    fn block_count(&self) -> u32 {
+        self.screen.blocks.counts.iter().product()
     }
 }

@@ -8,8 +8,8 @@ use crate::gpu::{Bindings, Kernel, KernelSlot, Program, item_groups, team_size};
 use crate::shaders::MULTISAMPLED;
 use crate::shaders::effects::metaballs::screen as wesl;
 use crate::shaders::view::composite::blocks::BLOCK_TEXELS;
-use crate::view::ViewState;
 use crate::view::composite::Blocks;
+use crate::view::{ViewState, host_depth};
 use crate::{Context, Frame, wgpu};
 
 twin! {
@@ -96,6 +96,7 @@ impl Screen {
     ) {
         let context = frame.context().clone();
         let scene = view.scene_depth.as_ref().filter(|_| surface.settings.depth_culling);
+        let (scene, samples) = host_depth(&context, scene);
         let around = |[low, high]: [Vec3; 2]| low.midpoint(high).extend(0.5 * low.distance(high));
         let sphere = surface.shape.as_ref().map(|shape| around(shape.bounds.map(Vec3::from)));
         let ball_count = if sphere.is_some() { 1 } else { surface.balls.count() };
@@ -107,8 +108,8 @@ impl Screen {
             zone_blocks: self.zone_blocks,
             ball_count,
             downscale: plan.downscale,
-            samples: scene.map_or(0, wgpu::Texture::sample_count),
-            first_stages: surface.first_stages(),
+            samples,
+            first_stages: surface.first_stages(view.is_oblique()),
             tickets: [tickets.grid, tickets.bake].map(Option::unwrap_or_default),
             draws_live_blocks: (!plan.resolves).into(),
             team: team_size(ball_count),
@@ -118,7 +119,7 @@ impl Screen {
             .bindings(uniform)
             .with("zones_out", &self.zones)
             .with("zones", &self.zones)
-            .with("scene", scene.unwrap_or(&context.stand_ins().flat))
+            .with("scene", scene)
             .with("grid_demand", &surface.balls.grid.demand.word)
             .with("bake_demand", bake_demand)
             .with("block_states_out", &self.blocks.states)

@@ -1,18 +1,19 @@
 //! What is traced, the balls or the user's shape, and what every pass knows of it.
 
 use std::f64::consts::FRAC_1_SQRT_2;
+use std::sync::Arc;
 
-use glam::{DMat3, DMat4, Mat4, Vec2, Vec3, Vec4};
+use glam::{DMat3, DMat4, Mat4, Vec2, Vec4};
 
 use super::MetaballSettings;
 use super::bake::Bake;
 use super::balls::Balls;
-use crate::gpu::{Bindings, KernelFamily, Program, Shader};
+use crate::gpu::{Bindings, Family, Program, Shader};
 use crate::shaders::CUSTOM_SHAPE;
 use crate::shaders::effects::metaballs as wesl;
 use crate::shaders::effects::metaballs::screen::work::{BAKED_STAGE, BEAM_STAGE, RAY_STAGE};
 use crate::support::check;
-use crate::view::{Lens, ViewState};
+use crate::view::{Lens, LitProgram, PackedLight, ViewState};
 use crate::{Context, Frame, Result, wgpu};
 
 const MAX_PARAMETERS: usize = wesl::surface::MAX_PARAMETERS as usize;
@@ -20,7 +21,7 @@ const MAX_PARAMETERS: usize = wesl::surface::MAX_PARAMETERS as usize;
 const QUERY_STEP_BUDGET: u32 = 1024;
 
 pub(super) struct CustomShape {
-    pub kernels: KernelFamily,
+    pub kernels: Arc<Family>,
     pub bounds: [[f32; 3]; 2],
 }
 
@@ -32,13 +33,14 @@ pub(super) struct Surface {
     pub bake: Option<Bake>,
     /// Takes the balls' place.
     pub shape: Option<CustomShape>,
-    pub material_hook: Option<KernelFamily>,
+    pub material_hook: Option<Arc<Family>>,
     parameters: [[f32; 4]; MAX_PARAMETERS],
 }
 
 footprint!(Surface: balls, bake);
 
-/// For the grid and the bake, where they may still have to be built: see [`crate::spatial::Demand`].
+/// For the grid and the bake, where they may still have to be built: see
+/// [`crate::spatial::Demand`].
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tickets {
     pub grid: Option<u32>,
@@ -82,7 +84,7 @@ twin! {
         is_baked: u32,
         has_scene_color: u32,
         zero: u32,
-        _pad: u32,
+        exact_stage: u32,
         parameters: [[f32; 4]; MAX_PARAMETERS],
     }
 }
@@ -166,10 +168,11 @@ impl Surface {
     }
 
     /// Which kernels come first, for the rays from the eye and for the secondary ones.
-    pub fn first_stages(&self) -> [u32; 2] {
+    pub fn first_stages(&self, is_oblique: bool) -> [u32; 2] {
         match self.shape {
             Some(_) => [RAY_STAGE; 2],
-            None => [if self.settings.baked { BAKED_STAGE } else { BEAM_STAGE }, BAKED_STAGE],
+            None if self.settings.baked => [BAKED_STAGE; 2],
+            None => [exact_stage(is_oblique), BAKED_STAGE],
         }
     }
 
@@ -209,7 +212,7 @@ impl Surface {
 
     /// A kernel that casts rays, as it is for the balls or for the user's shape.
     pub fn program(&self, shader: &'static Shader) -> Program<'_> {
-        let hook = self.shape.as_ref().map(|shape| &shape.kernels);
+        let hook = self.shape.as_ref().map(|shape| &*shape.kernels);
         Program(shader.variant(CUSTOM_SHAPE.when(hook.is_some())), hook)
     }
 
@@ -222,8 +225,8 @@ impl Surface {
         })
     }
 
-    pub fn shading_program(&self) -> Program<'_> {
-        Program(&wesl::SHADE, self.material_hook.as_ref())
+    pub fn shading_program(&self, context: &Context, light: &PackedLight) -> Result<LitProgram> {
+        light.program(context, &wesl::SHADE, self.material_hook.as_ref())
     }
 
     /// What every kernel that casts rays binds. `uniform` holds a [`SurfaceUniform`].
@@ -258,7 +261,7 @@ impl Surface {
         let near_plane =
             if lens.near_depth > 0.5 { clip.row(3) - clip.row(2) } else { clip.row(2) };
         let extent = view.size.map(|side| side as f32 / downscale as f32);
-        let sun = Vec3::from(view.lighting.sun_direction).as_dvec3();
+        let sun = view.light.sun_direction().as_dvec3();
         SurfaceUniform {
             lens,
             near_plane: (near_plane / near_plane.truncate().length()).as_vec4().into(),
@@ -285,9 +288,15 @@ impl Surface {
             smoothing: self.settings.smoothing,
             is_baked: self.settings.baked.into(),
             has_scene_color: view.scene_color.is_some().into(),
+            exact_stage: exact_stage(view.is_oblique()),
             ..self.uniform_without_view()
         }
     }
+}
+
+/// Under an oblique near plane a tile's rays start far apart, and make no beam.
+fn exact_stage(is_oblique: bool) -> u32 {
+    if is_oblique { RAY_STAGE } else { BEAM_STAGE }
 }
 
 /// See the shaders' `ray_spacing`. The picture is `extent` rays wide and high.

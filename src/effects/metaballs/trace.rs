@@ -2,7 +2,7 @@
 
 use super::screen::{Screen, tile_count};
 use super::surface::{Material, Surface, SurfaceUniform};
-use crate::gpu::{Image, Kernel, KernelSlot, Program, pixel_tiles};
+use crate::gpu::{Bindings, Image, Kernel, KernelSlot, Program, pixel_tiles};
 use crate::shaders::effects::metaballs as wesl;
 use crate::shaders::effects::metaballs::screen::work::{
     BAKED_STAGE, BEAM_STAGE, MAX_RAY_WORKGROUPS, RAY_STAGE,
@@ -18,15 +18,19 @@ struct Stage<'a> {
 }
 
 /// The stages for the rays from the eye, and then those for the secondary ones, where they run.
-fn stages(surface: &Surface, casts_secondary_rays: bool) -> [Option<Stage<'_>>; 5] {
-    let [primary, secondary] = surface.first_stages();
+fn stages(
+    surface: &Surface,
+    casts_secondary_rays: bool,
+    is_oblique: bool,
+) -> [Option<Stage<'_>>; 5] {
+    let [primary, secondary] = surface.first_stages(is_oblique);
     let secondary = if casts_secondary_rays { secondary } else { u32::MAX };
     let stage = |runs: bool, program, workgroups| runs.then_some(Stage { program, workgroups });
     let tiles = pixel_tiles as fn([u32; 2]) -> [u32; 2];
     let few = (|size| [tile_count(size).min(MAX_RAY_WORKGROUPS), 1]) as _;
     [
         stage(primary <= BAKED_STAGE, Program(&wesl::baked::TRACE, None), wide_tiles as _),
-        stage(primary <= BEAM_STAGE, Program(&wesl::beam::TRACE, None), tiles),
+        stage(primary <= BEAM_STAGE && !is_oblique, Program(&wesl::beam::TRACE, None), tiles),
         stage(primary <= RAY_STAGE, surface.program(&wesl::TRACE), few),
         stage(secondary <= BAKED_STAGE, Program(&wesl::secondary::BAKED, None), tiles),
         stage(secondary <= RAY_STAGE, surface.program(&wesl::secondary::EXACT), few),
@@ -77,11 +81,31 @@ impl Tracer {
         surface: &Surface,
         casts_secondary_rays: bool,
     ) -> Vec<Kernel> {
-        let stages = stages(surface, casts_secondary_rays).into_iter().flatten();
+        let stages = stages(surface, casts_secondary_rays, false).into_iter().flatten();
         stages.map(|stage| Kernel::of(context, stage.program)).collect()
     }
 
-    pub fn run(&mut self, frame: &mut Frame<'_>, surface: &Surface, screen: &Screen) {
+    /// Adds what the passes after these read.
+    pub fn add_to<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
+        bindings
+            .with("surface", &self.uniform)
+            .with("materials", &self.materials)
+            .with("depths", &self.depth)
+            .with("normals", &self.normal)
+            .with("colors", &self.color)
+            .with("distances", &self.distance)
+            .with("thicknesses", &self.thickness)
+            .with("exits", &self.exit)
+            .with("visibilities", &self.visibility)
+    }
+
+    pub fn run(
+        &mut self,
+        frame: &mut Frame<'_>,
+        surface: &Surface,
+        screen: &Screen,
+        is_oblique: bool,
+    ) {
         let mut bindings = surface
             .bindings(&self.uniform)
             .with("materials", &self.materials)
@@ -99,7 +123,8 @@ impl Tracer {
         if let Some(bake) = &surface.bake {
             bindings = bake.add_to(bindings);
         }
-        for (slot, stage) in self.kernels.iter_mut().zip(stages(surface, self.casts_secondary_rays))
+        for (slot, stage) in
+            self.kernels.iter_mut().zip(stages(surface, self.casts_secondary_rays, is_oblique))
         {
             match stage {
                 Some(Stage { program, workgroups }) => slot.select(frame.context(), program).run(

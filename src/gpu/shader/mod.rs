@@ -2,8 +2,10 @@
 
 mod hook;
 
-pub(crate) use hook::Role;
-pub use hook::ShaderHook;
+use std::sync::Arc;
+
+pub(crate) use hook::{CheckedHook, HookLayout, Role, group_declaration};
+pub use hook::{HookResource, ShaderHook};
 
 use crate::wgpu;
 
@@ -14,8 +16,8 @@ pub(crate) struct Shader {
     /// Those that are on in it.
     pub features: Features,
     pub parts: &'static [&'static str],
-    /// The functions that a user's hook replaces.
-    pub stand_ins: &'static str,
+    /// The name and text of each function that a user's hook replaces.
+    pub stand_ins: &'static [(&'static str, &'static str)],
     /// What it binds by name, in the order of their binding numbers: all of a draw's resources, and
     /// all of a kernel's but for the next two.
     pub resources: &'static [(&'static str, wgpu::BindingType)],
@@ -49,9 +51,12 @@ impl Shader {
         self.variants.iter().rfind(has_no_others).unwrap_or(self)
     }
 
-    /// Its whole text, with the hook, if there is one, in the place of its stand-ins.
-    pub fn source(&self, hook: Option<&str>) -> String {
-        hook.unwrap_or(self.stand_ins).to_owned() + &self.parts.concat()
+    /// Its whole text, with the hooks in the place of their stand-ins.
+    pub fn source(&self, hooks: &[Arc<CheckedHook>]) -> String {
+        let is_replaced = |name: &str| hooks.iter().any(|hook| name.starts_with(hook.role.prefix));
+        let kept = self.stand_ins.iter().filter(|(name, _)| !is_replaced(name));
+        let own = kept.map(|&(_, text)| text).chain(self.parts.iter().copied());
+        hooks.iter().map(|hook| &*hook.source).chain(own).collect()
     }
 
     /// The length of its text, which tells roughly how long it takes to compile.
@@ -66,5 +71,5 @@ pub(crate) fn all_variants() -> impl Iterator<Item = &'static Shader> {
 
 /// The name and text of every variant of every shader.
 pub fn assembled_shaders() -> impl Iterator<Item = (&'static str, String)> {
-    all_variants().map(|shader| (shader.name, shader.source(None)))
+    all_variants().map(|shader| (shader.name, shader.source(&[])))
 }

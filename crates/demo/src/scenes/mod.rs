@@ -5,6 +5,7 @@ pub mod bubbles;
 pub mod deform;
 pub mod ferrofluid;
 pub mod fog;
+pub mod level;
 pub mod metaballs;
 pub mod smoke;
 
@@ -23,6 +24,10 @@ pub trait Scene {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()>;
     /// What there is to see now.
     fn shot(&mut self) -> Result<Shot<'_>>;
+    /// Whether it is made to be drawn as a game draws, and not as one fine picture.
+    fn is_game(&self) -> bool {
+        false
+    }
 }
 
 /// A scene of the gallery.
@@ -44,6 +49,7 @@ pub const SCENES: &[Entry] = &[
     Entry { name: "fog", frames: 250, create: fog::create },
     Entry { name: "bubbles", frames: 67, create: bubbles::create },
     Entry { name: "deform", frames: 60, create: deform::create },
+    Entry { name: "level", frames: 170, create: level::create },
 ];
 
 /// A warm sun and a soft sky, over a floor of this colour.

@@ -3,9 +3,7 @@
 import package::effects::metaballs::bodies::{Paint, unpack_paint};
 import package::effects::metaballs::field::mixture;
 import package::effects::metaballs::locate::locate;
-import package::effects::metaballs::screen::work::{
-    BAKED_STAGE, BEAM_STAGE, span_along, tile_of, tile_work,
-};
+import package::effects::metaballs::screen::work::{BAKED_STAGE, span_along, tile_of, tile_work};
 import package::effects::metaballs::spread::{around, half_spiral};
 import package::effects::metaballs::store_hit::{store_hit, store_miss};
 import package::effects::metaballs::surface::{Look, Ray, camera_ray, normal_of, point_on, surface};
@@ -87,7 +85,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let content = content_of(cell_at(hit.place));
     // Only bricks have paint. A hit elsewhere is a cut by the near plane, deep inside.
     if is_beyond_bake || (hit.found && content < FIRST_BRICK) {
-        tile_work[tile_of(texel)].primary_stage = BEAM_STAGE;
+        tile_work[tile_of(texel)].primary_stage = surface.exact_stage;
     } else if hit.found {
         let paint = paint_at(content, hit.place, point_on(ray, span.x + hit.along));
         var look = Look(-baked_field(content, hit.place).xyz, paint);

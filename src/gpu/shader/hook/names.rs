@@ -40,8 +40,25 @@ pub(super) fn unclosed_comment(source: &str) -> Option<usize> {
     tokens(source).pop().filter(|&(_, token)| token == "/*").map(|(offset, _)| offset)
 }
 
-/// Valid source, with `user_` before every name that it declares at the top level.
-pub(super) fn prefixed(source: &str) -> String {
+/// The source, with each of its buffers, textures and samplers given the next binding of the group
+/// `HOOK_GROUP`. Its lines stay where they were.
+pub(super) fn with_bindings(source: &str) -> String {
+    let tokens = tokens(source);
+    let (mut numbered, mut copied, mut depth, mut bindings) = (String::new(), 0, 0, 0..);
+    for (index, &(offset, token)) in tokens.iter().enumerate() {
+        depth += i32::from(token == "{") - i32::from(token == "}");
+        let is_private = tokens.get(index + 2).is_some_and(|&(_, space)| space == "private");
+        if (token, depth, is_private) == ("var", 0, false) {
+            let place = format!("@group(HOOK_GROUP) @binding({}) ", bindings.next().unwrap_or(0));
+            numbered.extend([&source[copied..offset], &place]);
+            copied = offset;
+        }
+    }
+    numbered + &source[copied..]
+}
+
+/// Valid source, with a prefix before every name that it declares at the top level.
+pub(super) fn prefixed(source: &str, prefix: &str) -> String {
     let tokens = tokens(source);
     let word = |index: usize| tokens.get(index).map_or("", |token| token.1);
     let (mut declared, mut members) = (HashSet::new(), Vec::new());
@@ -50,8 +67,11 @@ pub(super) fn prefixed(source: &str) -> String {
         match word(index) {
             "{" => depth += 1,
             "}" => (depth, in_struct) = (depth - 1, false),
-            // `var<private> name`
-            "var" if depth == 0 => _ = declared.insert(word(index + 4)),
+            // `var name: …`, or `var<…> name = …`
+            "var" if depth == 0 => {
+                let end = (index..tokens.len()).find(|&at| matches!(word(at), ":" | "="));
+                declared.extend(end.map(|end| word(end - 1)));
+            }
             keyword @ ("fn" | "const" | "struct" | "alias") if depth == 0 => {
                 declared.insert(word(index + 1));
                 in_struct = keyword == "struct";
@@ -64,10 +84,10 @@ pub(super) fn prefixed(source: &str) -> String {
     let (mut renamed, mut copied) = (String::new(), 0);
     for (index, &(offset, token)) in tokens.iter().enumerate() {
         // Whatever already has the prefix gets it too, so that no two names become one.
-        if (declared.contains(&token) || token.starts_with("user_"))
+        if (declared.contains(&token) || token.starts_with(prefix))
             && members.binary_search(&index).is_err()
         {
-            renamed.extend([&source[copied..offset], "user_"]);
+            renamed.extend([&source[copied..offset], prefix]);
             copied = offset;
         }
     }

@@ -1,6 +1,7 @@
 //! The one lighting model. All colours are linear RGB.
 
-use crate::shaders::view::lighting::MAX_POINT_LIGHTS;
+use super::{Lamp, LightHook, ShadowMap};
+use crate::shaders::view::lighting::MAX_LAMPS;
 use crate::support::check;
 use crate::{Context, Result, wgpu};
 
@@ -13,8 +14,14 @@ pub struct Lighting {
     pub sun_direction: [f32; 3],
     /// How bright the sun makes a matt white surface that faces it.
     pub sun_color: [f32; 3],
-    /// Up to 8 lamps.
+    /// The sun's shadows: one map, or cascades.
+    pub sun_shadow: Option<ShadowMap>,
+    /// Plain lamps. With [`lamps`](Self::lamps), there may be 128.
     pub point_lights: Vec<PointLight>,
+    /// Spot lights, and point lights that may have shadows.
+    pub lamps: Vec<Lamp>,
+    /// Adds the lights of an engine's own shaders.
+    pub hook: Option<LightHook>,
     /// Light from all directions, in addition to the sky's.
     pub ambient: [f32; 3],
     /// The environment, which surfaces reflect and are lit by.
@@ -34,7 +41,10 @@ impl Default for Lighting {
         Self {
             sun_direction: [0.45, 0.75, 0.5],
             sun_color: [0.9, 0.85, 0.75],
+            sun_shadow: None,
             point_lights: Vec::new(),
+            lamps: Vec::new(),
+            hook: None,
             ambient: [0.0; 3],
             sky: Sky::default(),
             cubemap: None,
@@ -48,7 +58,10 @@ impl Lighting {
     setters! {
         with_sun_direction => sun_direction: into [f32; 3],
         with_sun_color => sun_color: into [f32; 3],
+        with_sun_shadow => sun_shadow: into Option<ShadowMap>,
         with_point_lights => point_lights: into Vec<PointLight>,
+        with_lamps => lamps: into Vec<Lamp>,
+        with_hook => hook: into Option<LightHook>,
         with_ambient => ambient: into [f32; 3],
         with_sky => sky: Sky,
         with_exposure => exposure: f32,
@@ -77,19 +90,17 @@ impl Lighting {
         ] {
             check::numbers(name, &color, check::NOT_NEGATIVE)?;
         }
-        let count = self.point_lights.len() as u64;
-        check::at_most("point lights", count, MAX_POINT_LIGHTS.into(), "pass the nearest ones")?;
-        for (index, light) in self.point_lights.iter().enumerate() {
-            let name = |field| check::Field("lighting.point_lights", index, field);
-            check::numbers(name("position"), &light.position, check::ANY)?;
-            check::numbers(name("color"), &light.color, check::NOT_NEGATIVE)?;
-            check::number(name("range"), light.range, check::POSITIVE)?;
+        let count = (self.point_lights.len() + self.lamps.len()) as u64;
+        check::at_most("point lights and lamps", count, MAX_LAMPS.into(), "pass the nearest ones")?;
+        for (index, &light) in self.point_lights.iter().enumerate() {
+            Lamp::from(light).check("lighting.point_lights", index)?;
         }
-        Ok(())
+        (self.lamps.iter().enumerate())
+            .try_for_each(|(index, lamp)| lamp.check("lighting.lamps", index))
     }
 }
 
-/// A lamp that shines equally in all directions.
+/// A lamp that shines equally in all directions. A [`Lamp`] can also have a cone and shadows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PointLight {

@@ -1,0 +1,204 @@
+//! A village at dusk. A ferrofluid lies half in the shadow of a well's roof, with a flashlight on
+//! it, and a lathered puppy trots by.
+
+use ferrofx::{
+    BubbleSettings, BubbleStyle, Bubbles, Collider, FerrofluidSettings, Frame, Lamp, Lighting,
+    Magnet, Pose, Result, Shape, Sky,
+};
+use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, vec2, vec3};
+
+use super::ferrofluid::Liquid;
+use super::{FRAME_TIME, Scene};
+use crate::geometry::Prop;
+use crate::gpu::Gpu;
+use crate::house::{house, prop};
+use crate::puppy::Puppy;
+use crate::shot::Shot;
+
+const GRASS: Vec3 = vec3(0.2, 0.3, 0.1);
+const PATH: Vec3 = vec3(0.42, 0.33, 0.22);
+const STONE: Vec3 = vec3(0.62, 0.6, 0.56);
+const TIMBER: Vec3 = vec3(0.2, 0.09, 0.04);
+const TILES: Vec3 = vec3(0.5, 0.12, 0.06);
+
+/// The top of the round stone that the liquid lies on.
+pub const TABLE: Vec3 = vec3(0.0, 0.3, 0.0);
+const TABLE_RADIUS: f32 = 1.25;
+/// Toward the evening sun.
+const SUN: Vec3 = vec3(-0.8, 0.5, 0.28);
+const LANTERNS: [Vec2; 2] = [vec2(3.6, -4.6), vec2(-3.2, -6.0)];
+const LANTERN_HEIGHT: f32 = 2.3;
+
+/// The village, and what lives in it.
+pub struct Level {
+    /// The ferrofluid on the stone.
+    pub liquid: Liquid,
+    /// The puppy's foam.
+    pub foam: Bubbles,
+    /// Where the magnet is held under the stone. With `None`, it wanders.
+    pub magnet: Option<Vec3>,
+    /// Toward the sun.
+    pub sun: Vec3,
+    /// The flashlight, if it is on.
+    pub flashlight: Option<Lamp>,
+    puppy: Puppy,
+    pose: Pose,
+    village: Vec<Prop>,
+    seconds: f32,
+}
+
+/// The scene as the gallery shows it.
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Level::new(gpu, &FerrofluidSettings::new(0.05).with_spikiness(0.9))?))
+}
+
+/// The ground's height: level in the square, and rolling beyond it.
+pub fn ground(place: Vec2) -> f32 {
+    let wave = |scale: f32, phase: f32| (place / scale + phase).map(f32::sin).element_product();
+    let hills = 1.3 * wave(5.5, 0.8) + 0.35 * wave(2.1, 2.0) + 0.07 * place.length();
+    let beyond = ((place.length() - 3.0) / 9.0).clamp(0.0, 1.0);
+    0.04 * wave(0.6, 0.3) + hills * beyond * beyond * (3.0 - 2.0 * beyond)
+}
+
+fn on_ground(place: Vec2) -> Vec3 {
+    vec3(place.x, ground(place), place.y)
+}
+
+/// A stone under a roof on two posts, which stand on the sun's side.
+fn well() -> Prop {
+    let stone = Prop::cylinder(TABLE_RADIUS, 0.5, STONE);
+    let mut well = stone.moved(Affine3A::from_translation(TABLE - 0.5 * Vec3::Y));
+    for z in [0.25, -1.55] {
+        well = well.join(Prop::cuboid(vec3(-2.5, 0.8, z), vec3(0.06, 1.0, 0.06), TIMBER));
+    }
+    for side in [-1.0, 1.0] {
+        let slope = Quat::from_rotation_z(-0.45 * side);
+        let place = Affine3A::from_rotation_translation(slope, vec3(-2.5 + 0.5 * side, 1.7, -0.5));
+        well = well.join(Prop::cuboid(Vec3::ZERO, vec3(0.58, 0.03, 1.4), TILES).moved(place));
+    }
+    well
+}
+
+fn village() -> Result<Vec<Prop>> {
+    let color = |place: Vec2| {
+        let from_path = (place.x - 1.5 * (0.3 * place.y).sin()).abs().min(place.length() - 1.8);
+        PATH.lerp(
+            GRASS,
+            (from_path - 0.8 + 3.0 * ground(4.0 * place).fract().abs().min(0.1)).clamp(0.0, 1.0),
+        )
+    };
+    let mut props = vec![Prop::terrain(60.0, 96, ground, color), well()];
+    let house = prop(&house()?);
+    for (place, turn) in
+        [(vec2(-6.0, -10.0), 0.5), (vec2(1.0, -15.0), -0.2), (vec2(7.5, -9.5), -0.9)]
+    {
+        let (turn, footing) = (Quat::from_rotation_y(turn), on_ground(place) - 0.35 * Vec3::Y);
+        props.push(house.clone().moved(Affine3A::from_rotation_translation(turn, footing)));
+    }
+    for (place, radius) in
+        [(vec2(2.7, -2.4), 0.45), (vec2(3.3, -1.9), 0.25), (vec2(-1.9, -3.6), 0.4)]
+    {
+        props.push(Prop::rock(on_ground(place), radius, 0.6 * STONE));
+    }
+    for place in LANTERNS {
+        let half = vec3(0.04, 0.5 * LANTERN_HEIGHT + 0.1, 0.04);
+        let post = Prop::cuboid(on_ground(place) + vec3(0.4, half.y, 0.0), half, TIMBER);
+        let top = on_ground(place) + vec3(0.15, LANTERN_HEIGHT + 0.16, 0.0);
+        props.push(post.join(Prop::cuboid(top, vec3(0.3, 0.03, 0.04), TIMBER)));
+    }
+    Ok(props)
+}
+
+impl Level {
+    /// Spawns the liquid above the stone.
+    pub fn new(gpu: &Gpu, settings: &FerrofluidSettings) -> Result<Self> {
+        let mut liquid = Liquid::new(gpu, settings)?;
+        // The host's maps give its shadows.
+        liquid.surface.set_settings(&liquid.surface.settings().clone().with_shadow(0.0))?;
+        let rim = Shape::capsule(-Vec3::Y, 9.0 * Vec3::Y, TABLE_RADIUS - 0.1);
+        liquid.particles.set_colliders(&[
+            Collider::new(Shape::plane(TABLE, Vec3::Y)),
+            Collider::container(rim).with_stickiness(0.0),
+        ])?;
+        let drop = Shape::sphere(TABLE + 0.45 * Vec3::Y, 0.42);
+        gpu.run(|frame| liquid.particles.spawn(frame, &drop, Vec3::ZERO))?;
+
+        let puppy = Puppy::new(0.02)?;
+        let scatter = BubbleSettings::new(1500).with_radius([0.015, 0.06]).with_lift(0.7);
+        let mut foam = Bubbles::new(&gpu.context, &puppy.mesh, &scatter)?;
+        let lather = BubbleStyle::default().with_foam(0.8).with_sorted(true);
+        foam.set_style(&lather.with_casts_shadows(true))?;
+        let hand = vec3(2.6, 1.5, 2.2);
+        let flashlight = Lamp::spot(hand, [9.0, 11.0, 14.0], TABLE - hand, [0.1, 0.2]);
+        Ok(Self {
+            liquid,
+            foam,
+            magnet: None,
+            sun: SUN,
+            flashlight: Some(flashlight.with_range(12.0)),
+            pose: puppy.walk(0.0),
+            puppy,
+            village: village()?,
+            seconds: 0.0,
+        })
+    }
+
+    /// Moves on by `dt` seconds.
+    pub fn advance(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
+        self.seconds += dt;
+        let wandering = vec3(0.45 * (2.2 * self.seconds).sin(), 0.0, 0.0) + TABLE;
+        let place = self.magnet.unwrap_or(wandering) - 0.8 * Vec3::Y;
+        let magnet =
+            Magnet::dipole(place, Vec3::Y, 0.9).with_strength(f32::from(self.seconds > 0.7));
+        self.liquid.step(frame, &[magnet], dt)?;
+        self.pose = self.puppy.walk(self.seconds);
+        self.foam.set_transform(Mat4::from(self.puppy_place()).to_cols_array_2d())?;
+        self.foam.set_pose(frame, &self.pose)?;
+        self.foam.step(frame, dt)
+    }
+
+    /// It circles the well.
+    fn puppy_place(&self) -> Affine3A {
+        let angle = 0.25 * self.seconds - 0.15;
+        let turn = Quat::from_rotation_y(angle);
+        let place = turn * vec3(2.05, 0.0, 0.0);
+        let heading = turn * Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
+        Affine3A::from_rotation_translation(heading, on_ground(vec2(place.x, place.z)))
+    }
+}
+
+impl Scene for Level {
+    fn step(&mut self, frame: &mut Frame<'_>, _: f32) -> Result<()> {
+        self.advance(frame, FRAME_TIME)
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        let lantern = |place| {
+            Lamp::point(on_ground(place) + LANTERN_HEIGHT * Vec3::Y, [7.0, 3.6, 1.2])
+                .with_range(8.0)
+        };
+        let lamps: Vec<_> =
+            LANTERNS.map(lantern).into_iter().chain(self.flashlight.clone()).collect();
+        let sky = Sky::new([0.07, 0.1, 0.22], [0.36, 0.25, 0.28], 0.12 * PATH);
+        let mut props = self.village.clone();
+        props.push(self.puppy.prop(&self.pose)?.moved(self.puppy_place()));
+        Ok(Shot {
+            eye: vec3(0.5, 1.65, 4.6),
+            focus: vec3(0.25, 0.85, 0.0),
+            radius: 14.0,
+            vertical_fov_degrees: 38.0,
+            lighting: Lighting::default()
+                .with_sun_direction(self.sun)
+                .with_sun_color([1.7, 0.9, 0.42])
+                .with_sky(sky)
+                .with_lamps(lamps),
+            backdrop: sky.horizon.into(),
+            props,
+            effects: vec![&mut self.liquid.surface, &mut self.foam],
+        })
+    }
+
+    fn is_game(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,154 @@
+//! One character's bubbles in one view: their colour or their shadow, and their motion vectors.
+
+use glam::DMat4;
+
+use super::placement::Placement;
+use super::sort::Sorter;
+use super::{Bubble, BubbleStyle};
+use crate::gpu::{Bindings, Coverage, DrawPipeline, DrawShader};
+use crate::shaders::VEILED;
+use crate::shaders::effects::bubbles as wesl;
+use crate::view::{Drawing, MotionDrawing, PackedLight, Trail, ViewState};
+use crate::{Context, Frame, Result, View, wgpu};
+
+const fn bubble_layout(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLayout<'_> {
+    let (array_stride, step_mode) = (size_of::<Bubble>() as u64, wgpu::VertexStepMode::Instance);
+    wgpu::VertexBufferLayout { array_stride, step_mode, attributes }
+}
+
+const NOW: wgpu::VertexBufferLayout<'_> = bubble_layout(&wgpu::vertex_attr_array![0 => Float32x4]);
+const BEFORE: wgpu::VertexBufferLayout<'_> =
+    bubble_layout(&wgpu::vertex_attr_array![1 => Float32x4]);
+
+static CASTER: DrawShader =
+    DrawShader { shader: &wesl::CASTER, instances: &[NOW], coverage: Coverage::Opaque };
+pub(super) static MOTION: DrawShader =
+    DrawShader { shader: &wesl::MOTION, instances: &[NOW, BEFORE], coverage: Coverage::Motion };
+
+/// What draws bubbles of this style in a view; `None` where they leave no mark.
+///
+/// # Errors
+/// If the platform's compiler refuses it with the light's hook.
+pub(super) fn pipeline(
+    context: &Context,
+    view: &View,
+    light: &PackedLight,
+    style: &BubbleStyle,
+    is_veiled: bool,
+) -> Result<Option<DrawPipeline>> {
+    let target = view.target();
+    if !target.has_color() {
+        return Ok(style.casts_shadows.then(|| context.draw_pipeline(&CASTER, target)).flatten());
+    }
+    let coverage = if is_veiled { Coverage::Veiled } else { Coverage::Translucent };
+    let billboard = DrawShader { shader: &wesl::BILLBOARD, instances: &[NOW], coverage };
+    light.draw_pipeline(context, billboard, VEILED.when(is_veiled), target)
+}
+
+/// What a view is shown.
+pub(super) struct Subject<'a> {
+    pub placement: &'a Placement,
+    pub count: u32,
+    pub transform: DMat4,
+    pub style: &'a BubbleStyle,
+    pub seconds: f64,
+}
+
+struct Motion {
+    drawing: MotionDrawing,
+    frames: Trail<()>,
+    /// Copies of the bubbles as the view sees them now, and as it did in the frame before.
+    now: wgpu::Buffer,
+    before: wgpu::Buffer,
+}
+
+footprint!(Motion: drawing, now, before);
+
+impl Motion {
+    fn new(context: &Context, view: &View, count: u32) -> Option<Self> {
+        let drawing = MotionDrawing::new(view, &MOTION)?;
+        let copy = |name| context.array::<Bubble>(name, count as usize, wgpu::BufferUsages::VERTEX);
+        let [now, before] = ["bubbles now", "bubbles before"].map(copy);
+        Some(Self { drawing, frames: Trail::new(), now, before })
+    }
+
+    fn update(&mut self, frame: &mut Frame<'_>, view: &ViewState, subject: &Subject<'_>) {
+        if self.frames.is_new_frame(view) {
+            frame.copy(&self.now, &self.before);
+        }
+        self.frames.advance(view, ());
+        frame.copy(subject.placement.bubbles(), &self.now);
+        self.drawing.update(frame, view, subject.transform, [0.0; 4]);
+        self.drawing.bind(frame.context(), view, Bindings::new());
+    }
+}
+
+pub(super) struct InView {
+    drawing: Drawing,
+    sorter: Option<Sorter>,
+    motion: Option<Motion>,
+}
+
+footprint!(InView: drawing, sorter, motion);
+
+impl InView {
+    pub fn new(context: &Context) -> Self {
+        Self { drawing: Drawing::of(context, None), sorter: None, motion: None }
+    }
+
+    /// `pipeline` is for the view as it is now.
+    pub fn update(
+        &mut self,
+        frame: &mut Frame<'_>,
+        view: &View,
+        state: &ViewState,
+        pipeline: Option<DrawPipeline>,
+        subject: &Subject<'_>,
+    ) {
+        let context = frame.context().clone();
+        let Subject { placement, count, transform, style, seconds } = *subject;
+        if style.sorted && view.target().has_color() {
+            let sorter = self.sorter.get_or_insert_with(|| Sorter::new(&context));
+            sorter.run(frame, placement, count, &state.lens(transform));
+        } else {
+            self.sorter = None;
+        }
+        if self.motion.as_ref().map(|motion| motion.drawing.wanted()) != view.motion_vectors() {
+            self.motion = Motion::new(&context, view, count);
+        }
+        self.motion.iter_mut().for_each(|motion| motion.update(frame, state, subject));
+
+        let (haze, mut film) = (state.layers.latest_haze(), style.uniform(seconds));
+        film.corner = state.corner.map(|pixels| pixels as f32);
+        let blank = &context.stand_ins().flat;
+        let bindings = Bindings::new().with("sprite", style.sprite.as_ref().unwrap_or(blank));
+        let mut bindings = match &haze {
+            Some(haze) => {
+                (film.haze_reach, film.haze_downscale) = (haze.reach, haze.downscale as f32);
+                bindings.with("haze_light", &haze.light).with("haze_profile", &haze.profile)
+            }
+            None => bindings.with("haze_light", blank).with("haze_profile", blank),
+        };
+        let veil = view.has_veil(state).then(|| view.veil(frame, state));
+        if let Some(veil) = &veil {
+            bindings = veil.add_to(bindings);
+        }
+        self.drawing.switch_to(&context, pipeline);
+        self.drawing.update(frame, state, transform, &film);
+        self.drawing.bind(&context, state, bindings);
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, placement: &Placement, count: u32) {
+        let bubbles = self.sorter.as_ref().map_or(placement.bubbles(), Sorter::bubbles);
+        pass.set_vertex_buffer(0, bubbles.slice(..));
+        self.drawing.draw(pass, count);
+    }
+
+    pub fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>, count: u32) {
+        if let Some(Motion { drawing, now, before, .. }) = &self.motion {
+            pass.set_vertex_buffer(0, now.slice(..));
+            pass.set_vertex_buffer(1, before.slice(..));
+            drawing.draw(pass, count);
+        }
+    }
+}
