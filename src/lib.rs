@@ -91,6 +91,8 @@ pub type Matrix = [[f32; 4]; 4];
 #[doc = include_str!("../docs/bubbles.md")]
 #[cfg_attr(all(feature = "gltf", feature = "serde"), doc = include_str!("../docs/deform.md"))]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/lighting.md")]
+#[doc = include_str!("../docs/motion.md")]
 #[doc = include_str!("../docs/platforms.md")]
 #[doc = include_str!("../docs/testing.md")]
 #[doc = include_str!("../docs/performance.md")]

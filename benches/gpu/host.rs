@@ -16,7 +16,7 @@ pub const COVERED_PIXEL_BYTES: usize = COLOR_BYTES + 2 * DEPTH_BYTES;
 pub struct Host {
     /// The depth of the host's scene, at every pixel. It starts as the far plane's.
     pub wall: f32,
-    view: View,
+    pub view: View,
     input: ViewInput,
     color: wgpu::Texture,
     attachments: Attachments,

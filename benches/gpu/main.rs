@@ -10,6 +10,7 @@ mod host;
 mod metaballs;
 mod report;
 mod row;
+mod scene;
 mod start;
 mod sweeps;
 mod table;

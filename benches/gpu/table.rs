@@ -2,9 +2,12 @@
 
 use ferrofx::{FerrofluidSettings, FluidSettings, FogSettings, MetaballSettings};
 
+use crate::scene::Feature;
 use crate::target::Target::{self, CpuMs, Megabytes, Ms, SpeedUp};
 use crate::timer::Timer;
-use crate::{Outcome, Row, bodies, bubbles, deform, ferrofluid, fluid, metaballs, start, sweeps};
+use crate::{
+    Outcome, Row, bodies, bubbles, deform, ferrofluid, fluid, metaballs, scene, start, sweeps,
+};
 
 type Measure = fn(&Timer) -> Outcome<Row>;
 
@@ -56,6 +59,13 @@ pub const TABLE: &[Entry] = &[
         bodies::twenty(timer, bodies::Grouping::Bodies)
     }),
     row("blobs-20-apart", &[], |timer| bodies::twenty(timer, bodies::Grouping::Effects)),
+    row("scene-plain", &[], |timer| scene::measure(timer, Feature::None)),
+    row("scene-shadows", &[], |timer| scene::measure(timer, Feature::Shadows)),
+    row("scene-near-lamps", &[], |timer| scene::measure(timer, Feature::NearLamps)),
+    row("scene-far-lamps", &[], |timer| scene::measure(timer, Feature::FarLamps)),
+    row("scene-motion", &[], |timer| scene::measure(timer, Feature::Motion)),
+    row("scene-deferred", &[], |timer| scene::measure(timer, Feature::Deferred)),
+    row("scene-oblique", &[], |timer| scene::measure(timer, Feature::Oblique)),
     row("ferrofluid-4k", &[], |timer| ferrofluid::substep(timer, 4096)),
     row("ferrofluid-100k", &[Ms(1.0)], |timer| ferrofluid::substep(timer, 100_000)),
     row("ferrofluid-1m", &[], |timer| ferrofluid::substep(timer, 1_000_000)),

@@ -14,24 +14,29 @@ var veil_reflected: texture_2d<f32>;
 var veil_transmitted: texture_2d<f32>;
 var solid_depth: texture_2d<f32>;
 
-struct VeiledFragment {
-    @location(0) color: vec4f,
-    @builtin(frag_depth) depth: f32,
+// The clear surface in front of a fragment.
+struct Veil {
+    // If not, there is none, or something solid is in the way too, and the depth test decides.
+    shows_through: bool,
+    depth: f32,
+    reflected: vec3f,
+    transmitted: vec3f,
 }
 
-// `color` is as `present` gives it.
-fn veiled(color: vec4f, in_viewport: vec2f, depth: f32) -> VeiledFragment {
-    let pixel = vec2u(clamp(in_viewport, vec2f(0.0), view.size - 1.0));
+fn veil_at(pixel: vec2u, depth: f32) -> Veil {
     let near_depth = view.lens.near_depth;
     let in_front = textureLoad(veil_depth, pixel, 0).r;
     let transmitted = textureLoad(veil_transmitted, pixel, 0).rgb;
     let shows_through = is_nearer(in_front, depth, near_depth)
         && is_nearer(depth, textureLoad(solid_depth, pixel, 0).r, near_depth)
         && any(transmitted > vec3f(0.0));
-    if !shows_through {
-        return VeiledFragment(color, depth);
-    }
+    return Veil(shows_through, in_front, textureLoad(veil_reflected, pixel, 0).rgb, transmitted);
+}
+
+// What to blend in for a colour as `present` gives it. That colour has been seen through the fog,
+// and `haze` is the part of the fog before the veil, which the veil must leave as it is.
+fn seen_through(veil: Veil, color: vec4f, haze: vec4f) -> vec4f {
     let own = light_from_presented(color.rgb / max(color.a, 1e-6));
-    let seen = textureLoad(veil_reflected, pixel, 0).rgb + transmitted * own;
-    return VeiledFragment(present(seen, color.a), in_front);
+    let behind = veil.transmitted * (own - haze.rgb);
+    return present(haze.rgb + (1.0 - haze.a) * veil.reflected + behind, color.a);
 }

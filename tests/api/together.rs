@@ -77,7 +77,8 @@ fn geometry_glass_fog_and_bubbles_hide_each_other() {
         assert!(in_clear_air > 0.8);
         for (fronts, expected) in [
             ([1.0, 0.0, -1.0], [through_fog(1.0), 0.0, 0.0]),
-            ([-1.5, 0.5, -1.0], [0.5 * through_fog(0.5), through_fog(0.5), 0.0]),
+            ([-1.5, 0.5, -1.7], [0.5 * through_fog(0.5), through_fog(0.5), 0.0]),
+            ([-1.5, 0.5, -1.0], [0.0, through_fog(0.5), 0.5 * in_clear_air * through_fog(0.5)]),
             ([-1.5, 0.0, 1.0], [0.0, 0.0, in_clear_air * through_fog(1.0)]),
             ([-1.5, -1.7, -1.0], [0.0, 0.0, in_clear_air * through_fog(-1.0)]),
         ] {
@@ -94,7 +95,7 @@ fn geometry_glass_fog_and_bubbles_hide_each_other() {
 fn an_effect_sees_only_those_that_were_prepared_before_it() {
     let gpu = gpu();
     // The fog goes on behind the glass, as far as the wall.
-    let glass = middle_after(&gpu, 1, [-1.5, 0.5, -1.0], ["fog", "glass", "bubble"]).y;
+    let glass = middle_after(&gpu, 1, [-1.5, 0.5, -1.7], ["fog", "glass", "bubble"]).y;
     assert_near(glass, (-EXTINCTION * 3.5).exp(), 0.025);
     // The bubble is as bright as before the fog.
     let bubble = middle_after(&gpu, 1, [-1.5, -1.7, -1.0], ["glass", "bubble", "fog"]).z;

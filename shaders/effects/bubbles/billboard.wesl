@@ -2,11 +2,12 @@
 
 import package::support::finite::finite_or_zero;
 import package::view::haze::haze_before;
+@if(veiled) import package::view::lens::pixel_center;
 import package::view::lens::unproject;
 import package::view::lighting::trilinear;
 import package::view::output::present;
 import package::view::quad::quad_corner;
-@if(veiled) import package::view::veil::{VeiledFragment, veiled};
+@if(veiled) import package::view::veil::{seen_through, veil_at};
 import package::view::view::view;
 import super::bubble::{RANDOM_COUNT, RANDOM_MASK};
 import super::film::{film, film_shares, style};
@@ -148,7 +149,21 @@ fn color(in: Varyings) -> @location(0) vec4f {
 }
 
 @if(veiled)
+struct Fragment {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+@if(veiled)
 @fragment
-fn color_and_depth(in: Varyings) -> VeiledFragment {
-    return veiled(shaded(in), in.clip.xy - style.corner, in.clip.z);
+fn color_and_depth(in: Varyings) -> Fragment {
+    let own = shaded(in);
+    let pixel = vec2u(clamp(in.clip.xy - style.corner, vec2f(0.0), view.size - 1.0));
+    let veil = veil_at(pixel, in.clip.z);
+    if !veil.shows_through {
+        return Fragment(own, in.clip.z);
+    }
+    let on_veil = vec4f(pixel_center(pixel, view.size), veil.depth, 1.0);
+    let haze = haze_at(unproject(view.lens, on_veil.xy, on_veil.z), on_veil);
+    return Fragment(seen_through(veil, own, haze), veil.depth);
 }

@@ -48,7 +48,8 @@ fn every_effect(gpu: &Headless, height: f32) -> Result<Vec<(&'static str, Box<dy
     let mut deform = Deform::new(context, &DeformRig::new(&square(), &Default::default())?)?;
     deform.set_style(&DeformStyle::default().with_spheres(false))?;
     bubbles.set_transform(lift).and(fog.set_transform(lift)).and(coarse_fog.set_transform(lift))?;
-    fluid.set_transform(lift).and(deform.set_transform(lift))?;
+    let enlarged = Mat4::from_cols_array_2d(&lift) * Mat4::from_scale(Vec3::splat(2.5));
+    fluid.set_transform(enlarged.to_cols_array_2d()).and(deform.set_transform(lift))?;
     Ok(vec![
         ("metaballs", blob(Default::default())?),
         ("phone", blob(MetaballSettings::phone())?),

@@ -156,7 +156,7 @@ fn last_frame_is_the_one_that_the_view_showed_however_often_calls_are_made() {
     set(&gpu, &mut blobs, &[way]);
     // A shadow map comes first, and a frame that is dropped.
     let mut dropped = encoder(&gpu);
-    blobs.read_report(&mut gpu.context().frame(&mut dropped)).unwrap();
+    _ = blobs.read_report(&mut gpu.context().frame(&mut dropped)).unwrap();
     drop(dropped);
     cast(&gpu, &roof_shadow(&gpu, 8), &[], Some(&mut blobs));
     let vectors = film.next(&mut blobs, still());

@@ -20,12 +20,14 @@ const PATH: Vec3 = vec3(0.42, 0.33, 0.22);
 const STONE: Vec3 = vec3(0.62, 0.6, 0.56);
 const TIMBER: Vec3 = vec3(0.2, 0.09, 0.04);
 const TILES: Vec3 = vec3(0.5, 0.12, 0.06);
+/// The host has no emission, so a lantern reflects far more light than it gets.
+const GLOW: Vec3 = vec3(30.0, 14.0, 3.0);
 
 /// The top of the round stone that the liquid lies on.
 pub const TABLE: Vec3 = vec3(0.0, 0.3, 0.0);
 const TABLE_RADIUS: f32 = 1.25;
 /// Toward the evening sun.
-const SUN: Vec3 = vec3(-0.8, 0.5, 0.28);
+const SUN: Vec3 = vec3(-0.75, 0.5, -0.45);
 const LANTERNS: [Vec2; 2] = [vec2(3.6, -4.6), vec2(-3.2, -6.0)];
 const LANTERN_HEIGHT: f32 = 2.3;
 
@@ -68,12 +70,12 @@ fn on_ground(place: Vec2) -> Vec3 {
 fn well() -> Prop {
     let stone = Prop::cylinder(TABLE_RADIUS, 0.5, STONE);
     let mut well = stone.moved(Affine3A::from_translation(TABLE - 0.5 * Vec3::Y));
-    for z in [0.25, -1.55] {
-        well = well.join(Prop::cuboid(vec3(-2.5, 0.8, z), vec3(0.06, 1.0, 0.06), TIMBER));
+    for z in [-0.2, -2.2] {
+        well = well.join(Prop::cuboid(vec3(-2.8, 0.85, z), vec3(0.06, 1.0, 0.06), TIMBER));
     }
     for side in [-1.0, 1.0] {
         let slope = Quat::from_rotation_z(-0.45 * side);
-        let place = Affine3A::from_rotation_translation(slope, vec3(-2.5 + 0.5 * side, 1.7, -0.5));
+        let place = Affine3A::from_rotation_translation(slope, vec3(-2.8 + 0.5 * side, 1.7, -1.2));
         well = well.join(Prop::cuboid(Vec3::ZERO, vec3(0.58, 0.03, 1.4), TILES).moved(place));
     }
     well
@@ -82,10 +84,7 @@ fn well() -> Prop {
 fn village() -> Result<Vec<Prop>> {
     let color = |place: Vec2| {
         let from_path = (place.x - 1.5 * (0.3 * place.y).sin()).abs().min(place.length() - 1.8);
-        PATH.lerp(
-            GRASS,
-            (from_path - 0.8 + 3.0 * ground(4.0 * place).fract().abs().min(0.1)).clamp(0.0, 1.0),
-        )
+        PATH.lerp(GRASS, (from_path - 0.6).clamp(0.0, 1.0))
     };
     let mut props = vec![Prop::terrain(60.0, 96, ground, color), well()];
     let house = prop(&house()?);
@@ -104,7 +103,8 @@ fn village() -> Result<Vec<Prop>> {
         let half = vec3(0.04, 0.5 * LANTERN_HEIGHT + 0.1, 0.04);
         let post = Prop::cuboid(on_ground(place) + vec3(0.4, half.y, 0.0), half, TIMBER);
         let top = on_ground(place) + vec3(0.15, LANTERN_HEIGHT + 0.16, 0.0);
-        props.push(post.join(Prop::cuboid(top, vec3(0.3, 0.03, 0.04), TIMBER)));
+        let shade = Prop::cuboid(top - vec3(0.15, 0.09, 0.0), Vec3::splat(0.06), GLOW);
+        props.push(post.join(Prop::cuboid(top, vec3(0.3, 0.03, 0.04), TIMBER)).join(shade));
     }
     Ok(props)
 }
@@ -120,7 +120,7 @@ impl Level {
             Collider::new(Shape::plane(TABLE, Vec3::Y)),
             Collider::container(rim).with_stickiness(0.0),
         ])?;
-        let drop = Shape::sphere(TABLE + 0.45 * Vec3::Y, 0.42);
+        let drop = Shape::sphere(TABLE + vec3(-0.3, 0.45, 0.0), 0.38);
         gpu.run(|frame| liquid.particles.spawn(frame, &drop, Vec3::ZERO))?;
 
         let puppy = Puppy::new(0.02)?;
@@ -128,8 +128,9 @@ impl Level {
         let mut foam = Bubbles::new(&gpu.context, &puppy.mesh, &scatter)?;
         let lather = BubbleStyle::default().with_foam(0.8).with_sorted(true);
         foam.set_style(&lather.with_casts_shadows(true))?;
-        let hand = vec3(2.6, 1.5, 2.2);
-        let flashlight = Lamp::spot(hand, [9.0, 11.0, 14.0], TABLE - hand, [0.1, 0.2]);
+        let hand = vec3(-1.7, 1.9, 2.6);
+        let flashlight =
+            Lamp::spot(hand, [13.0, 16.0, 20.0], TABLE - 0.45 * Vec3::X - hand, [0.09, 0.17]);
         Ok(Self {
             liquid,
             foam,
@@ -146,7 +147,7 @@ impl Level {
     /// Moves on by `dt` seconds.
     pub fn advance(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
         self.seconds += dt;
-        let wandering = vec3(0.45 * (2.2 * self.seconds).sin(), 0.0, 0.0) + TABLE;
+        let wandering = vec3(0.35 * (1.6 * self.seconds - 1.0).sin() - 0.3, 0.0, 0.0) + TABLE;
         let place = self.magnet.unwrap_or(wandering) - 0.8 * Vec3::Y;
         let magnet =
             Magnet::dipole(place, Vec3::Y, 0.9).with_strength(f32::from(self.seconds > 0.7));
@@ -159,10 +160,10 @@ impl Level {
 
     /// It circles the well.
     fn puppy_place(&self) -> Affine3A {
-        let angle = 0.25 * self.seconds - 0.15;
+        let angle = 1.35 - 0.25 * self.seconds;
         let turn = Quat::from_rotation_y(angle);
         let place = turn * vec3(2.05, 0.0, 0.0);
-        let heading = turn * Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
+        let heading = turn * Quat::from_rotation_y(-std::f32::consts::FRAC_PI_2);
         Affine3A::from_rotation_translation(heading, on_ground(vec2(place.x, place.z)))
     }
 }
@@ -179,7 +180,7 @@ impl Scene for Level {
         };
         let lamps: Vec<_> =
             LANTERNS.map(lantern).into_iter().chain(self.flashlight.clone()).collect();
-        let sky = Sky::new([0.07, 0.1, 0.22], [0.36, 0.25, 0.28], 0.12 * PATH);
+        let sky = Sky::new([0.06, 0.09, 0.22], [0.3, 0.21, 0.27], 0.12 * PATH);
         let mut props = self.village.clone();
         props.push(self.puppy.prop(&self.pose)?.moved(self.puppy_place()));
         Ok(Shot {
@@ -189,7 +190,7 @@ impl Scene for Level {
             vertical_fov_degrees: 38.0,
             lighting: Lighting::default()
                 .with_sun_direction(self.sun)
-                .with_sun_color([1.7, 0.9, 0.42])
+                .with_sun_color([1.5, 0.72, 0.3])
                 .with_sky(sky)
                 .with_lamps(lamps),
             backdrop: sky.horizon.into(),
