@@ -97,4 +97,10 @@ play() {
     drag 900 435 905 437
     expect 'number 18 picked'
     look bodies 500x250+435+250 'r>2*b' 2
+
+    open_tab 7
+    expect 'Level: flashlight at -45 cm'
+    drag 690 490 770 490
+    expect 'flashlight at [1-9][0-9] cm'
+    look level 200x120+670+420 'b>r&&b>0.5' 5
 }

@@ -163,3 +163,46 @@ fn a_draw_keeps_the_light_that_it_was_prepared_in() -> Result<()> {
     assert!(canvas.draw(|pass, view| bubbles.draw(pass, view)).iter().all(|pixel| pixel[0] == 0.0));
     Ok(())
 }
+
+#[test]
+fn nor_does_one_in_the_hosts_light_and_precompile_leaves_it_nothing_to_build() -> Result<()> {
+    use crate::host::roof_shadow;
+    let gpu = gpu();
+    let (mut game, mut canvas) = (Game::new(&gpu)?, Canvas::new(&gpu, [16; 2]));
+    let mut cherry = metaballs(&gpu, &[Ball::new([0.0; 3], 0.2)]);
+    let source = "fn light_count(point: LitPoint) -> u32 { return 0u; }
+        fn light(point: LitPoint, index: u32) -> Light { return Light(); }
+        fn surroundings(p: LitPoint, d: vec3f, r: f32, base: vec3f) -> vec3f { return base; }";
+    let lamp =
+        Lamp::spot(Vec3::Z, [1.0; 3], -Vec3::Z, [0.2, 0.5]).with_shadow(roof_shadow(&gpu, 4));
+    let lighting = dark()
+        .with_sun_shadow(roof_shadow(&gpu, 8))
+        .with_lamps([lamp])
+        .with_hook(LightHook::new(gpu.context(), &ShaderHook::new(source), &[])?);
+    let input = (canvas.input(front_camera()).with_lighting(lighting).with_deferred(true))
+        .with_scene_color(&canvas.color)
+        .with_scene_depth(&canvas.depth);
+    canvas.view.set_motion_vectors(MotionVectors::new(*canvas.view.target()))?;
+    gpu.run(|frame| game.step(frame, Vec3::ZERO))?;
+    canvas.prepare(&input, |_, view| {
+        game.blobs.precompile(view).and(game.fog.precompile(view))?;
+        game.bubbles.precompile(view).and(game.fluid.precompile(view))?;
+        game.deform.precompile(view).and(game.grain.precompile(view))
+    });
+    let built = gpu.context().pipelines_built();
+    let mut play = |frames: std::ops::Range<u8>| -> Result<u32> {
+        for number in frames {
+            gpu.run(|frame| game.step(frame, 0.01 * f32::from(number) * Vec3::X))?;
+            let input = input.clone().with_jitter([0.1 * f32::from(number), 0.0]);
+            canvas.prepare(&input, |frame, view| {
+                cherry.prepare(frame, view).and(game.prepare(frame, view))
+            });
+            canvas.draw(|pass, view| game.draw(pass, view));
+            canvas.draw(|pass, view| game.blobs.draw_motion(pass, view));
+        }
+        Ok(bind_groups_created(gpu.context()))
+    };
+    assert_eq!(play(0..3)?, play(3..10)?);
+    assert_eq!(gpu.context().pipelines_built(), built);
+    Ok(())
+}

@@ -113,7 +113,7 @@ impl Host {
     }
 
     /// Records the shadow maps and the picture. Returns the picture, as `Rgba16Float` in linear
-    /// light, which the next call may draw over.
+    /// light, which the next call may draw over. Its alpha means nothing.
     pub fn render(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

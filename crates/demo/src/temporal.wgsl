@@ -1,12 +1,17 @@
 // A plain temporal resolve: each pixel follows its motion vector into the last picture, holds what
-// it finds to the colours around it now, and mixes a little of this frame in.
+// it finds to the colours around it now, and mixes a little of this frame in. Where it finds
+// something that moved at another speed, it has just come out from behind that, and starts anew.
 
 @group(0) @binding(0) var colors: texture_2d<f32>;
 @group(0) @binding(1) var depths: texture_2d<f32>;
 @group(0) @binding(2) var vectors: texture_2d<f32>;
+// With the speed of each pixel in alpha.
 @group(0) @binding(3) var history: texture_2d<f32>;
 // In x, this frame's share of the result.
 @group(0) @binding(4) var<uniform> share: vec4f;
+
+// The history fades out as speeds differ from the first of these to the second, in pixels a frame.
+const SPEED_GAPS = vec2f(0.3, 1.5);
 
 // Colours are averaged after this curve, so that one bright sample does not outweigh the rest.
 fn compressed(color: vec3f) -> vec3f {
@@ -54,8 +59,11 @@ fn fragment(@builtin(position) place: vec4f) -> @location(0) vec4f {
         nearest = select(nearest, other, is_nearer);
     }
     let size = vec2f(textureDimensions(colors));
-    let before = place.xy - textureLoad(vectors, nearest, 0).xy * size;
+    let way = textureLoad(vectors, nearest, 0).xy * size;
+    let before = place.xy - way;
+    let speed_gap = abs(textureLoad(history, held(vec2i(before)), 0).a - length(way));
+    let new_share = max(share.x, smoothstep(SPEED_GAPS.x, SPEED_GAPS.y, speed_gap));
     let was_seen = all(before >= vec2f(0.0)) && all(before <= size);
     let past = clamp(history_at(before), low, high);
-    return vec4f(expanded(mix(past, own, select(1.0, share.x, was_seen))), 1.0);
+    return vec4f(expanded(mix(past, own, select(1.0, new_share, was_seen))), length(way));
 }

@@ -133,6 +133,7 @@ impl App {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         tab.step(&mut gpu.context.frame(&mut encoder), touch, dt)?;
         let size = [rect.width(), rect.height()].map(|side| ((side * scale) as u32).clamp(1, 4096));
+        self.stage.set_quality(tab.quality(self.stage.usual_quality))?;
         self.stage.render(&mut encoder, tab.shot()?, orbit, size)?;
         let timings = gpu.context.frame(&mut encoder).read_timings();
         self.timings.poll(|| timings)?;

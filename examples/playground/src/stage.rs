@@ -4,7 +4,7 @@ use eframe::egui::{self, PointerButton, Response};
 use eframe::egui_wgpu::RenderState;
 use ferrofx::{Result, wgpu};
 use ferrofx_demo::gpu::{Gpu, begin_pass};
-use ferrofx_demo::host::{Host, Quality};
+use ferrofx_demo::host::{Host, Quality, Sun};
 use ferrofx_demo::shot::Shot;
 use glam::{Quat, Vec3};
 
@@ -48,6 +48,8 @@ impl Orbit {
 
 pub struct Stage {
     pub host: Host,
+    /// For a tab that asks for no other.
+    pub usual_quality: Quality,
     gpu: Gpu,
     egui: RenderState,
     present: wgpu::RenderPipeline,
@@ -66,23 +68,30 @@ impl Stage {
             &shown.create_view(&Default::default()),
             wgpu::FilterMode::Linear,
         );
+        let usual_quality = Quality {
+            lights: 9,
+            sun: Sun::Disc(1),
+            sky_casts_shadows: false,
+            shadow_size: if is_slow { 256 } else { 1024 },
+            samples,
+            temporal: false,
+        };
         Ok(Self {
-            host: Host::new(
-                gpu,
-                Quality {
-                    lights: 9,
-                    sun_lights: 1,
-                    sky_casts_shadows: false,
-                    shadow_size: if is_slow { 256 } else { 1024 },
-                    samples,
-                },
-            )?,
+            host: Host::new(gpu, usual_quality)?,
+            usual_quality,
             present: gpu.pipeline(include_str!("present.wgsl"), &[], Some(FORMAT), None, 1),
             gpu: gpu.clone(),
             egui: egui.clone(),
             shown,
             id,
         })
+    }
+
+    pub fn set_quality(&mut self, quality: Quality) -> Result<()> {
+        if quality != self.host.quality() {
+            self.host = Host::new(&self.gpu, quality)?;
+        }
+        Ok(())
     }
 
     pub fn render(

@@ -353,3 +353,91 @@ fn a_deformed_mesh_offers_last_frames_vertices() -> Result<()> {
     }
     Ok(())
 }
+
+/// The effect without its motion vectors.
+struct Unfollowed<'a>(&'a mut Metaballs);
+
+impl Effect for Unfollowed<'_> {
+    fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
+        self.0.prepare(frame, view)
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
+        self.0.draw(pass, view);
+    }
+
+    fn opacity(&self) -> f32 {
+        0.0
+    }
+}
+
+/// A ghost of black liquid darkens the floor that it has crossed. Fine checks make that hard on a
+/// resolve, and the yardstick is the picture that it settles on once the liquid stands still.
+#[test]
+fn under_the_demos_temporal_antialiasing_a_crossing_ferrofluid_leaves_no_ghost() -> Result<()> {
+    use ferrofx_demo::geometry::Prop;
+    use ferrofx_demo::host::{Host, Quality, Sun};
+    use ferrofx_demo::shot::Shot;
+    let gpu = gpu();
+    let weightless = FerrofluidSettings::new(0.12).with_gravity([0.0; 3]).with_air_resistance(0.0);
+    let mut liquid = Ferrofluid::new(gpu.context(), &weightless)?;
+    let drops = [vec3(-1.3, 0.5, 0.0), vec3(-1.8, 1.1, 0.3), vec3(-0.8, 1.2, -0.3)];
+    for drop in drops {
+        gpu.run(|frame| liquid.spawn(frame, &Shape::sphere(drop, 0.3), 4.0 * Vec3::X))?;
+    }
+    let quality = Quality {
+        lights: 2,
+        sun: Sun::Cascades(1),
+        sky_casts_shadows: false,
+        shadow_size: 16,
+        samples: 1,
+        temporal: true,
+    };
+    let new = || Host::new(&Gpu::from(&gpu), quality);
+    let (mut followed, mut unfollowed, mut settled) = (new()?, new()?, new()?);
+    let mut blobs = metaballs(&gpu, &[]);
+    blobs.set_settings(&MetaballSettings::default().with_material(Material::ferrofluid()))?;
+    let render = |host: &mut Host, effect: &mut dyn Effect| {
+        let shot = Shot {
+            eye: vec3(0.0, 2.5, 4.0),
+            focus: 0.8 * Vec3::Y,
+            radius: 9.0,
+            vertical_fov_degrees: 30.0,
+            lighting: Lighting::default().with_sun_color([0.0; 3]).with_ambient([0.5; 3]),
+            backdrop: Vec3::ONE,
+            props: vec![Prop::floor(Vec3::ZERO, 1.0, Vec3::ONE).checkered(0.3, 180)],
+            effects: vec![effect],
+        };
+        let mut encoder = encoder(&gpu);
+        let color = host.render(&mut encoder, shot, [192, 96]).unwrap();
+        gpu.submit(encoder).unwrap();
+        half_texels(&gpu.read(|frame| frame.read_texture(&color)).unwrap())
+    };
+    let mut moving = [Vec::new(), Vec::new()];
+    for _ in 0..24 {
+        gpu.run(|frame| {
+            liquid.step(frame, 1.0 / 60.0)?;
+            blobs.set_ball_buffer(frame, &liquid.balls())
+        })?;
+        moving = [
+            render(&mut followed, &mut blobs),
+            render(&mut unfollowed, &mut Unfollowed(&mut blobs)),
+        ];
+    }
+    let still = (0..24).map(|_| render(&mut settled, &mut blobs)).last().unwrap();
+    // The floor just behind the drops, which they have all but left.
+    let wake = |picture: &[[f32; 4]]| {
+        picture
+            .chunks(192)
+            .skip(25)
+            .take(47)
+            .flat_map(|row| &row[30..72])
+            .map(|it| it[1])
+            .sum::<f32>()
+    };
+    let [with, without] = moving.map(|picture| wake(&picture) / wake(&still) - 1.0);
+    println!("the wake's brightness is off by {with}, and by {without} without vectors");
+    assert!(still.iter().filter(|pixel| pixel[1] < 0.2).count() > 1000);
+    assert!(with.abs() < 0.01 && without < -0.05, "{with}, {without}");
+    Ok(())
+}

@@ -6,6 +6,13 @@ use super::{Subject, Values};
 use crate::support::square;
 
 macro_rules! drawn {
+    (with motion) => {
+        drawn!();
+
+        fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
+            Self::draw_motion(self, pass, view);
+        }
+    };
     () => {
         fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
             Self::prepare(self, frame, view)
@@ -29,7 +36,9 @@ impl Subject for Metaballs {
         let buffer = |any: &mut Values| {
             let buffer = any.buffer(gpu)?;
             let balls = BallBuffer::new(&buffer).with_capacity(any.count(3));
-            Some(balls.with_count(&buffer, 4 * u64::from(any.count(9))))
+            let mut balls = balls.with_count(&buffer, 4 * u64::from(any.count(9)));
+            balls.previous_centers = any.buffer(gpu).filter(|_| any.flag());
+            Some(balls)
         };
         let material = |any: &mut Values| {
             Material::default()
@@ -56,10 +65,12 @@ impl Subject for Metaballs {
             }
             8 | 9 => {
                 let balls = any.list(ball);
+                let centers = any.list(Values::vector);
                 let bodies = any.list(|any| {
                     let given = any.flag().then(|| buffer(any)).flatten();
                     let body = given.as_ref().map_or(Body::new(&balls), Body::from_buffer);
-                    match any.below(4) {
+                    match any.below(5) {
+                        3 => body.with_previous_centers(&centers),
                         0 => body.with_transform(any.matrix()),
                         1 => body.with_material(material(any)),
                         2 => body.with_transform(
@@ -79,7 +90,7 @@ impl Subject for Metaballs {
         }
     }
 
-    drawn!();
+    drawn!(with motion);
 }
 
 impl Subject for Ferrofluid {
@@ -265,6 +276,7 @@ impl Subject for Bubbles {
                 let mut style = BubbleStyle::default()
                     .with_foam(any.number())
                     .with_sorted(any.flag())
+                    .with_casts_shadows(any.flag())
                     .with_leave_seconds(any.number())
                     .with_grow_seconds(any.number())
                     .with_regrow_after(any.number());
@@ -283,7 +295,7 @@ impl Subject for Bubbles {
         bytemuck::cast_slice(&gpu.read(|frame| self.read_bubbles(frame)).unwrap()).to_vec()
     }
 
-    drawn!();
+    drawn!(with motion);
 }
 
 impl Subject for Deform {
@@ -299,7 +311,8 @@ impl Subject for Deform {
                 .with_range_multiplier(any.number())
                 .with_noise(EmitterNoise::new(any.number(), any.number()).with_offset(any.vector()))
         };
-        match any.below(5) {
+        match any.below(6) {
+            3 => self.remember_vertices(frame).map(drop),
             0 => self.set_transform(any.matrix()),
             1 => self.set_style(
                 &DeformStyle::default().with_lattice(any.flag()).with_line_width(any.number()),

@@ -3,6 +3,7 @@
 
 mod calls;
 mod values;
+mod views;
 
 use ferrofx::*;
 use values::Values;
@@ -20,6 +21,7 @@ trait Subject: Sized {
         Ok(())
     }
     fn draw(&self, _: &mut wgpu::RenderPass<'_>, _: &View) {}
+    fn draw_motion(&self, _: &mut wgpu::RenderPass<'_>, _: &View) {}
     /// What a picture does not show.
     fn numbers(&mut self, _: &Headless) -> Vec<f32> {
         Vec::new()
@@ -41,6 +43,7 @@ fn play<T: Subject>(gpu: &Headless, subject: &mut T, canvas: &mut Canvas, seed: 
     }
     drop(frame);
     subject.draw(&mut canvas.pass(&mut encoder), &canvas.view);
+    subject.draw_motion(&mut canvas.pass(&mut encoder), &canvas.view);
     if outcome.is_err() || values.below(6) > 0 {
         gpu.submit(encoder).unwrap();
     }
@@ -53,6 +56,9 @@ fn survives<T: Subject>(gpu: &Headless) {
     let mut refused = 0;
     for sequence in 0..sequences {
         let mut pair = [(); 2].map(|()| (T::create(gpu.context()), Canvas::new(gpu, [12; 2])));
+        for (_, canvas) in pair.iter_mut().filter(|_| sequence % 2 == 1) {
+            canvas.view.set_motion_vectors(MotionVectors::new(*canvas.view.target())).unwrap();
+        }
         for seed in CALLS * sequence..CALLS * (sequence + 1) {
             let [(subject, canvas), (twin, twin_canvas)] = &mut pair;
             match play(gpu, subject, canvas, seed) {
@@ -65,6 +71,7 @@ fn survives<T: Subject>(gpu: &Headless) {
                 .prepare(&canvas.input(front_camera()), |frame, view| subject.prepare(frame, view));
             [
                 canvas.draw(|pass, view| subject.draw(pass, view)).into_flattened(),
+                canvas.draw(|pass, view| subject.draw_motion(pass, view)).into_flattened(),
                 subject.numbers(gpu),
             ]
             .concat()
@@ -123,7 +130,8 @@ subjects!(
     fog: Fog,
     bubbles: Bubbles,
     deform: Deform,
-    grain: Grain
+    grain: Grain,
+    view: views::Viewer
 );
 
 #[test]
@@ -131,6 +139,7 @@ fn bubbles_and_deform_survive_random_calls_without_compute() {
     let [_, weak] = both_devices();
     survives::<Bubbles>(&weak);
     survives::<Deform>(&weak);
+    survives::<views::Viewer>(&weak);
 }
 
 #[test]

@@ -28,6 +28,8 @@ pub const TABLE: Vec3 = vec3(0.0, 0.3, 0.0);
 const TABLE_RADIUS: f32 = 1.25;
 /// Toward the evening sun.
 const SUN: Vec3 = vec3(-0.75, 0.5, -0.45);
+/// Where the flashlight is held.
+const HAND: Vec3 = vec3(-1.7, 1.9, 2.6);
 const LANTERNS: [Vec2; 2] = [vec2(3.6, -4.6), vec2(-3.2, -6.0)];
 const LANTERN_HEIGHT: f32 = 2.3;
 
@@ -37,12 +39,10 @@ pub struct Level {
     pub liquid: Liquid,
     /// The puppy's foam.
     pub foam: Bubbles,
-    /// Where the magnet is held under the stone. With `None`, it wanders.
-    pub magnet: Option<Vec3>,
     /// Toward the sun.
     pub sun: Vec3,
-    /// The flashlight, if it is on.
-    pub flashlight: Option<Lamp>,
+    /// What the flashlight points at.
+    pub aim: Vec3,
     puppy: Puppy,
     pose: Pose,
     village: Vec<Prop>,
@@ -128,15 +128,11 @@ impl Level {
         let mut foam = Bubbles::new(&gpu.context, &puppy.mesh, &scatter)?;
         let lather = BubbleStyle::default().with_foam(0.8).with_sorted(true);
         foam.set_style(&lather.with_casts_shadows(true))?;
-        let hand = vec3(-1.7, 1.9, 2.6);
-        let flashlight =
-            Lamp::spot(hand, [13.0, 16.0, 20.0], TABLE - 0.45 * Vec3::X - hand, [0.09, 0.17]);
         Ok(Self {
             liquid,
             foam,
-            magnet: None,
             sun: SUN,
-            flashlight: Some(flashlight.with_range(12.0)),
+            aim: TABLE - 0.45 * Vec3::X,
             pose: puppy.walk(0.0),
             puppy,
             village: village()?,
@@ -148,7 +144,7 @@ impl Level {
     pub fn advance(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
         self.seconds += dt;
         let wandering = vec3(0.35 * (1.6 * self.seconds - 1.0).sin() - 0.3, 0.0, 0.0) + TABLE;
-        let place = self.magnet.unwrap_or(wandering) - 0.8 * Vec3::Y;
+        let place = wandering - 0.8 * Vec3::Y;
         let magnet =
             Magnet::dipole(place, Vec3::Y, 0.9).with_strength(f32::from(self.seconds > 0.7));
         self.liquid.step(frame, &[magnet], dt)?;
@@ -178,8 +174,8 @@ impl Scene for Level {
             Lamp::point(on_ground(place) + LANTERN_HEIGHT * Vec3::Y, [7.0, 3.6, 1.2])
                 .with_range(8.0)
         };
-        let lamps: Vec<_> =
-            LANTERNS.map(lantern).into_iter().chain(self.flashlight.clone()).collect();
+        let flashlight = Lamp::spot(HAND, [13.0, 16.0, 20.0], self.aim - HAND, [0.09, 0.17]);
+        let lamps = [&LANTERNS.map(lantern)[..], &[flashlight.with_range(12.0)]].concat();
         let sky = Sky::new([0.06, 0.09, 0.22], [0.3, 0.21, 0.27], 0.12 * PATH);
         let mut props = self.village.clone();
         props.push(self.puppy.prop(&self.pose)?.moved(self.puppy_place()));

@@ -6,6 +6,7 @@ mod deform;
 mod ferrofluid;
 mod fluid;
 mod fog;
+mod level;
 
 use std::ops::RangeInclusive;
 
@@ -15,6 +16,7 @@ use ferrofx::{
 };
 use ferrofx_demo::geometry::Prop;
 use ferrofx_demo::gpu::Gpu;
+use ferrofx_demo::host::Quality;
 use ferrofx_demo::portrait;
 use ferrofx_demo::shot::Shot;
 use glam::Vec3;
@@ -31,6 +33,7 @@ pub const TABS: &[(&str, Create)] = &[
     ("Bubbles", bubbles::create),
     ("Deform", deform::create),
     ("Bodies", bodies::create),
+    ("Level", level::create),
 ];
 
 pub struct Tools {
@@ -54,6 +57,10 @@ pub trait Tab {
     fn step(&mut self, frame: &mut Frame<'_>, touch: Option<Touch>, dt: f32) -> Result<()>;
     fn shot(&mut self) -> Result<Shot<'_>>;
     fn status(&self) -> Option<String>;
+    /// How the host should draw it.
+    fn quality(&self, usual: Quality) -> Quality {
+        usual
+    }
     /// `None` if it opens no files. A file that is refused changes nothing.
     fn open(&mut self, _: &Tools, _: &File) -> Option<Result<()>> {
         None

@@ -1,0 +1,106 @@
+//! Effects in a game's own light, shadows and anti-aliasing.
+
+use eframe::egui::Ui;
+use ferrofx::{FerrofluidSettings, Frame, LightHook, Material, Ray, Result, ShaderHook};
+use ferrofx_demo::host::{Quality, Sun};
+use ferrofx_demo::scenes::Scene;
+use ferrofx_demo::scenes::level::{Level, TABLE};
+use ferrofx_demo::shot::Shot;
+use glam::{Quat, Vec3};
+
+use super::{Tab, Tools, Touch, buttons, on_plane, slider, tracing_controls};
+
+/// Coloured bands from above, as through a stained window. The host's meshes know nothing of them.
+const BANDS: &str = "
+    fn light_count(point: LitPoint) -> u32 { return 1u; }
+    fn light(point: LitPoint, index: u32) -> Light {
+        let color = 1.0 + cos(6.0 * point.position.x + vec3f(0.0, 2.1, 4.2));
+        return Light(vec3f(0.0, 1.0, 0.3), 0.6 * color, 0.0);
+    }
+    fn surroundings(point: LitPoint, way: vec3f, roughness: f32, base: vec3f) -> vec3f {
+        return base;
+    }";
+
+struct Village {
+    level: Level,
+    /// The sun as the scene has it, and how many degrees it has been turned.
+    first_sun: Vec3,
+    sun_turn: f32,
+    is_temporal: bool,
+    receives_shadows: bool,
+    hook: Option<LightHook>,
+}
+
+pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
+    let liquid = match tools.is_slow {
+        true => FerrofluidSettings::phone(0.1),
+        false => FerrofluidSettings::new(0.05),
+    };
+    let level = Level::new(&tools.gpu, &liquid.with_spikiness(0.9))?;
+    Ok(Box::new(Village {
+        first_sun: level.sun,
+        level,
+        sun_turn: 0.0,
+        is_temporal: true,
+        receives_shadows: true,
+        hook: None,
+    }))
+}
+
+impl Tab for Village {
+    fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
+        ui.label("Drag near the stone to aim the flashlight.");
+        slider(ui, "sun, degrees", &mut self.sun_turn, -180.0..=180.0);
+        ui.checkbox(&mut self.receives_shadows, "effects receive shadows");
+        ui.checkbox(&mut self.is_temporal, "temporal anti-aliasing");
+        let mut has_hook = self.hook.is_some();
+        if ui.checkbox(&mut has_hook, "a light hook").changed() {
+            let new = || LightHook::new(&tools.gpu.context, &ShaderHook::new(BANDS), &[]);
+            self.hook = has_hook.then(new).transpose()?;
+        }
+        let mut style = self.level.foam.style().clone();
+        slider(ui, "foam", &mut style.foam, 0.0..=1.0);
+        ui.checkbox(&mut style.casts_shadows, "foam casts shadows");
+        self.level.foam.set_style(&style)?;
+
+        let mut look = self.level.liquid.surface.settings().clone();
+        let materials = [
+            ("Oil", Material::ferrofluid()),
+            ("Milk", Material::default()),
+            ("Water", Material::water()),
+        ];
+        look.material = buttons(ui, materials).unwrap_or(look.material);
+        tracing_controls(ui, &mut look);
+        self.level.liquid.surface.set_settings(&look)
+    }
+
+    fn grab(&mut self, ray: Ray) -> bool {
+        on_plane(ray, TABLE, Vec3::Y).is_some_and(|place| place.distance(TABLE) < 2.8)
+    }
+
+    fn step(&mut self, frame: &mut Frame<'_>, touch: Option<Touch>, dt: f32) -> Result<()> {
+        let aim = touch.and_then(|touch| on_plane(touch.to, TABLE, Vec3::Y));
+        self.level.aim = aim.unwrap_or(self.level.aim);
+        self.level.sun = Quat::from_rotation_y(self.sun_turn.to_radians()) * self.first_sun;
+        self.level.advance(frame, dt)
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        let mut shot = self.level.shot()?;
+        shot.lighting.hook = self.hook.clone();
+        Ok(shot)
+    }
+
+    fn quality(&self, usual: Quality) -> Quality {
+        Quality {
+            sun: if self.receives_shadows { Sun::Cascades(3) } else { usual.sun },
+            samples: if self.is_temporal { 1 } else { usual.samples },
+            temporal: self.is_temporal,
+            ..usual
+        }
+    }
+
+    fn status(&self) -> Option<String> {
+        Some(format!("flashlight at {:.0} cm", 100.0 * self.level.aim.x))
+    }
+}
