@@ -2,7 +2,8 @@
 
 use ferrofx::wgpu::{CompareFunction, TextureFormat};
 use ferrofx::{
-    Camera, Lamp, Lighting, Metaballs, MotionVectors, ShadowMap, ShadowView, Target, ViewInput,
+    BubbleSettings, Bubbles, Camera, Lamp, Lighting, Material, Mesh, MetaballSettings, Metaballs,
+    MotionVectors, ShadowMap, ShadowView, Target, ViewInput,
 };
 use ferrofx_demo::gpu::begin_pass;
 use ferrofx_kit::reference::{Random, metaballs as field};
@@ -109,5 +110,42 @@ pub fn measure(timer: &Timer, feature: Feature) -> Outcome<Row> {
         bytes: metaballs.gpu_bytes(),
         problem_bytes: size_of_val(balls.latest()) + host::COVERED_PIXEL_BYTES * covered,
         ..Row::new(ours, "binning, tracing, lighting and drawing", "drawing the shadow maps")
+    })
+}
+
+/// The same balls as water, in front of 10,000 bubbles. Those show through it if they are prepared
+/// after it.
+pub fn water_over_foam(timer: &Timer, shows_through: bool) -> Outcome<Row> {
+    let (gpu, size) = (&timer.gpu, timer.size([1920, 1080], [96, 54]));
+    let picture = gpu.attachment(size, host::COLOR_FORMAT, 1)?;
+    let mut host =
+        Host::new(gpu, ViewInput::new(camera(EYE, size), size).with_scene_color(&picture))?;
+    let corners = [[-2.0, -1.5], [2.0, -1.5], [2.0, 1.5], [-2.0, 1.5]].map(|[x, y]| [x, y, 1.5]);
+    let wall = Mesh::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]])?;
+    let foam = Bubbles::new(gpu.context(), &wall, &BubbleSettings::new(timer.size(10_000, 100)))?;
+    let settings = MetaballSettings::default().with_material(Material::water());
+    let mut both = (Metaballs::new(gpu.context(), &settings)?, foam);
+    let mut balls = MovingBalls::new(gpu, field::blob(timer.size(4096, 300)));
+    let ours = host.time_added(
+        timer,
+        &mut both,
+        |(water, foam), frame, view| {
+            water.set_ball_buffer(frame, balls.advance())?;
+            match shows_through {
+                true => water.prepare(frame, view).and(foam.prepare(frame, view)),
+                false => foam.prepare(frame, view).and(water.prepare(frame, view)),
+            }
+        },
+        |(water, foam), pass, view| {
+            water.draw(pass, view);
+            foam.draw(pass, view);
+        },
+    )?;
+    let covered = host::count_covered(&host.picture(gpu)?);
+    require(covered > (size[0] * size[1] / 4) as usize, "few pixels are covered")?;
+    Ok(Row {
+        bytes: both.0.gpu_bytes() + both.1.gpu_bytes(),
+        problem_bytes: size_of_val(balls.latest()) + host::COVERED_PIXEL_BYTES * covered,
+        ..Row::new(ours, "preparing and drawing both", "the view's own memory")
     })
 }

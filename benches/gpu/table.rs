@@ -66,6 +66,8 @@ pub const TABLE: &[Entry] = &[
     row("scene-motion", &[], |timer| scene::measure(timer, Feature::Motion)),
     row("scene-deferred", &[], |timer| scene::measure(timer, Feature::Deferred)),
     row("scene-oblique", &[], |timer| scene::measure(timer, Feature::Oblique)),
+    row("scene-water", &[], |timer| scene::water_over_foam(timer, false)),
+    row("scene-water-foam", &[], |timer| scene::water_over_foam(timer, true)),
     row("ferrofluid-4k", &[], |timer| ferrofluid::substep(timer, 4096)),
     row("ferrofluid-100k", &[Ms(1.0)], |timer| ferrofluid::substep(timer, 100_000)),
     row("ferrofluid-1m", &[], |timer| ferrofluid::substep(timer, 1_000_000)),

@@ -19,6 +19,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let is_depth_reversed = params.near_depth > 0.5;
         let nearer = select(min(range, own), max(range, own), is_depth_reversed);
         textureStore(nearest, thread.xy, nearer.xxxx);
-        textureStore(farthest, thread.xy, nearer.yyyy);
+        textureStore(farthest, thread.xy, select(nearer, range, params.is_clear != 0u).yyyy);
     }
 }

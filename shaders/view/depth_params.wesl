@@ -8,6 +8,8 @@ struct DepthParams {
     near_depth: f32,
     // For each pixel; 0 where the host gave no depth.
     samples: i32,
+    // Whether a layer leaves the farthest depth as it is.
+    is_clear: u32,
 }
 
 var<uniform> params: DepthParams;

@@ -23,6 +23,12 @@ fn unproject(lens: Lens, ndc: vec2f, depth: f32) -> vec3f {
     return point.xyz / max(point.w, dot(abs(point.xyz), vec3f(1.0 / FARTHEST)));
 }
 
+// How far along a pixel's ray a depth lies.
+fn from_near_plane(lens: Lens, pixel: vec2u, size: vec2f, depth: f32) -> f32 {
+    let ndc = pixel_center(pixel, size);
+    return distance(unproject(lens, ndc, depth), unproject(lens, ndc, lens.near_depth));
+}
+
 // Whether one depth lies in front of another, where the near plane has `near_depth`.
 fn is_nearer(depth: f32, other: f32, near_depth: f32) -> bool {
     return select((depth < other), (depth > other), near_depth > 0.5);

@@ -8,6 +8,8 @@ use super::shader::CheckedHook;
 use super::{Context, Family, Features, Shader, Target, compat};
 use crate::{Result, wgpu};
 
+pub(crate) const DISTANCE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg16Float;
+
 pub(crate) type DrawPipeline = Pipeline<wgpu::RenderPipeline>;
 
 /// A shader that draws triangle strips into the host's pass, from its entry point `vertex`.
@@ -30,7 +32,8 @@ impl DrawShader {
             (Coverage::Opaque, false, _) => "depth",
             (_, false, _) => return None,
             (Coverage::Motion, ..) => "motion",
-            (Coverage::Opaque | Coverage::Veiled, _, true) => "color_and_depth",
+            (Coverage::Offscreen, ..) => "color_and_distance",
+            (Coverage::Opaque, _, true) => "color_and_depth",
             (Coverage::TranslucentBySample, ..) if target.has_depth_samples() => "color_and_depth",
             _ => "color",
         })
@@ -46,9 +49,9 @@ pub(crate) enum Coverage {
     Translucent,
     /// The same, but where pixels have several depth samples the entry point is `color_and_depth`.
     TranslucentBySample,
-    /// The same, but the entry point `color_and_depth` may give it the very depth of a clear
-    /// surface, and it then shows through that.
-    Veiled,
+    /// Blends the entry point `color_and_distance` into a pass of our own, whose second attachment
+    /// has [`DISTANCE_FORMAT`].
+    Offscreen,
     /// Multiplies all that was drawn by twice the result of the entry point `color`.
     Filter,
     /// Replaces what was drawn with the result of the entry point `motion`, also where that has the
@@ -75,8 +78,8 @@ impl Coverage {
         use wgpu::CompareFunction::{Always, Greater, GreaterEqual, Less, LessEqual};
         match (self, hosts) {
             (Self::Filter, _) => Always,
-            (Self::Veiled | Self::Motion, Less) => LessEqual,
-            (Self::Veiled | Self::Motion, Greater) => GreaterEqual,
+            (Self::Motion, Less) => LessEqual,
+            (Self::Motion, Greater) => GreaterEqual,
             _ => hosts,
         }
     }
@@ -116,7 +119,8 @@ impl Context {
         let (module, groups) = self.module(&layout.label, draw.shader, hooks, vec![&layout.raw]);
         let instances: Vec<_> = draw.instances.iter().cloned().map(compat::vertex_slot).collect();
         let can_write_depth = matches!(draw.coverage, Coverage::Opaque | Coverage::Motion);
-        let color = target.color.map(|format| {
+        let distance = (draw.coverage == Coverage::Offscreen).then_some(DISTANCE_FORMAT);
+        let colors = target.color.into_iter().chain(distance).map(|format| {
             Some(wgpu::ColorTargetState {
                 format,
                 blend: draw.coverage.blend(),
@@ -148,7 +152,7 @@ impl Context {
                 module: &module,
                 entry_point: Some(fragment),
                 compilation_options: Default::default(),
-                targets: color.as_slice(),
+                targets: &colors.collect::<Vec<_>>(),
             }),
             multiview_mask: None,
             cache: None,

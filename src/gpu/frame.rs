@@ -4,7 +4,7 @@ use super::bind_groups::Bound;
 use super::receipt::{Outcome, Receipt};
 use super::staging::{Chunk, MAX_PARAMS_BYTES, Stager};
 use super::timing::Laps;
-use super::{Context, compat};
+use super::{Context, Image, compat};
 use crate::wgpu;
 
 /// A stretch of the host's command encoder, into which effects record their uploads and kernels.
@@ -90,6 +90,28 @@ impl<'encoder> Frame<'encoder> {
     /// Overwrites `destination` with as many bytes from `source`.
     pub(crate) fn copy(&mut self, source: &wgpu::Buffer, destination: &wgpu::Buffer) {
         self.encoder().copy_buffer_to_buffer(source, 0, destination, 0, destination.size());
+    }
+
+    /// Overwrites an image with another of its size and format.
+    pub(crate) fn copy_image(&mut self, source: &Image, destination: &Image) {
+        let [from, to] = [source, destination].map(|image| image.texture.as_image_copy());
+        self.encoder().copy_texture_to_texture(from, to, source.texture.size());
+    }
+
+    /// Begins a render pass of our own, which clears these images.
+    pub(crate) fn draw_into<const N: usize>(
+        &mut self,
+        images: [&Image; N],
+    ) -> wgpu::RenderPass<'_> {
+        let cleared = images.map(|Image { view, .. }| {
+            let (depth_slice, resolve_target, ops) = Default::default();
+            Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target, ops })
+        });
+        self.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("ferrofx"),
+            color_attachments: &cleared,
+            ..Default::default()
+        })
     }
 
     pub(crate) fn clear(&mut self, buffer: &wgpu::Buffer) {

@@ -202,8 +202,12 @@ impl Context {
         if texture.dimension() != wgpu::TextureDimension::D2 || layers == 1 {
             self.require_viewable(name, texture, TextureViewDimension::D2)?;
         } else if layer.is_none() {
-            let expected = format_args!("one of its {layers}, by `{setter}`; or have one layer");
-            return Err(check::invalid(what, layer, expected));
+            let expected = format_args!("1, unless you choose one with `{setter}`");
+            return Err(check::invalid(
+                format_args!("the layer count of {name}"),
+                layers,
+                expected,
+            ));
         } else if self.fixed_dimension(texture).is_some() {
             let expected = "1 on OpenGL, which cannot read one layer; copy that to a 2D texture";
             return Err(check::invalid(

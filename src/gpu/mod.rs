@@ -33,7 +33,7 @@ pub(crate) use bind_groups::BindGroups;
 pub use bind_groups::bind_groups_created;
 pub(crate) use binding::{Bindable, Bindings, HostLayer};
 pub use context::Context;
-pub(crate) use draw::{Coverage, DrawPipeline, DrawShader};
+pub(crate) use draw::{Coverage, DISTANCE_FORMAT, DrawPipeline, DrawShader};
 pub(crate) use edit::{Edit, Editor};
 pub(crate) use family::Family;
 pub(crate) use footprint::{Footprint, Resources};

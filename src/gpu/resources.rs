@@ -163,8 +163,24 @@ impl Context {
 
     pub(crate) fn image(&self, name: &str, size: [u32; 2], format: wgpu::TextureFormat) -> Image {
         use wgpu::TextureUsages as Usage;
+        self.image_for(
+            name,
+            size,
+            format,
+            Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
+        )
+    }
+
+    /// One that shaders read, and that is written in these ways.
+    pub(crate) fn image_for(
+        &self,
+        name: &str,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Image {
         let label = format!("ferrofx {name}");
-        let usage = Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC;
+        let usage = usage | wgpu::TextureUsages::TEXTURE_BINDING;
         self.viewed(&compat::texture_2d(&label, size, format, 1, usage))
     }
 

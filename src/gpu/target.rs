@@ -68,8 +68,15 @@ impl Target {
         self.color.is_some()
     }
 
-    pub(crate) fn has_depth(&self) -> bool {
-        self.depth.is_some()
+    pub(crate) fn writes_depth(&self) -> bool {
+        self.depth.is_some() && self.writes_depth
+    }
+
+    /// Whether the two tell near from far in opposite ways.
+    pub(crate) fn opposes(&self, other: &Self) -> bool {
+        use CompareFunction::{Less, LessEqual};
+        let is_less = |target: &Self| matches!(target.depth, Some((_, Less | LessEqual)));
+        (self.nearer_is_greater() && is_less(other)) || (other.nearer_is_greater() && is_less(self))
     }
 
     pub(crate) fn has_depth_samples(&self) -> bool {

@@ -103,7 +103,8 @@ pub(crate) fn affine(name: impl Display, matrix: &Matrix) -> Result<DMat4> {
     // Inverting a matrix in f32 leaves rounding in its last row.
     const ROUNDING: f64 = 1e-4;
     if !wide.row(3).abs_diff_eq(DVec4::W, ROUNDING) {
-        let expected = "column-major with a last row of 0, 0, 0, 1 (is it transposed?)";
+        let expected =
+            "column-major with a last row of 0, 0, 0, 1 (is it transposed, or a projection?)";
         return Err(invalid(name, matrix, expected));
     }
     (wide.x_axis.w, wide.y_axis.w, wide.z_axis.w, wide.w_axis.w) = (0.0, 0.0, 0.0, 1.0);

@@ -7,7 +7,7 @@
 //! | Layer | Added by | Read by |
 //! |---|---|---|
 //! | [`OpaqueLayer`] | Metaballs | Fog, which stops at it; clear metaballs, which refract it |
-//! | Its [`Clearness`] | Clear metaballs | Bubbles, which show through it |
+//! | Its [`Clearness`] | Clear metaballs | Bubbles, which add themselves to its picture |
 //! | [`Haze`] | Fog | Bubbles, which fade into it |
 
 use std::sync::Mutex;
@@ -26,12 +26,13 @@ pub(crate) struct OpaqueLayer {
 
 footprint!(OpaqueLayer: color, depth);
 
-/// What tells, of a picture with clear parts, how something that is drawn later looks behind it. A
-/// texel is `reflected` plus `transmitted` times what it found there.
+/// What tells how something that is prepared later looks behind a picture's clear parts. A texel is
+/// `reflected`, plus `transmitted` times what it found in the host's picture. Their alphas are how
+/// many pixels to the right and down it looked for that. Off the surface, `transmitted` is
+/// negative.
 #[derive(Clone, Debug)]
 pub(crate) struct Clearness {
     pub reflected: Image,
-    /// With alpha 1 on the surface, and 0 off it.
     pub transmitted: Image,
     /// Pixels to a texel of these two, each way.
     pub downscale: u32,

@@ -11,7 +11,7 @@ mod motion;
 mod per_view;
 mod ray;
 mod scene_depth;
-mod veil;
+mod underlay;
 
 use std::sync::Arc;
 
@@ -35,8 +35,8 @@ pub use motion::{MotionUnit, MotionVectors};
 pub(crate) use per_view::PerView;
 pub use ray::Ray;
 pub(crate) use scene_depth::{SceneDepth, host_depth};
-use veil::SharedVeil;
-pub(crate) use veil::Veil;
+use underlay::SharedUnderlay;
+pub(crate) use underlay::{Stamp, Underlay};
 
 use crate::gpu::HostLayer;
 use crate::support::check;
@@ -73,7 +73,7 @@ pub struct View {
     motion: Option<MotionVectors>,
     /// That of the latest update.
     light: Arc<PackedLight>,
-    veil: SharedVeil,
+    underlay: SharedUnderlay,
     state: Option<ViewState>,
 }
 
@@ -107,7 +107,7 @@ impl View {
             identity: Arc::new(()),
             motion: None,
             light: Arc::default(),
-            veil: SharedVeil::default(),
+            underlay: SharedUnderlay::default(),
             state: None,
         })
     }
@@ -116,10 +116,11 @@ impl View {
     /// stops that.
     ///
     /// # Errors
-    /// If their target lacks depth or cannot hold signed values, or their scale is not finite.
+    /// If their target lacks depth, compares it the other way or cannot hold signed values, or
+    /// their scale is not finite.
     pub fn set_motion_vectors(&mut self, motion: impl Into<Option<MotionVectors>>) -> Result<()> {
         let motion = motion.into();
-        motion.iter().try_for_each(|motion| motion.check(&self.context))?;
+        motion.iter().try_for_each(|motion| motion.check(&self.context, &self.target))?;
         self.motion = motion;
         Ok(())
     }
@@ -130,7 +131,8 @@ impl View {
     }
 
     /// Sets the camera, size and lighting for the `prepare` calls that follow, and forgets
-    /// what earlier ones left with the view.
+    /// what earlier ones left with the view for each other. Until an effect is prepared again, its
+    /// `draw` shows its last picture.
     ///
     /// # Errors
     /// If the camera is singular, the size is zero or too large, a light is out of range, or a

@@ -48,8 +48,14 @@ impl MotionVectors {
         with_scale => scale: into [f32; 2],
     }
 
-    pub(super) fn check(&self, context: &Context) -> Result<()> {
+    /// `own` is the view's target.
+    pub(super) fn check(&self, context: &Context, own: &Target) -> Result<()> {
         self.target.check_for_motion(context)?;
+        if self.target.opposes(own) {
+            let expected =
+                format_args!("one whose depth comparison runs the way of the view's {own:?}");
+            return Err(check::invalid("the target of the motion vectors", self.target, expected));
+        }
         check::numbers("the scale of the motion vectors", &self.scale, check::ANY)
     }
 

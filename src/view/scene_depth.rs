@@ -16,6 +16,8 @@ twin! {
         size: [u32; 2],
         near_depth: f32,
         samples: u32,
+        is_clear: u32,
+        _pad: u32,
     }
 }
 
@@ -51,6 +53,17 @@ impl SceneDepth {
 
     /// Takes the host's depth, and brings it forward to the `layers`.
     pub fn update(&mut self, frame: &mut Frame<'_>, view: &ViewState, layers: &[OpaqueLayer]) {
+        self.update_with_clear(frame, view, layers, &[]);
+    }
+
+    /// Likewise, and brings `nearest` alone forward to the `clear` layers too.
+    pub fn update_with_clear(
+        &mut self,
+        frame: &mut Frame<'_>,
+        view: &ViewState,
+        solid: &[OpaqueLayer],
+        clear: &[OpaqueLayer],
+    ) {
         let context = frame.context().clone();
         let (scene, samples) = host_depth(&context, view.scene_depth.as_ref());
         let shader = SCENE_DEPTH.variant(MULTISAMPLED.when(samples > 1));
@@ -59,6 +72,7 @@ impl SceneDepth {
             size: view.size,
             near_depth: view.lens(DMat4::IDENTITY).near_depth,
             samples,
+            ..Default::default()
         };
         let (nearest, farthest, tiles) = (&self.nearest, &self.farthest, pixel_tiles(view.size));
         let bindings = Bindings::new()
@@ -66,7 +80,8 @@ impl SceneDepth {
             .with("nearest_out", nearest)
             .with("farthest_out", farthest);
         self.read.select(&context, Program(shader, None)).run(frame, &params, &bindings, tiles);
-        for OpaqueLayer { color, depth } in layers {
+        for (index, OpaqueLayer { color, depth }) in solid.iter().chain(clear).enumerate() {
+            let params = DepthParams { is_clear: (index >= solid.len()).into(), ..params };
             let bindings = Bindings::new()
                 .with("layer_color", color)
                 .with("layer_depth", depth)

@@ -195,7 +195,9 @@ impl Host {
     ) -> Result<()> {
         for (layer, light) in (0..).zip(lights).filter(|(_, light)| light.casts_shadows()) {
             let is_drawn = |effect: &&mut &mut dyn Effect| {
-                (0.618_034 * (layer + 1) as f32).fract() < effect.opacity()
+                // Among many blurred shadows, a clear thing is in a few. Others are all or nothing.
+                let spread = (0.618_034 * (layer + 1) as f32).fract();
+                effect.opacity() > if light.is_filtered() { 0.5 } else { spread }
             };
             let mut casters: Vec<_> = shot.effects.iter_mut().filter(is_drawn).collect();
             let mut frame = self.gpu.context.frame(encoder);

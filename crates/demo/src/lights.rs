@@ -56,6 +56,10 @@ impl Light {
         self.map_from_world != Mat4::ZERO
     }
 
+    pub fn is_filtered(&self) -> bool {
+        self.texel_size > 0.0
+    }
+
     pub fn camera(&self) -> Camera {
         Camera::new(Mat4::IDENTITY.to_cols_array_2d(), self.map_from_world.to_cols_array_2d())
     }

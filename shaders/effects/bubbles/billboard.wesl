@@ -1,24 +1,24 @@
 // Draws each bubble as a quad that faces the eye.
 
+@if(underlaid) import package::support::finite::LARGEST_HALF_FLOAT;
 import package::support::finite::finite_or_zero;
 import package::view::haze::haze_before;
-@if(veiled) import package::view::lens::pixel_center;
 import package::view::lens::unproject;
 import package::view::lighting::trilinear;
-import package::view::output::present;
+@if(!underlaid) import package::view::output::present;
 import package::view::quad::quad_corner;
-@if(veiled) import package::view::veil::{seen_through, veil_at};
+@if(underlaid) import package::view::underlay::{
+    UnderlayFragment, belongs_in_underlay, underlay_fragment,
+};
 import package::view::view::view;
 import super::bubble::{RANDOM_COUNT, RANDOM_MASK};
 import super::film::{film, film_shares, style};
-import super::outline::{GONE, clip_at, outline_of};
+import super::outline::{GONE, MIN_PIXELS, WOBBLE_DEPTH, clip_at, outline_of};
 
 var haze_light: texture_2d<f32>;
 var haze_profile: texture_2d<f32>;
 var sprite: texture_2d<f32>;
 
-// Smaller bubbles are drawn at this radius in pixels, and fainter, so that they do not sparkle.
-const MIN_PIXELS: f32 = 0.75;
 // Smaller bubbles show no detail, so they are lit once and not in each pixel.
 const DETAILED_PIXELS: f32 = 3.0;
 // Where such a bubble is lit, in radii from its middle. Chosen by eye.
@@ -26,9 +26,8 @@ const SIMPLIFIED_OFFSET: vec2f = vec2f(0.0, 0.6);
 // The cosine to the eye that its rim takes, so that its mean opacity is that of the full film.
 const SIMPLIFIED_RIM_FACING: f32 = 0.42;
 
-// A bubble wobbles by being squeezed along an axis that turns. These are chosen by eye: the most
-// that it is squeezed, as a share of its radius, and how often in one turn of the axis.
-const WOBBLE_DEPTH: f32 = 0.1;
+// A bubble wobbles by being squeezed along an axis that turns. This is how often in one turn of the
+// axis, chosen by eye.
 const WOBBLES_PER_TURN: f32 = 9.0;
 // The radians over which bubbles' random numbers spread the axis and the squeezing.
 const WOBBLE_AXIS_SPREAD: f32 = 50.0;
@@ -65,8 +64,15 @@ fn haze_at(position: vec3f, clip: vec4f) -> vec4f {
 }
 
 // A straight colour as the host's target stores it, once it is seen through the fog.
+@if(!underlaid)
 fn finished(color: vec4f, haze: vec4f) -> vec4f {
     return present(color.rgb * (1.0 - haze.a) + haze.rgb, color.a);
+}
+
+// The underlay holds light. It joins a layer's picture, which is fogged and presented later.
+@if(underlaid)
+fn finished(color: vec4f, haze: vec4f) -> vec4f {
+    return vec4f(min(color.rgb, vec3f(LARGEST_HALF_FLOAT)), 1.0) * color.a;
 }
 
 // The varyings of a small bubble, which has one colour. Its opacity and the coverage of its edge
@@ -142,28 +148,17 @@ fn shaded(in: Varyings) -> vec4f {
     return finished(vec4f(own.rgb, min(own.a, 1.0) * coverage * faintness), haze);
 }
 
-@if(!veiled)
+@if(!underlaid)
 @fragment
 fn color(in: Varyings) -> @location(0) vec4f {
     return shaded(in);
 }
 
-@if(veiled)
-struct Fragment {
-    @location(0) color: vec4f,
-    @builtin(frag_depth) depth: f32,
-}
-
-@if(veiled)
+@if(underlaid)
 @fragment
-fn color_and_depth(in: Varyings) -> Fragment {
-    let own = shaded(in);
-    let pixel = vec2u(clamp(in.clip.xy - style.corner, vec2f(0.0), view.size - 1.0));
-    let veil = veil_at(pixel, in.clip.z);
-    if !veil.shows_through {
-        return Fragment(own, in.clip.z);
+fn color_and_distance(in: Varyings) -> UnderlayFragment {
+    if !belongs_in_underlay(in.clip) {
+        discard;
     }
-    let on_veil = vec4f(pixel_center(pixel, view.size), veil.depth, 1.0);
-    let haze = haze_at(unproject(view.lens, on_veil.xy, on_veil.z), on_veil);
-    return Fragment(seen_through(veil, own, haze), veil.depth);
+    return underlay_fragment(in.clip, shaded(in));
 }

@@ -19,8 +19,6 @@ struct FilmUniform {
     // Zero where there is no fog.
     haze_reach: f32,
     haze_downscale: f32,
-    // Of the viewport, in the target.
-    corner: vec2f,
 }
 
 var<uniform> style: FilmUniform;

@@ -6,6 +6,11 @@ import package::view::view::view;
 // The corners of a bubble that is gone lie here, outside the clip volume.
 const GONE: vec4f = vec4f(0.0, 0.0, -1.0, 1.0);
 
+// Smaller bubbles are drawn at this radius in pixels, and fainter, so that they do not sparkle.
+const MIN_PIXELS: f32 = 0.75;
+// The most that a wobbling bubble is squeezed, as a share of its radius. Chosen by eye.
+const WOBBLE_DEPTH: f32 = 0.1;
+
 // The axes of a quad at `center` that faces the eye: right, up, and toward the eye.
 fn facing_axes(center: vec3f) -> mat3x3f {
     let to_eye = toward_eye(view.lens, center);

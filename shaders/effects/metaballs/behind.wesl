@@ -88,7 +88,12 @@ fn uv_of(position: vec3f) -> vec2f {
 }
 
 struct Behind {
-    light: vec3f,
+    // What the host's picture shows, and the pixels from the ray's own to there.
+    picture: vec3f,
+    shift: vec2f,
+    // The environment, and its share of the light.
+    surroundings: vec3f,
+    surroundings_share: f32,
     // How much of its way through the ray goes, before it meets something of the host's.
     depth_share: f32,
 }
@@ -181,7 +186,7 @@ fn hidden_color(place: vec2f, straight: vec2u, reach: Reach) -> vec3f {
 fn light_behind(path: Refraction, roughness: f32) -> Behind {
     let surroundings = environment(path.direction, roughness);
     if surface.has_scene_color == 0u {
-        return Behind(surroundings, 1.0);
+        return Behind(vec3f(0.0), vec2f(0.0), surroundings, 1.0, 1.0);
     }
     let forward = -toward_eye(view.lens, path.entry);
     let straight = straight_pixel(path.entry, forward);
@@ -195,7 +200,9 @@ fn light_behind(path: Refraction, roughness: f32) -> Behind {
     let place = clamp(uv_of(landing) * view.size, vec2f(0.5), view.size - 0.5);
     let reached = reached_color(place, reach);
     var stored = reached.rgb / max(reached.a, 1e-20);
+    var shift = place - uv_of(path.entry) * view.size;
     if reached.a < 1e-3 {
+        shift = vec2f(0.0);
         stored = hidden_color(place, straight, reach);
     }
     // The host's picture is finished, and will be presented again, so that is undone.
@@ -203,5 +210,5 @@ fn light_behind(path: Refraction, roughness: f32) -> Behind {
     let from_middle = abs(uv_of(landing) - 0.5);
     let outside = smoothstep(0.5, PICTURE_FADE_END, max(from_middle.x, from_middle.y));
     let leaves = smoothstep(1.0, CLEAR_OF_EXIT, min(to_scene / to_exit, 2.0));
-    return Behind(mix(seen, surroundings, max(outside, leaves * path.turned_back)), depth_share);
+    return Behind(seen, shift, surroundings, max(outside, leaves * path.turned_back), depth_share);
 }

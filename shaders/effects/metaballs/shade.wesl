@@ -21,8 +21,9 @@ import super::texel::{
 var exits: texture_2d<f32>;
 var color_out: texture_storage_2d<rgba16float, write>;
 var edge_out: texture_storage_2d<rgba16float, write>;
+// See `Clearness` in `src/view/layers.rs`.
 var reflected_out: texture_storage_2d<rgba16float, write>;
-var transmitted_out: texture_storage_2d<rgba8unorm, write>;
+var transmitted_out: texture_storage_2d<rgba16float, write>;
 
 // Under this cosine between neighbouring normals there is a crease, which places no silhouette.
 // Tuned.
@@ -102,7 +103,7 @@ fn lit(seen: Seen, footprint: Footprint) -> Shade {
     let body_share = (1.0 - material.metallic) * (1.0 - reflectance);
     let matt = diffuse * material.color * (1.0 - material.transmission);
     let reflected = body_share * matt + reflectance * specular + material.emission;
-    return Shade(min(reflected, vec3f(LARGEST_HALF_FLOAT)), body_share * material.transmission);
+    return Shade(reflected, body_share * material.transmission);
 }
 
 // What the ray that is refracted at a texel finds.
@@ -130,7 +131,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         textureStore(color_out, texel, vec4f(0.0));
         textureStore(edge_out, texel, vec4f(0.0, 0.0, NO_EDGE, 0.0));
         if params.is_clear != 0u {
-            textureStore(transmitted_out, texel, vec4f(0.0));
+            textureStore(transmitted_out, texel, vec4f(-1.0));
         }
         return;
     }
@@ -144,19 +145,20 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     textureStore(edge_out, texel, edge);
     let shade = lit(seen, Footprint(normal, turn));
 
-    var color = shade.reflected;
-    var transmitted = vec3f(0.0);
+    var behind = Behind();
+    var passed = vec3f(0.0);
     if seen.material.transmission > 0.0 {
-        let behind = behind_texel(texel, seen);
+        behind = behind_texel(texel, seen);
         // Beer and Lambert: the colour is what `tint_distance` of the material lets through.
         let tint_depths = behind.depth_share * seen.point.thickness / seen.material.tint_distance;
-        let tint = pow(max(seen.material.color, vec3f(1e-6)), vec3f(tint_depths));
-        transmitted = shade.clear_share * tint;
-        color += transmitted * behind.light;
+        passed = shade.clear_share * pow(max(seen.material.color, vec3f(1e-6)), vec3f(tint_depths));
     }
-    textureStore(color_out, texel, vec4f(min(color, vec3f(LARGEST_HALF_FLOAT)), 1.0));
+    let most = vec3f(LARGEST_HALF_FLOAT);
+    let reflected = shade.reflected + passed * behind.surroundings_share * behind.surroundings;
+    let transmitted = max(passed * (1.0 - behind.surroundings_share), vec3f(0.0));
+    textureStore(color_out, texel, vec4f(min(reflected + transmitted * behind.picture, most), 1.0));
     if params.is_clear != 0u {
-        textureStore(reflected_out, texel, vec4f(shade.reflected, 1.0));
-        textureStore(transmitted_out, texel, vec4f(transmitted, 1.0));
+        textureStore(reflected_out, texel, vec4f(min(reflected, most), behind.shift.x));
+        textureStore(transmitted_out, texel, vec4f(transmitted, behind.shift.y));
     }
 }

@@ -124,6 +124,6 @@ twin! {
         sprite_size: f32,
         pub haze_reach: f32,
         pub haze_downscale: f32,
-        pub corner: [f32; 2],
+        _pad: [f32; 2],
     }
 }

@@ -5,10 +5,10 @@ use glam::DMat4;
 use super::placement::Placement;
 use super::sort::Sorter;
 use super::{Bubble, BubbleStyle};
-use crate::gpu::{Bindings, Coverage, DrawPipeline, DrawShader};
-use crate::shaders::VEILED;
+use crate::gpu::{Bindings, Coverage, DrawPipeline, DrawShader, Features};
+use crate::shaders::UNDERLAID;
 use crate::shaders::effects::bubbles as wesl;
-use crate::view::{Drawing, MotionDrawing, PackedLight, Trail, ViewState};
+use crate::view::{Drawing, MotionDrawing, PackedLight, Stamp, Trail, Underlay, ViewState};
 use crate::{Context, Frame, Result, View, wgpu};
 
 const fn bubble_layout(attributes: &[wgpu::VertexAttribute]) -> wgpu::VertexBufferLayout<'_> {
@@ -25,24 +25,38 @@ static CASTER: DrawShader =
 pub(super) static MOTION: DrawShader =
     DrawShader { shader: &wesl::MOTION, instances: &[NOW, BEFORE], coverage: Coverage::Motion };
 
-/// What draws bubbles of this style in a view; `None` where they leave no mark.
-///
-/// # Errors
-/// If the platform's compiler refuses it with the light's hook.
-pub(super) fn pipeline(
-    context: &Context,
-    view: &View,
-    light: &PackedLight,
-    style: &BubbleStyle,
-    is_veiled: bool,
-) -> Result<Option<DrawPipeline>> {
-    let target = view.target();
-    if !target.has_color() {
-        return Ok(style.casts_shadows.then(|| context.draw_pipeline(&CASTER, target)).flatten());
+/// What draws bubbles in a view. Each is `None` where it would leave no mark.
+pub(super) struct Pipelines {
+    own: Option<DrawPipeline>,
+    underlay: Option<DrawPipeline>,
+}
+
+impl Pipelines {
+    /// # Errors
+    /// If the platform's compiler refuses one with the light's hook.
+    pub fn new(
+        context: &Context,
+        view: &View,
+        light: &PackedLight,
+        style: &BubbleStyle,
+        needs_underlay: bool,
+    ) -> Result<Self> {
+        let target = view.target();
+        if !target.has_color() {
+            let own = style.casts_shadows.then(|| context.draw_pipeline(&CASTER, target)).flatten();
+            return Ok(Self { own, underlay: None });
+        }
+        let lit = |coverage, features, target| {
+            let billboard = DrawShader { shader: &wesl::BILLBOARD, instances: &[NOW], coverage };
+            light.draw_pipeline(context, billboard, features, &target)
+        };
+        let underlay =
+            needs_underlay.then(|| lit(Coverage::Offscreen, UNDERLAID, Underlay::target()));
+        Ok(Self {
+            own: lit(Coverage::Translucent, Features::default(), *target)?,
+            underlay: underlay.transpose()?.flatten(),
+        })
     }
-    let coverage = if is_veiled { Coverage::Veiled } else { Coverage::Translucent };
-    let billboard = DrawShader { shader: &wesl::BILLBOARD, instances: &[NOW], coverage };
-    light.draw_pipeline(context, billboard, VEILED.when(is_veiled), target)
 }
 
 /// What a view is shown.
@@ -78,7 +92,7 @@ impl Motion {
         }
         self.frames.advance(view, ());
         frame.copy(subject.placement.bubbles(), &self.now);
-        self.drawing.update(frame, view, subject.transform, [0.0; 4]);
+        self.drawing.update(frame, view, subject.transform, [subject.style.wobble, 0.0, 0.0, 0.0]);
         self.drawing.bind(frame.context(), view, Bindings::new());
     }
 }
@@ -87,22 +101,32 @@ pub(super) struct InView {
     drawing: Drawing,
     sorter: Option<Sorter>,
     motion: Option<Motion>,
+    /// Only once there has been something clear in the view.
+    underlaid: Option<Drawing>,
+    /// They must not be added to the clear layers' pictures twice.
+    underlaid_for: Stamp,
 }
 
-footprint!(InView: drawing, sorter, motion);
+footprint!(InView: drawing, underlaid, sorter, motion);
 
 impl InView {
     pub fn new(context: &Context) -> Self {
-        Self { drawing: Drawing::of(context, None), sorter: None, motion: None }
+        Self {
+            drawing: Drawing::of(context, None),
+            sorter: None,
+            motion: None,
+            underlaid: None,
+            underlaid_for: Stamp::default(),
+        }
     }
 
-    /// `pipeline` is for the view as it is now.
+    /// `pipelines` are for the view as it is now.
     pub fn update(
         &mut self,
         frame: &mut Frame<'_>,
         view: &View,
         state: &ViewState,
-        pipeline: Option<DrawPipeline>,
+        pipelines: Pipelines,
         subject: &Subject<'_>,
     ) {
         let context = frame.context().clone();
@@ -119,28 +143,41 @@ impl InView {
         self.motion.iter_mut().for_each(|motion| motion.update(frame, state, subject));
 
         let (haze, mut film) = (state.layers.latest_haze(), style.uniform(seconds));
-        film.corner = state.corner.map(|pixels| pixels as f32);
         let blank = &context.stand_ins().flat;
         let bindings = Bindings::new().with("sprite", style.sprite.as_ref().unwrap_or(blank));
-        let mut bindings = match &haze {
+        let bindings = match &haze {
             Some(haze) => {
                 (film.haze_reach, film.haze_downscale) = (haze.reach, haze.downscale as f32);
                 bindings.with("haze_light", &haze.light).with("haze_profile", &haze.profile)
             }
             None => bindings.with("haze_light", blank).with("haze_profile", blank),
         };
-        let veil = view.has_veil(state).then(|| view.veil(frame, state));
-        if let Some(veil) = &veil {
-            bindings = veil.add_to(bindings);
-        }
-        self.drawing.switch_to(&context, pipeline);
+        self.drawing.switch_to(&context, pipelines.own);
         self.drawing.update(frame, state, transform, &film);
-        self.drawing.bind(&context, state, bindings);
+        self.drawing.bind(&context, state, bindings.clone());
+
+        if pipelines.underlay.is_some() && self.underlaid_for.claim(frame, state) {
+            let bubbles = self.bubbles(placement).clone();
+            let drawing = self.underlaid.get_or_insert_with(|| Drawing::of(&context, None));
+            drawing.switch_to(&context, pipelines.underlay);
+            drawing.update(frame, state, transform, &film);
+            view.with_underlay(state, |underlay| {
+                drawing.bind(&context, state, underlay.add_to(bindings));
+                underlay.fill(frame, state, |pass| {
+                    pass.set_vertex_buffer(0, bubbles.slice(..));
+                    drawing.draw(pass, count);
+                });
+            });
+        }
+    }
+
+    /// In the order that they are drawn.
+    fn bubbles<'a>(&'a self, placement: &'a Placement) -> &'a wgpu::Buffer {
+        self.sorter.as_ref().map_or(placement.bubbles(), Sorter::bubbles)
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, placement: &Placement, count: u32) {
-        let bubbles = self.sorter.as_ref().map_or(placement.bubbles(), Sorter::bubbles);
-        pass.set_vertex_buffer(0, bubbles.slice(..));
+        pass.set_vertex_buffer(0, self.bubbles(placement).slice(..));
         self.drawing.draw(pass, count);
     }
 

@@ -20,7 +20,7 @@ mod swipe;
 use glam::DMat4;
 
 pub use film::BubbleStyle;
-use in_view::{InView, Subject};
+use in_view::{InView, Pipelines, Subject};
 use life::{GONE, Pace, WHOLE};
 use placement::Placement;
 pub use region::{PaintChannel, Region};
@@ -33,7 +33,7 @@ pub use swipe::{MeshHit, Swipe};
 use crate::gpu::{Kernel, Once, Stage};
 use crate::shaders::effects::bubbles as wesl;
 use crate::support::check;
-use crate::view::{MotionDrawing, PerView, Veil};
+use crate::view::{MotionDrawing, PerView, Underlay};
 use crate::{Context, Error, Frame, Matrix, Mesh, Pose, Result, VertexBuffer, View, wgpu};
 
 twin! {
@@ -271,11 +271,9 @@ impl Bubbles {
     pub fn precompile(&self, view: &View) -> Result<()> {
         let context = &self.context;
         view.require_context(context)?;
-        let may_be_veiled = view.may_have_veil();
+        let needs_underlay = view.may_need_underlay();
         for light in view.likely_lights() {
-            for is_veiled in [false, may_be_veiled] {
-                in_view::pipeline(context, view, &light, &self.style, is_veiled)?;
-            }
+            Pipelines::new(context, view, &light, &self.style, needs_underlay)?;
         }
         MotionDrawing::precompile(view, &in_view::MOTION);
         if let Placement::Gpu(gpu) = &self.placement {
@@ -283,7 +281,7 @@ impl Bubbles {
                 [&wesl::SORT_WITHIN, &wesl::SORT_ACROSS].map(|shader| Kernel::new(context, shader));
             context.compile(&(&**gpu, sorts), Stage::Precompile);
         }
-        context.compile(&may_be_veiled.then(|| Veil::kernels(context)), Stage::Precompile);
+        context.compile(&needs_underlay.then(|| Underlay::kernels(context)), Stage::Precompile);
         Ok(())
     }
 
@@ -294,19 +292,15 @@ impl Bubbles {
     /// compiler refuses its light hook.
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
-        let pipeline = in_view::pipeline(
-            &self.context,
-            view,
-            &state.light,
-            &self.style,
-            view.has_veil(state),
-        )?;
+        let needs_underlay = view.needs_underlay(state);
+        let pipelines =
+            Pipelines::new(&self.context, view, &state.light, &self.style, needs_underlay)?;
         self.catch_up(frame)?;
         let Self { placement, transform, style, seconds, .. } = self;
         let count = self.identity.bubbles;
         let subject = Subject { placement, count, transform: *transform, style, seconds: *seconds };
         let in_view = self.views.prepare(view, |_| true, || InView::new(&self.context));
-        in_view.update(frame, view, state, pipeline, &subject);
+        in_view.update(frame, view, state, pipelines, &subject);
         Ok(())
     }
 

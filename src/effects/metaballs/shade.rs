@@ -4,7 +4,7 @@ use super::passes::Plan;
 use crate::gpu::{Bindable, Bindings, Image, KernelSlot, Program};
 use crate::view::composite::{COLOR_FORMAT, wide_tiles};
 use crate::view::{Backdrop, Clearness, OpaqueLayer, ViewState, host_depth};
-use crate::{Context, Frame, wgpu};
+use crate::{Context, Frame};
 
 twin! {
     pub(super) struct ShadeParams {
@@ -37,11 +37,7 @@ impl Shading {
         let clear_size = if plan.may_be_clear { size } else { [1, 1] };
         let clearness = Clearness {
             reflected: context.image("surface reflected", clear_size, COLOR_FORMAT),
-            transmitted: context.image(
-                "surface transmitted",
-                clear_size,
-                wgpu::TextureFormat::Rgba8Unorm,
-            ),
+            transmitted: context.image("surface transmitted", clear_size, COLOR_FORMAT),
             downscale: plan.downscale,
         };
         let (is_clear, kernel) = (plan.may_be_clear, KernelSlot::default());

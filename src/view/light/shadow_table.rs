@@ -80,6 +80,7 @@ impl ShadowTable {
         let count = (first + map.views.len()) as u64;
         let remedy = "give only the nearest lamps their shadows";
         check::at_most("shadow views", count, MAX_SHADOW_VIEWS.into(), remedy)?;
+        check_views(&name, &map.views)?;
         let slot = self.slot_for(context, &format!("{name}.texture"), &map.texture)?;
         for (index, view) in map.views.iter().enumerate() {
             let packed = packed(&format!("{name}.views[{index}]"), map, view, from)?;
@@ -139,9 +140,28 @@ fn check_settings(name: &str, map: &ShadowMap) -> Result<()> {
     check::number(format_args!("{name}.depth_bias"), map.depth_bias, check::NOT_NEGATIVE)?;
     check::number(format_args!("{name}.normal_bias"), map.normal_bias, check::NOT_NEGATIVE)?;
     check::number(format_args!("{name}.filter_radius"), map.filter_radius, 0..=MAX_FILTER_RADIUS)?;
-    check::number(format_args!("{name}.cascade_blend"), map.cascade_blend, check::UNIT)?;
-    if map.views.is_empty() {
+    check::number(format_args!("{name}.cascade_blend"), map.cascade_blend, check::UNIT)
+}
+
+fn check_views(name: &str, views: &[ShadowView]) -> Result<()> {
+    if views.is_empty() {
         return Err(check::invalid(format_args!("the length of {name}.views"), 0, "at least 1"));
+    }
+    for (index, view) in views.iter().enumerate() {
+        let (list, before) = (format_args!("{name}.views[{index}]"), &views[..index]);
+        let place = (view.layer, view.viewport);
+        if before.iter().any(|other| (other.layer, other.viewport) == place) {
+            let expected = "other than those of the views before it";
+            return Err(check::invalid(
+                format_args!("the layer and viewport of {list}"),
+                place,
+                expected,
+            ));
+        }
+        let last_split = before.iter().rev().find_map(|other| other.split).unwrap_or(check::TINY);
+        if let Some(split) = view.split {
+            check::number(format_args!("{list}.split"), split, last_split..=check::HUGE)?;
+        }
     }
     Ok(())
 }
@@ -178,7 +198,6 @@ fn packed(
             expected,
         ));
     }
-    check::number(format_args!("{name}.split"), view.split.unwrap_or(1.0), check::POSITIVE)?;
     let to_world = DMat4::from_translation(from.pivot.as_dvec3());
     let per_split = view.split.map_or(0.0, |split| f64::from(split).recip());
     let clip_from_local = projection.clip_from_world * to_world;

@@ -55,8 +55,9 @@ fn water_punches_no_holes_in_foam_and_tints_only_what_is_behind_it() {
     let gpu = gpu();
     let mut foam = foam(&gpu, 40, 0.2);
     foam.set_style(&foam.style().clone().with_foam(0.7)).unwrap();
+    // What is seen through water has one sample a pixel, whatever the host has.
+    let dry = picture_of(&mut canvases(&gpu)[0], &mut [&mut foam]);
     for (mut canvas, downscale) in canvases(&gpu).into_iter().zip([1, 2]) {
-        let dry = picture_of(&mut canvas, &mut [&mut foam]);
         assert!(difference(&dry, &picture_of(&mut canvas, &mut [])) > 0.05);
         let mut colorless = unbending(&gpu, 2.0, 0.9, [1.0; 3], 1);
         let wet = picture_of(&mut canvas, &mut [&mut colorless, &mut foam]);
@@ -96,5 +97,46 @@ fn wine_and_a_cherry_show_in_their_glass() {
         assert!(with_cherry[16 * 32 + 19][0] > 1.0 && empty[16 * 32 + 19][0] < 0.3);
         let in_glass = picture_of(&mut canvas, &mut [&mut cherry, &mut wine, &mut glass]);
         assert_near(worst(&in_glass, &with_cherry), 0.0, 5e-3);
+    }
+}
+
+#[test]
+fn foam_is_bent_and_tinted_as_a_picture_of_it_would_be_through_wine_and_its_glass() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [96; 2]);
+    let mut foam = foam(&gpu, 60, 0.15);
+    foam.set_transform(Mat4::from_translation(-1.9 * Vec3::Z).to_cols_array_2d()).unwrap();
+    let lens = |z, radius, material: Material| {
+        let mut blobs = metaballs(&gpu, &[Ball::new([0.2, 0.0, z], radius)]);
+        blobs.set_settings(&MetaballSettings::default().with_material(material)).unwrap();
+        blobs
+    };
+    let mut wine = lens(-0.5, 0.4, Material::water().with_color([0.9, 0.1, 0.2]));
+    let mut glass = lens(-0.3, 0.7, Material::glass().with_refractive_index(1.1));
+    let without_foam = picture_of(&mut canvas, &mut [&mut wine, &mut glass]);
+    let simple = picture_of(&mut canvas, &mut [&mut wine, &mut glass, &mut foam]);
+    // Preparing it again adds nothing.
+    gpu.run(|frame| foam.prepare(frame, &canvas.view)).unwrap();
+    let again = canvas.draw_more(|pass, view| wine.draw(pass, view));
+    assert!(again == simple);
+
+    // The long way round: the foam is in the host's picture before the others are prepared.
+    picture_of(&mut canvas, &mut [&mut foam]);
+    let prepare = |frame: &mut Frame<'_>| {
+        wine.prepare(frame, &canvas.view).and(glass.prepare(frame, &canvas.view))
+    };
+    gpu.run(prepare).unwrap();
+    let long = canvas.draw_more(|pass, view| [&wine, &glass].map(|it| it.draw(pass, view))[0]);
+    let errors_within = |radius: f32| {
+        let inside = |picture: &[[f32; 4]]| {
+            let is_inside = |at: &usize| on_wall(*at, 96).distance(0.2 * Vec3::X) < radius;
+            Vec::from_iter((0..picture.len()).filter(is_inside).map(|at| picture[at]))
+        };
+        [&simple, &without_foam].map(|it| difference(&inside(it), &inside(&long)))
+    };
+    // The rim is smoothed before the foam joins it one way, and after it the other.
+    for (radius, share) in [(0.66, 0.01), (0.75, 0.1)] {
+        let [error, at_stake] = errors_within(radius);
+        assert!(at_stake > 0.1 && error < share * at_stake, "{error} of {at_stake}");
     }
 }

@@ -138,7 +138,8 @@ fn a_mistake_in_a_light_hook_names_its_line_or_its_resource() {
         (changed("fn light_count", "fn count"), ["must declare", "light_count"]),
         (changed("fn surroundings", "fn around"), ["must declare", "surroundings"]),
         (changed("var nearer", "@group(1) @binding(0) var nearer"), ["line 5", "by name"]),
-        (changed("SampleCompareLevel", "SampleCompare"), ["fragment", "textureSampleLevel"]),
+        (changed("SampleCompareLevel", "SampleCompare"), ["line 11", "textureSampleLevel"]),
+        (changed("Sun", "Light"), ["line 2", "rename yours"]),
         (changed("<uniform>", "<storage, read_write>"), ["`lighting`", "read-only"]),
     ] {
         assert_refused(outcome, &words);
@@ -156,7 +157,12 @@ fn a_mistake_in_a_light_hook_names_its_line_or_its_resource() {
         (2, texture(1, HALF), ["`shadow_map_0`", "depth format"]),
         (2, texture(2, DEPTH), ["`shadow_map_0`", "one layer"]),
         (3, good[0].1.clone(), ["`nearer` is a `Sampler`", "`Comparison`"]),
-        (4, texture(1, TextureFormat::R32Float), ["`cubemap`", "R32Float"]),
+        (
+            4,
+            (&picture(&gpu, [1; 2], TextureFormat::R32Float, &[0; 4])).into(),
+            ["`cubemap`", "R32Float"],
+        ),
+        (4, texture(1, DEPTH), ["`cubemap`", "texture_depth_"]),
     ] {
         let mut resources = good.clone();
         resources[index].1 = wrong;

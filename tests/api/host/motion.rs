@@ -296,6 +296,7 @@ fn vectors_come_in_the_hosts_convention_and_only_where_the_effect_is_seen() {
         refused(Target::new(TextureFormat::Rg8Unorm).with_depth(DEPTH, Less)),
         &["Rg8Unorm", "Rg16Float"],
     );
+    assert_refused(refused(Target::new(HALF).with_depth(DEPTH, Less)), &["comparison", "Greater"]);
     let input = film.canvas.input(still());
     assert_refused(update(&gpu, &input.clone().with_jitter([0.0, 3.0])), &["jitter", "pixels"]);
     let flat = camera(Mat4::IDENTITY, Mat4::ZERO);

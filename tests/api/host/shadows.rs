@@ -252,15 +252,22 @@ fn a_bad_shadow_map_is_refused_by_its_cause() {
     let reversed = camera(Mat4::IDENTITY, directx::perspective_infinite_reverse(1.0, 1.0, 0.1));
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
     let unreadable = gpu.device().create_texture(&internals::texture_2d("", [4; 2], DEPTH, usage));
+    // OpenGL cannot bind such a texture at all.
+    let samples = ["sun_shadow.texture", if is_opengl(&gpu) { "usage" } else { "sample count" }];
     for (map, words) in [
         (of(&picture(&gpu, [1; 2], R32Float, &[0; 4])), ["sun_shadow.texture", "depth format"]),
-        (of(&gpu.attachment([4; 2], DEPTH, 4).unwrap()), ["sample count", "4"]),
+        (of(&gpu.attachment([4; 2], DEPTH, 4).unwrap()), samples),
         (of(&unreadable), ["sun_shadow.texture", "TEXTURE_BINDING"]),
         (with_views(&[]), ["views", "at least 1"]),
         (with_views(&[view; 97]), ["shadow views", "96"]),
         (with_views(&[view, ShadowView::new(view.camera, 2)]), ["views[1].layer is 2", "0 to 1"]),
         (with_views(&[view.with_viewport([8, 0], [9, 4])]), ["viewport", "[16, 16]"]),
         (with_views(&[view.with_viewport([0, 0], [0, 4])]), ["viewport", "not zero"]),
+        (with_views(&[view; 2]), ["layer and viewport of", "views[1]"]),
+        (
+            with_views(&[view.with_split(9.0), ShadowView::new(view.camera, 1).with_split(3.0)]),
+            ["views[1].split", "from 9"],
+        ),
         (with_views(&[view.with_split(-1.0)]), ["views[0].split", "-1"]),
         (with_views(&[ShadowView::new(reversed, 0)]), ["comparison", "GreaterEqual"]),
         (

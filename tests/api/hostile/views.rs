@@ -51,7 +51,7 @@ fn any_shadow(gpu: &Headless, any: &mut Values) -> Option<ShadowMap> {
         }
     };
     let compare = *[Greater, Always].get(any.below(30) as usize).unwrap_or(&Less);
-    let map = ShadowMap::new(&texture, compare, [view(any), view(any)]);
+    let map = ShadowMap::new(&texture, compare, (0..1 + any.below(2)).map(|_| view(any)));
     let map = map.with_depth_bias(any.number()).with_normal_bias(any.number());
     Some(map.with_filter_radius(any.count(3)).with_cascade_blend(any.number()))
 }

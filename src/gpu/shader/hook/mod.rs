@@ -143,11 +143,15 @@ impl ShaderHook {
 
     fn check_words(&self, role: &Role) -> Result<()> {
         let refusal = |offset, message| Err(self.refusal(role, Some(offset), message));
-        if let Some((offset, word)) = names::first_forbidden(&self.source) {
+        let sampling = if role.has_resources { names::IMPLICIT_SAMPLING } else { &[] };
+        if let Some((offset, word)) = names::first_forbidden(&self.source, sampling) {
             let advice = match (role.has_resources, word) {
                 (false, _) => "; pass data with `parameter`",
                 (true, "group" | "binding") => "; leave it out, since resources go by name",
-                (true, _) => "",
+                _ if sampling.contains(&word) => {
+                    "; use `textureSampleLevel` or `textureSampleCompareLevel`"
+                }
+                _ => "",
             };
             return refusal(offset, format!("`{word}` cannot be used in a hook{advice}"));
         }
@@ -168,7 +172,11 @@ impl ShaderHook {
         let start = alone.len() - self.source.len();
         let (module, _) = validate(&alone).map_err(|fault| {
             let own = fault.offsets.iter().find_map(|offset| offset.checked_sub(start));
-            refusal(own, fault.message)
+            let is_ours = fault.message.starts_with("redefinition")
+                && fault.offsets.iter().any(|&offset| offset < start);
+            let advice =
+                if is_ours { "; ferrofx declares that for you, so rename yours" } else { "" };
+            refusal(own, fault.message + advice)
         })?;
         size::check_expansion(&module).map_err(|message| refusal(None, message))?;
         let called = |calls: &str| {
@@ -178,7 +186,7 @@ impl ShaderHook {
         };
         let calls: String = role.functions.iter().map(|[_, call]| format!("{{{call}}}")).collect();
         let (module, info) = called(&calls).map_err(|fault| {
-            let is_wrong = |[_, call]: &&[&str; 2]| called(call).is_err_and(|own| own.is_in_call);
+            let is_wrong = |[_, call]: &&[&str; 2]| called(call).is_err();
             let missing = role.functions.iter().find(is_wrong);
             refusal(
                 None,
@@ -200,35 +208,23 @@ struct Fault {
     message: String,
     /// The most telling first.
     offsets: Vec<usize>,
-    /// False if all is well but that a compute shader cannot do it, as with `textureSample`.
-    is_in_call: bool,
 }
 
 /// Allows nothing beyond core WebGPU.
 fn validate(source: &str) -> Result<(naga::Module, naga::valid::ModuleInfo), Fault> {
-    use naga::valid::{Capabilities, EntryPointError, ValidationError, ValidationFlags, Validator};
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
     let start = |span: naga::Span| span.to_range().map(|range| range.start);
     let module = naga::front::wgsl::parse_str(source).map_err(|error| Fault {
         message: joined(std::iter::once(error.message()).chain(compat::notes(&error))),
         offsets: error.labels().filter_map(|(span, _)| start(span)).collect(),
-        is_in_call: true,
     })?;
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::CUBE_ARRAY_TEXTURES);
     validator.validate(&module).map(|info| (module, info)).map_err(|error| {
-        if let ValidationError::EntryPoint {
-            source: EntryPointError::ForbiddenStageOperations,
-            ..
-        } = error.as_inner()
-        {
-            let message = "it does what only a fragment shader can; use `textureSampleLevel` and \
-                           `textureSampleCompareLevel`";
-            return Fault { message: message.into(), offsets: Vec::new(), is_in_call: false };
-        }
         let outermost: &dyn std::error::Error = error.as_inner();
         let causes = std::iter::successors(Some(outermost), |cause| cause.source());
         let mut offsets: Vec<_> = error.spans().filter_map(|(span, _)| start(*span)).collect();
         offsets.reverse();
-        Fault { message: joined(causes), offsets, is_in_call: true }
+        Fault { message: joined(causes), offsets }
     })
 }
 

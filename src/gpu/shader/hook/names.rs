@@ -22,15 +22,18 @@ const FORBIDDEN: &[&str] = &[
     "textureBarrier",
     "workgroupBarrier",
 ];
+/// They need derivatives too.
+pub(super) const IMPLICIT_SAMPLING: &[&str] =
+    &["textureSample", "textureSampleBias", "textureSampleCompare"];
 const FORBIDDEN_ATTRIBUTES: &[&str] = &["group", "binding", "compute", "vertex", "fragment"];
 
-pub(super) fn first_forbidden(source: &str) -> Option<(usize, &str)> {
+pub(super) fn first_forbidden<'a>(source: &'a str, more: &[&str]) -> Option<(usize, &'a str)> {
     let tokens = tokens(source);
     let is_forbidden =
         |index: usize| match (index.checked_sub(1).map(|last| tokens[last].1), tokens[index].1) {
             (Some("@"), word) => FORBIDDEN_ATTRIBUTES.contains(&word),
             (Some("<"), "workgroup") => true,
-            (_, word) => FORBIDDEN.contains(&word),
+            (_, word) => FORBIDDEN.contains(&word) || more.contains(&word),
         };
     (0..tokens.len()).find(|&index| is_forbidden(index)).map(|index| tokens[index])
 }

@@ -228,7 +228,15 @@ impl<'a> Made<'a> {
                 BindingType::Texture { sample_type, view_dimension, .. },
                 HookResource::Texture(texture),
             ) => {
+                // The mistake may as well be in the declaration.
+                let name = &format!("{name} (check its declaration too)");
                 context.require_viewable(name, texture, view_dimension)?;
+                let is_filtered = sample_type == TextureSampleType::Float { filterable: true };
+                if is_filtered && texture.format().has_depth_aspect() {
+                    let expected = "one that can be filtered; or declare a `texture_depth_…`";
+                    let name = format_args!("the format of {name}");
+                    return Err(check::invalid(name, texture.format(), expected));
+                }
                 context.require_sample_type(name, texture, sample_type)?;
                 Self::View(context.view_of(LABEL, texture, view_dimension, None))
             }

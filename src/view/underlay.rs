@@ -1,0 +1,167 @@
+//! Putting something translucent behind clear surfaces that have already been prepared.
+//!
+//! Clear metaballs write depth, so the host's depth test hides whatever is drawn behind them later.
+//! Such an effect therefore also draws itself into the underlay, and each clear layer's picture is
+//! corrected to show that, bent and tinted. `shaders/view/see_through.wesl` has the sum. All
+//! effects in a view take turns with one underlay.
+
+use std::sync::Mutex;
+
+use glam::DMat4;
+
+use super::composite::COLOR_FORMAT;
+use super::{Lens, SceneDepth, View, ViewState};
+use crate::gpu::{Bindings, DISTANCE_FORMAT, Image, Kernel, Once, lock, pixel_tiles};
+use crate::shaders::view::SEE_THROUGH;
+use crate::{Context, Frame, Target, wgpu};
+
+twin! {
+    struct ThroughParams {
+        lens: Lens,
+        downscale: f32,
+        has_next: u32,
+        _pad: [u32; 2],
+    }
+}
+
+/// Pictures of the viewport's size.
+pub(crate) struct Underlay {
+    size: [u32; 2],
+    /// `nearest` has the clear layers, and `farthest` does not.
+    depth: SceneDepth,
+    depth_is_for: Stamp,
+    /// Premultiplied light. With several clear layers, the second is what the first makes of it for
+    /// those that follow, and so on by turns.
+    colors: [Image; 2],
+    /// The distance from the near plane, and 1, premultiplied.
+    distance: Image,
+    corrected: Image,
+    /// One for each layer, since a kernel keeps only a few bind groups.
+    kernels: Vec<Kernel>,
+}
+
+/// Work that is done once for each state of a view's layers.
+#[derive(Default)]
+pub(crate) struct Stamp {
+    /// The view's update, and the version of its layers.
+    state: [u32; 2],
+    done: Once,
+}
+
+impl Stamp {
+    /// Whether the caller must record it now.
+    pub fn claim(&mut self, frame: &Frame<'_>, view: &ViewState) -> bool {
+        let state = [view.frame_index, view.layers.version()];
+        if self.state != state {
+            *self = Self { state, done: Once::default() };
+        }
+        self.done.claim(frame)
+    }
+}
+
+/// Empty until a view first needs one.
+#[derive(Default)]
+pub(super) struct SharedUnderlay(Mutex<Option<Underlay>>);
+
+opaque_debug!(SharedUnderlay);
+
+impl View {
+    /// Whether clear metaballs can hide anything in it.
+    pub(crate) fn may_need_underlay(&self) -> bool {
+        self.target.has_color()
+            && self.target.writes_depth()
+            && self.context.require_compute("").is_ok()
+    }
+
+    /// Whether there is something clear to show through. That takes the host's depth too, to tell
+    /// what else is in the way.
+    pub(crate) fn needs_underlay(&self, state: &ViewState) -> bool {
+        state.scene_depth.is_some()
+            && !state.layers.by_clearness().1.is_empty()
+            && self.may_need_underlay()
+    }
+
+    /// Lends the view's underlay.
+    pub(crate) fn with_underlay(&self, state: &ViewState, work: impl FnOnce(&mut Underlay)) {
+        let mut shared = lock(&self.underlay.0);
+        shared.take_if(|underlay| underlay.size != state.size);
+        work(shared.get_or_insert_with(|| Underlay::new(&self.context, state.size)));
+    }
+}
+
+impl Underlay {
+    /// Of the pass of [`fill`](Self::fill), for a draw whose coverage is `Offscreen`.
+    pub fn target() -> Target {
+        Target::new(COLOR_FORMAT)
+    }
+
+    /// All that a view may need.
+    pub fn kernels(context: &Context) -> ([Kernel; 3], Kernel) {
+        (SceneDepth::kernels(context), Kernel::new(context, &SEE_THROUGH))
+    }
+
+    fn new(context: &Context, size: [u32; 2]) -> Self {
+        use wgpu::TextureUsages as Usage;
+        let both = Usage::RENDER_ATTACHMENT | Usage::STORAGE_BINDING;
+        Self {
+            size,
+            depth: SceneDepth::new(context, size),
+            depth_is_for: Stamp::default(),
+            colors: [size, [1, 1]]
+                .map(|size| context.image_for("underlay", size, COLOR_FORMAT, both)),
+            distance: context.image_for(
+                "underlay distance",
+                size,
+                DISTANCE_FORMAT,
+                Usage::RENDER_ATTACHMENT,
+            ),
+            corrected: context.image("corrected layer", size, COLOR_FORMAT),
+            kernels: Vec::new(),
+        }
+    }
+
+    /// Adds what `shaders/view/underlay.wesl` binds.
+    pub fn add_to<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
+        bindings.with("front_depth", &self.depth.nearest).with("solid_depth", &self.depth.farthest)
+    }
+
+    /// Has `draw` fill it, and adds that to the pictures of the view's clear layers.
+    pub fn fill(
+        &mut self,
+        frame: &mut Frame<'_>,
+        view: &ViewState,
+        draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) {
+        let context = frame.context().clone();
+        let (solid, clear) = view.layers.by_clearness();
+        if self.depth_is_for.claim(frame, view) {
+            let pictures: Vec<_> = clear.iter().map(|(picture, _)| picture.clone()).collect();
+            self.depth.update_with_clear(frame, view, &solid, &pictures);
+        }
+        draw(&mut frame.draw_into([&self.colors[0], &self.distance]));
+
+        if clear.len() > 1 && self.colors[1].texture.size() != self.colors[0].texture.size() {
+            self.colors[1] = context.image("underlay", self.size, COLOR_FORMAT);
+        }
+        self.kernels.resize_with(clear.len(), || Kernel::new(&context, &SEE_THROUGH));
+        for (index, (layer, clearness)) in clear.iter().enumerate() {
+            let bindings = Bindings::new()
+                .with("layer_color", &layer.color)
+                .with("layer_depth", &layer.depth)
+                .with("reflected", &clearness.reflected)
+                .with("transmitted", &clearness.transmitted)
+                .with("underlay", &self.colors[index % 2])
+                .with("underlay_distance", &self.distance)
+                .with("next_out", &self.colors[1 - index % 2])
+                .with("corrected_out", &self.corrected);
+            let params = ThroughParams {
+                lens: view.lens(DMat4::IDENTITY),
+                downscale: clearness.downscale as f32,
+                has_next: (index + 1 < clear.len()).into(),
+                _pad: [0; 2],
+            };
+            self.kernels[index].run(frame, &params, &bindings, pixel_tiles(self.size));
+            frame.copy_image(&self.corrected, &layer.color);
+        }
+    }
+}
