@@ -60,10 +60,11 @@ fn next_light(walk: LightWalk) -> LightWalk {
         return LightWalk(source, walk.lamps, left);
     }
     let word = select(select(select(3u, 2u, has_any.z), 1u, has_any.y), 0u, has_any.x);
-    let is_word = vec4u(word) == vec4u(0u, 1u, 2u, 3u);
-    let bit = firstTrailingBit(dot(select(vec4u(0u), walk.lamps, is_word), vec4u(1u)));
-    let rest = select(walk.lamps, walk.lamps ^ vec4u(1u << bit), is_word);
-    return LightWalk(1u + 32u * word + bit, rest, walk.hook_lights);
+    // WebGL2 has neither `firstTrailingBit`, nor `select` on vectors of integers.
+    let in_word = walk.lamps * vec4u(vec4u(word) == vec4u(0u, 1u, 2u, 3u));
+    let lowest = in_word & (~in_word + 1u);
+    let bit = u32(round(log2(f32(dot(lowest, vec4u(1u))))));
+    return LightWalk(1u + 32u * word + bit, walk.lamps ^ lowest, walk.hook_lights);
 }
 
 // A colour from the hook, which may return anything.

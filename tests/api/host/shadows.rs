@@ -87,7 +87,14 @@ fn every_effect_is_dark_under_a_roof_in_every_kind_of_map() {
             ShadowMap::new(&new([128; 2], 6, DEPTH), Less, view(false, 3)),
             ShadowMap::new(&new([256, 128], 1, Depth24PlusStencil8), Less, tile),
         ];
-        maps.iter().for_each(|map| cast(&gpu, map, &ROOF, None));
+        for map in &maps {
+            // Under Wine, wgpu's late clearing of the unused layers would wipe the used one too.
+            let mut empty = map.clone();
+            let layers = 0..map.texture.depth_or_array_layers();
+            empty.views = layers.map(|layer| ShadowView::new(map.views[0].camera, layer)).collect();
+            cast(&gpu, &empty, &[], None);
+            cast(&gpu, map, &ROOF, None);
+        }
         let mut canvas = Canvas::new(&gpu, [32; 2]);
         for (name, mut effect) in receivers(&gpu) {
             let open = red_in(&mut canvas, &mut *effect, &head_on());
