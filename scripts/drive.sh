@@ -35,11 +35,14 @@ open_tab() {
     tap $((50 + 98 * $1)) 16
 }
 
-# Keeps a screenshot, and checks that enough pixels of a rectangle meet an ImageMagick expression.
+# Waits until enough pixels of a rectangle meet an ImageMagick expression, and keeps the screenshot.
+# A browser's canvas can be many seconds behind its title.
 look() {
-    local name=$1 rectangle=$2 condition=$3 least=$4 share
-    import -window root "$pictures-$name.png"
-    share=$(convert "$pictures-$name.png" -crop "$rectangle" +repage -alpha off -fx "$condition" -format '%[fx:round(100*mean)]' info:)
+    local name=$1 rectangle=$2 condition=$3 least=$4 share=-1 deadline=$((SECONDS + ${FERROFX_PATIENCE:-180}))
+    while ((share < least && SECONDS < deadline)); do
+        import -window root "$pictures-$name.png"
+        share=$(convert "$pictures-$name.png" -crop "$rectangle" +repage -alpha off -fx "$condition" -format '%[fx:round(100*mean)]' info:)
+    done
     echo "     $share% of the $name pixels have $condition (at least $least%)"
     ((share >= least))
 }
@@ -102,5 +105,5 @@ play() {
     expect 'Level: flashlight at -45 cm'
     drag 690 490 770 490
     expect 'flashlight at [1-9][0-9] cm'
-    look level 200x120+670+420 'b>r&&b>0.5' 5
+    look level 200x120+670+420 'b>r&&r>0.6' 3
 }

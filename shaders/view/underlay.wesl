@@ -7,19 +7,23 @@ import super::view::view;
 // The depths of the nearest surface of any kind, and of the nearest that is not clear.
 var front_depth: texture_2d<f32>;
 var solid_depth: texture_2d<f32>;
+// For each square cell of so many pixels, whether any clear surface looks there.
+const UNDERLAY_CELL: u32 = 16u;
+var wanted: texture_2d<f32>;
 
 struct UnderlayFragment {
     @location(0) color: vec4f,
     @location(1) distance: vec4f,
 }
 
-// Whether a fragment is neither behind something solid, nor in front of a clear surface.
+// Whether a fragment is wanted, and neither behind something solid nor in front of a clear surface.
 fn belongs_in_underlay(place: vec4f) -> bool {
     let solid = textureLoad(solid_depth, vec2u(place.xy), 0).r;
     let front = textureLoad(front_depth, vec2u(place.xy), 0).r;
     let near_depth = view.lens.near_depth;
     let is_on_top = is_nearer(front, solid, near_depth) && is_nearer(place.z, front, near_depth);
-    return is_nearer(place.z, solid, near_depth) && !is_on_top;
+    let is_wanted = textureLoad(wanted, vec2u(place.xy) / UNDERLAY_CELL, 0).r > 0.0;
+    return is_wanted && is_nearer(place.z, solid, near_depth) && !is_on_top;
 }
 
 // `color` is premultiplied light.

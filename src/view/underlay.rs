@@ -12,7 +12,8 @@ use glam::DMat4;
 use super::composite::COLOR_FORMAT;
 use super::{Lens, SceneDepth, View, ViewState};
 use crate::gpu::{Bindings, DISTANCE_FORMAT, Image, Kernel, Once, lock, pixel_tiles};
-use crate::shaders::view::SEE_THROUGH;
+use crate::shaders::view::underlay::UNDERLAY_CELL;
+use crate::shaders::view::{MARK_LANDINGS, SEE_THROUGH};
 use crate::{Context, Frame, Target, wgpu};
 
 twin! {
@@ -29,15 +30,18 @@ pub(crate) struct Underlay {
     size: [u32; 2],
     /// `nearest` has the clear layers, and `farthest` does not.
     depth: SceneDepth,
-    depth_is_for: Stamp,
+    /// A texel for each cell: 1 if a clear layer looks there.
+    wanted: Image,
+    /// Those two depend on the layers alone.
+    surveyed: Stamp,
     /// Premultiplied light. With several clear layers, the second is what the first makes of it for
     /// those that follow, and so on by turns.
     colors: [Image; 2],
     /// The distance from the near plane, and 1, premultiplied.
     distance: Image,
     corrected: Image,
-    /// One for each layer, since a kernel keeps only a few bind groups.
-    kernels: Vec<Kernel>,
+    /// A pair for each layer, since a kernel keeps only a few bind groups.
+    kernels: Vec<[Kernel; 2]>,
 }
 
 /// Work that is done once for each state of a view's layers.
@@ -96,17 +100,24 @@ impl Underlay {
     }
 
     /// All that a view may need.
-    pub fn kernels(context: &Context) -> ([Kernel; 3], Kernel) {
-        (SceneDepth::kernels(context), Kernel::new(context, &SEE_THROUGH))
+    pub fn kernels(context: &Context) -> ([Kernel; 3], [Kernel; 2]) {
+        (SceneDepth::kernels(context), layer_kernels(context))
     }
 
     fn new(context: &Context, size: [u32; 2]) -> Self {
         use wgpu::TextureUsages as Usage;
         let both = Usage::RENDER_ATTACHMENT | Usage::STORAGE_BINDING;
+        let cells = size.map(|side| side.div_ceil(UNDERLAY_CELL));
         Self {
             size,
             depth: SceneDepth::new(context, size),
-            depth_is_for: Stamp::default(),
+            wanted: context.image_for(
+                "underlay cells",
+                cells,
+                wgpu::TextureFormat::Rgba8Unorm,
+                both,
+            ),
+            surveyed: Stamp::default(),
             colors: [size, [1, 1]]
                 .map(|size| context.image_for("underlay", size, COLOR_FORMAT, both)),
             distance: context.image_for(
@@ -122,7 +133,10 @@ impl Underlay {
 
     /// Adds what `shaders/view/underlay.wesl` binds.
     pub fn add_to<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
-        bindings.with("front_depth", &self.depth.nearest).with("solid_depth", &self.depth.farthest)
+        bindings
+            .with("front_depth", &self.depth.nearest)
+            .with("solid_depth", &self.depth.farthest)
+            .with("wanted", &self.wanted)
     }
 
     /// Has `draw` fill it, and adds that to the pictures of the view's clear layers.
@@ -134,34 +148,50 @@ impl Underlay {
     ) {
         let context = frame.context().clone();
         let (solid, clear) = view.layers.by_clearness();
-        if self.depth_is_for.claim(frame, view) {
+        self.kernels.resize_with(clear.len(), || layer_kernels(&context));
+        let (lens, tiles) = (view.lens(DMat4::IDENTITY), pixel_tiles(self.size));
+        let inputs = |index: usize| {
+            let (layer, clearness) = &clear[index];
+            let params = ThroughParams {
+                lens,
+                downscale: clearness.downscale as f32,
+                has_next: (index + 1 < clear.len()).into(),
+                _pad: [0; 2],
+            };
+            let bindings = Bindings::new()
+                .with("layer_color", &layer.color)
+                .with("layer_depth", &layer.depth)
+                .with("reflected", &clearness.reflected)
+                .with("transmitted", &clearness.transmitted);
+            (params, bindings)
+        };
+        if self.surveyed.claim(frame, view) {
+            drop(frame.draw_into([&self.wanted]));
             let pictures: Vec<_> = clear.iter().map(|(picture, _)| picture.clone()).collect();
             self.depth.update_with_clear(frame, view, &solid, &pictures);
+            for (index, [mark, _]) in self.kernels.iter_mut().enumerate() {
+                let (params, bindings) = inputs(index);
+                mark.run(frame, &params, &bindings.with("wanted_out", &self.wanted), tiles);
+            }
         }
         draw(&mut frame.draw_into([&self.colors[0], &self.distance]));
 
         if clear.len() > 1 && self.colors[1].texture.size() != self.colors[0].texture.size() {
             self.colors[1] = context.image("underlay", self.size, COLOR_FORMAT);
         }
-        self.kernels.resize_with(clear.len(), || Kernel::new(&context, &SEE_THROUGH));
-        for (index, (layer, clearness)) in clear.iter().enumerate() {
-            let bindings = Bindings::new()
-                .with("layer_color", &layer.color)
-                .with("layer_depth", &layer.depth)
-                .with("reflected", &clearness.reflected)
-                .with("transmitted", &clearness.transmitted)
+        for (index, [_, see_through]) in self.kernels.iter_mut().enumerate() {
+            let (params, bindings) = inputs(index);
+            let bindings = bindings
                 .with("underlay", &self.colors[index % 2])
                 .with("underlay_distance", &self.distance)
                 .with("next_out", &self.colors[1 - index % 2])
                 .with("corrected_out", &self.corrected);
-            let params = ThroughParams {
-                lens: view.lens(DMat4::IDENTITY),
-                downscale: clearness.downscale as f32,
-                has_next: (index + 1 < clear.len()).into(),
-                _pad: [0; 2],
-            };
-            self.kernels[index].run(frame, &params, &bindings, pixel_tiles(self.size));
-            frame.copy_image(&self.corrected, &layer.color);
+            see_through.run(frame, &params, &bindings, tiles);
+            frame.copy_image(&self.corrected, &clear[index].0.color);
         }
     }
+}
+
+fn layer_kernels(context: &Context) -> [Kernel; 2] {
+    [&MARK_LANDINGS, &SEE_THROUGH].map(|shader| Kernel::new(context, shader))
 }

@@ -32,6 +32,9 @@ pub struct Prop {
     pub texture: Option<Picture>,
     /// A `Deform`'s vertices, which take the place of these positions and normals.
     pub bent: Option<ferrofx::wgpu::Buffer>,
+    /// Where each vertex was in the last frame, for motion vectors. It is empty if they stand
+    /// still.
+    pub previous: Vec<Vec3>,
 }
 
 impl Prop {

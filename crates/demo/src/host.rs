@@ -134,7 +134,7 @@ impl Host {
             color: gpu.attachment(size, COLOR, 1),
             multisampled: (samples > 1).then(|| gpu.attachment(size, COLOR, samples)),
             depth: gpu.attachment(size, DEPTH, samples),
-            temporal: self.quality.temporal.then(|| Temporal::new(gpu, size, COLOR)),
+            temporal: self.quality.temporal.then(|| Temporal::new(gpu, size, [COLOR, DEPTH])),
             last_camera: None,
         });
         let view_of = |target: &wgpu::Texture| target.create_view(&Default::default());
@@ -178,6 +178,7 @@ impl Host {
             temporal.follow_camera(encoder, &depth, clip_from_world);
             let vectors = view_of(&temporal.vectors);
             let mut pass = begin_pass(encoder, Some((&vectors, None)), Some(&depth), None);
+            temporal.follow_props(&mut pass, &shot.props, clip_from_world);
             shot.effects.iter().for_each(|effect| effect.draw_motion(&mut pass, &self.view));
             drop(pass);
             picture = temporal.resolve(encoder, &resolved, &depth);

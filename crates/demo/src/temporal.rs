@@ -3,6 +3,7 @@
 use ferrofx::wgpu::{self, BindingResource::TextureView, TextureFormat};
 use glam::{Mat4, UVec2, Vec2, Vec4};
 
+use crate::geometry::Prop;
 use crate::gpu::{Gpu, begin_pass};
 
 pub const MOTION: TextureFormat = TextureFormat::Rg16Float;
@@ -23,16 +24,31 @@ pub struct Temporal {
     /// The last result, and room for the next.
     pictures: [wgpu::Texture; 2],
     camera_motion: wgpu::RenderPipeline,
+    prop_motion: wgpu::RenderPipeline,
     resolve: wgpu::RenderPipeline,
     gpu: Gpu,
 }
 
 impl Temporal {
-    pub fn new(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> Self {
+    pub fn new(gpu: &Gpu, size: [u32; 2], [format, depth_format]: [TextureFormat; 2]) -> Self {
         let pipeline = |fragment, format| {
             gpu.pipeline(&format!("{fragment}{WHOLE_VIEW}"), &[], Some(format), None, 1)
         };
+        let positions = wgpu::VertexBufferLayout {
+            array_stride: size_of::<[Vec4; 2]>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4],
+        };
+        let depth = wgpu::DepthStencilState {
+            format: depth_format,
+            depth_write_enabled: Some(false),
+            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+            stencil: Default::default(),
+            bias: Default::default(),
+        };
+        let source = include_str!("prop_motion.wgsl");
         Self {
+            prop_motion: gpu.pipeline(source, &[positions], Some(MOTION), Some(depth), 1),
             vectors: gpu.attachment(size, MOTION, 1),
             frames: 0,
             pictures: [(); 2].map(|()| gpu.attachment(size, format, 1)),
@@ -70,6 +86,31 @@ impl Temporal {
         let matrices = self.gpu.buffer(&matrices, wgpu::BufferUsages::UNIFORM);
         let resources = [matrices.as_entire_binding(), TextureView(depth)];
         self.fill(encoder, &self.vectors, &self.camera_motion, resources);
+    }
+
+    /// Draws the vectors of the props that have moved, with the same `cameras`.
+    pub fn follow_props(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        props: &[Prop],
+        cameras: [Mat4; 2],
+    ) {
+        use wgpu::BufferUsages as Usage;
+        let gpu = &self.gpu;
+        let cameras =
+            gpu.buffer(&[self.shift() * cameras[0], cameras[0], cameras[1]], Usage::UNIFORM);
+        pass.set_pipeline(&self.prop_motion);
+        pass.set_bind_group(0, &gpu.bind(&self.prop_motion, 0, [cameras.as_entire_binding()]), &[]);
+        for prop in props.iter().filter(|prop| !prop.previous.is_empty()) {
+            let pairs = prop.vertices.iter().zip(&prop.previous);
+            let positions: Vec<_> = pairs
+                .map(|(now, &before)| [now.position, before].map(|it| it.extend(1.0)))
+                .collect();
+            let indices = gpu.buffer(&prop.triangles, Usage::INDEX);
+            pass.set_vertex_buffer(0, gpu.buffer(&positions, Usage::VERTEX).slice(..));
+            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..3 * prop.triangles.len() as u32, 0, 0..1);
+        }
     }
 
     /// Mixes a new picture into the history, and returns the result.

@@ -157,8 +157,10 @@ fn color(in: Varyings) -> @location(0) vec4f {
 @if(underlaid)
 @fragment
 fn color_and_distance(in: Varyings) -> UnderlayFragment {
-    if !belongs_in_underlay(in.clip) {
-        discard;
+    if belongs_in_underlay(in.clip) {
+        return underlay_fragment(in.clip, shaded(in));
     }
-    return underlay_fragment(in.clip, shaded(in));
+    // Where `discard` only makes a fragment a helper, shading after it would still cost its time.
+    discard;
+    return UnderlayFragment();
 }

@@ -6,21 +6,16 @@
 //         let light = light_at(walk.source, receiver);
 //     }
 
-import package::support::finite::{HUGE, are_moderate};
-import package::support::vector::normalize_or_zero;
-import package::view::lens::toward_eye;
 import package::view::lighting::{MAX_LAMPS, sky_light};
-import package::view::view::view;
-import super::hook::{host_light, host_light_count, host_surroundings};
-import super::hook_types::{Light, LitPoint};
-import super::lamps::{SUN_DISTANCE, lamps_near, source_at};
+@if(hooked) import super::from_hook::{hook_light, hook_lights_at, hook_surroundings};
+import super::hook_types::Light;
+import super::lamps::{lamps_near, source_at};
 @if(shadowed) import super::lamps::shadow_span_of;
 @if(shadowed) import super::shadows::lit_share;
 
 // Sources are numbered: the sun, the lamps, and then the hook's lights.
 const FIRST_HOOK_SOURCE: u32 = 1u + MAX_LAMPS;
 const NO_SOURCE: u32 = 0xffffffffu;
-const MAX_HOOK_LIGHTS: u32 = 256u;
 
 // A point of a surface; a point of a medium, whose normal is zero; or, with a radius, the point of
 // a sphere around `position` that has this normal. Light is worked out at `position`.
@@ -37,19 +32,17 @@ struct LightWalk {
     hook_lights: u32,
 }
 
-// The receiver of the latest walk as the hook is told it, and the hook's count of lights there.
-var<private> lit_point: LitPoint;
-var<private> hook_light_count: u32;
-
-// Starts at the sun. Call it before `environment` too.
+// Starts at the sun. Call it before `environment` too, which the hook answers for the same
+// receiver.
+@if(!hooked)
 fn first_light(receiver: Receiver) -> LightWalk {
-    let position = receiver.position + receiver.radius * receiver.normal;
-    let clip = view.lens.clip_from_local * vec4f(position, 1.0);
-    let pixel = (0.5 + vec2f(0.5, -0.5) * clip.xy / max(clip.w, 1e-9)) * view.size;
-    let to_eye = toward_eye(view.lens, position);
-    lit_point = LitPoint(view.lens.pivot + position, receiver.normal, to_eye, pixel);
-    hook_light_count = min(host_light_count(lit_point), MAX_HOOK_LIGHTS);
-    return LightWalk(0u, lamps_near(receiver.position), hook_light_count);
+    return LightWalk(0u, lamps_near(receiver.position), 0u);
+}
+
+@if(hooked)
+fn first_light(receiver: Receiver) -> LightWalk {
+    let point = receiver.position + receiver.radius * receiver.normal;
+    return LightWalk(0u, lamps_near(receiver.position), hook_lights_at(point, receiver.normal));
 }
 
 fn next_light(walk: LightWalk) -> LightWalk {
@@ -65,24 +58,6 @@ fn next_light(walk: LightWalk) -> LightWalk {
     let lowest = in_word & (~in_word + 1u);
     let bit = u32(round(log2(f32(dot(lowest, vec4u(1u))))));
     return LightWalk(1u + 32u * word + bit, walk.lamps ^ lowest, walk.hook_lights);
-}
-
-// A colour from the hook, which may return anything.
-fn checked_color(color: vec3f) -> vec3f {
-    let is_sound = are_moderate(bitcast<vec4u>(vec4f(color, 0.0)));
-    return select(vec3f(0.0), max(color, vec3f(0.0)), is_sound);
-}
-
-fn hook_light(index: u32) -> Light {
-    let light = host_light(lit_point, index);
-    let has_direction = are_moderate(bitcast<vec4u>(vec4f(light.toward, 0.0)));
-    let toward = normalize_or_zero(select(vec3f(0.0), light.toward, has_direction));
-    let has_distance = light.distance > 0.0 && light.distance < HUGE;
-    return Light(
-        toward,
-        checked_color(light.color) * dot(toward, toward),
-        select(SUN_DISTANCE, light.distance, has_distance),
-    );
 }
 
 @if(!shadowed)
@@ -105,21 +80,32 @@ fn shadow_on(receiver: Receiver, source: u32, light: Light) -> f32 {
     return lit_share(shadow_span_of(source), position, normal, light.toward);
 }
 
-fn light_at(source: u32, receiver: Receiver) -> Light {
-    // The second test lets the compiler drop this where there is no hook.
-    if source >= FIRST_HOOK_SOURCE && hook_light_count > 0u {
-        return hook_light(source - FIRST_HOOK_SOURCE);
-    }
+fn own_light_at(source: u32, receiver: Receiver) -> Light {
     var light = source_at(source, receiver.position);
     light.color *= shadow_on(receiver, source, light);
     return light;
 }
 
+@if(!hooked)
+fn light_at(source: u32, receiver: Receiver) -> Light {
+    return own_light_at(source, receiver);
+}
+
+@if(hooked)
+fn light_at(source: u32, receiver: Receiver) -> Light {
+    if source >= FIRST_HOOK_SOURCE {
+        return hook_light(source - FIRST_HOOK_SOURCE);
+    }
+    return own_light_at(source, receiver);
+}
+
 // The environment in a direction, blurred as a surface of this roughness reflects it.
+@if(!hooked)
 fn environment(direction: vec3f, roughness: f32) -> vec3f {
-    let base = sky_light(direction, roughness);
-    let own = host_surroundings(lit_point, direction, roughness, base);
-    // Likewise, without a hook the compiler sees that the bits are the same.
-    let is_base = all(bitcast<vec3u>(own) == bitcast<vec3u>(base));
-    return select(checked_color(own), base, is_base);
+    return sky_light(direction, roughness);
+}
+
+@if(hooked)
+fn environment(direction: vec3f, roughness: f32) -> vec3f {
+    return hook_surroundings(direction, roughness, sky_light(direction, roughness));
 }

@@ -16,6 +16,7 @@ use super::{Lamp, LightHook, Lighting, ToneMapping};
 use crate::gpu::{
     BindGroups, Bindings, DrawPipeline, DrawShader, Family, Features, Program, Shader, lock,
 };
+use crate::shaders::HOOKED;
 use crate::support::check;
 use crate::{Context, Frame, Result, Target, wgpu};
 
@@ -109,6 +110,10 @@ impl PackedLight {
         self.uniform.lamp_count
     }
 
+    fn features(&self) -> Features {
+        self.shadows.features().and(HOOKED.when(self.hook.is_some()))
+    }
+
     /// A kernel that imports `shaders/view/light/arriving.wesl`, as it is for this light. `own` is
     /// the family of any hook of the effect's that goes into it.
     ///
@@ -120,7 +125,7 @@ impl PackedLight {
         shader: &'static Shader,
         own: Option<&Arc<Family>>,
     ) -> Result<LitProgram> {
-        let shader = shader.variant(self.shadows.features());
+        let shader = shader.variant(self.features());
         let family = match (self.hook.as_ref().map(|hook| &hook.family), own) {
             (Some(light), Some(own)) => Some(light.joined_with(own)),
             (light, own) => light.or(own).cloned(),
@@ -138,7 +143,7 @@ impl PackedLight {
         target: &Target,
     ) -> Result<Option<DrawPipeline>> {
         let family = self.hook.as_ref().map_or(context.unhooked(), |hook| &hook.family);
-        family.draw_pipeline(context, &draw.variant(self.shadows.features().and(more)), target)
+        family.draw_pipeline(context, &draw.variant(self.features().and(more)), target)
     }
 
     pub fn hook_group(&self) -> Option<&wgpu::BindGroup> {

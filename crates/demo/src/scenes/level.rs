@@ -45,6 +45,8 @@ pub struct Level {
     pub aim: Vec3,
     puppy: Puppy,
     pose: Pose,
+    /// Where the puppy's vertices were in the last shot.
+    puppy_before: Vec<Vec3>,
     village: Vec<Prop>,
     seconds: f32,
 }
@@ -135,6 +137,7 @@ impl Level {
             aim: TABLE - 0.45 * Vec3::X,
             pose: puppy.walk(0.0),
             puppy,
+            puppy_before: Vec::new(),
             village: village()?,
             seconds: 0.0,
         })
@@ -177,8 +180,10 @@ impl Scene for Level {
         let flashlight = Lamp::spot(HAND, [13.0, 16.0, 20.0], self.aim - HAND, [0.09, 0.17]);
         let lamps = [&LANTERNS.map(lantern)[..], &[flashlight.with_range(12.0)]].concat();
         let sky = Sky::new([0.06, 0.09, 0.22], [0.3, 0.21, 0.27], 0.12 * PATH);
-        let mut props = self.village.clone();
-        props.push(self.puppy.prop(&self.pose)?.moved(self.puppy_place()));
+        let mut puppy = self.puppy.prop(&self.pose)?.moved(self.puppy_place());
+        let positions = puppy.vertices.iter().map(|vertex| vertex.position).collect();
+        puppy.previous = std::mem::replace(&mut self.puppy_before, positions);
+        let props = [&self.village[..], &[puppy]].concat();
         Ok(Shot {
             eye: vec3(0.5, 1.65, 4.6),
             focus: vec3(0.25, 0.85, 0.0),

@@ -1,0 +1,52 @@
+// Reading what a clear layer does to the light behind it: see `Clearness` in `src/view/layers.rs`.
+
+import super::lens::Lens;
+import super::quad::quad_corner;
+
+struct ThroughParams {
+    lens: Lens,
+    // Pixels to a texel of `reflected` and `transmitted`.
+    downscale: f32,
+    // Whether another clear layer follows, which may look through this one.
+    has_next: u32,
+}
+
+var<uniform> params: ThroughParams;
+var layer_color: texture_2d<f32>;
+var reflected: texture_2d<f32>;
+var transmitted: texture_2d<f32>;
+
+// One of the four texels around a place, and its bilinear weight.
+struct Tap {
+    texel: vec2u,
+    weight: f32,
+}
+
+fn tap_at(place: vec2f, corner: u32, size: vec2u) -> Tap {
+    let near = floor(place - 0.5) + quad_corner(corner);
+    let weights = 1.0 - abs(near + 0.5 - place);
+    return Tap(min(vec2u(max(near, vec2f(0.0))), size - 1u), weights.x * weights.y);
+}
+
+// `reflected` and `transmitted` at a pixel, filtered among the texels on the surface. A pixel of
+// the smoothed rim may have none, and then lets all through.
+fn clearness_at(pixel: vec2u) -> mat2x4f {
+    const LEAST_WEIGHT = 1e-5;
+    var sums = mat2x4f(vec4f(0.0), vec4f(LEAST_WEIGHT, LEAST_WEIGHT, LEAST_WEIGHT, 0.0));
+    var total = LEAST_WEIGHT;
+    let place = (vec2f(pixel) + 0.5) / params.downscale;
+    for (var corner = 0u; corner < 4u; corner++) {
+        let tap = tap_at(place, corner, textureDimensions(reflected));
+        let passed = textureLoad(transmitted, tap.texel, 0);
+        if passed.r >= 0.0 {
+            sums += mat2x4f(textureLoad(reflected, tap.texel, 0), passed) * tap.weight;
+            total += tap.weight;
+        }
+    }
+    return sums * (1.0 / total);
+}
+
+// Where a pixel looks in the picture behind it.
+fn landing_of(pixel: vec2u, clearness: mat2x4f) -> vec2f {
+    return vec2f(pixel) + 0.5 + vec2f(clearness[0].a, clearness[1].a);
+}
