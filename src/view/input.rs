@@ -4,7 +4,7 @@ use crate::gpu::HostLayer;
 use crate::support::check;
 use crate::{Camera, Context, Lighting, Result, wgpu};
 
-/// What a [`View`] shows this frame.
+/// What a [`View`](crate::View) shows this frame.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ViewInput {
@@ -19,7 +19,7 @@ pub struct ViewInput {
     /// samples, and is read by `prepare` alone, so the pass that effects draw in may use it too.
     pub scene_depth: Option<wgpu::Texture>,
     /// The host's finished picture, which glass refracts. It has one sample and `TEXTURE_BINDING`,
-    /// holds what the [`Target`] does, and is likewise read by `prepare` alone.
+    /// holds what the [`Target`](crate::Target) does, and is likewise read by `prepare` alone.
     pub scene_color: Option<wgpu::Texture>,
     /// Where the viewport's top left pixel lies in those textures.
     pub corner: [u32; 2],
