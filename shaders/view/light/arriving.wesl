@@ -16,6 +16,10 @@ import super::lamps::{lamps_near, source_at};
 // Sources are numbered: the sun, the lamps, and then the hook's lights.
 const FIRST_HOOK_SOURCE: u32 = 1u + MAX_LAMPS;
 const NO_SOURCE: u32 = 0xffffffffu;
+const FIRST_SOURCE_OF_WORD: vec4u = vec4u(1u, 33u, 65u, 97u);
+
+const F32_FRACTION_BITS: u32 = 23u;
+const F32_EXPONENT_BIAS: u32 = 127u;
 
 // A point of a surface; a point of a medium, whose normal is zero; or, with a radius, the point of
 // a sphere around `position` that has this normal. Light is worked out at `position`.
@@ -46,18 +50,19 @@ fn first_light(receiver: Receiver) -> LightWalk {
 }
 
 fn next_light(walk: LightWalk) -> LightWalk {
-    let has_any = walk.lamps != vec4u(0u);
-    if !any(has_any) {
-        let left = max(walk.hook_lights, 1u) - 1u;
-        let source = select(NO_SOURCE, FIRST_HOOK_SOURCE + left, walk.hook_lights > 0u);
-        return LightWalk(source, walk.lamps, left);
-    }
-    let word = select(select(select(3u, 2u, has_any.z), 1u, has_any.y), 0u, has_any.x);
-    // WebGL2 has neither `firstTrailingBit`, nor `select` on vectors of integers.
-    let in_word = walk.lamps * vec4u(vec4u(word) == vec4u(0u, 1u, 2u, 3u));
-    let lowest = in_word & (~in_word + 1u);
-    let bit = u32(round(log2(f32(dot(lowest, vec4u(1u))))));
-    return LightWalk(1u + 32u * word + bit, walk.lamps ^ lowest, walk.hook_lights);
+    // WebGL2 has no `firstTrailingBit`, but a power of two as a float has its bit's number in its
+    // exponent. For a word without lamps, the subtraction wraps to beyond every source.
+    let lowest = walk.lamps & (~walk.lamps + 1u);
+    let exponents = bitcast<vec4u>(vec4f(lowest)) >> vec4u(F32_FRACTION_BITS);
+    let sources = FIRST_SOURCE_OF_WORD + exponents - F32_EXPONENT_BIAS;
+    let lamp = min(min(sources.x, sources.y), min(sources.z, sources.w));
+    let lamps = walk.lamps ^ (lowest * vec4u(sources == vec4u(lamp)));
+
+    let is_lamp = lamp < FIRST_HOOK_SOURCE;
+    let is_hooks = !is_lamp && walk.hook_lights > 0u;
+    let hook_lights = walk.hook_lights - u32(is_hooks);
+    let other = select(NO_SOURCE, FIRST_HOOK_SOURCE + hook_lights, is_hooks);
+    return LightWalk(select(other, lamp, is_lamp), lamps, hook_lights);
 }
 
 @if(!shadowed)
