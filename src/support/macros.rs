@@ -39,7 +39,7 @@ macro_rules! twin {
 
         // Long arrays have no default to derive it from.
         impl Default for $name {
-            fn default() -> Self {
+            fn default() -> $name {
                 bytemuck::Zeroable::zeroed()
             }
         }
