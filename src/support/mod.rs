@@ -7,6 +7,7 @@ pub(crate) mod check;
 pub(crate) mod clock;
 #[cfg(any(feature = "gltf", feature = "serde"))]
 pub(crate) mod file;
+pub(crate) mod matrix;
 pub(crate) mod pattern;
 pub(crate) mod random;
 pub(crate) mod saved;

@@ -49,6 +49,7 @@ impl Backdrop {
         let context = frame.context().clone();
         self.depth.update(frame, view, &[]);
         self.kernels.resize_with(layers.len(), || Self::kernel(&context));
+        let near_depth = view.lens(DMat4::IDENTITY).near_depth;
         for (index, (layer, kernel)) in layers.iter().zip(&mut self.kernels).enumerate() {
             let new = || context.image("backdrop", view.size, COLOR_FORMAT);
             let bindings = (lit.clone())
@@ -57,11 +58,8 @@ impl Backdrop {
                 .with("layer_depth", &layer.depth)
                 .with("nearest", &self.depth.nearest)
                 .with("backdrop_out", self.color.get_or_insert_with(new));
-            let params = BackdropParams {
-                corner: view.corner,
-                near_depth: view.lens(DMat4::IDENTITY).near_depth,
-                is_first: (index == 0).into(),
-            };
+            let params =
+                BackdropParams { corner: view.corner, near_depth, is_first: (index == 0).into() };
             kernel.run(frame, &params, &bindings, pixel_tiles(view.size));
         }
     }

@@ -5,6 +5,7 @@
 use glam::{DMat4, DVec2, DVec3, Mat4, Vec4Swizzles};
 
 use crate::support::check;
+use crate::support::matrix::narrow;
 use crate::{Matrix, Ray, Result};
 
 /// The matrices that the host draws its own geometry with.
@@ -141,7 +142,6 @@ impl Projection {
             (focus.xyz().normalize() * (2.0 * self.near_depth - 1.0)).extend(0.0)
         };
         let shift = |sign: f64| DMat4::from_translation(pivot.as_dvec3() * sign);
-        let narrow = |matrix: DMat4| matrix.as_mat4().to_cols_array_2d();
         Lens {
             clip_from_local: narrow(self.clip_from_world * world_from_model * shift(1.0)),
             local_from_clip: narrow(shift(-1.0) * model_from_clip),

@@ -5,6 +5,7 @@ use glam::{DMat4, Vec3};
 use super::light::LightBuffers;
 use super::{Lens, View, ViewState};
 use crate::gpu::{BindGroups, Bindings, DrawPipeline, DrawShader};
+use crate::support::matrix::narrow;
 use crate::{Context, Frame, Matrix, Result, wgpu};
 
 const MAX_STYLE_BYTES: usize = 256;
@@ -91,7 +92,7 @@ impl Drawing {
         let local_from_model = DMat4::from_translation(-pivot.as_dvec3()) * world_from_model;
         let uniform = ViewUniform {
             lens,
-            local_from_model: local_from_model.as_mat4().to_cols_array_2d(),
+            local_from_model: narrow(local_from_model),
             size: view.size.map(|side| side as f32),
             model_scale: world_from_model.determinant().abs().cbrt() as f32,
             _pad: 0.0,

@@ -80,6 +80,10 @@ impl Layers {
         layers
     }
 
+    pub fn has_clear(&self) -> bool {
+        lock(&self.opaque).iter().any(|(_, clearness)| clearness.is_some())
+    }
+
     /// Those that are wholly opaque, and those with clear parts.
     pub fn by_clearness(&self) -> (Vec<OpaqueLayer>, Vec<(OpaqueLayer, Clearness)>) {
         let (mut opaque, mut clear) = (Vec::new(), Vec::new());

@@ -5,6 +5,7 @@ use glam::{DMat4, Vec2, Vec3};
 use super::{Drawing, View, ViewState, ndc_per_pixel};
 use crate::gpu::{Bindings, DrawShader};
 use crate::support::check;
+use crate::support::matrix::narrow;
 use crate::{Context, Frame, Matrix, Result, Target, wgpu};
 
 /// The host's pass for motion vectors, and its convention. Give it to
@@ -148,7 +149,6 @@ impl MotionDrawing {
             true => DMat4::IDENTITY,
             false => to_local * before * world_from_model.inverse() * to_world,
         };
-        let narrow = |matrix: DMat4| matrix.as_mat4().to_cols_array_2d();
         let [clip_from_local, previous_clip_from_local] =
             view.steady.each_ref().map(|camera| narrow(camera.clip_from_world * to_world));
         let uniform = MotionUniform {

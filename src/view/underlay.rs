@@ -80,9 +80,7 @@ impl View {
     /// Whether there is something clear to show through. That takes the host's depth too, to tell
     /// what else is in the way.
     pub(crate) fn needs_underlay(&self, state: &ViewState) -> bool {
-        state.scene_depth.is_some()
-            && !state.layers.by_clearness().1.is_empty()
-            && self.may_need_underlay()
+        state.scene_depth.is_some() && state.layers.has_clear() && self.may_need_underlay()
     }
 
     /// Lends the view's underlay.

@@ -104,7 +104,7 @@ fn fog_stops_at_each_of_the_hosts_depth_samples_at_any_resolution() {
         canvas.clear_depth = 5.0 / 8.0;
         let covered = canvas.draw(|pass, _| canvas.triangle(pass, blade, [0.0; 3]));
         let input = canvas.input(front_camera()).with_scene_depth(&canvas.depth);
-        if samples > 1 && gpu.adapter().get_info().backend == wgpu::Backend::Gl {
+        if samples > 1 && is_opengl(&gpu) {
             assert_refused(
                 gpu.run(|frame| canvas.view.update(frame, &input)),
                 &["several samples on OpenGL"],

@@ -91,7 +91,7 @@ fn precompile_covers_a_scene_depth_with_more_samples_than_the_target() -> Result
     fog.set_flow(fluid.texture(), fluid.area()).and(fog.precompile(&canvas.view))?;
     let built = context.pipelines_built();
     // OpenGL cannot read multisampled depth.
-    let samples = if gpu.adapter().get_info().backend == wgpu::Backend::Gl { 1 } else { 4 };
+    let samples = if is_opengl(&gpu) { 1 } else { 4 };
     let depth = gpu.attachment([8; 2], DEPTH, samples)?;
     let input = canvas.input(front_camera()).with_scene_depth(&depth);
     canvas.prepare(&input, |frame, view| fog.prepare(frame, view));

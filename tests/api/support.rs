@@ -17,6 +17,10 @@ pub fn gpu() -> Headless {
     Headless::new().unwrap_or_else(|error| panic!("{error}"))
 }
 
+pub fn is_opengl(gpu: &Headless) -> bool {
+    gpu.adapter().get_info().backend == wgpu::Backend::Gl
+}
+
 /// One with compute shaders, and one with WebGL2's limits.
 pub fn both_devices() -> [Headless; 2] {
     [

@@ -2,7 +2,7 @@
 //! fills z from -2 to 2, and each thing gives off its own pure colour, so that a pixel tells how
 //! much of each gets through.
 
-use ferrofx::wgpu::{Backend, CompareFunction};
+use ferrofx::wgpu::CompareFunction;
 use ferrofx::*;
 use glam::{Mat4, Vec3};
 
@@ -71,7 +71,7 @@ fn geometry_glass_fog_and_bubbles_hide_each_other() {
     let gpu = gpu();
     let through_fog = |z: f32| (-EXTINCTION * (2.0 - z)).exp();
     // OpenGL cannot read depth samples, and refuses them.
-    let is_gl = gpu.adapter().get_info().backend == Backend::Gl;
+    let is_gl = is_opengl(&gpu);
     for samples in [1, if is_gl { 1 } else { 4 }] {
         let in_clear_air = middle(&gpu, samples, [-3.0, -3.5, 3.0]).z;
         assert!(in_clear_air > 0.8);

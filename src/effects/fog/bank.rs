@@ -3,6 +3,7 @@
 use glam::{DMat3, DMat4, DVec3, Vec3};
 
 use super::FogSettings;
+use crate::support::matrix::narrow;
 use crate::view::ViewState;
 use crate::{FlowArea, Matrix};
 
@@ -60,7 +61,6 @@ impl FogUniform {
         // Anchored in model space, so that the billows stay put when the area scrolls.
         let noise_corner =
             DVec3::from(sides.map(|side| side.normalize().dot(origin - drifted))) * frequency;
-        let narrow = |matrix: DMat4| matrix.as_mat4().to_cols_array_2d();
         Self {
             box_from_local: narrow(local_from_box.inverse()),
             local_from_box: narrow(local_from_box),

@@ -9,6 +9,7 @@ use crate::gpu::{Bindings, Kernel, Mirror, Once, item_groups};
 use crate::shaders::effects::metaballs as wesl;
 use crate::spatial::BallGrid;
 use crate::support::check;
+use crate::support::matrix::narrow;
 use crate::{Ball, BallBuffer, Context, Frame, Matrix, Result, wgpu};
 
 twin! {
@@ -215,7 +216,7 @@ impl Balls {
             let (counts, count_word) = (given.count.as_ref())
                 .map_or((&given.buffer, 0), |(buffer, offset)| (buffer, (offset / 4) as u32));
             let params = ImportParams {
-                model_from_body: placement.transform.as_mat4().to_cols_array_2d(),
+                model_from_body: narrow(placement.transform),
                 scale: placement.scale,
                 body: placement.number,
                 first,

@@ -10,6 +10,7 @@ use glam::{DMat4, Vec3, Vec4};
 use super::body::Placement;
 use crate::gpu::{Bindings, Kernel, item_groups};
 use crate::shaders::effects::metaballs as wesl;
+use crate::support::matrix::narrow;
 use crate::{Ball, BallBuffer, Context, Frame, Matrix, wgpu};
 
 twin! {
@@ -101,7 +102,6 @@ impl Shifts {
         let mut first = self.of_slices.len() as u32;
         let imports = given.iter().zip(&mut self.imports);
         for ((balls, placement), kernel) in imports.filter(|((balls, _), _)| balls.capacity > 0) {
-            let narrow = |matrix: DMat4| matrix.as_mat4().to_cols_array_2d();
             let params = ShiftParams {
                 model_from_body: narrow(placement.transform),
                 previous_from_body: narrow(self.stances[placement.number as usize].transform),

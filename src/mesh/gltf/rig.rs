@@ -5,6 +5,7 @@ use gltf::json::{self, Index};
 
 use super::document::Document;
 use super::malformed;
+use crate::support::matrix::narrow;
 use crate::{Pose, Result};
 
 /// What an animation can change in a node.
@@ -104,10 +105,7 @@ impl Rig {
             worlds[node] =
                 parent.map_or(DMat4::IDENTITY, |parent| worlds[parent]) * nodes[node].transform();
         }
-        let joints = self
-            .joints
-            .iter()
-            .map(|&(node, bind)| (worlds[node] * bind).as_mat4().to_cols_array_2d());
+        let joints = self.joints.iter().map(|&(node, bind)| narrow(worlds[node] * bind));
         let weights =
             self.morphed.iter().flat_map(|&node| nodes[node].morph_weights.iter().copied());
         Pose::new(joints.collect::<Vec<_>>()).with_morph_weights(weights.collect::<Vec<_>>())

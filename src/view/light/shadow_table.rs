@@ -10,6 +10,7 @@ use crate::shaders::view::light::maps::SHADOW_TEXTURES;
 use crate::shaders::view::light::shadows::{MAX_FILTER_RADIUS, MAX_SHADOW_VIEWS};
 use crate::shaders::{SHADOWED, TYPED_MAPS};
 use crate::support::check;
+use crate::support::matrix::narrow;
 use crate::view::camera::Projection;
 use crate::wgpu::TextureViewDimension::{Cube, D2, D2Array};
 use crate::wgpu::{self, CompareFunction};
@@ -204,7 +205,7 @@ fn packed(
     let per_unit = [0, 1].map(|axis| clip_from_local.row(axis).truncate().length() as f32);
     let texel_size = (2.0 / (Vec2::from(per_unit) * size.as_vec2())).max_element();
     Ok(PackedShadowView {
-        clip_from_local: clip_from_local.as_mat4().to_cols_array_2d(),
+        clip_from_local: narrow(clip_from_local),
         split_plane: (to_world.transpose() * from.depth_plane * per_split).as_vec4(),
         corner: corner.as_vec2(),
         size: size.as_vec2(),

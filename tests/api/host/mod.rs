@@ -98,10 +98,6 @@ pub fn layered(gpu: &Headless, size: [u32; 2], count: u32, format: TextureFormat
     gpu.device().create_texture(&descriptor)
 }
 
-pub fn is_opengl(gpu: &Headless) -> bool {
-    gpu.adapter().get_info().backend == wgpu::Backend::Gl
-}
-
 pub fn layer_of(texture: &wgpu::Texture, layer: u32) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor {
         dimension: Some(wgpu::TextureViewDimension::D2),

@@ -213,7 +213,7 @@ fn a_cubemap_that_was_made_as_an_array_is_refused_where_that_matters() {
     let (mut canvas, mut ball) =
         (Canvas::new(&gpu, [1, 1]), metaballs(&gpu, &[Ball::new([0.0; 3], 0.5)]));
     let input = canvas.input(front_camera()).with_lighting(dark().with_cubemap(&array));
-    if gpu.adapter().get_info().backend == wgpu::Backend::Gl {
+    if is_opengl(&gpu) {
         assert_refused(
             gpu.run(|frame| canvas.view.update(frame, &input)),
             &["texture_binding_view_dimension", "Cube"],

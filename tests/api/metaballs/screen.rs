@@ -73,7 +73,7 @@ fn depth_culling_changes_no_pixel_and_without_it_the_surface_is_whole() {
         (Less, 1, directx::orthographic(-2.0, 2.0, -2.0, 2.0, 0.0, 8.0)),
     ] {
         // OpenGL cannot read a depth's samples.
-        let is_gl = gpu.adapter().get_info().backend == ferrofx::wgpu::Backend::Gl;
+        let is_gl = is_opengl(&gpu);
         let mut canvas = Canvas::with(&gpu, SIZE, HALF, compare, if is_gl { 1 } else { samples });
         let camera = camera(view, projection);
         let input = canvas.input(camera).with_scene_depth(&canvas.depth);

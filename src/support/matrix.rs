@@ -1,0 +1,8 @@
+use glam::DMat4;
+
+use crate::Matrix;
+
+/// A matrix that was worked out in double precision, as shaders and hosts take it.
+pub(crate) fn narrow(matrix: DMat4) -> Matrix {
+    matrix.as_mat4().to_cols_array_2d()
+}
