@@ -39,7 +39,8 @@ pub struct Assembly<'a> {
     pub parts: Vec<String>,
     /// The rest of its text, by name: what hooks replace.
     pub stand_ins: Vec<(&'a str, String)>,
-    /// The name and the `wgpu::BindingType` of each of its own resources, by binding number.
+    /// The name and the `wgpu::BindingType` of each of its own resources, by binding number. One
+    /// uniform may be there twice.
     pub resources: Vec<(&'a str, String)>,
     /// The type of a kernel's parameters.
     pub params: Option<&'a str>,
@@ -174,19 +175,41 @@ impl<'p, 'a> Linker<'p, 'a> {
         })
     }
 
-    /// Gives a resource its group and binding, and notes it in the assembly. A kernel's groups are
-    /// its parameters, its own resources and the lighting, as `src/gpu/frame.rs` sets them. A draw
-    /// has one.
+    /// A kernel's groups are its parameters, its own resources and the lighting, as
+    /// `src/gpu/frame.rs` sets them. A draw has one.
+    fn group_of(&self, (module, resource): Item<'_, '_>) -> u32 {
+        if !self.entry.is_kernel() || resource.params_type().is_some() {
+            0
+        } else if module.path == LIGHTING {
+            2
+        } else {
+            1
+        }
+    }
+
+    /// Whether a uniform is a shader's third, and must also fill the place of the fourth.
+    ///
+    /// Debian 12's lavapipe (Mesa 22.3) notes the uniforms that a shader branches on, and may crash
+    /// if one is in the fourth uniform buffer of its layout. It overlooks a table, so that may be
+    /// there. Otherwise the place gets a copy that the shader never reads.
+    fn is_bound_twice(&self, resource: &Declaration<'a>, reached: &[Item<'_, 'a>]) -> bool {
+        let mut uniforms: Vec<_> = reached.iter().filter(|(_, it)| it.is_uniform()).collect();
+        uniforms.sort_by_key(|&&item| self.group_of(item));
+        let [_, _, (_, third), (_, fourth), ..] = uniforms[..] else { return false };
+        third.name == resource.name && !fourth.is_table()
+    }
+
+    /// Gives a resource its binding in its group, and notes it in the assembly.
     fn place(
         &self,
         (module, resource): Item<'_, 'a>,
-        reached: &[Item<'_, '_>],
+        reached: &[Item<'_, 'a>],
         assembly: &mut Assembly<'a>,
-    ) -> Result<(u32, usize), String> {
+    ) -> Result<usize, String> {
         let is_kernel = self.entry.is_kernel();
         if is_kernel && let Some(params) = resource.params_type() {
             return match assembly.params.replace(params) {
-                None => Ok((0, 0)),
+                None => Ok(0),
                 Some(other) => Err(format!("{} has parameters besides `{other}`", self.entry.file)),
             };
         }
@@ -194,17 +217,21 @@ impl<'p, 'a> Linker<'p, 'a> {
             assembly.is_lit = true;
             // Also those that this kernel does not use count, since all kernels share the group.
             let before = module.declarations.iter().take_while(|other| other.name != resource.name);
-            return Ok((2, before.filter(|other| other.is_resource()).count()));
+            return Ok(before.filter(|other| other.is_resource()).count());
         }
         let kind = reflection::binding_type(resource, reached.iter().map(|&(_, user)| user))
             .ok_or_else(|| format!("{}: `{}` cannot be bound", module.file, resource.name))?;
-        assembly.resources.push((resource.name, kind));
-        Ok((is_kernel.into(), assembly.resources.len() - 1))
+        let binding = assembly.resources.len();
+        let copies = 1 + usize::from(self.is_bound_twice(resource, reached));
+        assembly.resources.extend(std::iter::repeat_n((resource.name, kind), copies));
+        Ok(binding)
     }
 
     fn assemble(&self) -> Result<Assembly<'a>, String> {
         let mut reached: Vec<Item<'p, 'a>> = self.reach()?.into_values().collect();
-        reached.sort_by_key(|(module, declaration)| (module.file, declaration.text.as_ptr()));
+        // Tables go last, where one can be the fourth uniform. The lighting group keeps its order.
+        let is_last = |it: &Declaration<'_>| it.is_table() && self.entry.path != LIGHTING;
+        reached.sort_by_key(|(module, it)| (is_last(it), module.file, it.text.as_ptr()));
         let mut assembly = Assembly { features: self.features.clone(), ..Default::default() };
         for &(module, declaration) in &reached {
             if assembly.items.last().is_none_or(|&(file, _)| file != module.file) {
@@ -213,8 +240,8 @@ impl<'p, 'a> Linker<'p, 'a> {
             assembly.items.push((module.file, declaration.name));
             let mut part = declaration.comment.to_owned();
             if declaration.is_resource() {
-                let (group, binding) =
-                    self.place((module, declaration), &reached, &mut assembly)?;
+                let group = self.group_of((module, declaration));
+                let binding = self.place((module, declaration), &reached, &mut assembly)?;
                 part += &format!("@group({group}) @binding({binding}) ");
             }
             part.extend([declaration.text, "\n\n"]);

@@ -127,10 +127,19 @@ impl<'a> Declaration<'a> {
         self.words[0] == "var" && !["private", "workgroup"].contains(&self.words[2])
     }
 
+    pub fn is_uniform(&self) -> bool {
+        self.words.starts_with(&["var", "<", "uniform"])
+    }
+
+    /// Whether it is a uniform whose name says that branches read it only at a varying index.
+    pub fn is_table(&self) -> bool {
+        self.is_uniform() && self.name.ends_with("_table")
+    }
+
     /// The name of its type, if it is the uniform that each dispatch is given anew.
     pub fn params_type(&self) -> Option<&'a str> {
-        let ["var", "<", "uniform", .., kind, ";"] = self.words[..] else { return None };
-        kind.ends_with("Params").then_some(kind)
+        let [.., kind, ";"] = self.words[..] else { return None };
+        (self.is_uniform() && kind.ends_with("Params")).then_some(kind)
     }
 
     /// The name, type and value of `const NAME: u32 = 8u;`, as Rust writes them.

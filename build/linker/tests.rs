@@ -108,6 +108,29 @@ fn a_kernel_has_three_groups_and_a_draw_only_one() {
 }
 
 #[test]
+fn the_fourth_uniform_is_a_table_or_a_copy_of_the_third() {
+    for (stage, more, wanted) in [
+        ("@compute", "", &["a", "b"][..]),
+        ("@compute", "fn f() { _ = sun; }", &["a", "b", "b"]),
+        ("@compute", "var<uniform> a_table: T; fn f() { _ = sun; }", &["a", "b", "a_table"]),
+        ("@vertex", "", &["a", "b", "c"]),
+        ("@vertex", "fn f() { _ = sun; }", &["a", "b", "c", "c", "sun"]),
+        ("@vertex", "var<uniform> a_table: T;", &["a", "b", "c", "a_table"]),
+    ] {
+        let entry = format!(
+            "import package::view::lighting::sun; @if(off) fn off() {{ _ = sun; }} {more}
+            var<uniform> a: A; var<uniform> b: B; var<uniform> c: SomeParams; {stage} fn main() {{}}"
+        );
+        let lighting = "var<uniform> sun: Sun;";
+        let files = [("shaders/a/entry.wesl", &*entry), ("shaders/view/lighting.wesl", lighting)];
+        let package = Package::parse(files.into_iter()).unwrap();
+        let assembly = &package.variants(&package.modules["a::entry"]).unwrap()[0];
+        let names: Vec<_> = assembly.resources.iter().map(|(name, _)| *name).collect();
+        assert_eq!(names, wanted, "{stage} {more}");
+    }
+}
+
+#[test]
 fn each_kind_of_resource_gets_its_binding_type() {
     for (declaration, usage, words) in [
         ("<uniform> r: Style", "r", ["Uniform", "Buffer"]),

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 
 use super::{MODULES, library_code, naga, words};
 use crate::gpu::all_variants;
-use crate::wgpu::{BindingType, TextureSampleType};
+use crate::shaders::{HOOKED, view::LIGHTING};
+use crate::wgpu::{BindingType, BufferBindingType, TextureSampleType};
 
 /// Each `.with("name", resource)` of one statement: the name, and the resource's last word.
 fn bindings_in(statement: &str) -> Vec<(&str, &str)> {
@@ -95,9 +96,33 @@ fn the_build_script_finds_the_resources_that_naga_does() {
                 }
             )
         };
-        let listed = (0..)
+        let mut listed: Vec<_> = (0..)
             .zip(shader.resources)
-            .map(|(binding, &(name, kind))| (binding, name, is_filtered(kind)));
-        assert_eq!(listed.collect::<Vec<_>>(), found, "{}", shader.name);
+            .map(|(binding, &(name, kind))| (binding, name, is_filtered(kind)))
+            .collect();
+        // The shader reads a uniform that is bound twice at its first place.
+        listed.dedup_by_key(|&mut (_, name, _)| name);
+        assert_eq!(listed, found, "{}", shader.name);
+    }
+}
+
+/// See "What software adapters get wrong" in `docs/testing.md`. The faults can go unseen in a run.
+#[test]
+fn no_uniform_is_in_a_place_where_debians_lavapipe_writes_out_of_bounds() {
+    let is_uniform = |(_, kind): &&(&str, BindingType)| {
+        matches!(kind, BindingType::Buffer { ty: BufferBindingType::Uniform, .. })
+    };
+    for shader in all_variants() {
+        let shared = LIGHTING.resources.iter().filter(|_| shader.is_lit);
+        let named = shader.resources.iter().chain(shared).filter(is_uniform).map(|&(name, _)| name);
+        let mut uniforms: Vec<&str> = shader.params.into_iter().chain(named).collect();
+        if shader.features.and(HOOKED) == shader.features {
+            uniforms.push("the hook's first");
+        }
+        let is_fourth_safe = match uniforms[..] {
+            [_, _, third, fourth, ..] => fourth == third || fourth.ends_with("_table"),
+            _ => true,
+        };
+        assert!(is_fourth_safe && uniforms.len() < 8, "`{}` has {uniforms:?}", shader.name);
     }
 }

@@ -31,7 +31,7 @@ struct ShadowViews {
     views: array<PackedShadowView, MAX_SHADOW_VIEWS>,
 }
 
-var<uniform> shadow_views: ShadowViews;
+var<uniform> shadow_table: ShadowViews;
 
 // A view also takes points this far beyond its sides, so that none falls between a cube's faces.
 const SIDE_TOLERANCE: f32 = 1e-3;
@@ -103,7 +103,7 @@ fn lit_share(span: vec2u, position: vec3f, normal: vec3f, toward: vec3f) -> f32 
     var lit = 0.0;
     var unclaimed = 1.0;
     for (var index = span.x; index < span.y && unclaimed > 0.0; index++) {
-        let map = shadow_views.views[index];
+        let map = shadow_table.views[index];
         let own = map.clip_from_local * vec4f(position, 1.0);
         let share = unclaimed * claim_on(map, position, own);
         if share > 0.0 {

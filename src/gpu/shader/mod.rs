@@ -19,7 +19,7 @@ pub(crate) struct Shader {
     /// The name and text of each function that a user's hook replaces.
     pub stand_ins: &'static [(&'static str, &'static str)],
     /// What it binds by name, in the order of their binding numbers: all of a draw's resources, and
-    /// all of a kernel's but for the next two.
+    /// all of a kernel's but for the next two. One uniform may be there twice.
     pub resources: &'static [(&'static str, wgpu::BindingType)],
     /// The type of the uniform that each dispatch is given anew, if it has one.
     pub params: Option<&'static str>,

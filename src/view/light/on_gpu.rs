@@ -251,7 +251,7 @@ fn with_shadows<'a>(
     views: Option<&'a wgpu::Buffer>,
 ) -> Bindings<'a> {
     match views {
-        Some(views) => light.shadows.add_to(bindings.with("shadow_views", views), context),
+        Some(views) => light.shadows.add_to(bindings.with("shadow_table", views), context),
         None => bindings,
     }
 }

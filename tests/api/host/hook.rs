@@ -77,6 +77,36 @@ fn an_engines_own_sun_shadow_and_ambient_light_equal_ours_in_every_effect() {
 }
 
 #[test]
+fn a_hook_loops_by_its_uniform_beside_our_shadows_in_every_effect() {
+    let source = format!(
+        "var<uniform> counts: vec4u;
+        fn light_count(point: LitPoint) -> u32 {{ return 0u; }}
+        fn light(point: LitPoint, index: u32) -> Light {{ return Light(); }}
+        {}",
+        NO_SURROUNDINGS.replace(
+            "return base;",
+            "var sum = base; for (var i = 0u; i < counts.y; i++) { sum += 0.125; } return sum;"
+        )
+    );
+    for gpu in both_devices() {
+        let counts = Gpu::from(&gpu).buffer(&[0_u32, 2, 0, 0], BufferUsages::UNIFORM);
+        let hook = hook(&gpu, &source, &[("counts", (&counts).into())]).unwrap();
+        let shadowed = head_on().with_sun_shadow(roof_shadow(&gpu, 128));
+        let mut canvas = Canvas::new(&gpu, [16; 2]);
+        for (name, mut effect) in receivers(&gpu) {
+            let [ours, theirs] = [
+                shadowed.clone().with_ambient([0.25; 3]),
+                shadowed.clone().with_hook(hook.clone()),
+            ]
+            .map(|lighting| red_in(&mut canvas, &mut *effect, &lighting));
+            for (ours, theirs) in ours.into_iter().zip(theirs) {
+                assert!((ours - theirs).abs() < 0.01 * (1.0 + ours), "{name}: {theirs}, {ours}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_hook_reads_storage_by_pixel_beside_our_shadows_and_a_material_hook() {
     let gpu = gpu();
     let source = format!(
