@@ -97,8 +97,9 @@ impl ViewInput {
 
     pub(super) fn checked_depth(&self, context: &Context) -> Result<Option<HostLayer>> {
         let (name, Some(depth)) = ("scene_depth", &self.scene_depth) else { return Ok(None) };
-        let layer = context.host_layer(name, depth, self.depth_layer, "with_scene_depth_layer")?;
+        // First, since no other usage or layer would make such a texture fit.
         context.require_depth(name, depth)?;
+        let layer = context.host_layer(name, depth, self.depth_layer, "with_scene_depth_layer")?;
         self.require_inside(name, depth).map(|()| Some(layer))
     }
 
