@@ -110,8 +110,8 @@ fn a_hook_loops_by_its_uniform_beside_our_shadows_in_every_effect() {
 fn a_hook_reads_storage_by_pixel_beside_our_shadows_and_a_material_hook() {
     let gpu = gpu();
     let source = format!(
-        "var<storage> tiles: array<f32>;
-        fn helper(point: LitPoint) -> f32 {{ return tiles[u32(point.pixel.y) / 4u]; }}
+        "var<storage> tiles: array<vec4f>;
+        fn helper(point: LitPoint) -> f32 {{ return tiles[0][u32(point.pixel.y) / 4u]; }}
         fn light_count(point: LitPoint) -> u32 {{ return 1u; }}
         fn light(point: LitPoint, index: u32) -> Light {{
             return Light(point.normal + point.toward_eye, vec3f(helper(point)), 1.0);
