@@ -70,6 +70,13 @@ pub enum Error {
     #[error("the {0} belongs to another `Context`; make one per device and clone it")]
     ForeignContext(&'static str),
 
+    /// A shape was passed whose [`Solid`](crate::Solid) is gone, or is of another context.
+    #[error(
+        "the shape of {0} is stale: its `Solid` has been dropped, or belongs to another \
+         `Context`; keep the solid for as long as you use its shapes"
+    )]
+    StaleSolid(String),
+
     /// A view was used that has no camera yet.
     #[error("the view has no camera yet; call `View::update` first")]
     ViewNotUpdated,

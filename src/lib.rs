@@ -46,7 +46,7 @@ pub use effects::deform::{
     Baked, Deform, DeformRig, DeformSettings, DeformStyle, DeformedVertex, Emitter, EmitterNoise,
     Lattice, LatticeNode,
 };
-pub use effects::ferrofluid::{Ferrofluid, FerrofluidSettings, Magnet};
+pub use effects::ferrofluid::{Ferrofluid, FerrofluidSettings, FerrofluidState, Impulses, Magnet};
 pub use effects::fluid::{
     Brush, Edge, Fluid, FluidField, FluidSettings, FluidState, FluidStyle, Force, Inflow, Probe,
     Residual, WallMask,
@@ -71,7 +71,7 @@ pub use mesh::gltf::{Clip, Model, ModelMaterial};
 pub use mesh::{Mesh, Pose};
 pub use particles::{Census, Particle, Stream, Tally};
 pub use pressure::Solver;
-pub use solids::{Collider, Obstacle, Shape};
+pub use solids::{Collider, Impulse, Obstacle, Shape, Solid, SolidBake, SolidSettings};
 pub use spatial::BallReport;
 pub use support::clock::StepReport;
 pub use view::{

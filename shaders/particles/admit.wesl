@@ -1,39 +1,49 @@
-// Puts new particles into the slots after the last that is taken. It runs as one workgroup, so that
-// it can also count them in.
+// Puts new particles into the slots after the last that is taken, in their order. It runs as one
+// workgroup, so that it can also count them in.
 
 import package::gpu::workgroups::WORKGROUP;
+import package::spatial::prefix_sum::inclusive_prefix_sum;
+import super::newcomer::newcomers;
 import super::slot::{PoolCounts, Slot};
-
-struct Particle {
-    position: vec3f,
-    velocity: vec3f,
-}
 
 struct AdmitParams {
     newcomer_count: u32,
     // How many more asked for a slot, but were too many for even an empty pool.
     surplus: u32,
+    // Their `Slot::is_taken`.
+    state: u32,
 }
 
 var<uniform> params: AdmitParams;
 var<storage, read_write> slots: array<Slot>;
-var<storage, read> newcomers: array<Particle>;
 var<storage, read_write> counts: PoolCounts;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(local_invocation_index) lane: u32) {
+    let batch = params;
     let first = counts.end;
-    let admitted = min(params.newcomer_count, arrayLength(&slots) - first);
-    let left_over = params.newcomer_count - admitted + params.surplus;
     storageBarrier();
-    if lane == 0u {
-        counts.end = first + admitted;
-        // The count stops at the largest u32.
-        counts.turned_away += min(left_over, ~counts.turned_away);
+    // Each lane takes a run of newcomers.
+    let run_length = (batch.newcomer_count + WORKGROUP - 1u) / WORKGROUP;
+    let run = min(run_length * vec2u(lane, lane + 1u), vec2u(batch.newcomer_count));
+    var accepted = 0u;
+    for (var index = run.x; index < run.y; index++) {
+        accepted += u32(newcomers[index].is_declined == 0u);
     }
-    for (var index = lane; index < admitted; index += WORKGROUP) {
-        let newcomer = newcomers[index];
-        slots[first + index] =
-            Slot(newcomer.position, 1u, newcomer.velocity, 0u, vec3f(0.0), vec4f(0.0));
+    var slot = first + inclusive_prefix_sum(lane, accepted) - accepted;
+    for (var index = run.x; index < run.y; index++) {
+        let it = newcomers[index];
+        if it.is_declined == 0u {
+            if slot < arrayLength(&slots) {
+                slots[slot] =
+                    Slot(it.position, batch.state, it.velocity, 0u, vec3f(0.0), it.tint, vec4f(0.0));
+            }
+            slot++;
+        }
+    }
+    if lane == WORKGROUP - 1u {
+        counts.end = min(slot, arrayLength(&slots));
+        // The count stops at the largest u32.
+        counts.turned_away += min(slot - counts.end + batch.surplus, ~counts.turned_away);
     }
 }

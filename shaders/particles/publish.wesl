@@ -3,7 +3,8 @@
 
 import package::gpu::workgroups::WORKGROUP;
 import package::layout::ball::Ball;
-import super::slot::Slot;
+import super::color::color_of;
+import super::slot::{FREE, Slot};
 
 struct BallParams {
     slot_count: u32,
@@ -33,7 +34,7 @@ var<storage, read_write> previous_out: array<vec4f>;
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x < params.slot_count {
         let slot = slots[thread.x];
-        let size = params.particle_size * f32(slot.is_taken);
+        let size = params.particle_size * f32(slot.is_taken != FREE);
         let center = slot.position - params.rewind * slot.velocity + slot.look.xyz;
         let shrinkage = slot.look.w;
         let radius = size * RADIUS * max(1.0 - shrinkage / SHRINKAGE_AT_NO_RADIUS, 0.0);
@@ -45,6 +46,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         } else if params.starts_frame != 0u {
             previous_out[thread.x] = vec4f(balls_out[thread.x].center, 0.0);
         }
-        balls_out[thread.x] = Ball(size * center, radius, vec3f(1.0), blend);
+        balls_out[thread.x] = Ball(size * center, radius, color_of(slot.tint), blend);
     }
 }

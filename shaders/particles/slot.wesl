@@ -2,15 +2,23 @@
 
 struct Slot {
     position: vec3f,
+    // FREE, SETTLED or SPAWNED.
     is_taken: u32,
     velocity: vec3f,
     // One more than the index at which its ball was last written, or 0.
     shown_at: u32,
     // Its magnetisation, of length 1 when saturated.
     moment: vec3f,
+    // See `color.wesl`.
+    tint: u32,
     // How far its ball is moved from it, and how far the ball is shrunk, from 0 to 1.
     look: vec4f,
 }
+
+const FREE: u32 = 0u;
+const SETTLED: u32 = 1u;
+// From a spawn, and not yet through a substep. The first removes it if it is in a collider.
+const SPAWNED: u32 = 2u;
 
 // What only the GPU knows of the pool.
 struct PoolCounts {

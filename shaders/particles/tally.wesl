@@ -3,7 +3,7 @@
 
 import package::gpu::sum::sum_lanes;
 import package::gpu::workgroups::WORKGROUP;
-import package::solids::shape::{PackedShape, shape_distance};
+import package::solids::shape::{PackedShape, is_inside};
 import super::slot::{PoolCounts, Slot, SlotParams};
 
 struct Sums {
@@ -26,7 +26,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     var velocities = vec4f(0.0);
     for (var index = lane; index < params.slot_count; index += WORKGROUP) {
         let slot = slots[index];
-        if slot.is_taken != 0u && (group.x == 0u || shape_distance(shape, slot.position) <= 0.0) {
+        if slot.is_taken != 0u && (group.x == 0u || is_inside(shape, slot.position)) {
             positions += vec4f(slot.position, 1.0);
             velocities += vec4f(slot.velocity, 0.0);
         }

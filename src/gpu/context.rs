@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 use super::Frame;
 use super::pipelines::PipelineCache;
 use super::readback::ReadbackSlots;
+use super::registry::Registry;
 use super::resources::StandIns;
 use super::staging::StagingPool;
 use super::timing::Stopwatch;
@@ -28,6 +29,7 @@ pub(super) struct Shared {
     pub bind_groups_created: AtomicU32,
     pub staging: StagingPool,
     pub readbacks: ReadbackSlots,
+    pub registry: Registry,
     pub stand_ins: StandIns,
     pub stopwatch: Mutex<Option<Arc<Stopwatch>>>,
 }
@@ -55,6 +57,7 @@ impl Context {
             bind_groups_created: AtomicU32::new(0),
             staging: StagingPool::new(device),
             readbacks: ReadbackSlots::default(),
+            registry: Registry::default(),
             stand_ins: StandIns::new(device),
             stopwatch: Mutex::default(),
         })))

@@ -107,6 +107,12 @@ impl<T: Footprint> Footprint for &T {
     }
 }
 
+impl<T: Footprint> Footprint for Arc<T> {
+    fn list(&self, resources: &mut Resources) {
+        T::list(self, resources);
+    }
+}
+
 impl<T: Footprint> Footprint for Option<T> {
     fn list(&self, resources: &mut Resources) {
         self.as_slice().list(resources);

@@ -19,6 +19,7 @@ mod once;
 mod pipelines;
 mod readback;
 mod receipt;
+mod registry;
 mod resources;
 mod shader;
 mod speeds;
@@ -44,6 +45,7 @@ pub(crate) use kernel::{Kernel, KernelSlot, Program, Stage, item_groups, pixel_t
 pub(crate) use mirror::Mirror;
 pub(crate) use once::Once;
 pub use readback::{Readback, ReadbackFailure};
+pub(crate) use registry::Registration;
 pub(crate) use resources::{Image, Volume};
 #[cfg(test)]
 pub(crate) use shader::all_variants;

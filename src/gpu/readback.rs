@@ -230,8 +230,24 @@ impl Frame<'_> {
         &mut self,
         sources: &[&wgpu::Buffer],
     ) -> Result<Readback<Vec<T>>> {
-        let sizes = sources.iter().map(|source| source.size());
-        self.read(sizes, |encoder, part, buffer| copy_start(encoder, sources[part], buffer), items)
+        self.read_starts(
+            &sources.iter().map(|&source| (source, source.size())).collect::<Vec<_>>(),
+            items,
+        )
+    }
+
+    /// Reads so many bytes from the start of each of several of our own buffers, and decodes them.
+    pub(crate) fn read_starts<T>(
+        &mut self,
+        sources: &[(&wgpu::Buffer, u64)],
+        decode: impl FnOnce(&[&[u8]]) -> T + Send + Sync + 'static,
+    ) -> Result<Readback<T>> {
+        let sizes = sources.iter().map(|&(_, size)| size);
+        self.read(
+            sizes,
+            |encoder, part, buffer| copy_start(encoder, sources[part].0, buffer),
+            decode,
+        )
     }
 
     /// Reads a buffer's first word for the library's own use. The caller bounds how many are pending.

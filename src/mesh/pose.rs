@@ -107,8 +107,8 @@ impl Skin {
 twin! {
     /// What one target does to one vertex.
     pub(crate) struct MorphDelta {
-        position: [f32; 3],
-        morph_target: u32,
+        pub position: [f32; 3],
+        pub morph_target: u32,
         normal: [f32; 3],
         _pad: f32,
     }

@@ -7,7 +7,7 @@ use super::{Particle, Units};
 use crate::gpu::{Bindings, Kernel, Mirror, Speedometer, item_groups};
 use crate::shaders::particles as wesl;
 use crate::shaders::particles::units::MAX_SPEED;
-use crate::solids::PackedShape;
+use crate::solids::{Atlas, Fields, PackedShape, ShapeKernel};
 use crate::{Context, Frame, Readback, Result, Speeds, wgpu};
 
 /// Some particles, summed up. Without any, the vectors are zero.
@@ -46,18 +46,20 @@ twin! {
 pub(crate) struct Queries {
     shapes: Mirror<PackedShape>,
     sums: wgpu::Buffer,
-    tally: Kernel,
+    atlas: Atlas,
+    tally: ShapeKernel,
     speedometer: Speedometer,
 }
 
-footprint!(Queries: shapes, sums, tally, speedometer);
+footprint!(Queries: shapes, sums, atlas, tally, speedometer);
 
 impl Queries {
     pub fn new(context: &Context) -> Self {
         Self {
             shapes: Mirror::new(context, "census shapes", wgpu::BufferUsages::STORAGE),
             sums: context.storage::<Sums>("census", 1),
-            tally: Kernel::optional(context, &wesl::TALLY),
+            atlas: Atlas::new(),
+            tally: ShapeKernel::new(context, &wesl::TALLY, Default::default(), Kernel::optional),
             speedometer: Speedometer::new(context, &wesl::SPEEDS),
         }
     }
@@ -85,18 +87,24 @@ impl Queries {
         frame: &mut Frame<'_>,
         pool: &Pool,
         units: Units,
-        shapes: Vec<PackedShape>,
+        (shapes, fields): (Vec<PackedShape>, &Fields),
     ) -> Result<Readback<Census>> {
         let count = 1 + shapes.len();
         self.shapes.set(shapes);
         self.shapes.sync(frame);
+        self.atlas.sync(frame, fields);
         frame.context().grow_ahead::<Sums>(&mut self.sums, "census", count);
         let bindings = Bindings::new()
             .with("slots", &pool.slots)
             .with("shapes", self.shapes.buffer())
             .with("counts", &pool.counts)
             .with("sums_out", &self.sums);
-        self.tally.run(frame, &SlotParams { slot_count: pool.used() }, &bindings, [count as u32]);
+        self.tally.run(
+            frame,
+            &SlotParams { slot_count: pool.used() },
+            (&bindings, &self.atlas),
+            [count as u32],
+        );
         let (size, speed) = (units.length, units.speed());
         let tally = move |sums: &Sums| {
             let share = (sums.count.max(1) as f32).recip();
@@ -120,8 +128,11 @@ pub(crate) fn read_particles(
     units: Units,
 ) -> Result<Readback<Vec<Particle>>> {
     let (size, speed) = (units.length, units.speed());
-    let particle =
-        move |slot: Slot| Particle::new(size * slot.position).with_velocity(speed * slot.velocity);
+    let particle = move |slot: Slot| {
+        Particle::new(size * slot.position)
+            .with_velocity(speed * slot.velocity)
+            .with_tint(slot.tint)
+    };
     Ok(frame.read_items(&pool.slots, pool.used() as usize)?.map(move |slots: Vec<Slot>| {
         slots.into_iter().filter(|slot| slot.is_taken != 0).map(particle).collect()
     }))

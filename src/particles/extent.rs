@@ -48,8 +48,11 @@ impl Extent {
         self.bound
     }
 
-    pub fn note_cleared(&mut self) {
-        self.bound = 0;
+    /// Notes that `count` particles have replaced all.
+    pub fn note_replaced(&mut self, count: u32) {
+        self.bound = count;
+        // A count from before would be too low.
+        self.readings.clear();
     }
 
     pub fn note_drained(&mut self) {

@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use super::pool::Pool;
 use crate::gpu::{Bindings, Kernel, item_groups};
 use crate::shaders::particles::neighbors as wesl;
 use crate::shaders::particles::neighbors::team::{GROUPS_PER_ROW, TEAM_SIZE};
@@ -30,7 +29,7 @@ twin! {
         moment: Vec3,
         slot: u32,
         velocity: Vec3,
-        _pad: f32,
+        tint: u32,
     }
 }
 
@@ -81,22 +80,20 @@ impl Neighbors {
         }
     }
 
-    /// Sorts the pool's particles. Returns their slots and what `search.wesl` needs to go through
-    /// them.
-    pub fn sort<'a>(
-        &'a mut self,
-        frame: &mut Frame<'_>,
-        pool: &'a Pool,
-        table: &TableParams,
-    ) -> Bindings<'a> {
+    /// Sorts the particles of a pool's slots.
+    pub fn sort(&mut self, frame: &mut Frame<'_>, slots: &wgpu::Buffer, table: &TableParams) {
         let bindings = Bindings::new()
-            .with("slots", &pool.slots)
+            .with("slots", slots)
             .with("places", &self.places)
             .with("traits", &self.traits);
-        self.sort.run(frame, table.cell_count(), bindings.clone(), |frame, pass, bindings| {
+        self.sort.run(frame, table.cell_count(), bindings, |frame, pass, bindings| {
             let threads = if pass == Pass::Empty { table.cell_count() } else { table.slot_count };
             self.kernels[pass as usize].run(frame, table, bindings, item_groups(threads));
         });
-        self.sort.add_to(bindings)
+    }
+
+    /// What `search.wesl` needs to go through the sorted particles.
+    pub fn bindings(&self) -> Bindings<'_> {
+        self.sort.add_to(Bindings::new().with("places", &self.places).with("traits", &self.traits))
     }
 }

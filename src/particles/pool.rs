@@ -8,12 +8,15 @@ use std::mem::take;
 
 use glam::Vec3;
 
+use super::arrivals::{Arrivals, Region, Screen};
 use super::extent::Extent;
 use super::gaps::Gaps;
-use super::{Particle, Units};
+use super::{Neighbors, Particle, TableParams, Units};
 use crate::gpu::{Bindings, Edit, Editor, Kernel, Once, item_groups};
 use crate::shaders::particles as wesl;
-use crate::{Ball, BallBuffer, Context, Frame, wgpu};
+use crate::shaders::particles::slot::{FREE, SETTLED, SPAWNED};
+use crate::shaders::particles::units::MAX_POSITION;
+use crate::{Ball, BallBuffer, Context, Frame, Readback, Result, wgpu};
 
 /// The most newcomers in one dispatch, which has only one workgroup.
 const MAX_BATCH: usize = 1 << 14;
@@ -25,7 +28,7 @@ twin! {
         pub velocity: Vec3,
         shown_at: u32,
         moment: Vec3,
-        _pad: f32,
+        pub tint: u32,
         look: [f32; 4],
     }
 }
@@ -49,6 +52,7 @@ twin! {
     pub(crate) struct AdmitParams {
         newcomer_count: u32,
         surplus: u32,
+        state: u32,
     }
 }
 
@@ -62,24 +66,25 @@ twin! {
     }
 }
 
-/// Particles that are kept until they are known to have been added.
-#[derive(Default)]
-struct Arrival {
-    /// No more than the capacity.
-    particles: Vec<Particle>,
-    /// With those that are past it.
-    count: u32,
-    recorded: Once,
-}
-
-impl Arrival {
-    /// Takes in one that is recorded in the same frame.
-    fn absorb(&mut self, other: Self, capacity: usize) {
-        let room = capacity - self.particles.len();
-        self.particles.extend(other.particles.into_iter().take(room));
-        (self.count, self.recorded) = (self.count.saturating_add(other.count), other.recorded);
+impl Slot {
+    /// Whether a saved one can be loaded.
+    pub fn is_sound(&self) -> bool {
+        /// Far more than any substep leaves.
+        const MOST: f32 = 1e3;
+        let small = [&self.velocity.to_array()[..], &self.moment.to_array(), &self.look].concat();
+        [SETTLED, SPAWNED].contains(&self.is_taken)
+            && self.position.abs().cmple(Vec3::splat(2.0 * MAX_POSITION)).all()
+            && small.iter().all(|value| value.abs() <= MOST)
     }
 }
+
+/// What is to replace the slots and their counts.
+struct Replacement {
+    edit: Edit,
+    sources: [wgpu::Buffer; 2],
+}
+
+footprint!(Replacement: sources);
 
 pub(crate) struct Pool {
     pub slots: wgpu::Buffer,
@@ -92,11 +97,15 @@ pub(crate) struct Pool {
     elapsed: f32,
     starts_frame: bool,
     capacity: u32,
-    clearing: Option<Edit>,
+    /// Whether any particle may be other than white.
+    pub has_colors: bool,
+    replacement: Option<Replacement>,
     editor: Editor<2>,
-    /// What a cleared buffer is copied from.
-    blank: wgpu::Buffer,
-    arrivals: Vec<Arrival>,
+    arrivals: Arrivals,
+    /// After a spawn, the substeps since.
+    spawned: Option<Once>,
+    neighbors: Neighbors,
+    screen: Screen,
     newcomers: wgpu::Buffer,
     gaps: Gaps,
     published: Once,
@@ -105,7 +114,8 @@ pub(crate) struct Pool {
 }
 
 footprint!(
-    Pool: slots, counts, balls, previous_centers, blank, newcomers, gaps, editor, admit, publish
+    Pool: slots, counts, balls, previous_centers, replacement, newcomers, neighbors, screen, gaps,
+    editor, admit, publish
 );
 
 impl Pool {
@@ -119,10 +129,13 @@ impl Pool {
             elapsed: 0.0,
             starts_frame: false,
             capacity,
-            clearing: None,
+            has_colors: false,
+            replacement: None,
             editor: Editor::new(context),
-            blank: context.storage::<u32>("no particles", 1),
-            arrivals: Vec::new(),
+            arrivals: Arrivals::default(),
+            spawned: None,
+            neighbors: Neighbors::new(context, capacity),
+            screen: Screen::new(context),
             newcomers: context.storage::<Particle>("new particles", 1),
             gaps: Gaps::new(context, capacity),
             published: Once::default(),
@@ -142,64 +155,123 @@ impl Pool {
             .with_previous_centers(&self.previous_centers)
     }
 
-    pub fn add(&mut self, particles: Vec<Particle>) {
-        self.arrivals.push(Arrival {
-            count: particles.len() as u32,
-            particles,
-            ..Default::default()
-        });
+    /// Adds particles with the next [`apply_edits`](Self::apply_edits): all of them, or if they
+    /// fill a region, those for which there is room in it.
+    pub fn add(&mut self, particles: Vec<Particle>, region: Option<Region>) {
+        if !particles.is_empty() {
+            self.arrivals.add(particles, region);
+        }
     }
 
-    pub fn clear(&mut self, context: &Context) {
-        self.clearing = Some(Edit::new(context));
-        self.extent.note_cleared();
-        self.arrivals.clear();
+    /// Replaces all particles likewise. There are no more than the capacity.
+    pub fn replace(&mut self, context: &Context, slots: &[Slot], turned_away: u32) {
+        let counts = PoolCounts { end: slots.len() as u32, turned_away, ..Default::default() };
+        let sources = [
+            context.storage_with("new slots", slots),
+            context.storage_with("new counts", &[counts]),
+        ];
+        self.replacement = Some(Replacement { edit: Edit::new(context), sources });
+        self.extent.note_replaced(counts.end);
+        self.arrivals = Arrivals::default();
+        self.has_colors = slots.iter().any(|slot| slot.tint != 0);
+        self.spawned = slots.iter().any(|slot| slot.is_taken == SPAWNED).then(Once::default);
+        self.touch();
     }
 
-    /// Records a clearing that may not have run, and arrivals that are new or whose frame was
+    /// Reads what [`replace`](Self::replace) takes.
+    pub fn read_all(&self, frame: &mut Frame<'_>) -> Result<Readback<(Vec<Slot>, u32)>> {
+        let slot_bytes = u64::from(self.used().max(1)) * size_of::<Slot>() as u64;
+        let sources = [(&self.slots, slot_bytes), (&self.counts, self.counts.size())];
+        frame.read_starts(&sources, |parts| {
+            let slots =
+                parts[0].chunks(size_of::<Slot>()).map(bytemuck::pod_read_unaligned::<Slot>);
+            // No ball has been written for a particle that is loaded.
+            let taken =
+                slots.filter(|slot| slot.is_taken != FREE).map(|it| Slot { shown_at: 0, ..it });
+            (taken.collect(), bytemuck::pod_read_unaligned::<PoolCounts>(parts[1]).turned_away)
+        })
+    }
+
+    /// Records a replacement that may not have run, and arrivals that are new or whose frame was
     /// dropped.
     pub fn apply_edits(&mut self, frame: &mut Frame<'_>) {
-        self.clearing.take_if(|edit| edit.recorded.is_done());
-        if let Some(edit) = &mut self.clearing
+        if self.replacement.take_if(|it| it.edit.recorded.is_done()).is_some() {
+            self.editor.forget_resources();
+        }
+        if let Some(Replacement { edit, sources }) = &mut self.replacement
             && edit.claim(frame)
         {
-            self.editor.apply(frame, edit, [&self.blank; 2], [&self.slots, &self.counts]);
+            self.editor.apply(frame, edit, sources.each_ref(), [&self.slots, &self.counts]);
         }
-        self.arrivals.retain(|arrival| !arrival.recorded.is_done());
-        // Joined, so that a host that drops every encoder piles up no more than the capacity.
-        let (mut joined, capacity) = (Arrival::default(), self.capacity as usize);
-        let due = self.arrivals.extract_if(.., |arrival| arrival.recorded.claim(frame));
-        due.for_each(|arrival| joined.absorb(arrival, capacity));
-        self.admit(frame, &joined.particles, joined.count);
-        match self.arrivals.last_mut() {
-            _ if joined.count == 0 => {}
-            Some(last) if last.recorded == joined.recorded => last.absorb(joined, capacity),
-            _ => self.arrivals.push(joined),
+        for arrival in self.arrivals.take_due(frame, self.capacity as usize) {
+            self.take_in(frame, &arrival.particles, arrival.surplus, arrival.region.as_ref());
+            self.arrivals.keep(arrival, self.capacity as usize);
         }
     }
 
-    /// `count` is how many ask for a slot: more than are given, if those fill the capacity.
-    pub fn admit(&mut self, frame: &mut Frame<'_>, particles: &[Particle], count: u32) {
+    /// Adds particles at once, which are lost if the frame is dropped.
+    pub fn admit(&mut self, frame: &mut Frame<'_>, particles: &[Particle]) {
+        // A drain may have made room, which only the GPU knows.
+        let (fitting, surplus) = particles.split_at(particles.len().min(self.capacity as usize));
+        self.take_in(frame, fitting, surplus.len() as u32, None);
+    }
+
+    fn take_in(
+        &mut self,
+        frame: &mut Frame<'_>,
+        particles: &[Particle],
+        mut surplus: u32,
+        region: Option<&Region>,
+    ) {
         if particles.is_empty() {
             return;
         }
-        // A drain may have made room, which only the GPU knows.
-        let fitting = &particles[..particles.len().min(self.capacity as usize)];
-        let room = fitting.len().min(MAX_BATCH).next_power_of_two();
+        let room = particles.len().min(MAX_BATCH).next_power_of_two();
         frame.context().grow::<Particle>(&mut self.newcomers, "new particles", room);
+        let screened = region.filter(|region| region.shape.is_field() || self.used() > 0);
+        let table = if screened.is_some() { self.sort(frame) } else { TableParams::default() };
         let bindings = Bindings::new()
             .with("slots", &self.slots)
             .with("counts", &self.counts)
             .with("newcomers", &self.newcomers);
-        let mut surplus = count - fitting.len() as u32;
-        for batch in fitting.chunks(MAX_BATCH) {
+        let state = if region.is_some() { SPAWNED } else { SETTLED };
+        for batch in particles.chunks(MAX_BATCH) {
+            let newcomer_count = batch.len() as u32;
             frame.upload(&self.newcomers, batch);
-            let params =
-                AdmitParams { newcomer_count: batch.len() as u32, surplus: take(&mut surplus) };
+            if let Some(region) = screened {
+                let newcomers = (&self.newcomers, newcomer_count);
+                self.screen.run(frame, (&self.neighbors, table), region, newcomers);
+                self.extent.note_drained();
+            }
+            let params = AdmitParams { newcomer_count, surplus: take(&mut surplus), state };
             self.admit.run(frame, &params, &bindings, [1]);
         }
-        self.extent.note_admitted(frame, fitting.len() as u32, self.capacity);
+        self.extent.note_admitted(frame, particles.len() as u32, self.capacity);
+        self.has_colors |= particles.iter().any(|particle| particle.tint() != 0);
+        if region.is_some() {
+            self.spawned = Some(Once::default());
+        }
         self.touch();
+    }
+
+    /// Sorts the particles into the table that it returns, so that kernels can find their neighbours.
+    pub fn sort(&mut self, frame: &mut Frame<'_>) -> TableParams {
+        let table = TableParams::new(self.used());
+        if self.used() > 0 {
+            self.neighbors.sort(frame, &self.slots, &table);
+        }
+        table
+    }
+
+    /// The slots, and the particles as they were last sorted.
+    pub fn sorted(&self) -> Bindings<'_> {
+        self.neighbors.bindings().with("slots", &self.slots)
+    }
+
+    /// Whether a substep that is recorded now may be the first for some spawned particles.
+    pub fn may_have_spawned(&mut self, frame: &Frame<'_>) -> bool {
+        self.spawned.take_if(|stepped| stepped.is_done());
+        self.spawned.as_mut().map(|stepped| stepped.claim_until_done(frame)).is_some()
     }
 
     /// Must follow any kernel that may empty slots, in the same frame.

@@ -1,12 +1,23 @@
 //! What fluids flow around, and what brushes paint with.
 
+mod atlas;
+mod bake;
 mod collider;
+mod field;
+mod impulses;
 mod moving;
 mod obstacle;
+mod packed;
 mod shape;
+mod solid;
 
+pub(crate) use atlas::{Atlas, Fields, ShapeKernel};
+pub use bake::SolidBake;
 pub use collider::Collider;
-pub(crate) use moving::{Body, MovingSolids, SpeedLimit};
+pub use impulses::Impulse;
+pub(crate) use impulses::Ledger;
+pub(crate) use moving::{Body, Met, MovingSolids, SpeedLimit};
 pub use obstacle::Obstacle;
-pub(crate) use shape::PackedShape;
+pub(crate) use packed::PackedShape;
 pub use shape::Shape;
+pub use solid::{Solid, SolidSettings};

@@ -34,8 +34,17 @@ impl Body {
         Self { shape, pivot: self.pivot + shift, ..*self }
     }
 
+    /// It lies within this of its pivot.
+    pub fn arm(&self) -> f32 {
+        self.pivot.distance(self.shape.center()) + self.shape.reach()
+    }
+
+    pub fn met(&self) -> Met {
+        Met { pivot: self.pivot, speed: self.velocity.length() }
+    }
+
     pub fn is_moving(&self) -> bool {
-        self.velocity != Vec3::ZERO || self.spin != Vec3::ZERO
+        self.velocity != Vec3::ZERO || self.spin != Vec3::ZERO || self.shape.pose_time > 0.0
     }
 
     /// The body as a simulation feels it: no faster than the limit.
@@ -48,13 +57,21 @@ impl Body {
     }
 }
 
+/// Where a simulation met a solid, and how fast that was going.
+#[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Met {
+    pub pivot: Vec3,
+    pub speed: f32,
+}
+
 /// The host's list of solids. One is known from frame to frame by its place in the list.
 #[derive(Default)]
 pub(crate) struct MovingSolids {
     /// At the end of the coming step.
     pub bodies: Vec<Body>,
-    /// Where the simulation last met each.
-    last: Vec<Body>,
+    /// Where the simulation last met each: none, once it starts anew.
+    pub last: Vec<Met>,
 }
 
 impl MovingSolids {
@@ -67,12 +84,7 @@ impl MovingSolids {
     /// if it was not met, or cannot be the same one.
     pub fn travel(&self, index: usize, now: &Body, seconds: f32) -> Option<Vec3> {
         let last = self.last.get(index)?;
-        let speed = last.velocity.length().max(now.velocity.length());
+        let speed = last.speed.max(now.velocity.length());
         Some(now.pivot - last.pivot).filter(|way| way.length() <= MAX_SURPRISE * speed * seconds)
-    }
-
-    /// Notes where the simulation has met them: none, once it starts anew.
-    pub fn note_met(&mut self, bodies: Vec<Body>) {
-        self.last = bodies;
     }
 }

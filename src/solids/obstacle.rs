@@ -1,6 +1,6 @@
 //! Shapes that move.
 
-use super::Body;
+use super::{Body, Fields};
 use crate::support::check::{self, Field};
 use crate::{Result, Shape};
 
@@ -16,7 +16,8 @@ pub struct Obstacle {
     pub velocity: [f32; 3],
     /// Its axis of rotation, times radians a second.
     pub spin: [f32; 3],
-    /// What it turns about, such as a door's hinge. `None` is the shape's centre.
+    /// What it turns about, such as a door's hinge. `None` is the shape's centre, or the position
+    /// of a [solid's instance](crate::Solid::instance).
     pub pivot: Option<[f32; 3]>,
 }
 
@@ -37,9 +38,14 @@ impl Obstacle {
         Self { pivot: Some(pivot.into()), ..self }
     }
 
-    pub(crate) fn checked(&self, list: &'static str, index: usize) -> Result<Body> {
-        let shape = self.shape.pack(list, index)?;
-        let pivot = self.pivot.unwrap_or(shape.center().into());
+    pub(crate) fn checked(
+        &self,
+        list: &'static str,
+        index: usize,
+        fields: &Fields,
+    ) -> Result<Body> {
+        let shape = self.shape.pack(list, index, fields)?;
+        let pivot = self.pivot.unwrap_or(self.shape.origin().into());
         for (field, vector) in [("velocity", self.velocity), ("spin", self.spin), ("pivot", pivot)]
         {
             check::numbers(Field(list, index, field), &vector, check::ANY)?;

@@ -2,10 +2,16 @@
 
 use glam::{Quat, Vec3};
 
-use crate::Result;
+use super::{Fields, PackedShape};
+use crate::shaders::solids::shape::{PLANE, TERRAIN, VOLUME};
 use crate::support::check::{self, Field};
+use crate::{Error, Result};
 
-/// A solid in an effect's model space.
+/// How many times as much an instance may be scaled along one axis as along another.
+const MAX_STRETCH: f32 = 1000.0;
+
+/// A solid in an effect's model space. Besides those here, a [`Solid`](crate::Solid) gives shapes
+/// from meshes and height maps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape(Kind);
 
@@ -14,6 +20,7 @@ enum Kind {
     Capsule { start: Vec3, end: Vec3, radius: f32 },
     Cuboid { center: Vec3, half_size: Vec3, rotation: Quat },
     Plane { point: Vec3, normal: Vec3 },
+    Instance { solid: u64, position: Vec3, rotation: Quat, scale: Vec3 },
 }
 
 impl Shape {
@@ -51,8 +58,39 @@ impl Shape {
         Self(Kind::Plane { point: point.into().into(), normal: normal.into().into() })
     }
 
-    /// Checks the shape, which errors call `list[index]`, and gives its GPU form.
-    pub(crate) fn pack(&self, list: &'static str, index: usize) -> Result<PackedShape> {
+    pub(super) fn instance(
+        solid: u64,
+        position: [f32; 3],
+        rotation: [f32; 4],
+        scale: [f32; 3],
+    ) -> Self {
+        let rotation = Quat::from_array(rotation);
+        Self(Kind::Instance { solid, position: position.into(), rotation, scale: scale.into() })
+    }
+
+    /// The id of the solid that it is an instance of.
+    pub(super) fn solid(&self) -> Option<u64> {
+        if let Kind::Instance { solid, .. } = self.0 { Some(solid) } else { None }
+    }
+
+    /// What it turns about unless told otherwise.
+    pub(super) fn origin(&self) -> Vec3 {
+        match self.0 {
+            Kind::Capsule { start, end, .. } => start.midpoint(end),
+            Kind::Cuboid { center: point, .. }
+            | Kind::Plane { point, .. }
+            | Kind::Instance { position: point, .. } => point,
+        }
+    }
+
+    /// Checks the shape, which errors call `list[index]`, and gives its GPU form. `fields` holds its
+    /// solid's, if it has one.
+    pub(crate) fn pack(
+        &self,
+        list: &'static str,
+        index: usize,
+        fields: &Fields,
+    ) -> Result<PackedShape> {
         let name = |field| Field(list, index, field);
         let place = |field, point: Vec3| check::numbers(name(field), point.as_ref(), check::ANY);
         let packed = |center: Vec3, rotation: Quat| PackedShape {
@@ -81,7 +119,32 @@ impl Shape {
             Kind::Plane { point, normal } => {
                 place("point", point)?;
                 let normal = check::direction(name("normal"), normal.into())?;
-                Ok(PackedShape { is_plane: 1, ..packed(point, turning_z_to(normal)) })
+                Ok(PackedShape { kind: PLANE, ..packed(point, turning_z_to(normal)) })
+            }
+            Kind::Instance { solid, position, rotation, scale } => {
+                place("position", position)?;
+                let rotation = check::rotation(name("rotation"), rotation.into())?;
+                let stale = || Error::StaleSolid(format!("{list}[{index}]"));
+                let held = fields.get(solid).ok_or_else(stale)?;
+                let grid = held.snapshot.grid;
+                let sizes = scale.abs();
+                if !(scale.is_finite() && (1e-6..=1e6).contains(&sizes.min_element()))
+                    || sizes.max_element() > MAX_STRETCH * sizes.min_element()
+                {
+                    let expected = format_args!(
+                        "from 1e-6 to 1e6 in size, and on no axis over {MAX_STRETCH} times another"
+                    );
+                    return Err(check::invalid(name("scale"), scale.to_array(), expected));
+                }
+                Ok(PackedShape {
+                    half_size: (sizes * grid.half_size()).into(),
+                    kind: if grid.is_terrain { TERRAIN } else { VOLUME },
+                    voxel: scale * grid.voxel,
+                    first_word: held.first_word,
+                    last_sample: grid.counts - 1,
+                    pose_time: held.snapshot.pose_seconds,
+                    ..packed(position + rotation * (scale * grid.center()), rotation)
+                })
             }
         }
     }
@@ -91,75 +154,4 @@ impl Shape {
 /// axes together.
 fn turning_z_to(axis: Vec3) -> Quat {
     glam::DQuat::from_rotation_arc(glam::DVec3::Z, axis.as_dvec3().normalize()).as_quat()
-}
-
-twin! {
-    pub(crate) struct PackedShape {
-        center: [f32; 3],
-        radius: f32,
-        half_size: [f32; 3],
-        is_plane: u32,
-        inverse_rotation: [f32; 4],
-    }
-}
-
-impl PackedShape {
-    pub fn center(&self) -> Vec3 {
-        self.center.into()
-    }
-
-    /// It lies within this of its centre.
-    pub fn reach(&self) -> f32 {
-        if self.is_plane == 0 {
-            Vec3::from(self.half_size).length() + self.radius
-        } else {
-            4.0 * check::HUGE
-        }
-    }
-
-    /// The shape in a space whose unit is `unit` long.
-    pub fn in_units_of(mut self, unit: f32) -> Self {
-        self.center = (self.center() / unit).into();
-        self.half_size = self.half_size.map(|half| half / unit);
-        self.radius /= unit;
-        self
-    }
-
-    /// How far it reaches along its own axes; `None` for a plane.
-    pub fn half_extent(&self) -> Option<Vec3> {
-        (self.is_plane == 0).then(|| Vec3::from(self.half_size) + self.radius)
-    }
-
-    /// Half of each side of the box at its core, in model space, and the radius around that; `None`
-    /// for a plane.
-    pub fn rounded_box(&self) -> Option<([Vec3; 3], f32)> {
-        let rotation = Quat::from_array(self.inverse_rotation).conjugate();
-        let half_side = |axis: usize| rotation * (self.half_size[axis] * Vec3::AXES[axis]);
-        (self.is_plane == 0).then(|| ([0, 1, 2].map(half_side), self.radius))
-    }
-
-    /// Where a point given in its own axes is, if that is inside.
-    pub fn place_inside(&self, own: Vec3) -> Option<Vec3> {
-        let beyond = (own.abs() - Vec3::from(self.half_size)).max(Vec3::ZERO).length();
-        (beyond <= self.radius)
-            .then(|| self.center() + Quat::from_array(self.inverse_rotation).conjugate() * own)
-    }
-
-    /// Turned about `pivot`, and then shifted.
-    pub fn moved(mut self, turn: Quat, pivot: Vec3, shift: Vec3) -> Self {
-        let arm = self.center() - pivot;
-        self.center = (self.center() + (turn * arm - arm) + shift).into();
-        self.inverse_rotation = (Quat::from_array(self.inverse_rotation) * turn.conjugate()).into();
-        self
-    }
-
-    /// Grows whichever sides are thinner than twice `half_width`, so that a grid cannot miss it.
-    pub fn thickened(mut self, half_width: f32) -> Self {
-        if self.radius > 0.0 {
-            self.radius = self.radius.max(half_width);
-        } else {
-            self.half_size = self.half_size.map(|half| half.max(half_width));
-        }
-        self
-    }
 }

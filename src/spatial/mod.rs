@@ -1,10 +1,12 @@
 //! Finding what is near a point, on the GPU.
 
 mod ball_grid;
+mod box_tree;
 mod counting_sort;
 mod demand;
 
 pub(crate) use ball_grid::BallGrid;
 pub use ball_grid::BallReport;
+pub(crate) use box_tree::{TreeBox, leaf_count, tree_order, tree_over};
 pub(crate) use counting_sort::{CountingSort, Pass};
 pub(crate) use demand::Demand;

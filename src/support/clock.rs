@@ -20,7 +20,7 @@ pub struct StepReport {
 /// Time that has passed and has not been simulated yet.
 #[derive(Debug, Default)]
 pub(crate) struct Clock {
-    owed_seconds: f64,
+    pub owed_seconds: f64,
     /// Its owner fills in the solids.
     pub report: StepReport,
 }

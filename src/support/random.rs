@@ -9,6 +9,11 @@ impl Random {
         Self(seed)
     }
 
+    /// The seed from which it would go on as it now does.
+    pub fn state(&self) -> u64 {
+        self.0
+    }
+
     /// Uniform in [0, 1).
     pub fn unit(&mut self) -> f64 {
         (self.bits() >> 11) as f64 / (1_u64 << 53) as f64

@@ -1,4 +1,6 @@
-//! What all binary saved states start with.
+//! Binary saved states: eight letters, a format number, and then little-endian 32-bit words.
+
+use bytemuck::Pod;
 
 use crate::{Error, Result};
 
@@ -21,6 +23,47 @@ pub(crate) fn header<'a, const N: usize>(
         (_, Some(body)) => {
             Ok((std::array::from_fn(|index| word(1 + index).unwrap_or_default()), body))
         }
-        (_, None) => Err(Error::InvalidState("it is cut short".into())),
+        (_, None) => Err(cut_short()),
+    }
+}
+
+fn cut_short() -> Error {
+    Error::InvalidState("it is cut short".into())
+}
+
+/// Takes `count` items, each made of 32-bit words, off the front of the bytes.
+pub(crate) fn take<T: Pod>(bytes: &mut &[u8], count: usize) -> Result<Vec<T>> {
+    let length = count.saturating_mul(size_of::<T>());
+    let taken = bytes.split_off(..length).ok_or_else(cut_short)?;
+    let words: Vec<u32> = taken.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+    let items = bytemuck::cast_slice::<u32, u8>(&words).chunks(size_of::<T>());
+    Ok(items.map(bytemuck::pod_read_unaligned).collect())
+}
+
+pub(crate) fn take_one<T: Pod>(bytes: &mut &[u8]) -> Result<T> {
+    take(bytes, 1).map(|items| items[0])
+}
+
+/// Checks that nothing is left.
+pub(crate) fn finish(rest: &[u8]) -> Result<()> {
+    if rest.is_empty() { Ok(()) } else { Err(Error::InvalidState("it has bytes added".into())) }
+}
+
+/// A saved state in the making.
+pub(crate) struct Words(Vec<u8>);
+
+impl Words {
+    pub fn new(magic: &[u8; 8], format: u32) -> Self {
+        Self([&magic[..], &format.to_le_bytes()].concat())
+    }
+
+    /// Adds items that are made of 32-bit words.
+    pub fn push<T: Pod>(&mut self, items: &[T]) {
+        let words: &[u32] = bytemuck::cast_slice(items);
+        self.0.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.0
     }
 }

@@ -16,6 +16,7 @@ mod hostile;
 mod memory;
 mod metaballs;
 mod pressure;
+mod solids;
 mod start;
 mod steady;
 mod support;

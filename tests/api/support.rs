@@ -4,7 +4,8 @@ use std::fmt::Debug;
 
 use ferrofx::wgpu::{self, CompareFunction, TextureFormat};
 use ferrofx::{
-    Ball, Camera, Frame, Headless, Lighting, Mesh, Metaballs, Result, Sky, Target, View, ViewInput,
+    Ball, Camera, Frame, Headless, Lighting, Mesh, Metaballs, Result, Sky, Solid, SolidSettings,
+    Target, View, ViewInput,
 };
 use ferrofx_kit::reference::half_texels;
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
@@ -336,4 +337,9 @@ pub fn scratch_file(name: &str, bytes: impl AsRef<[u8]>) -> std::path::PathBuf {
 /// The sum of a picture's alpha, in pixels.
 pub fn coverage(pixels: &[[f32; 4]]) -> f32 {
     pixels.iter().map(|pixel| pixel[3]).sum()
+}
+
+pub fn solid_of(gpu: &Headless, mesh: &Mesh, resolution: u32) -> Solid {
+    let settings = SolidSettings::default().with_resolution(resolution);
+    Solid::from_mesh(gpu.context(), mesh, &settings).unwrap()
 }

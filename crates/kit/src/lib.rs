@@ -2,6 +2,7 @@
 
 #![deny(missing_docs)]
 
+pub mod meshes;
 pub mod plain;
 pub mod reference;
 pub mod untiled;

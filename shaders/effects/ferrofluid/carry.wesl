@@ -8,19 +8,26 @@
 import package::gpu::workgroups::WORKGROUP;
 import package::particles::slot::Slot;
 import package::particles::units::MAX_POSITION;
-import package::solids::shape::{rotate, shape_distance, shape_normal, unrotate};
-import super::collider::{PARTICLE_RADIUS, PackedCollider, colliders, is_vessel, way_back_in};
+import package::solids::shape::{is_field, shape_distance};
+import package::spatial::box_tree::node_after;
+import super::collider::{
+    PARTICLE_RADIUS, PackedCollider, arm_to, collider_tree, colliders, contact, is_vessel, near_leaf,
+    riding, turned_back, way_back_in,
+};
+import super::touches::Surroundings;
 
 struct CarryParams {
+    // Its `ago` is that of the start of this piece of the way, and `until` that of its end.
+    around: Surroundings,
+    until: f32,
     slot_count: u32,
-    first_collider: u32,
-    collider_count: u32,
 }
 
 // The liquid before a solid is squeezed by one part in this many.
 const LOOK_AHEAD: f32 = 8.0;
 // The most steps in which to find where a path meets a solid. They end within CONTACT_GAP of it.
 const NEWTON_STEPS: i32 = 12;
+const MARCHING_STEPS: i32 = 96;
 // In particle spacings. A push shorter than LEAST_PUSH does not use up a collider's turn. Tuned.
 const CONTACT_GAP: f32 = 0.01;
 const LEAST_PUSH: f32 = 0.01;
@@ -37,9 +44,11 @@ var<uniform> params: CarryParams;
 var<storage, read_write> slots: array<Slot>;
 
 // Where a point would end if it were fixed to the collider.
-fn riding(collider: PackedCollider, point: vec3f) -> vec3f {
-    let own = rotate(collider.start.inverse_rotation, point - collider.start.center);
-    return collider.end.center + unrotate(collider.end.inverse_rotation, own);
+fn taken_along(collider: PackedCollider, point: vec3f, piece: vec2f) -> vec3f {
+    let arm = riding(collider, point, piece.x) - collider.pivot;
+    let turn = turned_back(collider, arm, piece.y) - arm_to(collider, point, piece.x);
+    let is_turning = any(collider.spin != vec3f(0.0));
+    return point + (piece.x - piece.y) * collider.velocity + select(vec3f(0.0), turn, is_turning);
 }
 
 struct Push {
@@ -48,33 +57,39 @@ struct Push {
     height: f32,
 }
 
-// What keeps a particle that goes from `start` to `end` clear of a collider, even if it went
-// `look_ahead` times as far.
-fn push_from(collider: PackedCollider, start: vec3f, end: vec3f, look_ahead: f32) -> Push {
-    // Its path as the collider sees it.
-    let origin = riding(collider, start);
-    let path = end - origin;
-    if is_vessel(collider) {
-        let back = way_back_in(collider, origin + look_ahead * path);
+// What keeps a particle clear of a collider as that is at `until`, if it goes from `origin` by
+// `look_ahead` times `path`.
+fn push_from(
+    collider: PackedCollider,
+    until: f32,
+    origin: vec3f,
+    path: vec3f,
+    look_ahead: f32,
+) -> Push {
+    let is_convex = !is_field(collider.shape);
+    if is_vessel(collider) && is_convex {
+        let back = way_back_in(collider, origin + look_ahead * path, until);
         let height = -look_ahead * dot(path, back) / max(length(back), 1e-9) - length(back);
         return Push(back / look_ahead, height);
     }
-    let present_distance = collider.side * shape_distance(collider.end, origin);
-    let skin = SKIN_SHARE * min(present_distance, PARTICLE_RADIUS);
+    var skin = 0.0;
     var push = Push();
     var along = 0.0;
-    // The distance to a convex solid is convex along a line, so Newton's steps never pass it.
-    for (var step = 0; step < NEWTON_STEPS && skin >= 0.0; step++) {
-        let point = origin + along * path;
-        let gap = collider.side * shape_distance(collider.end, point) - skin;
-        let normal = collider.side * shape_normal(collider.end, point);
+    for (var step = 0; step < select(MARCHING_STEPS, NEWTON_STEPS, is_convex); step++) {
+        let touch = contact(collider, origin + along * path, until);
+        let away = touch.gap + PARTICLE_RADIUS;
+        skin = select(skin, SKIN_SHARE * min(away, PARTICLE_RADIUS), step == 0);
+        let gap = away - skin;
+        // The distance to a convex solid is convex along a line, so Newton's steps never pass it.
+        // A field may have a wall in any direction, so the particle stops where it meets that.
+        let normal = select(-path / max(length(path), 1e-9), touch.normal, is_convex);
         let closing = -dot(normal, path);
-        if closing <= 1e-6 || gap >= (look_ahead - along) * closing {
+        if skin < 0.0 || closing <= 1e-6 || gap >= (look_ahead - along) * closing {
             return Push();
         }
-        along += gap / closing;
+        along += max(gap, 0.0) / closing;
         push = Push((1.0 - along / look_ahead) * closing * normal, along * closing);
-        if gap < CONTACT_GAP {
+        if gap < CONTACT_GAP && (is_convex || step > 0) {
             break;
         }
     }
@@ -90,37 +105,50 @@ fn share_against(push: Push, other: Push) -> f32 {
     return mix(1.0, heights.x / (heights.x + heights.y), opposition);
 }
 
+// Whether a particle is in a vessel at the start of the piece. No other vessel acts on it.
+fn holds(collider: PackedCollider, position: vec3f, piece: vec2f) -> bool {
+    return shape_distance(collider.shape, riding(collider, position, piece.x)) <= 0.0;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
+    let leaf_count = params.around.leaf_count;
+    let piece = vec2f(params.around.ago, params.until);
     if thread.x >= params.slot_count || slots[thread.x].is_taken == 0u {
         return;
     }
     let start = slots[thread.x].position;
-    let last = params.first_collider + params.collider_count;
     var end = start;
-    for (var index = params.first_collider; index < last; index++) {
-        let taken_to = riding(colliders[index], start);
-        if is_vessel(colliders[index]) && distance(taken_to, start) > distance(end, start) {
-            end = taken_to;
-        }
-    }
     var strongest = Push();
-    // The first four colliders that have pushed it while looking ahead, which each does only once.
-    var pushers = vec4u(last);
+    // The first four leaves that have pushed it while looking ahead, which each does only once.
+    var pushers = vec4u(0u);
     var pusher_count = 0u;
-    for (var turn = 0u; turn < (LOOKING_ROUNDS + TOUCHING_ROUNDS) * params.collider_count; turn++) {
-        let index = params.first_collider + turn % params.collider_count;
-        let looks_ahead = turn < LOOKING_ROUNDS * params.collider_count;
-        let push = push_from(colliders[index], start, end, select(1.0, LOOK_AHEAD, looks_ahead));
-        if !looks_ahead {
-            end += push.way;
-        } else if length(push.way) > LEAST_PUSH && all(pushers != vec4u(index)) {
-            end += share_against(push, strongest) * push.way;
-            pushers = select(pushers, vec4u(index), vec4u(pusher_count) == vec4u(0u, 1u, 2u, 3u));
-            pusher_count++;
-            if length(push.way) > length(strongest.way) {
-                strongest = push;
+    // Round 0 lets the vessels take it along.
+    for (var round = 0u; round <= LOOKING_ROUNDS + TOUCHING_ROUNDS; round++) {
+        let look_ahead = select(1.0, LOOK_AHEAD, round <= LOOKING_ROUNDS);
+        var leaf = near_leaf(1u, leaf_count, start, 1.0 + look_ahead * distance(end, start));
+        while leaf != 0u {
+            let collider = colliders[collider_tree[leaf].item];
+            let origin = taken_along(collider, start, piece);
+            let is_held = is_vessel(collider) && holds(collider, start, piece);
+            if round == 0u {
+                end = select(end, origin, is_held && distance(origin, start) > distance(end, start));
+            } else if is_held || !is_vessel(collider) {
+                let push = push_from(collider, piece.y, origin, end - origin, look_ahead);
+                if round > LOOKING_ROUNDS {
+                    end += push.way;
+                } else if length(push.way) > LEAST_PUSH && all(pushers != vec4u(leaf)) {
+                    end += share_against(push, strongest) * push.way;
+                    let is_next = vec4u(pusher_count) == vec4u(0u, 1u, 2u, 3u);
+                    pushers = select(pushers, vec4u(leaf), is_next);
+                    pusher_count++;
+                    if length(push.way) > length(strongest.way) {
+                        strongest = push;
+                    }
+                }
             }
+            let radius = 1.0 + look_ahead * distance(end, start);
+            leaf = near_leaf(node_after(leaf), leaf_count, start, radius);
         }
     }
     slots[thread.x].position = clamp(end, vec3f(-MAX_POSITION), vec3f(MAX_POSITION));

@@ -2,7 +2,9 @@
 // straight stroke, and its feather is the width of its soft edge. Rates have been multiplied by the
 // time that they act for.
 
-import package::solids::shape::{PackedShape, path_distance, shape_distance};
+import package::solids::shape::{
+    PackedShape, is_field, path_distance, shape_clearance, shape_distance,
+};
 import super::grid::{grid, model_position};
 
 struct PaintParams {
@@ -50,7 +52,7 @@ var<storage, read> brushes: array<PackedBrush>;
 fn clearance(index: u32, position: vec3f) -> f32 {
     let brush = brushes[index];
     let by_path = path_distance(brush.travel, position - brush.shape.center) - brush.radius;
-    let from_midway = shape_distance(brush.shape, position + 0.5 * brush.travel);
+    let from_midway = shape_clearance(brush.shape, position + 0.5 * brush.travel);
     let by_shape = from_midway - 0.5 * length(brush.travel);
     return max(by_path, by_shape) - 0.5 * max(brush.feather, grid.cell_size);
 }
@@ -67,7 +69,8 @@ fn cover(gap: f32) -> f32 {
 // It is the mean over evenly spaced moments, of which few are sampled; a stride goes from one
 // sample to the next. A shape is convex, so the distance to it falls ever more slowly and then
 // rises: the last slope bounds all that is to come. Wherever the cover hardly changes, as under a
-// brush that slides along the sheet, one stride does.
+// brush that slides along the sheet, one stride does. A field may be concave, so there a stride
+// goes no further than the nearest surface.
 fn exposure(brush: PackedBrush, point: vec2f, sharpest: f32) -> f32 {
     let position = model_position(point);
     let feather = max(brush.feather, sharpest);
@@ -82,10 +85,12 @@ fn exposure(brush: PackedBrush, point: vec2f, sharpest: f32) -> f32 {
     // The nearest moment that was found too different to stride to.
     var too_far = 0.0;
     var samples_left = params.samples_per_visit;
-    for (; now < last && (gap < 0.5 || slope < 0.0); samples_left -= 1.0) {
-        var stride = max(abs(gap) - 0.5, STRIDE_FEATHERS) / max(abs(slope), 1e-9);
+    let is_convex = !is_field(brush.shape);
+    for (; now < last && (gap < 0.5 || slope < 0.0 || !is_convex); samples_left -= 1.0) {
+        let steepest = select(feathers / moments, abs(slope), is_convex);
+        var stride = max(abs(gap) - 0.5, STRIDE_FEATHERS) / max(steepest, 1e-9);
         // Between two moments at full cover, all have it.
-        stride = select(stride, last, gap <= -0.5 && slope <= 0.0);
+        stride = select(stride, last, is_convex && gap <= -0.5 && slope <= 0.0);
         stride = select(stride, min(stride, 0.5 * (too_far - now)), too_far > now);
         let is_hurried = samples_left <= max(HURRIED_SHARE * params.samples_per_visit, 1.0);
         stride = select(floor(stride), ceil((last - now) / max(samples_left, 1.0)), is_hurried);

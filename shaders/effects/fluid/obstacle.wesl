@@ -1,6 +1,6 @@
 // The obstacles in the fluid: solid shapes that may move and turn.
 
-import package::solids::shape::PackedShape;
+import package::solids::shape::{PackedShape, is_field, shape_surface};
 import super::grid::{in_plane, limit_speed};
 
 // An obstacle at the end of a step, and how it moved during the step.
@@ -25,6 +25,9 @@ var<storage, read> obstacles: array<PackedObstacle>;
 
 // Returns the velocity of an obstacle's material at a model-space position, along the grid's axes.
 fn obstacle_velocity(obstacle: PackedObstacle, position: vec3f) -> vec2f {
-    let by_spin = cross(obstacle.spin, position - obstacle.pivot);
-    return limit_speed(in_plane(obstacle.velocity + by_spin));
+    var velocity = obstacle.velocity + cross(obstacle.spin, position - obstacle.pivot);
+    if is_field(obstacle.shape) && obstacle.shape.pose_time > 0.0 {
+        velocity += shape_surface(obstacle.shape, position, 0.0).velocity;
+    }
+    return limit_speed(in_plane(velocity));
 }

@@ -2,7 +2,9 @@
 // obstacle covers every centre that it passed during the step, so however fast it is, no cell gets
 // from one side of it to the other without being emptied.
 
-import package::solids::shape::{path_distance, rotate, shape_distance, shape_normal};
+import package::solids::shape::{
+    is_field, path_distance, quaternion_of, rotate, shape_clearance, shape_distance, shape_surface,
+};
 import super::cull::visit_near_shapes;
 import super::grid::{FIRST_OBSTACLE, OWNER_SHIFT, TILE, grid, in_grid, index_of, model_position};
 import super::obstacle::{PackedObstacle, obstacles};
@@ -42,7 +44,7 @@ var<private> is_settled: bool = false;
 fn clearance(index: u32, position: vec3f) -> f32 {
     let obstacle = obstacles[index];
     let by_path = path_distance(obstacle.travel, position - obstacle.pivot) - obstacle.arm;
-    return max(shape_distance(obstacle.shape, position) - obstacle.path_length, by_path);
+    return max(shape_clearance(obstacle.shape, position) - obstacle.path_length, by_path);
 }
 
 // Returns whether an obstacle passed over a position, by going back through the step as seen from
@@ -50,24 +52,25 @@ fn clearance(index: u32, position: vec3f) -> f32 {
 // one step lets nothing through.
 fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
     let angle = length(obstacle.turn);
-    let axis = obstacle.turn / max(angle, 1e-20);
+    // Along a straight path the distance to a convex shape never falls faster than it now does.
+    let is_simple = angle == 0.0 && !is_field(obstacle.shape);
     let longest_arm = distance(position, obstacle.pivot) + length(obstacle.travel);
     // The most that the position moves in a step, as seen from the obstacle.
     let pace = length(obstacle.travel) + angle * longest_arm;
-    let budgeted_step = select(0.0, pace / f32(params.sweep_samples), angle > 0.0);
+    let budgeted_step = select(pace / f32(params.sweep_samples), 0.0, is_simple);
     let least = max(MIN_SWEEP_STEP * grid.cell_size, budgeted_step);
     // The shape is grown so that no stride jumps over it.
     let growth = 0.5 * max(least - grid.cell_size, 0.0);
     var ago = 0.0;
     var is_swept = true;
     for (var sample = 0u; sample <= params.sweep_samples; sample++) {
-        let turned = vec4f(axis * sin(0.5 * ago * angle), cos(0.5 * ago * angle));
         let offset = position - obstacle.pivot + ago * obstacle.travel;
-        let point = obstacle.pivot + rotate(turned, offset);
+        let point = obstacle.pivot + rotate(quaternion_of(ago * obstacle.turn), offset);
         let gap = shape_distance(obstacle.shape, point) - growth;
-        // Along a straight path the distance is convex, so it never falls faster than here.
-        let closing_straight = -dot(shape_normal(obstacle.shape, point), obstacle.travel);
-        let closing = select(closing_straight, pace, angle > 0.0);
+        var closing = pace;
+        if is_simple {
+            closing = -dot(shape_surface(obstacle.shape, point, 0.0).normal, obstacle.travel);
+        }
         if !(gap > 0.0 && gap <= (1.0 - ago) * closing) {
             is_swept = gap <= 0.0;
             break;

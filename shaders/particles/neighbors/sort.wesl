@@ -16,6 +16,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let slot = slots[thread.x];
         let index = take_place(cell_index(table, cell_of(slot.position)));
         places[index] = Place(slot.position, 0.0);
-        traits[index] = Traits(slot.moment, thread.x, slot.velocity);
+        traits[index] = Traits(slot.moment, thread.x, slot.velocity, slot.tint);
     }
 }

@@ -23,6 +23,7 @@ struct Traits {
     moment: vec3f,
     slot: u32,
     velocity: vec3f,
+    tint: u32,
 }
 
 // In particle spacings. A search pays for each row that it meets, but not for each cell of a row,

@@ -1,15 +1,17 @@
-//! The colliders' way through one call, stretch by stretch.
+//! The colliders' way through one call.
 
 use std::f32::consts::TAU;
 
 use glam::Vec3;
 
 use super::FerrofluidSettings;
-use crate::Collider;
+use super::placement::Placement;
+use crate::shaders::effects::ferrofluid::carry::LOOK_AHEAD;
 use crate::shaders::effects::ferrofluid::contacts::MAX_SHOVE;
-use crate::shaders::particles::units::{MAX_POSITION, MAX_SPEED, STEP};
-use crate::solids::{Body, MovingSolids, PackedShape, SpeedLimit};
+use crate::shaders::particles::units::{MAX_POSITION, MAX_SPEED};
+use crate::solids::{Body, Fields, Met, MovingSolids, SpeedLimit};
 use crate::support::clock::Clock;
+use crate::{Collider, Context, Result};
 
 /// Within one piece of skipped time, a path is taken to be straight.
 const MAX_SKIP_RADIANS: f32 = 0.1;
@@ -22,49 +24,6 @@ const CALM_SHARE_OF_COLLIDERS: f32 = 1.5;
 /// In particle sizes: about where a turning collider meets the liquid, if it reaches that far.
 const USUAL_ARM: f32 = 30.0;
 
-/// How fast sliding dies away at a friction of 1, for each unit of the model's time.
-const GRIP_RATE: f32 = 4.0;
-/// The pull on a touching particle at a stickiness of 1, in the model's units.
-const ADHESION: f32 = 2.0;
-
-twin! {
-    pub(super) struct PackedCollider {
-        start: PackedShape,
-        end: PackedShape,
-        pivot: Vec3,
-        side: f32,
-        velocity: Vec3,
-        grip: f32,
-        spin: Vec3,
-        adhesion: f32,
-    }
-}
-
-impl PackedCollider {
-    /// Packs a collider for the stretch of `seconds` that ends `lag` before the body is where it
-    /// is.
-    fn new(
-        collider: &Collider,
-        body: &Body,
-        settings: &FerrofluidSettings,
-        lag: f32,
-        seconds: f32,
-    ) -> Self {
-        let unit = settings.particle_size;
-        let start = body.before(lag + seconds);
-        Self {
-            start: start.shape.in_units_of(unit),
-            end: body.before(lag).shape.in_units_of(unit),
-            pivot: start.pivot / unit,
-            side: if collider.is_container { -1.0 } else { 1.0 },
-            velocity: body.velocity / settings.units().speed(),
-            grip: 1.0 - (-GRIP_RATE * collider.friction * STEP).exp(),
-            spin: body.spin * settings.units().time,
-            adhesion: ADHESION * settings.stickiness * collider.stickiness,
-        }
-    }
-}
-
 /// How fast a collider may be. It may turn by a radian in a substep.
 fn speed_limit(settings: &FerrofluidSettings) -> SpeedLimit {
     SpeedLimit {
@@ -73,36 +32,57 @@ fn speed_limit(settings: &FerrofluidSettings) -> SpeedLimit {
     }
 }
 
-/// The colliders, and their way from where the liquid last met them.
-#[derive(Default)]
-pub(super) struct Colliders {
-    list: Vec<Collider>,
-    solids: MovingSolids,
-    calm_substeps_left: u32,
-}
-
 /// How far a body's usual point goes in a second, in particle sizes.
 fn pace(body: &Body, settings: &FerrofluidSettings) -> f32 {
-    let arm =
-        (body.pivot.distance(body.shape.center()) + body.shape.reach()) / settings.particle_size;
+    let arm = body.arm() / settings.particle_size;
     body.velocity.length() / settings.particle_size + body.spin.length() * arm.min(USUAL_ARM)
 }
 
-/// All colliders for each stretch of one call in turn.
-pub(super) struct Course {
-    pub poses: Vec<PackedCollider>,
-    /// How many of the stretches come before the substeps, and cover what those cannot.
-    pub skips: u32,
+/// The colliders, and their way from where the liquid last met them.
+pub(super) struct Colliders {
+    pub list: Vec<Collider>,
+    solids: MovingSolids,
+    /// For the substeps. While none moves or changes it stays as it is, and they cost no CPU time.
+    pub placed: Placement,
+    is_placed: bool,
+    is_any_moving: bool,
+    /// For the skips, each as a body that takes one second over its way.
+    pub leaps: Placement,
+    pub calm_substeps_left: u32,
 }
 
+footprint!(Colliders: placed, leaps);
+
 impl Colliders {
-    /// `bodies` are the colliders' own, checked.
-    pub fn set(&mut self, colliders: &[Collider], bodies: Vec<Body>) {
-        (self.list, self.solids.bodies) = (colliders.to_vec(), bodies);
+    pub fn new(context: &Context) -> Self {
+        Self {
+            list: Vec::new(),
+            solids: MovingSolids::default(),
+            placed: Placement::new(context),
+            is_placed: false,
+            is_any_moving: false,
+            leaps: Placement::new(context),
+            calm_substeps_left: 0,
+        }
+    }
+
+    pub fn check(colliders: &[Collider], fields: &Fields) -> Result<Vec<Body>> {
+        colliders.iter().enumerate().map(|(index, it)| it.checked(index, fields)).collect()
+    }
+
+    /// `bodies` are the colliders' own, [checked](Self::check).
+    pub fn set(&mut self, colliders: Vec<Collider>, bodies: Vec<Body>) {
+        self.is_any_moving = bodies.iter().any(Body::is_moving);
+        (self.list, self.solids.bodies) = (colliders, bodies);
+        self.settings_changed();
+    }
+
+    pub fn settings_changed(&mut self) {
+        self.is_placed = false;
     }
 
     pub fn count_too_fast(&self, settings: &FerrofluidSettings) -> u32 {
-        self.solids.count_too_fast(speed_limit(settings))
+        if self.is_any_moving { self.solids.count_too_fast(speed_limit(settings)) } else { 0 }
     }
 
     /// The most that particles may push each other to in the next substep, in the model's units.
@@ -116,60 +96,53 @@ impl Colliders {
         (CALM_SHARE_OF_COLLIDERS * fastest * settings.units().time).clamp(CALM_SPEED, MAX_SPEED)
     }
 
-    /// Forgets the liquid that they have met.
-    pub fn reset(&mut self) {
-        self.solids.note_met(Vec::new());
-        self.calm_substeps_left = 0;
+    /// Where the liquid last met each.
+    pub fn met(&self) -> &[Met] {
+        &self.solids.last
     }
 
-    /// Works out their poses for the steps that the clock has just reported.
-    pub fn advance(&mut self, settings: &FerrofluidSettings, clock: &Clock) -> Course {
-        let steps = clock.report.steps;
-        let mut course = Course { poses: Vec::new(), skips: 0 };
-        if steps == 0 {
-            return course;
-        }
-        if clock.report.dropped_seconds > 0.0 || clock.report.clamped_solids > 0 {
-            course = self.skip(settings, clock);
-        }
-        for later in (0..steps).rev() {
-            let lag = clock.lag() + later as f32 * settings.time_step;
-            course.poses.extend(self.list.iter().zip(&self.solids.bodies).map(
-                |(collider, body)| {
-                    PackedCollider::new(
-                        collider,
-                        &body.limited(speed_limit(settings)),
-                        settings,
-                        lag,
-                        settings.time_step,
-                    )
-                },
-            ));
-        }
-        let left_at = |body: &Body| Body {
-            velocity: body.velocity,
-            ..body.limited(speed_limit(settings)).before(clock.lag())
-        };
-        self.solids.note_met(self.solids.bodies.iter().map(left_at).collect());
-        course
+    /// Replaces what is remembered of the liquid that they have met.
+    pub fn restore(&mut self, met: Vec<Met>, calm_substeps_left: u32) {
+        (self.solids.last, self.is_placed) = (met, false);
+        self.calm_substeps_left = calm_substeps_left.min(CALM_SUBSTEPS);
     }
 
-    /// The way from the last substep's end to the next one's start.
-    fn skip(&mut self, settings: &FerrofluidSettings, clock: &Clock) -> Course {
+    /// Places them for the steps that the clock has just reported. Returns how many skips must come
+    /// before those, to cover what they cannot.
+    pub fn advance(&mut self, settings: &FerrofluidSettings, clock: &Clock) -> u32 {
+        if clock.report.steps == 0 || (self.is_placed && !self.is_any_moving) {
+            return 0;
+        }
         let followed = clock.lag() + clock.report.steps as f32 * settings.time_step;
+        let is_behind = clock.report.dropped_seconds > 0.0 || clock.report.clamped_solids > 0;
+        let skips = if is_behind { self.skip(settings, clock, followed) } else { 0 };
+        let felt = self.solids.bodies.iter().map(|body| body.limited(speed_limit(settings)));
+        self.placed.set(self.list.iter().zip(felt.clone()), settings, followed, 0.0);
+        let met = felt.zip(&self.solids.bodies).map(|(felt, body)| Met {
+            pivot: felt.pivot - clock.lag() * felt.velocity,
+            ..body.met()
+        });
+        (self.solids.last, self.is_placed) = (met.collect(), true);
+        skips
+    }
+
+    /// Places the leaps from the last substep's end to the next one's start, which is `followed`
+    /// seconds before now. Returns how many pieces they take.
+    fn skip(&mut self, settings: &FerrofluidSettings, clock: &Clock, followed: f32) -> u32 {
         let skipped = clock.skipped_seconds();
-        // Each as a body that takes one second over it.
         let leap = |(index, body): (usize, &Body)| {
             let felt = body.limited(speed_limit(settings));
-            let start = Body { velocity: body.velocity, ..felt.before(followed) };
+            let mut start = Body { velocity: body.velocity, ..felt.before(followed) };
             let stated = skipped * body.velocity + followed * (body.velocity - felt.velocity);
             let travel = self.solids.travel(index, &start, skipped + followed).unwrap_or(stated);
             let (axis, angle) =
                 (skipped * body.spin + followed * (body.spin - felt.spin)).normalize_and_length();
+            // A change of pose is left to the substeps.
+            start.shape.pose_time = 0.0;
             Body {
                 velocity: travel.clamp_length_max(2.0 * MAX_POSITION * settings.particle_size),
                 // Whole turns leave it where it was.
-                spin: axis * (angle % TAU),
+                spin: if angle > 0.0 { axis * (angle % TAU) } else { Vec3::ZERO },
                 ..start
             }
         };
@@ -179,12 +152,9 @@ impl Colliders {
         }
         let pieces = |leap: &Body| ((leap.spin.length() / MAX_SKIP_RADIANS).ceil() as u32).max(1);
         let skips = leaps.iter().filter(|leap| leap.is_moving()).map(pieces).max().unwrap_or(0);
-        let share = (skips as f32).recip();
-        let poses = (0..skips).rev().flat_map(|later| {
-            self.list.iter().zip(&leaps).map(move |(collider, leap)| {
-                PackedCollider::new(collider, leap, settings, later as f32 * share, share)
-            })
-        });
-        Course { poses: poses.collect(), skips }
+        if skips > 0 {
+            self.leaps.set(self.list.iter().zip(leaps), settings, 1.0, LOOK_AHEAD / skips as f32);
+        }
+        skips
     }
 }

@@ -8,26 +8,32 @@
 
 mod course;
 mod magnet;
+mod placement;
+mod reading;
+mod scenery;
 mod settings;
+mod state;
 mod substep;
 
-use course::{Colliders, Course};
 pub use magnet::Magnet;
+pub use reading::Impulses;
+use scenery::Scenery;
 pub use settings::FerrofluidSettings;
+pub use state::FerrofluidState;
 use substep::Stepper;
 
 use crate::gpu::Stage;
-use crate::particles::{Pool, Queries, Sources, read_particles};
-use crate::solids::PackedShape;
+use crate::particles::{Pool, Queries, Streams, fill};
+use crate::shaders::effects::ferrofluid::magnets::MAX_MAGNETS;
+use crate::shaders::particles::units::STEP;
+use crate::solids::{Fields, Ledger, PackedShape};
 use crate::support::check;
 use crate::support::clock::Clock;
-use crate::{
-    BallBuffer, Census, Collider, Context, Frame, Particle, Readback, Result, Shape, Speeds,
-    StepReport, Stream,
-};
+use crate::support::random::Random;
+use crate::{BallBuffer, Collider, Context, Frame, Particle, Result, Shape, StepReport, Stream};
 
-/// Of magnets, colliders, streams, drains, and shapes in a census.
-const MAX_LIST: u64 = 256;
+/// Of magnets, streams, drains, and shapes in a census.
+const MAX_LIST: u64 = MAX_MAGNETS as u64;
 
 /// A magnetic liquid, simulated wholly on the GPU. [`Metaballs`](crate::Metaballs) draws it.
 ///
@@ -38,13 +44,16 @@ pub struct Ferrofluid {
     settings: FerrofluidSettings,
     clock: Clock,
     pool: Pool,
-    sources: Sources,
-    colliders: Colliders,
+    random: Random,
+    streams: Streams,
+    scenery: Scenery,
     stepper: Stepper,
     queries: Queries,
+    /// The simulated time since impulses were last read.
+    unreported_seconds: f64,
 }
 
-footprint!(pub Ferrofluid: pool, stepper, queries);
+footprint!(pub Ferrofluid: pool, scenery, stepper, queries);
 
 impl Ferrofluid {
     /// Starts with no liquid.
@@ -59,16 +68,18 @@ impl Ferrofluid {
             settings: settings.clone(),
             clock: Clock::default(),
             pool: Pool::new(context, settings.capacity),
-            sources: Sources::new(settings.seed),
-            colliders: Colliders::default(),
+            random: Random::new(settings.seed),
+            streams: Streams::default(),
+            scenery: Scenery::new(context, settings.particle_size),
             stepper: Stepper::new(context, settings.capacity),
             queries: Queries::new(context),
+            unreported_seconds: 0.0,
         };
         context.compile(&liquid, Stage::Creation);
         Ok(liquid)
     }
 
-    /// Builds now the pipelines that its readings need, rather than on their first use. Call it
+    /// Builds now the pipelines that its readings, colours, spawns and solids need, rather than on their first use. Call it
     /// while loading, on any thread.
     pub fn precompile(&self) {
         self.context.compile(self, Stage::Precompile);
@@ -91,7 +102,10 @@ impl Ferrofluid {
             let expected = format_args!("{old:?} for this liquid; make a new one");
             return Err(check::invalid("the particle_size and capacity", new, expected));
         }
-        self.settings = settings.clone();
+        if self.settings != *settings {
+            self.settings = settings.clone();
+            self.scenery.colliders.settings_changed();
+        }
         Ok(())
     }
 
@@ -107,53 +121,69 @@ impl Ferrofluid {
         Ok(())
     }
 
-    /// Replaces the colliders.
+    /// Replaces the colliders. Keep them in the same order from frame to frame. A particle pays only
+    /// for those near it.
     ///
     /// # Errors
-    /// If one is out of range, or there are more than 256.
+    /// If one is out of range or stale, there are more than 16,384 or more than 256 containers, or
+    /// their fields are too large together.
     pub fn set_colliders(&mut self, colliders: &[Collider]) -> Result<()> {
-        self.colliders.set(colliders, checked("colliders", colliders, Collider::checked)?);
-        Ok(())
+        self.scenery.set_colliders(&self.context, colliders)
     }
 
-    /// Replaces the streams, which add liquid as time passes.
+    /// Replaces the streams, which add liquid as time passes. Keep them in the same order from frame
+    /// to frame.
     ///
     /// # Errors
     /// If one is out of range, or there are more than 256.
     pub fn set_streams(&mut self, streams: &[Stream]) -> Result<()> {
         check::at_most("streams", streams.len() as u64, MAX_LIST, "pass the nearest ones")?;
-        self.sources.set_streams(streams, self.settings.units())
+        self.streams.set(streams, self.settings.units())
     }
 
     /// Replaces the drains, which remove the particles inside them as time passes.
     ///
     /// # Errors
-    /// If one is out of range, or there are more than 256.
+    /// If one is out of range or stale, or there are more than 256.
     pub fn set_drains(&mut self, drains: &[Shape]) -> Result<()> {
-        self.stepper.drains.set(self.packed("drains", drains)?);
-        Ok(())
+        self.scenery.set_drains(&self.context, drains)
     }
 
-    /// Fills a shape with liquid that moves at `velocity`, and returns how many particles that
-    /// takes. The [census](Self::read_census) counts any for which there is no room left.
+    /// Fills a shape with liquid that moves at `velocity`. Where there is liquid already it adds
+    /// none, and the next substep removes what is in a collider or in no container.
+    ///
+    /// Returns how many particles the whole shape takes, which is the most that are added; for a
+    /// [`Solid`](crate::Solid), how many its box does, up to the capacity. The
+    /// [census](Self::read_census) counts any for which there is no room left.
     ///
     /// # Errors
-    /// If the shape is a plane, out of range, or holds more than the capacity.
+    /// If the shape is a plane, out of range or stale, or holds more than the capacity.
     pub fn spawn(
         &mut self,
         frame: &mut Frame<'_>,
         shape: &Shape,
         velocity: impl Into<[f32; 3]>,
     ) -> Result<u32> {
+        self.spawn_colored(frame, shape, velocity, [1.0; 3])
+    }
+
+    /// [Spawns](Self::spawn) liquid of a linear RGB, from 0 to 1.
+    ///
+    /// # Errors
+    /// As [`Self::spawn`], or if the colour is out of range.
+    pub fn spawn_colored(
+        &mut self,
+        frame: &mut Frame<'_>,
+        shape: &Shape,
+        velocity: impl Into<[f32; 3]>,
+        color: impl Into<[f32; 3]>,
+    ) -> Result<u32> {
         self.context.require_same(frame.context(), "frame")?;
-        let particles = self.sources.fill(
-            shape,
-            velocity.into(),
-            self.settings.units(),
-            self.settings.capacity,
-        )?;
-        let count = particles.len() as u32;
-        self.pool.add(particles);
+        let (like, capacity) = ((velocity.into(), color.into()), self.settings.capacity);
+        let (particles, region) =
+            fill(&self.context, shape, like, (self.settings.units(), capacity), &mut self.random)?;
+        let count = capacity.min(particles.len() as u32);
+        self.pool.add(particles, Some(region));
         self.catch_up(frame).map(|()| count)
     }
 
@@ -173,7 +203,7 @@ impl Ferrofluid {
         let pack = |(index, particle): (usize, &Particle)| {
             particle.pack("particles", index, self.settings.units())
         };
-        self.pool.add(particles.iter().enumerate().map(pack).collect::<Result<_>>()?);
+        self.pool.add(particles.iter().enumerate().map(pack).collect::<Result<_>>()?, None);
         self.catch_up(frame)
     }
 
@@ -183,11 +213,45 @@ impl Ferrofluid {
     /// If the frame is of another context.
     pub fn reset(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        self.pool.clear(&self.context);
-        self.colliders.reset();
-        self.sources.reseed(self.settings.seed);
-        self.clock = Clock::default();
+        self.start_from(&FerrofluidState {
+            particle_size: self.settings.particle_size,
+            turned_away: 0,
+            calm_substeps_left: 0,
+            random: self.settings.seed,
+            owed_seconds: 0.0,
+            slots: Vec::new(),
+            flows: Vec::new(),
+            colliders: Vec::new(),
+        });
         self.catch_up(frame)
+    }
+
+    /// Replaces all liquid with what [`read_state`](Self::read_state) gave. The settings, magnets,
+    /// colliders, streams and drains are the game's to set again, before or after.
+    ///
+    /// # Errors
+    /// If the state has another particle size or more particles than the capacity, or the frame is
+    /// of another context.
+    pub fn load_state(&mut self, frame: &mut Frame<'_>, state: &FerrofluidState) -> Result<()> {
+        self.context.require_same(frame.context(), "frame")?;
+        let FerrofluidSettings { particle_size, capacity, .. } = self.settings;
+        if state.particle_size != particle_size {
+            let expected = format_args!("{particle_size}, as this liquid has; make a new one");
+            return Err(check::invalid("the state's particle_size", state.particle_size, expected));
+        }
+        let (what, remedy) = ("particles in the state", "raise the capacity");
+        check::at_most(what, state.count().into(), capacity.into(), remedy)?;
+        self.start_from(state);
+        self.catch_up(frame)
+    }
+
+    fn start_from(&mut self, state: &FerrofluidState) {
+        self.pool.replace(&self.context, &state.slots, state.turned_away);
+        self.scenery.colliders.restore(state.colliders.clone(), state.calm_substeps_left);
+        self.streams.flows.clone_from(&state.flows);
+        self.random = Random::new(state.random);
+        self.clock = Clock { owed_seconds: state.owed_seconds, ..Clock::default() };
+        (self.stepper.ledger, self.unreported_seconds) = (Ledger::new(&self.context), 0.0);
     }
 
     /// Lets `dt` seconds pass, in fixed substeps. The balls move smoothly between those, so a small
@@ -200,21 +264,31 @@ impl Ferrofluid {
         self.context.require_same(frame.context(), "frame")?;
         let settings = &self.settings;
         let steps = self.clock.advance(dt, settings.time_step, settings.max_steps)?;
-        self.clock.report.clamped_solids = self.colliders.count_too_fast(settings);
+        self.clock.report.clamped_solids = self.scenery.colliders.count_too_fast(settings);
         self.pool.shrink();
         self.pool.apply_edits(frame);
-        let Course { poses, skips } = self.colliders.advance(settings, &self.clock);
-        self.stepper.colliders.set(poses);
-        let count = skips + steps;
-        (0..skips).for_each(|index| self.stepper.skip(frame, &self.pool, [index, count]));
-        for index in skips..count {
-            let pushing_speed = self.colliders.next_pushing_speed(settings);
-            self.stepper.run(frame, &mut self.pool, settings, [index, count], pushing_speed);
-            let emitted = self.sources.emit();
-            self.pool.admit(frame, &emitted, emitted.len() as u32);
+        if steps > 0 {
+            self.scenery.sync(frame)?;
         }
+        let skips = self.scenery.colliders.advance(settings, &self.clock);
+        self.stepper.skip(frame, &self.pool, &mut self.scenery, settings, skips);
+        // From here on in the model's time.
         let simulated = dt.min(settings.time_step * settings.max_steps as f32);
-        self.pool.pass_time(simulated / settings.units().time);
+        let [simulated, skipped, lag] = [simulated, self.clock.skipped_seconds(), self.clock.lag()]
+            .map(|it| it / settings.units().time);
+        for later in (0..steps).rev() {
+            let until = lag + later as f32 * STEP;
+            self.stepper.run(frame, &mut self.pool, &mut self.scenery, settings, until + STEP);
+            let emitted = self.streams.emit(&mut self.random, until, [simulated, skipped]);
+            self.pool.admit(frame, &emitted);
+        }
+        if dt > 0.0 {
+            self.streams.end_call();
+        }
+        if settings.density > 0.0 {
+            self.unreported_seconds += f64::from(steps) * f64::from(settings.time_step);
+        }
+        self.pool.pass_time(simulated);
         self.catch_up(frame)?;
         self.pool.measure(frame);
         Ok(())
@@ -233,45 +307,6 @@ impl Ferrofluid {
         self.pool.balls()
     }
 
-    /// The count, centre of mass and velocity of all the liquid, and of what is inside each shape.
-    ///
-    /// # Errors
-    /// If a shape is out of range, there are more than 256, or too many readbacks are pending.
-    pub fn read_census(
-        &mut self,
-        frame: &mut Frame<'_>,
-        shapes: &[Shape],
-    ) -> Result<Readback<Census>> {
-        let shapes = self.packed("shapes", shapes)?;
-        self.catch_up(frame)?;
-        self.queries.census(frame, &self.pool, self.settings.units(), shapes)
-    }
-
-    /// How near the liquid is to its limit of 0.6 particle sizes a substep.
-    ///
-    /// # Errors
-    /// If the frame is of another context, or too many readbacks are pending.
-    pub fn read_speeds(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Speeds>> {
-        self.catch_up(frame)?;
-        self.queries.speeds(frame, &self.pool, self.settings.units())
-    }
-
-    /// All particles after the latest substep, in an order that lasts until some are added or
-    /// removed.
-    ///
-    /// # Errors
-    /// If the frame is of another context, or too many readbacks are pending.
-    pub fn read_particles(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<Particle>>> {
-        self.catch_up(frame)?;
-        read_particles(frame, &self.pool, self.settings.units())
-    }
-
-    fn packed(&self, list: &'static str, shapes: &[Shape]) -> Result<Vec<PackedShape>> {
-        checked(list, shapes, |shape, index| {
-            Ok(shape.pack(list, index)?.in_units_of(self.settings.particle_size))
-        })
-    }
-
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         self.pool.apply_edits(frame);
@@ -288,6 +323,18 @@ fn checked<T, U>(
 ) -> Result<Vec<U>> {
     check::at_most(list, items.len() as u64, MAX_LIST, "pass the nearest ones")?;
     items.iter().enumerate().map(|(index, item)| check(item, index)).collect()
+}
+
+/// Checks a list of shapes, and takes them into the model's units.
+fn packed_shapes(
+    list: &'static str,
+    shapes: &[Shape],
+    fields: &Fields,
+    particle_size: f32,
+) -> Result<Vec<PackedShape>> {
+    checked(list, shapes, |shape, index| {
+        Ok(shape.pack(list, index, fields)?.in_units_of(particle_size))
+    })
 }
 
 opaque_debug!(Ferrofluid);

@@ -1,13 +1,13 @@
 use glam::Vec3;
 
 use crate::Result;
-use crate::particles::Units;
+use crate::particles::{REST_SPACING, Units};
 use crate::support::check;
 
 /// Both in the model's units.
 const USUAL_GRAVITY: f32 = 0.1;
 const MAX_GRAVITY: f32 = 0.5;
-const MAX_CAPACITY: u32 = 1 << 21;
+pub(super) const MAX_CAPACITY: u32 = 1 << 21;
 
 /// What a [`Ferrofluid`](crate::Ferrofluid) is like. No value within these ranges blows up.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +31,12 @@ pub struct FerrofluidSettings {
     pub viscosity: f32,
     /// From 0 to 1: how much the air holds it back.
     pub air_resistance: f32,
+    /// From 0 to 1: how fast the colours of neighbours run into each other.
+    pub color_mixing: f32,
+    /// The mass of a cubic unit of the liquid: about 1,200 for kilograms and metres. It does not
+    /// change how the liquid moves, only how hard it [pushes back](crate::Ferrofluid::read_impulses).
+    /// At 0, the default, that is not measured.
+    pub density: f32,
     /// The seconds of one substep, from 1e-4 to 1. This is the liquid's pace: half the step makes
     /// everything happen twice as fast, for twice the work.
     pub time_step: f32,
@@ -54,6 +60,8 @@ impl FerrofluidSettings {
             stickiness: 0.5,
             viscosity: 0.1,
             air_resistance: 0.04,
+            color_mixing: 0.2,
+            density: 0.0,
             time_step: 1.0 / 240.0,
             max_steps: 8,
             seed: 0,
@@ -85,9 +93,16 @@ impl FerrofluidSettings {
         with_stickiness => stickiness: f32,
         with_viscosity => viscosity: f32,
         with_air_resistance => air_resistance: f32,
+        with_color_mixing => color_mixing: f32,
+        with_density => density: f32,
         with_time_step => time_step: f32,
         with_max_steps => max_steps: u32,
         with_seed => seed: u64,
+    }
+
+    /// The mass of one particle: the [`density`](Self::density) times the room that it takes.
+    pub fn particle_mass(&self) -> f32 {
+        self.density * (REST_SPACING * self.particle_size).powi(3)
     }
 
     fn with_usual_gravity(self) -> Self {
@@ -107,6 +122,8 @@ impl FerrofluidSettings {
         check::number("stickiness", self.stickiness, check::UNIT)?;
         check::number("viscosity", self.viscosity, check::UNIT)?;
         check::number("air_resistance", self.air_resistance, check::UNIT)?;
+        check::number("color_mixing", self.color_mixing, check::UNIT)?;
+        check::number("density", self.density, check::NOT_NEGATIVE)?;
         check::number("time_step", self.time_step, 1e-4..=1.0)?;
         check::number("max_steps", self.max_steps, 1..=64)?;
         let most = MAX_GRAVITY * self.units().acceleration();

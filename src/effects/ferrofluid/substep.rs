@@ -3,13 +3,15 @@
 use glam::Vec3;
 
 use super::FerrofluidSettings;
-use super::course::PackedCollider;
 use super::magnet::PackedMagnet;
+use super::placement::Surroundings;
+use super::scenery::Scenery;
 use crate::gpu::{Bindings, Kernel, Mirror, item_groups};
-use crate::particles::{Neighbors, Pool, TableParams};
+use crate::particles::{Mixer, Pool, TableParams};
 use crate::shaders::effects::ferrofluid as wesl;
+use crate::shaders::effects::ferrofluid::magnets::MAX_MAGNETS;
 use crate::shaders::particles::units::STEP;
-use crate::solids::PackedShape;
+use crate::solids::{Ledger, ShapeKernel};
 use crate::{Context, Frame, wgpu};
 
 /// How strongly neighbours damp each other's parting, in the model's units: at a viscosity of 0,
@@ -19,9 +21,9 @@ const DAMPING_PER_VISCOSITY: f32 = 1.8;
 
 twin! {
     pub(super) struct CarryParams {
+        around: Surroundings,
+        until: f32,
         slot_count: u32,
-        first_collider: u32,
-        collider_count: u32,
     }
 }
 
@@ -35,114 +37,124 @@ twin! {
 
 twin! {
     pub(super) struct StepParams {
+        around: Surroundings,
         gravity: Vec3,
         damping: f32,
         slot_count: u32,
         magnetism: f32,
         magnet_count: u32,
-        first_collider: u32,
-        collider_count: u32,
         drain_count: u32,
         pushing_speed: f32,
-        _pad: f32,
+        measures_impulses: u32,
+        _pad: [u32; 2],
+        tune: [f32; 4],
     }
 }
 
 pub(super) struct Stepper {
     pub magnets: Mirror<PackedMagnet>,
-    /// For each of a call's stretches in turn: first any skips, and then the substeps.
-    pub colliders: Mirror<PackedCollider>,
-    pub drains: Mirror<PackedShape>,
-    neighbors: Neighbors,
+    pub ledger: Ledger,
     /// What its neighbours do to each slot's particle.
     forces: wgpu::Buffer,
     pressure: Kernel,
     sum_forces: Kernel,
-    advance: Kernel,
-    carry: Kernel,
+    mixer: Mixer,
+    advance: ShapeKernel,
+    carry: ShapeKernel,
 }
 
-footprint!(
-    Stepper: magnets, colliders, drains, neighbors, forces, pressure, sum_forces, advance, carry
-);
+footprint!(Stepper: magnets, ledger, forces, pressure, sum_forces, mixer, advance, carry);
 
 impl Stepper {
     pub fn new(context: &Context, capacity: u32) -> Self {
-        let storage = wgpu::BufferUsages::STORAGE;
+        let [advance, carry] = [&wesl::ADVANCE, &wesl::CARRY]
+            .map(|shader| ShapeKernel::new(context, shader, Default::default(), Kernel::new));
         Self {
-            magnets: Mirror::new(context, "magnets", storage),
-            colliders: Mirror::new(context, "colliders", storage),
-            drains: Mirror::new(context, "drains", storage),
-            neighbors: Neighbors::new(context, capacity),
+            magnets: Mirror::new(context, "magnets", wgpu::BufferUsages::STORAGE),
+            ledger: Ledger::new(context),
             forces: context.storage::<[f32; 4]>("particle forces", capacity as usize),
             pressure: Kernel::new(context, &wesl::PRESSURE),
             sum_forces: Kernel::new(context, &wesl::FORCES),
-            advance: Kernel::new(context, &wesl::ADVANCE),
-            carry: Kernel::new(context, &wesl::CARRY),
+            mixer: Mixer::new(context),
+            advance,
+            carry,
         }
     }
 
-    /// Moves the liquid along with the colliders, over stretch `index` of `count`.
-    pub fn skip(&mut self, frame: &mut Frame<'_>, pool: &Pool, [index, count]: [u32; 2]) {
-        if pool.used() == 0 {
-            return;
+    /// Moves the liquid along with the colliders' leaps, in so many pieces.
+    pub fn skip(
+        &mut self,
+        frame: &mut Frame<'_>,
+        pool: &Pool,
+        scenery: &mut Scenery,
+        settings: &FerrofluidSettings,
+        pieces: u32,
+    ) {
+        let ago = |piece: u32| piece as f32 / pieces as f32 / settings.units().time;
+        let leaps = &mut scenery.colliders.leaps;
+        for piece in (0..pieces).rev().filter(|_| pool.used() > 0) {
+            let params = CarryParams {
+                around: leaps.sync(frame, ago(piece + 1)),
+                until: ago(piece),
+                slot_count: pool.used(),
+            };
+            let bindings = leaps.add_to(Bindings::new().with("slots", &pool.slots));
+            self.carry.run(frame, &params, (&bindings, &scenery.atlas), item_groups(pool.used()));
         }
-        self.colliders.sync(frame);
-        let collider_count = self.colliders.items().len() as u32 / count;
-        let params = CarryParams {
-            slot_count: pool.used(),
-            first_collider: index * collider_count,
-            collider_count,
-        };
-        let bindings =
-            Bindings::new().with("slots", &pool.slots).with("colliders", self.colliders.buffer());
-        self.carry.run(frame, &params, &bindings, item_groups(pool.used()));
     }
 
-    /// Records stretch `index` of `count` as a substep.
+    /// Records a substep that starts `ago` before the end of the call, in the model's time.
     pub fn run(
         &mut self,
         frame: &mut Frame<'_>,
         pool: &mut Pool,
+        scenery: &mut Scenery,
         settings: &FerrofluidSettings,
-        [index, count]: [u32; 2],
-        pushing_speed: f32,
+        ago: f32,
     ) {
+        let pushing_speed = scenery.colliders.next_pushing_speed(settings);
         if pool.used() == 0 {
             return;
         }
         self.magnets.sync_until_done(frame);
-        self.colliders.sync(frame);
-        self.drains.sync_until_done(frame);
-        let collider_count = self.colliders.items().len() as u32 / count;
-        let table = TableParams::new(pool.used());
-        let pairs = PairParams {
-            table,
-            spikiness: settings.spikiness,
-            viscosity: LEAST_DAMPING + DAMPING_PER_VISCOSITY * settings.viscosity,
-        };
+        scenery.drains.sync_until_done(frame);
+        let measures_impulses = settings.density > 0.0;
+        if measures_impulses {
+            self.ledger.reserve(frame, MAX_MAGNETS as usize + scenery.colliders.list.len());
+        }
         let params = StepParams {
+            around: scenery.colliders.placed.sync(frame, ago),
             gravity: Vec3::from(settings.gravity) / settings.units().acceleration(),
             damping: (-STEP * settings.air_resistance).exp(),
             slot_count: pool.used(),
             magnetism: settings.magnetism,
             magnet_count: self.magnets.items().len() as u32,
-            first_collider: index * collider_count,
-            collider_count,
-            drain_count: self.drains.items().len() as u32,
+            drain_count: scenery.drains.items().len() as u32,
             pushing_speed,
-            _pad: 0.0,
+            measures_impulses: measures_impulses.into(),
+            _pad: [0; 2],
+            tune: std::env::var("TUNE").map_or([10.0, 0.9, 0.2, 0.025], |t| {
+                t.split(',').map(|v| v.parse().unwrap()).collect::<Vec<f32>>().try_into().unwrap()
+            }),
         };
-        let sorted = self.neighbors.sort(frame, pool, &table);
-        let bindings = sorted
+        let table = pool.sort(frame);
+        let pairs = PairParams {
+            table,
+            spikiness: settings.spikiness,
+            viscosity: LEAST_DAMPING + DAMPING_PER_VISCOSITY * settings.viscosity,
+        };
+        let bindings = (scenery.colliders.placed.add_to(pool.sorted()))
             .with("forces", &self.forces)
             .with("magnets", self.magnets.buffer())
-            .with("colliders", self.colliders.buffer())
-            .with("drains", self.drains.buffer());
+            .with("drains", scenery.drains.buffer())
+            .with("ledger", &self.ledger.accounts);
         self.pressure.run(frame, &table, &bindings, table.team_groups());
         self.sum_forces.run(frame, &pairs, &bindings, table.team_groups());
-        self.advance.run(frame, &params, &bindings, item_groups(pool.used()));
-        if params.drain_count > 0 {
+        if pool.has_colors && settings.color_mixing > 0.0 {
+            self.mixer.run(frame, &bindings, table, settings.color_mixing);
+        }
+        self.advance.run(frame, &params, (&bindings, &scenery.atlas), item_groups(pool.used()));
+        if pool.may_have_spawned(frame) || params.drain_count > 0 {
             pool.close_gaps(frame);
         }
     }

@@ -2,9 +2,9 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::workload::{self, Sheet, Sweep};
 use super::{FluidSettings, grid};
-use crate::solids::PackedShape;
+use crate::solids::{Fields, PackedShape};
 use crate::support::check::{self, Field};
-use crate::{Result, Shape};
+use crate::{Context, Result, Shape};
 
 /// Acts on the fluid where its shape cuts the grid, and never on a wall. All amounts are rates,
 /// for each second that a place is covered.
@@ -78,9 +78,15 @@ impl Brush {
         with_feather => feather: f32,
     }
 
-    fn pack(&self, settings: &FluidSettings, seconds: f32, index: usize) -> Result<PackedBrush> {
+    fn pack(
+        &self,
+        settings: &FluidSettings,
+        seconds: f32,
+        index: usize,
+        fields: &Fields,
+    ) -> Result<PackedBrush> {
         let name = |field| Field("brushes", index, field);
-        let shape = self.shape.pack("brushes", index)?.thickened(0.5 * settings.cell_size);
+        let shape = self.shape.pack("brushes", index, fields)?.thickened(0.5 * settings.cell_size);
         for (field, amount) in [
             ("emit", self.emit),
             ("erase", self.erase),
@@ -113,21 +119,32 @@ impl Brush {
 /// The brushes of one call, checked.
 pub(super) struct Strokes {
     pub brushes: Vec<PackedBrush>,
+    pub fields: Fields,
     pub samples_per_visit: u32,
 }
 
 impl Strokes {
-    pub fn new(brushes: &[Brush], settings: &FluidSettings, seconds: f32) -> Result<Self> {
+    pub fn new(
+        context: &Context,
+        brushes: &[Brush],
+        settings: &FluidSettings,
+        seconds: f32,
+    ) -> Result<Self> {
         /// More than any path needs, however long: see `exposure` in the shader.
         const MAX_SAMPLES: u32 = 128;
         check::number("seconds", seconds, check::NOT_NEGATIVE)?;
         grid::check_count("brushes", brushes.len())?;
-        let pack = |(index, brush): (usize, &Brush)| brush.pack(settings, seconds, index);
+        let fields = Fields::of(context, "brushes", brushes.iter().map(|brush| &brush.shape))?;
+        let pack = |(index, brush): (usize, &Brush)| brush.pack(settings, seconds, index, &fields);
         let brushes = brushes.iter().enumerate().map(pack).collect::<Result<Vec<_>>>()?;
         let sheet = Sheet::of(settings);
         let visits = brushes.iter().map(|brush| brush.visits(&sheet, settings)).sum();
         workload::check_visits("cells and texels under the brushes, added up", visits)?;
-        Ok(Self { brushes, samples_per_visit: workload::samples_per_visit(visits, MAX_SAMPLES) })
+        Ok(Self {
+            brushes,
+            fields,
+            samples_per_visit: workload::samples_per_visit(visits, MAX_SAMPLES),
+        })
     }
 }
 

@@ -133,7 +133,7 @@ impl Fluid {
                 Source::grid(source, corner, Vec2::splat(settings.cell_size / old.cell_size));
             self.resampler.add(&self.context, source, &self.simulation.grid, settings);
         }
-        if old.cell_size != settings.cell_size {
+        if (old.cell_size, old.cut_across()) != (settings.cell_size, settings.cut_across()) {
             self.wall_sources.obstacles.refit();
         }
         self.simulation.settings_changed(
@@ -242,7 +242,7 @@ impl Fluid {
     /// 2<sup>32</sup>, or than that over `max_steps` if any moves.
     pub fn set_obstacles(&mut self, frame: &mut Frame<'_>, obstacles: &[Obstacle]) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        self.wall_sources.obstacles.set(obstacles, &self.settings)?;
+        self.wall_sources.obstacles.set(&self.context, obstacles, &self.settings)?;
         self.catch_up(frame)
     }
 
@@ -264,7 +264,7 @@ impl Fluid {
     /// If a brush or `seconds` is out of range, there are more than 16,384 brushes, or together
     /// they pass over more than 2<sup>32</sup> cells and texels.
     pub fn paint(&mut self, frame: &mut Frame<'_>, brushes: &[Brush], seconds: f32) -> Result<()> {
-        let strokes = Strokes::new(brushes, &self.settings, seconds)?;
+        let strokes = Strokes::new(&self.context, brushes, &self.settings, seconds)?;
         self.catch_up(frame)?;
         let Simulation { grid, painter, projection, publisher, .. } = &mut self.simulation;
         if strokes.brushes.iter().any(brush::PackedBrush::swells) {
@@ -314,6 +314,7 @@ impl Fluid {
         self.context.require_same(frame.context(), "frame")?;
         let seconds = self.settings.time_step;
         let steps = self.clock.advance(dt, seconds, self.settings.max_steps)?;
+        self.wall_sources.obstacles.follow_poses(steps > 0)?;
         if dt == 0.0 {
             self.wall_sources.obstacles.place(&self.settings, 0.0, 0.0);
         }

@@ -2,13 +2,13 @@
 
 use std::f32::consts::{PI, SQRT_2, TAU};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::FluidSettings;
 use super::grid::{check_count, max_speed};
 use super::workload::{self, Sheet, Sweep};
 use crate::gpu::Mirror;
-use crate::solids::{Body, MovingSolids, PackedShape, SpeedLimit};
+use crate::solids::{Body, Fields, MovingSolids, PackedShape, SpeedLimit};
 use crate::support::check;
 use crate::{Context, Obstacle, Result, wgpu};
 
@@ -38,12 +38,15 @@ impl PackedObstacle {
     /// A body at the end of the path that it took in `seconds`. `travel` is that path, if it is
     /// known where it began.
     fn new(body: &Body, settings: &FluidSettings, seconds: f32, travel: Option<Vec3>) -> Self {
+        // Moving the body to the grid is the same as moving the cut to the body.
+        let to_grid = -settings.cut_across();
+        let shape = body.shape.moved(Quat::IDENTITY, body.pivot, to_grid);
         let (shape, pivot) =
-            (body.shape.thickened(MIN_HALF_THICKNESS * settings.cell_size), body.pivot);
+            (shape.thickened(MIN_HALF_THICKNESS * settings.cell_size), body.pivot + to_grid);
         let travel = travel.unwrap_or(body.velocity * seconds).clamp_length_max(4.0 * check::HUGE);
         // After a whole turn it has been everywhere that it can go.
         let turn = (body.spin * seconds).clamp_length_max(TAU);
-        let arm = pivot.distance(shape.center()) + shape.reach();
+        let arm = Body { shape, pivot, ..*body }.arm();
         let path_length = travel.length() + turn.length() * (arm + travel.length());
         let Body { velocity, spin, .. } = body.limited(speed_limit(settings));
         Self {
@@ -77,8 +80,14 @@ pub(super) struct Obstacles {
     pub packed: Mirror<PackedObstacle>,
     /// How many samples of a path each cell may take.
     pub sweep_samples: u32,
+    /// Those of `packed`.
+    pub placed_fields: Fields,
+    list: Vec<Obstacle>,
+    fields: Fields,
     solids: MovingSolids,
     is_changed: bool,
+    /// The poses that the last step met.
+    met_fields: Fields,
 }
 
 footprint!(Obstacles: packed);
@@ -88,21 +97,39 @@ impl Obstacles {
         Self {
             packed: Mirror::new(context, "fluid obstacles", wgpu::BufferUsages::STORAGE),
             sweep_samples: MAX_SWEEP_SAMPLES,
+            placed_fields: Fields::default(),
+            list: Vec::new(),
+            fields: Fields::default(),
             solids: MovingSolids::default(),
             is_changed: false,
+            met_fields: Fields::default(),
         }
     }
 
-    pub fn set(&mut self, obstacles: &[Obstacle], settings: &FluidSettings) -> Result<()> {
+    pub fn set(
+        &mut self,
+        context: &Context,
+        obstacles: &[Obstacle],
+        settings: &FluidSettings,
+    ) -> Result<()> {
         check_count("obstacles", obstacles.len())?;
-        let bodies: Vec<Body> = obstacles
-            .iter()
-            .enumerate()
-            .map(|(index, obstacle)| obstacle.checked("obstacles", index))
-            .collect::<Result<_>>()?;
-        if self.solids.bodies != bodies {
+        let fields = Fields::of(context, "obstacles", obstacles.iter().map(|it| &it.shape))?;
+        if self.list != obstacles {
+            let bodies = bodies_of(obstacles, &fields)?;
             check_work(&bodies, settings)?;
+            (self.list, self.fields) = (obstacles.to_vec(), fields);
             (self.solids.bodies, self.is_changed) = (bodies, true);
+        }
+        Ok(())
+    }
+
+    /// Takes up the characters' latest poses, for a call that `takes_steps` or not.
+    pub fn follow_poses(&mut self, takes_steps: bool) -> Result<()> {
+        if self.fields.catch_up(&self.met_fields) {
+            (self.solids.bodies, self.is_changed) = (bodies_of(&self.list, &self.fields)?, true);
+        }
+        if takes_steps {
+            self.met_fields.clone_from(&self.fields);
         }
         Ok(())
     }
@@ -121,14 +148,16 @@ impl Obstacles {
         workload::check_visits("cells in the squares around the obstacles, added up", cells)
     }
 
-    /// Has them placed anew, since the grid's cells have another size.
+    /// Has them placed anew, since the grid's cells or the cut have changed.
     pub fn refit(&mut self) {
         self.is_changed = true;
     }
 
     /// Whether any moves, or did when they were last placed. Only a step may then place them.
     pub fn are_moving(&self) -> bool {
-        self.solids.bodies.iter().any(Body::is_moving) || self.are_pushing()
+        self.solids.bodies.iter().any(Body::is_moving)
+            || self.are_pushing()
+            || self.fields.are_behind()
     }
 
     /// Whether any moved when they were last placed.
@@ -152,8 +181,14 @@ impl Obstacles {
         }
         self.sweep_samples = workload::samples_per_visit(visits, MAX_SWEEP_SAMPLES);
         self.packed.set(packed);
-        self.solids.note_met(placed);
+        self.placed_fields.clone_from(&self.fields);
+        self.solids.last = placed.iter().map(Body::met).collect();
     }
+}
+
+fn bodies_of(obstacles: &[Obstacle], fields: &Fields) -> Result<Vec<Body>> {
+    let body = |(index, obstacle): (usize, &Obstacle)| obstacle.checked("obstacles", index, fields);
+    obstacles.iter().enumerate().map(body).collect()
 }
 
 /// Packs each body at the end of its path, and gives the visits that a call of `max_steps` such

@@ -6,6 +6,7 @@ use super::brush::{PackedBrush, Strokes};
 use super::grid::GridBuffers;
 use crate::gpu::{Features, Kernel, Mirror};
 use crate::shaders::effects::fluid as wesl;
+use crate::solids::{Atlas, ShapeKernel};
 use crate::{Context, Frame, wgpu};
 
 twin! {
@@ -28,23 +29,25 @@ twin! {
 pub(super) struct Painter {
     brushes: Mirror<PackedBrush>,
     sampler: wgpu::Sampler,
-    flow: Kernel,
-    dye: Kernel,
+    atlas: Atlas,
+    flow: ShapeKernel,
+    dye: ShapeKernel,
     stamp: Kernel,
 }
 
-footprint!(Painter: brushes, flow, dye, stamp);
+footprint!(Painter: brushes, atlas, flow, dye, stamp);
 
 impl Painter {
     pub fn new(context: &Context, features: Features) -> Self {
-        let [flow, dye, stamp] = [&wesl::PAINT_FLOW, &wesl::PAINT_DYE, &wesl::STAMP]
-            .map(|shader| Kernel::optional(context, shader.variant(features)));
+        let [flow, dye] = [&wesl::PAINT_FLOW, &wesl::PAINT_DYE]
+            .map(|shader| ShapeKernel::new(context, shader, features, Kernel::optional));
         Self {
             brushes: Mirror::new(context, "fluid brushes", wgpu::BufferUsages::STORAGE),
             sampler: context.bilinear_sampler(),
+            atlas: Atlas::new(),
             flow,
             dye,
-            stamp,
+            stamp: Kernel::optional(context, wesl::STAMP.variant(features)),
         }
     }
 
@@ -52,10 +55,11 @@ impl Painter {
         &mut self,
         frame: &mut Frame<'_>,
         grid @ GridBuffers { state, .. }: &GridBuffers,
-        Strokes { brushes, samples_per_visit }: &Strokes,
+        Strokes { brushes, fields, samples_per_visit }: &Strokes,
     ) {
         self.brushes.set(brushes.iter().copied());
         self.brushes.sync(frame);
+        self.atlas.sync(frame, fields);
         let params = PaintParams {
             brush_count: brushes.len() as u32,
             samples_per_visit: *samples_per_visit as f32,
@@ -67,10 +71,10 @@ impl Painter {
             .with("swell", &state.swell)
             .with("dye", &state.dye);
         if brushes.iter().any(PackedBrush::moves_fluid) {
-            self.flow.run(frame, &params, &bindings, state.extent.sites());
+            self.flow.run(frame, &params, (&bindings, &self.atlas), state.extent.sites());
         }
         if brushes.iter().any(PackedBrush::changes_dye) {
-            self.dye.run(frame, &params, &bindings, state.extent.texels());
+            self.dye.run(frame, &params, (&bindings, &self.atlas), state.extent.texels());
         }
     }
 

@@ -21,6 +21,9 @@ pub struct FluidSettings {
     /// The directions of the grid's axes, at right angles: +X and +Y for an upright sheet, +X and
     /// +Z for a floor.
     pub axes: [[f32; 3]; 2],
+    /// Where obstacles are cut, as an offset across the grid: `[0.0, 0.3, 0.0]` gives a floor of
+    /// fog the walls that there are at a height of 0.3.
+    pub cut_offset: [f32; 3],
     /// The low and high ends of the first axis, and then those of the second.
     pub edges: [Edge; 4],
     /// Seconds that one step simulates.
@@ -65,6 +68,7 @@ impl FluidSettings {
             cell_size: 1.0 / resolution[0].max(resolution[1]).max(1) as f32,
             origin: [0.0; 3],
             axes: [Vec3::X.into(), Vec3::Y.into()],
+            cut_offset: [0.0; 3],
             edges: [Edge::Slip; 4],
             time_step: 1.0 / 60.0,
             max_steps: 4,
@@ -111,6 +115,7 @@ impl FluidSettings {
         with_cell_size => cell_size: f32,
         with_origin => origin: into [f32; 3],
         with_axes => axes: [[f32; 3]; 2],
+        with_cut_offset => cut_offset: into [f32; 3],
         with_edges => edges: [Edge; 4],
         with_time_step => time_step: f32,
         with_max_steps => max_steps: u32,
@@ -160,6 +165,7 @@ impl FluidSettings {
         }
         let vectors = [
             ("origin", self.origin),
+            ("cut_offset", self.cut_offset),
             ("buoyancy", self.buoyancy),
             ("gravity", self.gravity),
             ("wind", self.wind),
@@ -174,6 +180,12 @@ impl FluidSettings {
     /// The part of a model-space vector that lies in the grid, along its axes.
     pub(super) fn in_plane(&self, vector: impl Into<Vec3> + Copy) -> glam::Vec2 {
         self.unit_axes().map(|axis| axis.dot(vector.into())).into()
+    }
+
+    /// The part of `cut_offset` that lies across the grid.
+    pub(super) fn cut_across(&self) -> Vec3 {
+        let [x_axis, y_axis] = self.unit_axes();
+        Vec3::from(self.cut_offset).project_onto(x_axis.cross(y_axis))
     }
 
     pub(super) fn periodic(&self) -> [bool; 2] {

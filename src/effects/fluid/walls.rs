@@ -8,6 +8,7 @@ use super::{FluidSettings, WallMask};
 use crate::gpu::{Features, Kernel, Mirror, Once};
 use crate::pressure::Pressure;
 use crate::shaders::effects::fluid as wesl;
+use crate::solids::{Atlas, ShapeKernel};
 use crate::{Context, FlowArea, Frame, wgpu};
 
 twin! {
@@ -26,6 +27,7 @@ twin! {
 /// What is solid, whatever the grid.
 pub(super) struct WallSources {
     pub obstacles: Obstacles,
+    atlas: Atlas,
     /// The mask's size, and where it lies.
     mask: Option<([u32; 2], FlowArea)>,
     mask_bits: Mirror<u32>,
@@ -33,12 +35,13 @@ pub(super) struct WallSources {
     no_texture: wgpu::Texture,
 }
 
-footprint!(WallSources: obstacles, mask_bits);
+footprint!(WallSources: obstacles, atlas, mask_bits);
 
 impl WallSources {
     pub fn new(context: &Context) -> Self {
         Self {
             obstacles: Obstacles::new(context),
+            atlas: Atlas::new(),
             mask: None,
             mask_bits: Mirror::new(context, "fluid mask", wgpu::BufferUsages::STORAGE),
             mask_texture: None,
@@ -74,8 +77,8 @@ impl WallSources {
 
 pub(super) struct Walls {
     laid: Once,
-    rasterize: Kernel,
-    link: Kernel,
+    rasterize: ShapeKernel,
+    link: ShapeKernel,
     refill: Kernel,
 }
 
@@ -83,8 +86,9 @@ footprint!(Walls: rasterize, link, refill);
 
 impl Walls {
     pub fn new(context: &Context, features: Features) -> Self {
-        let [rasterize, link, refill] = [&wesl::RASTERIZE, &wesl::LINK, &wesl::REFILL]
-            .map(|shader| Kernel::new(context, shader.variant(features)));
+        let [rasterize, link] = [&wesl::RASTERIZE, &wesl::LINK]
+            .map(|shader| ShapeKernel::new(context, shader, features, Kernel::new));
+        let refill = Kernel::new(context, wesl::REFILL.variant(features));
         Self { laid: Once::default(), rasterize, link, refill }
     }
 
@@ -105,7 +109,8 @@ impl Walls {
         let are_lasting = !wall_sources.obstacles.are_pushing();
         let packed = &mut wall_sources.obstacles.packed;
         let are_sent = if are_lasting { packed.sync_until_done(frame) } else { packed.sync(frame) };
-        if are_sent | wall_sources.mask_bits.sync_until_done(frame) {
+        let are_copied = wall_sources.atlas.sync(frame, &wall_sources.obstacles.placed_fields);
+        if are_sent | are_copied | wall_sources.mask_bits.sync_until_done(frame) {
             self.invalidate();
         }
         if !(if are_lasting { self.laid.claim_until_done(frame) } else { self.laid.claim(frame) }) {
@@ -125,8 +130,9 @@ impl Walls {
             .with("faces", &state.faces)
             .with("pressure", &state.pressure)
             .with("dye", &state.dye);
-        self.rasterize.run(frame, &wall_sources.params(settings), &bindings, state.extent.cells());
-        self.link.run(frame, &(), &bindings, state.extent.sites());
+        let inputs = (&bindings, &wall_sources.atlas);
+        self.rasterize.run(frame, &wall_sources.params(settings), inputs, state.extent.cells());
+        self.link.run(frame, &(), inputs, state.extent.sites());
         self.refill.run(frame, &(), &bindings, state.extent.cells());
         solver.stencils_changed(settings.periodic());
         true

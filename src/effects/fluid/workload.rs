@@ -128,7 +128,8 @@ mod tests {
                 center.distance(start.lerp(end, along.clamp(0.0, 1.0))) <= radius + 0.71 * 16.0
             };
             let counted = 256.0 * (0..128 * 128).filter(is_near).count() as f64;
-            let shape = Shape::capsule(start, end, radius).pack("", 0).unwrap();
+            let shape =
+                Shape::capsule(start, end, radius).pack("", 0, &Default::default()).unwrap();
             let still = Sweep {
                 shape,
                 growth: 0.0,

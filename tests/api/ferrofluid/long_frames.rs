@@ -8,13 +8,6 @@ fn lab(gpu: &Headless) -> Lab {
     Lab::new(gpu, &weightless().with_max_steps(2).with_stickiness(0.0))
 }
 
-impl Lab {
-    fn frame(&mut self, colliders: &[Collider], dt: f32) {
-        self.liquid.set_colliders(colliders).unwrap();
-        self.gpu.run(|frame| self.liquid.step(frame, dt)).unwrap();
-    }
-}
-
 fn plate(center: Vec3, half_size: Vec3, velocity: Vec3) -> Collider {
     Collider::new(Obstacle::new(Shape::cuboid(center, half_size)).with_velocity(velocity))
 }

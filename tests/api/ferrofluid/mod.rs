@@ -1,12 +1,16 @@
 //! With particles of size 1 and substeps of 0.075 s, the public units are the model's own.
 
 mod forces;
+mod impulses;
+mod levels;
 mod liquid;
 mod long_frames;
 mod neighbors;
 mod slots;
+mod solids;
 mod sources;
 mod spikes;
+mod state;
 mod tips;
 
 use ferrofx::*;
@@ -67,6 +71,11 @@ impl Lab {
             self.gpu.run(steps).unwrap();
         }
         self
+    }
+
+    fn frame(&mut self, colliders: &[Collider], dt: f32) {
+        self.liquid.set_colliders(colliders).unwrap();
+        self.gpu.run(|frame| self.liquid.step(frame, dt)).unwrap();
     }
 
     fn particles(&mut self) -> Vec<Particle> {

@@ -105,3 +105,66 @@ fn bad_input_is_named_and_changes_nothing() {
     }
     assert!(lab.particles() == before);
 }
+
+#[test]
+fn a_spawn_tops_up_what_is_there_and_leaves_out_what_is_in_a_collider() {
+    let gpu = gpu();
+    let [small, large] = [3.0, 5.0].map(|radius| Shape::sphere(Vec3::ZERO, radius));
+    let whole = Lab::new(&gpu, &weightless()).spawn(large, Vec3::ZERO);
+    // With no room for both, were the second not screened first.
+    let mut lab = Lab::new(&gpu, &weightless().with_capacity(whole));
+    let both = |frame: &mut Frame<'_>| {
+        [small, large, large]
+            .iter()
+            .try_for_each(|it| lab.liquid.spawn(frame, it, Vec3::ZERO).map(drop))
+    };
+    gpu.run(both).unwrap();
+    let census = lab.run(100).census(&[Shape::sphere(Vec3::ZERO, 6.0)]);
+    assert!((whole * 8 / 10..=whole).contains(&census.all.count), "{census:?} of {whole}");
+    assert_eq!([census.inside[0].count, census.turned_away], [census.all.count, 0]);
+
+    for collider in [Collider::new(small), Collider::container(small)] {
+        let mut lab = Lab::new(&gpu, &weightless());
+        lab.spawn(large, Vec3::ZERO);
+        let within = lab.census(&[small]).inside[0].count;
+        lab.liquid.set_colliders(&[collider]).unwrap();
+        let left = if collider.is_container { within } else { whole - within };
+        assert_eq!(lab.run(100).census(&[Shape::sphere(Vec3::ZERO, 8.0)]).inside[0].count, left);
+    }
+}
+
+#[test]
+fn spawns_of_dropped_encoders_do_not_pile_up() {
+    let mut lab = Lab::new(&gpu(), &weightless());
+    let mut count = 0;
+    for index in 0..40_u8 {
+        let (mut dropped, drop) =
+            (encoder(&lab.gpu), Shape::sphere([9.0 * f32::from(index); 3], 1.0));
+        count += lab
+            .liquid
+            .spawn(&mut lab.gpu.context().frame(&mut dropped), &drop, Vec3::ZERO)
+            .unwrap();
+    }
+    let census = lab.census(&[]);
+    assert_eq!([census.all.count, census.turned_away], [count * 16 / 40, count * 24 / 40]);
+}
+
+#[test]
+fn a_moving_stream_lays_the_same_even_trail_at_any_frame_rate() {
+    let gpu = gpu();
+    for rate in [10_u16, 30, 144, 500] {
+        let settings =
+            FerrofluidSettings::new(1.0).with_gravity(Vec3::ZERO).with_air_resistance(0.0);
+        let mut lab = Lab::new(&gpu, &settings.with_capacity(64).with_max_steps(32));
+        // A layer every 0.032 s, each too far from the last to feel it.
+        for frame in 1..=rate {
+            let place = 100.0 * f32::from(frame) / f32::from(rate) * Vec3::X;
+            lab.liquid.set_streams(&[Stream::new(place, -30.0 * Vec3::Y, 0.0)]).unwrap();
+            gpu.run(|frame| lab.liquid.step(frame, f32::from(rate).recip())).unwrap();
+        }
+        // In its first frame a stream has come from nowhere.
+        let trail: Vec<_> = lab.positions().into_iter().filter(|it| it.x > 12.0).collect();
+        assert_eq!(trail.len(), 28, "at {rate} Hz");
+        trail.windows(2).for_each(|pair| assert_near(pair[1].x - pair[0].x, 3.2, 0.11));
+    }
+}

@@ -2,6 +2,7 @@ mod brushes;
 mod flat;
 mod flow;
 mod long_frames;
+mod solids;
 mod state;
 mod walls;
 mod workload;

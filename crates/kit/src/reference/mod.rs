@@ -2,6 +2,7 @@
 
 pub mod metaballs;
 pub mod pressure;
+pub mod solids;
 
 /// The generator of Numerical Recipes.
 pub struct Random(pub u32);

@@ -1,0 +1,24 @@
+// Fills a few levels of the tree above the level that starts at node `params.first`. Each thread
+// sums up all of that level's nodes that lie below its own.
+
+import package::gpu::workgroups::WORKGROUP;
+import super::tree::{Bunch, joined, no_bunch, params};
+
+const LEVELS_AT_ONCE: u32 = 4u;
+
+var<storage, read_write> bunches: array<Bunch>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+    let node = thread.x;
+    let done = params.first;
+    if node < max(done >> LEVELS_AT_ONCE, 1u) || node >= done {
+        return;
+    }
+    let levels = firstLeadingBit(done) - firstLeadingBit(node);
+    var bunch = no_bunch();
+    for (var below = node << levels; below < (node + 1u) << levels; below++) {
+        bunch = joined(bunch, bunches[below]);
+    }
+    bunches[node] = bunch;
+}

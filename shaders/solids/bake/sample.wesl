@@ -1,0 +1,38 @@
+// What a bake knows of each sample, from one kernel to the next. Lengths are in voxels.
+
+import super::tree::params;
+
+// The side of a workgroup, which is a cube so that its threads take much the same branches.
+const BLOCK: u32 = 4u;
+// In place of the number of a sample at the skin.
+const NO_SKIN: u32 = 0xffffffffu;
+
+struct Sample {
+    // To the nearest point of the mesh.
+    way: vec3f,
+    // How far the surface is moved outward there. The sign bit is set if the sample is inside.
+    growth_bits: u32,
+}
+
+var<storage, read_write> samples: array<Sample>;
+
+const INSIDE_BIT: u32 = 0x80000000u;
+
+fn is_in_grid(place: vec3i) -> bool {
+    return all(place >= vec3i(0)) && all(place < vec3i(params.counts));
+}
+
+fn number_of(place: vec3u) -> u32 {
+    return place.x + params.counts.x * (place.y + params.counts.y * place.z);
+}
+
+fn lies_inside(number: u32) -> bool {
+    return (samples[number].growth_bits & INSIDE_BIT) != 0u;
+}
+
+// The distance from a place to the point of the skin that a sample has found.
+fn distance_to_skin(place: vec3u, number: u32) -> f32 {
+    let row = number / params.counts.x;
+    let finder = vec3u(number % params.counts.x, row % params.counts.y, row / params.counts.y);
+    return distance(vec3f(place), vec3f(finder) + samples[number].way);
+}

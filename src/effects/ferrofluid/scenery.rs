@@ -1,0 +1,86 @@
+//! The colliders and drains, with the fields that both read.
+
+use super::course::Colliders;
+use super::{MAX_LIST, packed_shapes};
+use crate::gpu::Mirror;
+use crate::solids::{Atlas, Fields, PackedShape};
+use crate::support::check;
+use crate::{Collider, Context, Frame, Result, Shape, wgpu};
+
+const MAX_COLLIDERS: u64 = 16_384;
+/// A particle that is in none looks at each.
+const MAX_CONTAINERS: u64 = MAX_LIST;
+
+pub(super) struct Scenery {
+    pub colliders: Colliders,
+    pub drains: Mirror<PackedShape>,
+    pub atlas: Atlas,
+    particle_size: f32,
+    drain_list: Vec<Shape>,
+    /// The colliders' fields, and the drains'.
+    own_fields: [Fields; 2],
+    /// All of those, as the atlas has them.
+    fields: Fields,
+    /// The poses that the last substep met.
+    met_fields: Fields,
+}
+
+footprint!(Scenery: colliders, drains, atlas);
+
+impl Scenery {
+    pub fn new(context: &Context, particle_size: f32) -> Self {
+        Self {
+            colliders: Colliders::new(context),
+            drains: Mirror::new(context, "drains", wgpu::BufferUsages::STORAGE),
+            atlas: Atlas::new(),
+            particle_size,
+            drain_list: Vec::new(),
+            own_fields: Default::default(),
+            fields: Fields::default(),
+            met_fields: Fields::default(),
+        }
+    }
+
+    pub fn set_colliders(&mut self, context: &Context, colliders: &[Collider]) -> Result<()> {
+        let remedy = "pass the nearest ones";
+        check::at_most("colliders", colliders.len() as u64, MAX_COLLIDERS, remedy)?;
+        let containers = colliders.iter().filter(|collider| collider.is_container);
+        check::at_most("containers", containers.count() as u64, MAX_CONTAINERS, remedy)?;
+        let own = Fields::of(context, "colliders", colliders.iter().map(|it| &it.obstacle.shape))?;
+        if colliders != self.colliders.list {
+            let fields = own.joined(&self.own_fields[1], context)?;
+            self.pack(colliders.to_vec(), self.drain_list.clone(), fields)?;
+            self.own_fields[0] = own;
+        }
+        Ok(())
+    }
+
+    pub fn set_drains(&mut self, context: &Context, drains: &[Shape]) -> Result<()> {
+        let own = Fields::of(context, "drains", drains)?;
+        if drains != self.drain_list {
+            let fields = own.joined(&self.own_fields[0], context)?;
+            self.pack(self.colliders.list.clone(), drains.to_vec(), fields)?;
+            self.own_fields[1] = own;
+        }
+        Ok(())
+    }
+
+    /// Takes up the characters' latest poses, for a call that has substeps.
+    pub fn sync(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        if self.fields.catch_up(&self.met_fields) {
+            self.pack(self.colliders.list.clone(), self.drain_list.clone(), self.fields.clone())?;
+        }
+        self.met_fields.clone_from(&self.fields);
+        self.atlas.sync(frame, &self.fields);
+        Ok(())
+    }
+
+    /// Both lists are packed whenever either changes, since that may move the other's fields.
+    fn pack(&mut self, colliders: Vec<Collider>, drains: Vec<Shape>, fields: Fields) -> Result<()> {
+        let bodies = Colliders::check(&colliders, &fields)?;
+        self.drains.set(packed_shapes("drains", &drains, &fields, self.particle_size)?);
+        self.colliders.set(colliders, bodies);
+        (self.drain_list, self.fields) = (drains, fields);
+        Ok(())
+    }
+}
