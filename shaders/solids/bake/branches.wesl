@@ -1,12 +1,13 @@
 // Fills a few levels of the tree above the level that starts at node `params.first`. Each thread
-// sums up all of that level's nodes that lie below its own.
+// joins all of that level's nodes that lie below its own.
 
 import package::gpu::workgroups::WORKGROUP;
-import super::tree::{Bunch, joined, no_bunch, params};
+import package::spatial::box_tree::TreeBox;
+import super::tree::{empty_box, joined, params};
 
 const LEVELS_AT_ONCE: u32 = 4u;
 
-var<storage, read_write> bunches: array<Bunch>;
+var<storage, read_write> nodes: array<TreeBox>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
@@ -16,9 +17,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let levels = firstLeadingBit(done) - firstLeadingBit(node);
-    var bunch = no_bunch();
+    var bounds = empty_box();
     for (var below = node << levels; below < (node + 1u) << levels; below++) {
-        bunch = joined(bunch, bunches[below]);
+        bounds = joined(bounds, nodes[below]);
     }
-    bunches[node] = bunch;
+    nodes[node] = bounds;
 }

@@ -2,9 +2,12 @@
 // but wrong near a hole or a buried face. That to the skin is never far off, so it sets the bounds.
 
 import super::sample::{
-    BLOCK, INSIDE_BIT, NO_SKIN, distance_to_skin, is_in_grid, lies_inside, number_of, samples,
+    BLOCK, GROWTH_BITS, GROWTH_STEP, NO_SKIN, distance_to_skin, is_in_grid, number_of, samples,
 };
+import super::tree::params;
+import super::votes::is_voted_inside;
 
+var<storage, read> votes: array<u32>;
 var<storage, read> finders: array<u32>;
 var<storage, read_write> field_out: array<u32>;
 
@@ -18,14 +21,20 @@ fn main(@builtin(global_invocation_id) place: vec3u) {
         return;
     }
     let number = number_of(place);
-    let is_inside = lies_inside(number);
     var gap = length(samples[number].way);
+    if params.is_hollow != 0u {
+        field_out[number] = bitcast<u32>(gap - 0.5);
+        return;
+    }
+    let is_inside = is_voted_inside(votes[number]);
     if finders[number] != NO_SKIN {
         let at_most = distance_to_skin(place, finders[number]);
         // Outside, something too thin to have an inside may be nearer than any skin.
         let at_least = sqrt(max(at_most * at_most - SKIN_SPACING_SQUARED, 0.0));
         gap = min(max(gap, select(0.0, at_least, is_inside)), at_most);
     }
-    let growth = bitcast<f32>(samples[number].growth_bits & ~INSIDE_BIT);
+    let thinness = samples[number].thinness;
+    let is_thin = !is_inside && !is_voted_inside(votes[thinness >> GROWTH_BITS]);
+    let growth = select(0.0, GROWTH_STEP * f32(thinness & ((1u << GROWTH_BITS) - 1u)), is_thin);
     field_out[number] = bitcast<u32>(select(gap, -gap, is_inside) - growth);
 }

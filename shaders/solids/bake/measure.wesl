@@ -1,21 +1,35 @@
-// Each thread finds the nearest triangle to one sample, and whether the sample is inside.
+// Each thread finds the nearest triangle to one sample, and those between it and its neighbours.
 //
 // A wall thinner than a voxel could pass between the samples. So each also looks one voxel behind
 // the surface: if that is outside again, the wall is grown on both sides until it is a voxel thick.
 
 import package::layout::vertex::PosedVertex;
 import package::solids::field::MAX_SHIFT;
-import super::sample::{BLOCK, INSIDE_BIT, Sample, is_in_grid, number_of, samples};
-import super::search::{Hit, corner_shares, corners, is_enclosed, nearest_on_mesh, seen_from};
+import package::support::vector::normalize_or_zero;
+import super::sample::{BLOCK, GROWTH_BITS, GROWTH_STEP, Sample, is_in_grid, number_of, samples};
+import super::search::{Hit, corner_shares, corners, nearest_on_mesh, seen_from};
 import super::tree::params;
 
+var<storage, read_write> votes: array<u32>;
 var<storage, read> triangles: array<u32>;
 var<storage, read> posed: array<PosedVertex>;
 var<storage, read> last_posed: array<PosedVertex>;
 var<storage, read_write> field_out: array<u32>;
 
-// A sample nearer to the surface than this has no clear direction to it.
-const TOUCHING: f32 = 1e-3;
+// Growth fades out between these distances from the surface, in voxels.
+const GROWTH_RANGE: vec2f = vec2f(1.75, 3.5);
+// A point that is this far from any triangle is on the same side as the sample nearest to it.
+const CLEAR_OF_SURFACE: f32 = 0.9;
+
+// A `Sample::thinness`, from a point that is a voxel behind the surface and what is nearest to that.
+fn thinness_at(point: vec3f, hit: Hit, fade: f32) -> u32 {
+    let gap = length(hit.way);
+    let is_within_wall = hit.is_back && gap < CLEAR_OF_SURFACE;
+    let growth = select(0.5 * fade * min(gap, 1.0), 0.0, is_within_wall);
+    let clear = point - max(CLEAR_OF_SURFACE - gap, 0.0) * normalize_or_zero(hit.way);
+    let witness = vec3u(clamp(round(clear), vec3f(0.0), vec3f(params.counts - 1u)));
+    return (number_of(witness) << GROWTH_BITS) | u32(growth / GROWTH_STEP);
+}
 
 fn shift_of_corner(triangle: u32, corner: u32) -> vec3f {
     let vertex = triangles[3u * triangle + corner];
@@ -40,25 +54,24 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     var own = Hit();
-    var is_inside = false;
-    var growth = 0.0;
+    var thinness = 0u;
+    var fade = 1.0;
     var point = vec3f(place);
-    // The sample, and then the point behind the surface. A loop, so that each is compiled once.
-    for (var round = 0u; round < 2u; round++) {
-        let hit = nearest_on_mesh(point);
-        let gap = length(hit.way);
-        let is_within = params.is_hollow == 0u && is_enclosed(point);
+    // The sample, and then the point behind the surface. A loop, so that the search is compiled once.
+    for (var round = 0u; round < 2u && fade > 0.0; round++) {
+        let hit = nearest_on_mesh(point, select(0.0, 1.001, round == 0u));
         if round == 0u {
             own = hit;
-            is_inside = is_within;
-            let inward = select(1.0, -1.0, is_within) * hit.way / max(gap, TOUCHING);
-            point += hit.way + select(vec3f(0.0), inward, gap > TOUCHING);
-        } else if !is_within {
-            growth = 0.5 * min(gap, 1.0);
+            point += hit.way + normalize_or_zero(hit.way);
+            let within = (GROWTH_RANGE.y - length(hit.way)) / (GROWTH_RANGE.y - GROWTH_RANGE.x);
+            fade = select(saturate(within), 0.0, params.is_hollow != 0u);
+        } else {
+            thinness = thinness_at(point, hit, fade);
         }
     }
     let number = number_of(place);
-    samples[number] = Sample(own.way, bitcast<u32>(growth) | select(0u, INSIDE_BIT, is_inside));
+    samples[number] = Sample(own.way, thinness);
+    votes[number] = own.links;
     if params.is_animated != 0u {
         let shift = shift_of(vec3f(place) + own.way, own.triangle) / MAX_SHIFT;
         let word = params.counts.x * params.counts.y * params.counts.z + 2u * number;

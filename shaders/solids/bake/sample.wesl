@@ -10,13 +10,15 @@ const NO_SKIN: u32 = 0xffffffffu;
 struct Sample {
     // To the nearest point of the mesh.
     way: vec3f,
-    // How far the surface is moved outward there. The sign bit is set if the sample is inside.
-    growth_bits: u32,
+    // In the low bits, by how many steps the surface grows there. In the rest, the number of a
+    // sample behind the surface: if that one is inside, the wall is thick and does not grow.
+    thinness: u32,
 }
 
 var<storage, read_write> samples: array<Sample>;
 
-const INSIDE_BIT: u32 = 0x80000000u;
+const GROWTH_BITS: u32 = 8u;
+const GROWTH_STEP: f32 = 0.002;
 
 fn is_in_grid(place: vec3i) -> bool {
     return all(place >= vec3i(0)) && all(place < vec3i(params.counts));
@@ -24,10 +26,6 @@ fn is_in_grid(place: vec3i) -> bool {
 
 fn number_of(place: vec3u) -> u32 {
     return place.x + params.counts.x * (place.y + params.counts.y * place.z);
-}
-
-fn lies_inside(number: u32) -> bool {
-    return (samples[number].growth_bits & INSIDE_BIT) != 0u;
 }
 
 // The distance from a place to the point of the skin that a sample has found.

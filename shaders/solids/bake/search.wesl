@@ -1,25 +1,36 @@
-// The two questions that a bake asks of a mesh: what is nearest to a point, and is it inside?
+// Finding the triangle that is nearest to a point, and those between it and the next samples.
 
-import package::spatial::box_tree::{node_after, squared_gap};
-import super::tree::{Bunch, Corners, LEAF_TRIANGLES, doubled_facing, params};
+import package::spatial::box_tree::{TreeBox, squared_gap};
+import super::tree::{Corners, LEAF_TRIANGLES, doubled_facing, params};
+import super::votes::{BACK, FRONT};
 
 var<storage, read> corners: array<Corners>;
-var<storage, read> bunches: array<Bunch>;
+var<storage, read> nodes: array<TreeBox>;
 
 // A node is passed over unless it may be nearer by this many voxels. In the middle of a ball, all
 // triangles would otherwise be tried.
 const NEARNESS_SLACK: f32 = 0.02;
-// From this many of its own radii away, a bunch counts as one small flat piece.
-const FAR_RADII: f32 = 2.2;
-// A point is inside where the mesh winds around it this often. Right behind a flat open sheet that
-// is a half, so a little more keeps errors from putting lumps there.
-const INSIDE_WINDING: f32 = 0.55;
-const FULL_SOLID_ANGLE: f32 = 12.566371;
+// Further than any triangle, in voxels.
+const FAR: f32 = 1e5;
+// Where a front and a back lie this near to each other, a line meets the front.
+const TWO_SIDED_GAP: f32 = 0.01;
+// Triangles are widened by this share, so that no line slips between two.
+const OVERLAP: f32 = 1e-4;
 
 struct Hit {
     // From the point to the surface.
     way: vec3f,
     triangle: u32,
+    // Whether that shows the point its back.
+    is_back: bool,
+    // What lies within a voxel along each axis, as `votes.wesl` packs it.
+    links: u32,
+}
+
+// The first triangle so far along each axis, in one direction.
+struct Sight {
+    distances: vec3f,
+    sides: vec3u,
 }
 
 fn way_to_edge(start: vec3f, end: vec3f) -> vec3f {
@@ -35,15 +46,19 @@ fn seen_from(point: vec3f, triangle: Corners) -> Corners {
     return Corners(triangle.a - point, triangle.b - point, triangle.c - point);
 }
 
-// Each corner's share in the point of a triangle's plane that is nearest to the origin, times the
-// sum of the shares.
-fn corner_shares(seen: Corners) -> vec3f {
-    let facing = doubled_facing(seen);
-    return vec3f(
-        dot(facing, cross(seen.b, seen.c - seen.b)),
-        dot(facing, cross(seen.c, seen.a - seen.c)),
-        dot(facing, cross(seen.a, seen.b - seen.a)),
+// Twice the areas that the origin makes with a triangle's edges, as vectors. Along any direction,
+// they are the corners' shares in the point where that line meets the triangle's plane.
+fn corner_areas(seen: Corners) -> mat3x3f {
+    return mat3x3f(
+        cross(seen.b, seen.c - seen.b),
+        cross(seen.c, seen.a - seen.c),
+        cross(seen.a, seen.b - seen.a),
     );
+}
+
+// Those shares for the point of the plane that is nearest to the origin. Their sum is not 1.
+fn corner_shares(seen: Corners) -> vec3f {
+    return doubled_facing(seen) * corner_areas(seen);
 }
 
 // The point of a triangle that is nearest to the origin.
@@ -63,13 +78,33 @@ fn triangles_of(leaf: u32) -> vec2u {
 }
 
 fn gap_to_node(node: u32, point: vec3f) -> f32 {
-    return squared_gap(bunches[node].low, bunches[node].high, point);
+    return squared_gap(nodes[node].low, nodes[node].high, point);
 }
 
-// The nearest point of the mesh. It takes the nearer child first, which rules out most of the other.
-fn nearest_on_mesh(point: vec3f) -> Hit {
-    var hit = Hit(vec3f(1e4, 0.0, 0.0), 0u);
-    var worth_trying = 1e8;
+// How far along each axis its line meets a triangle, which may be negative; FAR if it does not.
+fn crossings(seen: Corners) -> vec3f {
+    let facing = doubled_facing(seen);
+    let areas = corner_areas(seen);
+    let signs = sign(facing);
+    let least = min(signs * areas[0], min(signs * areas[1], signs * areas[2]));
+    let is_crossed = (least >= -OVERLAP * abs(facing)) & (abs(facing) > vec3f(1e-12));
+    return select(vec3f(FAR), dot(facing, seen.a) / select(vec3f(1.0), facing, is_crossed), is_crossed);
+}
+
+fn with_crossings(sight: Sight, along: vec3f, is_back: bool) -> Sight {
+    let ranked = along + select(0.0, TWO_SIDED_GAP, is_back);
+    let is_first = (along >= vec3f(0.0)) & (along <= vec3f(1.0)) & (ranked < sight.distances);
+    let sides = select(sight.sides, vec3u(select(FRONT, BACK, is_back)), is_first);
+    return Sight(select(sight.distances, ranked, is_first), sides);
+}
+
+// The nearest point of the mesh. Its links are complete if `at_least` is a voxel, since all that is
+// within that is tried. The nearer child goes first, which rules out most of the other.
+fn nearest_on_mesh(point: vec3f, at_least: f32) -> Hit {
+    var hit = Hit(vec3f(FAR, 0.0, 0.0), 0u, false, 0u);
+    var downward = Sight(vec3f(FAR), vec3u(0u));
+    var upward = downward;
+    var worth_trying = FAR * FAR;
     var node = 1u;
     // A bit for each level above, set while the sibling there is still to be tried.
     var pending = 0u;
@@ -84,15 +119,25 @@ fn nearest_on_mesh(point: vec3f) -> Hit {
             let range = triangles_of(node);
             for (var index = range.x; index < range.y; index++) {
                 let seen = seen_from(point, corners[index]);
-                let way = way_to_triangle(seen);
+                let low = min(seen.a, min(seen.b, seen.c));
+                let high = max(seen.a, max(seen.b, seen.c));
                 // A pose hides a part by scaling it to nothing, which must leave no speck.
-                let has_size = any(seen.a != seen.b) || any(seen.a != seen.c);
-                if has_size && dot(way, way) < dot(hit.way, hit.way) {
-                    hit = Hit(way, index);
+                if all(low == high) || squared_gap(low, high, vec3f(0.0)) >= worth_trying {
+                    continue;
+                }
+                let way = way_to_triangle(seen);
+                let is_back = (dot(doubled_facing(seen), seen.a) > 0.0) != (params.is_mirrored != 0u);
+                if dot(way, way) < dot(hit.way, hit.way) {
+                    hit = Hit(way, index, is_back, 0u);
+                    let nearer = max(length(way) - NEARNESS_SLACK, at_least);
+                    worth_trying = nearer * nearer;
+                }
+                if dot(way, way) < at_least * at_least {
+                    let along = crossings(seen);
+                    downward = with_crossings(downward, -along, is_back);
+                    upward = with_crossings(upward, along, is_back);
                 }
             }
-            let nearer = max(length(hit.way) - NEARNESS_SLACK, 0.0);
-            worth_trying = nearer * nearer;
         }
         if pending == 0u {
             break;
@@ -101,43 +146,6 @@ fn nearest_on_mesh(point: vec3f) -> Hit {
         node = (node >> levels) ^ 1u;
         pending = (pending >> levels) ^ 1u;
     }
+    hit.links = dot(downward.sides + 4u * upward.sides, vec3u(1u, 16u, 256u));
     return hit;
-}
-
-// The solid angle of a triangle from the origin, positive from behind (Van Oosterom and Strackee).
-fn solid_angle(seen: Corners) -> f32 {
-    let arms = vec3f(length(seen.a), length(seen.b), length(seen.c));
-    let between = vec3f(dot(seen.b, seen.c), dot(seen.c, seen.a), dot(seen.a, seen.b));
-    let volume = dot(seen.a, doubled_facing(seen));
-    // atan2 is not defined at the origin.
-    let angle = 2.0 * atan2(volume, arms.x * arms.y * arms.z + dot(arms, between));
-    return select(0.0, angle, volume != 0.0);
-}
-
-// Whether the mesh winds around a point, by the share of all directions in which it shows its back.
-// That is 1 inside a closed surface and 0 outside, and it changes smoothly across any hole.
-fn is_enclosed(point: vec3f) -> bool {
-    var angle = 0.0;
-    for (var node = 1u; node != 0u;) {
-        let bunch = bunches[node];
-        let center = bunch.center_sum / max(bunch.area, 1e-20);
-        let radius = length(max(bunch.high - center, center - bunch.low));
-        let away = distance(center, point);
-        if bunch.area == 0.0 {
-            node = node_after(node);
-        } else if away > FAR_RADII * radius {
-            angle += dot(center - point, bunch.facing) / (away * away * away);
-            node = node_after(node);
-        } else if node < params.leaf_count {
-            node *= 2u;
-        } else {
-            let range = triangles_of(node);
-            for (var index = range.x; index < range.y; index++) {
-                angle += solid_angle(seen_from(point, corners[index]));
-            }
-            node = node_after(node);
-        }
-    }
-    // A mesh that is inside out winds the other way.
-    return abs(angle) > INSIDE_WINDING * FULL_SOLID_ANGLE;
 }

@@ -2,8 +2,10 @@
 // lie within others, and a hole is spanned by none. Each thread takes one sample, which is at the
 // skin if it is outside and next to one that is inside.
 
-import super::sample::{BLOCK, NO_SKIN, is_in_grid, lies_inside, number_of, samples};
+import super::sample::{BLOCK, NO_SKIN, is_in_grid, number_of, samples};
+import super::votes::is_voted_inside;
 
+var<storage, read> votes: array<u32>;
 var<storage, read_write> finders_out: array<u32>;
 
 @compute @workgroup_size(BLOCK, BLOCK, BLOCK)
@@ -17,11 +19,11 @@ fn main(@builtin(global_invocation_id) place: vec3u) {
     for (var side = 0u; side < 6u; side++) {
         let step = vec3i(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (2 * i32(side % 2u) - 1);
         let neighbor = vec3i(place) + step;
-        if is_in_grid(neighbor) && lies_inside(number_of(vec3u(neighbor))) {
+        if is_in_grid(neighbor) && is_voted_inside(votes[number_of(vec3u(neighbor))]) {
             inward += vec4f(vec3f(step), 1.0);
         }
     }
-    let is_at_skin = inward.w > 0.0 && !lies_inside(number);
+    let is_at_skin = inward.w > 0.0 && !is_voted_inside(votes[number]);
     finders_out[number] = select(NO_SKIN, number, is_at_skin);
     if is_at_skin && length(samples[number].way) > 1.0 {
         // No triangle lies between them, so this is a hole.

@@ -1,5 +1,7 @@
 // A mesh's triangles in a tree of boxes (see `spatial/box_tree.wesl`). Lengths are in voxels.
 
+import package::spatial::box_tree::TreeBox;
+
 // How many triangles a leaf holds.
 const LEAF_TRIANGLES: u32 = 4u;
 
@@ -14,6 +16,8 @@ struct FieldParams {
     first: u32,
     is_hollow: u32,
     is_animated: u32,
+    // Whether the pose has turned the triangles inside out.
+    is_mirrored: u32,
 }
 
 struct Corners {
@@ -22,26 +26,14 @@ struct Corners {
     c: vec3f,
 }
 
-// What the triangles below a node look like from afar.
-struct Bunch {
-    low: vec3f,
-    area: f32,
-    high: vec3f,
-    // The sums, by area, of their normals and of their centres.
-    facing: vec3f,
-    center_sum: vec3f,
-}
-
 var<uniform> params: FieldParams;
 
-fn no_bunch() -> Bunch {
-    return Bunch(vec3f(1e18), 0.0, vec3f(-1e18), vec3f(0.0), vec3f(0.0));
+fn empty_box() -> TreeBox {
+    return TreeBox(vec3f(1e18), 0u, vec3f(-1e18));
 }
 
-fn joined(a: Bunch, b: Bunch) -> Bunch {
-    let low = min(a.low, b.low);
-    let high = max(a.high, b.high);
-    return Bunch(low, a.area + b.area, high, a.facing + b.facing, a.center_sum + b.center_sum);
+fn joined(a: TreeBox, b: TreeBox) -> TreeBox {
+    return TreeBox(min(a.low, b.low), 0u, max(a.high, b.high));
 }
 
 // The normal, as long as twice the area.

@@ -1,19 +1,22 @@
 //! From triangles to a signed distance field, on the GPU.
 //!
 //! The triangles are put into a tree once, and only its boxes follow a pose. Each sample then finds
-//! its nearest triangle, and is inside if the mesh winds around it, as in "Fast Winding Numbers for
-//! Soups and Clouds" (Barill and others, 2018). That needs no closed surface. A flood from the
-//! skin of what is inside then corrects the distances near holes and buried faces.
+//! its nearest triangle, and lines of samples vote on which are inside, as
+//! `shaders/solids/bake/votes.wesl` explains. A flood from the skin of what is inside then corrects
+//! the distances near holes and buried faces.
+//!
+//! Winding numbers are the usual test for meshes with holes. They add up every layer, though, so the
+//! stacked open panes and tiles of real houses grow lumps in the air. A run stops at the first.
 
 use glam::{UVec3, Vec3};
 
 use super::SampleGrid;
-use crate::gpu::{Bindings, Kernel, item_groups};
+use crate::gpu::{Bindings, Kernel, item_groups, pixel_tiles};
 use crate::shaders::solids::bake as wesl;
 use crate::shaders::solids::bake::branches::LEVELS_AT_ONCE;
 use crate::shaders::solids::bake::sample::BLOCK;
 use crate::shaders::solids::bake::tree::LEAF_TRIANGLES;
-use crate::spatial::{leaf_count, tree_order};
+use crate::spatial::{TreeBox, leaf_count, tree_order};
 use crate::{Context, Frame, Mesh, wgpu};
 
 /// One dispatch measures about this many samples, so that a slow GPU's watchdog stays quiet.
@@ -29,19 +32,8 @@ twin! {
         first: u32,
         is_hollow: u32,
         is_animated: u32,
-    }
-}
-
-twin! {
-    pub(super) struct Bunch {
-        low: Vec3,
-        area: f32,
-        high: Vec3,
-        _pad0: f32,
-        facing: Vec3,
-        _pad1: f32,
-        center_sum: Vec3,
-        _pad2: f32,
+        is_mirrored: u32,
+        _pad: [u32; 3],
     }
 }
 
@@ -50,21 +42,23 @@ pub(in crate::solids) struct Baker {
     params: FieldParams,
     triangles: wgpu::Buffer,
     corners: wgpu::Buffer,
-    bunches: wgpu::Buffer,
+    nodes: wgpu::Buffer,
     samples: wgpu::Buffer,
+    votes: wgpu::Buffer,
     /// A flood goes from one to the other and back.
     finders: [wgpu::Buffer; 2],
     leaves: Kernel,
     branches: Kernel,
     measure: Kernel,
+    tally_runs: Kernel,
     seed: Kernel,
     flood: Kernel,
     finish: Kernel,
 }
 
 footprint!(
-    Baker: triangles, corners, bunches, samples, finders, leaves, branches, measure, seed, flood,
-    finish
+    Baker: triangles, corners, nodes, samples, votes, finders, leaves, branches, measure,
+    tally_runs, seed, flood, finish
 );
 
 impl Baker {
@@ -85,16 +79,23 @@ impl Baker {
             },
             triangles: context.storage_with("solid triangles", &triangles),
             corners: context.storage::<[[f32; 4]; 3]>("solid corners", count),
-            bunches: context.storage::<Bunch>("solid tree", 2 * leaves),
+            nodes: context.storage::<TreeBox>("solid tree", 2 * leaves),
             samples: context.storage::<[f32; 4]>("solid samples", room),
+            votes: context.storage::<u32>("solid votes", room),
             finders: [(); 2].map(|()| context.storage::<u32>("solid skin", room)),
             leaves: Kernel::new(context, &wesl::LEAVES),
             branches: Kernel::new(context, &wesl::BRANCHES),
             measure: Kernel::new(context, &wesl::MEASURE),
+            tally_runs: Kernel::new(context, &wesl::TALLY_RUNS),
             seed: Kernel::new(context, &wesl::SEED),
             flood: Kernel::new(context, &wesl::FLOOD),
             finish: Kernel::new(context, &wesl::FINISH),
         }
+    }
+
+    /// Notes whether the poses to come mirror the mesh.
+    pub fn set_mirrored(&mut self, is_mirrored: bool) {
+        self.params.is_mirrored = is_mirrored.into();
     }
 
     /// Fills `field` from the posed vertices, and with their shifts if the last pose's are given.
@@ -119,8 +120,9 @@ impl Baker {
             .with("last_posed", last_posed.unwrap_or(posed))
             .with("triangles", &self.triangles)
             .with("corners", &self.corners)
-            .with("bunches", &self.bunches)
+            .with("nodes", &self.nodes)
             .with("samples", &self.samples)
+            .with("votes", &self.votes)
             .with("field_out", field);
 
         self.leaves.run(frame, &params, &bindings, item_groups(params.leaf_count));
@@ -137,12 +139,19 @@ impl Baker {
 
         let [mut known, mut next] = self.finders.each_ref();
         let going = |from, to| bindings.clone().with("finders", from).with("finders_out", to);
-        self.seed.run(frame, &params, &going(next, known), blocks);
-        // No sample inside is further from the skin than half of the shortest side.
-        let rounds = if params.is_hollow == 0 { grid.counts.min_element().ilog2() } else { 0 };
-        for round in (0..rounds).rev() {
-            self.flood.run(frame, &from(1 << round), &going(known, next), blocks);
-            (known, next) = (next, known);
+        if params.is_hollow == 0 {
+            // Enough lines for whichever axis has most.
+            let UVec3 { x, y, z } = grid.counts;
+            let [across, along] = pixel_tiles([x.max(y), y.max(z)]);
+            for round in 0..2 {
+                self.tally_runs.run(frame, &from(round), &bindings, [across, along, 3]);
+            }
+            self.seed.run(frame, &params, &going(next, known), blocks);
+            // No sample inside is further from the skin than half of the shortest side.
+            for round in (0..grid.counts.min_element().ilog2()).rev() {
+                self.flood.run(frame, &from(1 << round), &going(known, next), blocks);
+                (known, next) = (next, known);
+            }
         }
         self.finish.run(frame, &params, &going(known, next), blocks);
     }

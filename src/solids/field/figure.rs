@@ -51,12 +51,19 @@ impl Reach {
     }
 }
 
+/// Whether most of its joints mirror, as when a game turns a character around by a scale of -1.
+fn is_mirrored(pose: &Pose) -> bool {
+    let mirrors = |joint: &&_| Mat4::from_cols_array_2d(joint).as_dmat4().determinant() < 0.0;
+    2 * pose.joints.iter().filter(mirrors).count() > pose.joints.len()
+}
+
 pub(in crate::solids) struct Figure {
     baker: Baker,
     /// The last pose's vertices, and the latest one's.
     skinnings: [Skinning; 2],
     reach: Reach,
     pose: Pose,
+    is_mirrored_at_rest: bool,
     voxel: f32,
     /// The most samples that a pose can have.
     pub room: u64,
@@ -79,6 +86,7 @@ impl Figure {
             baker: Baker::new(context, frozen, room as usize, is_hollow),
             skinnings: [(); 2].map(|()| Skinning::new(context, buffers.clone())),
             reach,
+            is_mirrored_at_rest: is_mirrored(&pose),
             pose,
             voxel,
             room,
@@ -95,6 +103,7 @@ impl Figure {
         }
         self.skinnings.iter_mut().zip(poses).for_each(|(skinning, pose)| skinning.set_pose(pose));
         self.pose.clone_from(pose);
+        self.baker.set_mirrored(is_mirrored(pose) != self.is_mirrored_at_rest);
         const COARSENING: f32 = 1.05;
         let mut grid = SampleGrid::around(bounds, self.voxel);
         while grid.sample_count() > self.room || grid.counts.max_element() > MAX_SIDE {

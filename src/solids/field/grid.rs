@@ -6,7 +6,7 @@ use crate::Result;
 use crate::spatial::TreeBox;
 use crate::support::check;
 
-/// Each takes 24 bytes while it is baked, of which 16 are in one buffer.
+/// Each takes 28 bytes while it is baked, of which 16 are in one buffer.
 pub(in crate::solids) const MAX_SAMPLES: u64 = 1 << 23;
 /// Beyond this an f32 would not tell the samples' places apart well enough.
 pub(in crate::solids) const MAX_SIDE: u32 = 8192;

@@ -104,9 +104,9 @@ fn a_reading_whose_encoder_is_dropped_loses_nothing_and_one_without_a_density_is
     let gpu = gpu();
     let [kept, lost] = [false, true].map(|drops| {
         let mut lab = Lab::pool(&gpu, &oil(), 2.0);
-        lab.run(40);
+        lab.run(300);
         if drops {
-            lab.liquid.read_impulses(&mut gpu.context().frame(&mut encoder(&gpu))).unwrap();
+            drop(lab.liquid.read_impulses(&mut gpu.context().frame(&mut encoder(&gpu))).unwrap());
         }
         lab.impulses().colliders[0]
     });

@@ -1,12 +1,12 @@
 use super::*;
 
-/// The worst error in voxels, at the samples and between them. Deeper inside than a voxel, a blend of
-/// samples rounds off the ridge of any field, so there only the samples count.
+/// The worst error in voxels: at all samples, and between those near the surface. Elsewhere the
+/// distance has ridges, where two parts of the surface are equally near, and a blend rounds them off.
 fn worst_errors(bake: &SolidBake, voxel: f32, exact: impl Fn(Vec3) -> f32) -> [f32; 2] {
     let (points, low) = (scattered(bake, 100_000), Vec3::from(bake.bounds()[0]));
     let error = |point: Vec3| Some((bake.distance(point)? - exact(point)).abs() / voxel);
     let samples = points.iter().map(|point| low + ((point - low) / voxel).round() * voxel);
-    let between = points.iter().copied().filter(|&point| exact(point) > -0.25 * voxel);
+    let between = points.iter().copied().filter(|&it| (0.0..3.0 * voxel).contains(&exact(it)));
     let worst = |points: Vec<Vec3>| points.into_iter().filter_map(error).fold(0.0, f32::max);
     [worst(samples.collect()), worst(between.collect())]
 }
@@ -31,34 +31,62 @@ fn a_sphere_a_torus_and_a_thin_cup_match_their_closed_forms_within_half_a_voxel(
 
 #[test]
 fn a_wall_thinner_than_a_voxel_is_grown_to_one() {
-    let gpu = gpu();
-    let (size, voxel) = (vec2(0.7, 1.5), 0.07);
-    let settings = coarse().with_voxel_size(voxel);
-    for (thickness, is_hollow) in [(0.3 * voxel, false), (0.0, true)] {
-        let mesh = meshes::cup(size, thickness);
-        let (bake, _) = baked(&gpu, &mesh, &settings.clone().with_hollow(is_hollow));
-        let errors = worst_errors(&bake, voxel, |point| meshes::cup_distance(size, voxel, point));
-        assert!(errors.iter().all(|&error| error < 0.5), "{thickness}: {errors:?}");
+    let (gpu, voxel) = (gpu(), 0.07);
+    let slant = glam::Quat::from_scaled_axis(vec3(0.3, 0.2, 0.5));
+    let disc = |heights: &[(f32, f32)]| {
+        let outline: Vec<_> = heights.iter().map(|&(radius, y)| vec2(radius, y * voxel)).collect();
+        let flat = meshes::lathe(&outline, 16);
+        let positions = flat.positions().iter().map(|&it| (slant * Vec3::from(it)).into());
+        Mesh::new(positions.collect(), flat.triangles().to_vec()).unwrap()
+    };
+    let plate = disc(&[(0.0, -0.15), (1.0, -0.15), (1.0, 0.15), (0.0, 0.15)]);
+    let sheet = disc(&[(1.0, 0.0), (0.0, 0.0)]);
+    for (mesh, is_hollow) in [(&plate, false), (&sheet, false), (&sheet, true)] {
+        let (bake, _) = baked(&gpu, mesh, &coarse().with_voxel_size(voxel).with_hollow(is_hollow));
+        for step in 0..200_u8 {
+            let on_it = 0.004 * f32::from(step) * glam::Vec2::from_angle(step.into());
+            let at =
+                |y: f32| bake.distance(slant * vec3(on_it.x, y * voxel, on_it.y)).unwrap() / voxel;
+            assert!(at(0.0) < 0.0, "a leak at {on_it}");
+            [-1.0, 1.0].into_iter().for_each(|y| assert_near(at(y), 0.5, 0.2));
+        }
     }
 }
 
 #[test]
-fn a_mesh_that_is_open_or_inside_out_has_the_same_inside() {
+fn a_mesh_with_holes_has_an_inside_and_a_room_that_faces_inward_has_none() {
     let gpu = gpu();
     let ball = meshes::sphere(1.0, 16);
     let with = |triangles| Mesh::new(ball.positions().to_vec(), triangles).unwrap();
-    let is_kept = |triangle: &&[u32; 3]| ball.positions()[triangle[0] as usize][1] > -0.9;
-    let open = with(ball.triangles().iter().filter(is_kept).copied().collect());
-    let flipped = with(ball.triangles().iter().map(|&[a, b, c]| [a, c, b]).collect());
     let tattered = with(ball.triangles().chunks(7).flat_map(|run| &run[1..]).copied().collect());
-    for (name, mesh) in [("open", open), ("flipped", flipped), ("tattered", tattered)] {
-        let (bake, voxel) = baked(&gpu, &mesh, &coarse());
-        // The hole's lid is as solid as the rest, and is felt from afar.
-        let lid = if name == "open" { -0.83 } else { -9.0 };
-        let exact = |point: Vec3| (point.length() - 1.0).max(lid - point.y);
-        let [error, _] = worst_errors(&bake, voxel, exact);
-        assert!(error < 1.0, "{name}: {error}");
+    let (bake, voxel) = baked(&gpu, &tattered, &coarse());
+    let [error, _] = worst_errors(&bake, voxel, |point| point.length() - 1.0);
+    assert!(error < 1.0, "{error}");
+
+    // A dome gets a flat lid, which is felt from afar.
+    let dome = with(ball.triangles()[ball.triangles().len() / 2..].to_vec());
+    let (bake, voxel) = baked(&gpu, &dome, &coarse());
+    for y in [-0.15, 0.0, 0.2, 0.4] {
+        assert_near(bake.distance([0.1, y, 0.0]).unwrap(), -y, f64::from(0.5 * voxel));
     }
+
+    let room = with(ball.triangles().iter().map(|&[a, b, c]| [a, c, b]).collect());
+    let (bake, voxel) = baked(&gpu, &room, &coarse());
+    assert_near(bake.distance([0.1, 0.3, 0.0]).unwrap(), 0.68, f64::from(0.5 * voxel));
+    assert!(bake.distance([0.6, 0.8, 0.0]).unwrap() < 0.0);
+}
+
+#[test]
+fn a_pose_that_mirrors_or_morphs_keeps_the_inside() {
+    let (gpu, ball) = (gpu(), meshes::sphere(1.0, 12));
+    let swelling = ball.clone().with_morph_target(ball.positions(), None).unwrap();
+    let mut solid = Solid::animated(gpu.context(), &swelling, &coarse()).unwrap();
+    let turned =
+        glam::Mat4::from_translation(5.0 * Vec3::X) * glam::Mat4::from_scale(vec3(-1.0, 1.0, 1.0));
+    solid.set_pose(&Pose::new([turned.to_cols_array_2d()]).with_morph_weights([2.0]), 0.0).unwrap();
+    let bake = gpu.read(|frame| solid.read_bake(frame)).unwrap();
+    let errors = worst_errors(&bake, solid.voxel_size(), |it| it.distance(5.0 * Vec3::X) - 3.0);
+    assert!(errors.iter().all(|&error| error < 0.5), "{errors:?}");
 }
 
 #[test]

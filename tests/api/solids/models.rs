@@ -15,38 +15,30 @@ const MODELS: [&str; 8] = [
     "Husky_painted_u8_mirrored.glb",
 ];
 
-/// A point is plainly outside if a fair share of its rays escape other than downward, where a house
-/// may have no floor; and plainly inside if none do.
+/// A point is plainly outside if several of its rays escape, and plainly inside if none do.
 #[test]
 #[ignore = "needs FERROFX_MODELS"]
 fn buildings_and_animals_have_the_inside_that_rays_find() {
     let gpu = gpu();
-    let mut random = Random(2);
-    let mut ray =
-        || vec3(random.between(-1.0, 1.0), random.between(0.0, 1.0), random.between(-1.0, 1.0));
-    let rays = [(); 24].map(|()| ray());
     for file in MODELS {
         let model = Model::load(sample_path(file)).unwrap();
-        let (bake, voxel) = baked(&gpu, model.mesh(), &coarse().with_resolution(48));
+        let (bake, voxel) = baked(&gpu, model.mesh(), &SolidSettings::default());
         let soup = Soup::of(model.mesh(), model.mesh().rest_pose());
         // Points inside and outside, and how many of each the bake has wrong.
         let ([mut seen, mut wrong], mut worst) = ([[0; 2]; 2], 0.0_f32);
-        for point in scattered(&bake, 800) {
+        // Below that, the nearest surface may be the lid on a missing floor.
+        let clear_of_floor = bake.bounds()[0][1] + 4.0 * voxel;
+        for point in scattered(&bake, 1500).into_iter().filter(|it| it.y > clear_of_floor) {
             let (exact, ours) = (soup.distance(point), bake.distance(point).unwrap());
-            let escapes = |ray: &&Vec3| soup.sees_a_back(point, **ray).is_none();
-            let escaped = rays.iter().filter(escapes).count();
-            let is_over_something = soup.sees_a_back(point, Vec3::NEG_Y + 0.01).is_some()
-                || point.y > bake.bounds()[0][1] + 6.0 * voxel;
-            if exact > voxel && (escaped >= 4 || (escaped == 0 && is_over_something)) {
+            let escaped = soup.escapes(point).take(3).count();
+            if exact > voxel && [0, 3].contains(&escaped) {
                 let side = usize::from(escaped > 0);
                 seen[side] += 1;
                 wrong[side] += usize::from((ours > 0.0) != (escaped > 0));
-                if escaped > 0 && point.y > bake.bounds()[0][1] + 6.0 * voxel {
-                    worst = worst.max((ours - exact).abs() / voxel);
-                }
+                worst = worst.max(side as f32 * (ours - exact).abs() / voxel);
             }
         }
         println!("{file}: {wrong:?} wrong of {seen:?} inside and outside; worst {worst:.2} voxels");
-        assert!(wrong == [0, 0] && seen[0] > 5 && seen[1] > 100, "{file}");
+        assert!(wrong == [0, 0] && seen[0] > 5 && seen[1] > 100 && worst < 1.0, "{file}");
     }
 }

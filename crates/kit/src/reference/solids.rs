@@ -1,9 +1,7 @@
 //! Where a point is among triangles, by trying each of them in f64.
 
-use std::f64::consts::TAU;
-
 use ferrofx::{Mesh, Pose};
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// A posed mesh's triangles.
 pub struct Soup(pub Vec<[DVec3; 3]>);
@@ -34,27 +32,26 @@ impl Soup {
         self.0.iter().map(to_triangle).fold(f64::MAX, f64::min) as f32
     }
 
-    /// How far a point is inside a closed mesh, by the sum of its solid angles; 0 outside.
-    pub fn depth(&self, point: Vec3) -> f32 {
-        let half_angle = |triangle: &[DVec3; 3]| {
-            let [a, b, c] = triangle.map(|corner| (corner - point.as_dvec3()).normalize_or_zero());
-            a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    /// Those of 24 rays from a point that meet no triangle. None goes down along -Y, where a house may
+    /// have no floor.
+    pub fn escapes(&self, point: Vec3) -> impl Iterator<Item = DVec3> {
+        let ray = |index: u8| {
+            let (height, angle) = ((f64::from(index) + 0.5) / 24.0, 2.4 * f64::from(index) + 0.1);
+            (DVec2::from_angle(angle) * (1.0 - height * height).sqrt()).extend(height).xzy()
         };
-        let winding = self.0.iter().map(half_angle).sum::<f64>() / TAU;
-        if winding.abs() > 0.5 { self.distance(point) } else { 0.0 }
+        let is_met = move |direction: DVec3, triangle: &[DVec3; 3]| {
+            let [a, b, c] = triangle.map(|corner| corner - point.as_dvec3());
+            let volume = a.dot(b.cross(c));
+            [a.cross(b), b.cross(c), c.cross(a)]
+                .iter()
+                .all(|side| side.dot(direction) * volume > 0.0)
+        };
+        let is_free = move |&ray: &DVec3| !self.0.iter().any(|triangle| is_met(ray, triangle));
+        (0..24).map(ray).filter(is_free)
     }
 
-    /// Whether the first triangle that a ray meets shows its back; `None` if it meets none.
-    pub fn sees_a_back(&self, origin: Vec3, direction: Vec3) -> Option<bool> {
-        let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
-        let hit = |triangle: &[DVec3; 3]| {
-            let [a, b, c] = triangle.map(|corner| corner - origin);
-            let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction));
-            let normal = (b - a).cross(c - a);
-            let along = normal.dot(a) / normal.dot(direction);
-            let is_through = sides.iter().all(|side| side * sides[0] > 0.0);
-            (is_through && along > 0.0).then_some((along, sides[0] > 0.0))
-        };
-        self.0.iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, is_back)| is_back)
+    /// How far a point is inside, which it is if no ray [escapes](Self::escapes); 0 outside.
+    pub fn depth(&self, point: Vec3) -> f32 {
+        if self.escapes(point).next().is_none() { self.distance(point) } else { 0.0 }
     }
 }
