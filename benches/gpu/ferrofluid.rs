@@ -2,14 +2,15 @@
 
 use ferrofx::{
     Camera, Collider, Ferrofluid, FerrofluidSettings, Magnet, Material, MetaballSettings,
-    Metaballs, Shape, ViewInput,
+    Metaballs, Shape, Solid, SolidSettings, ViewInput,
 };
+use ferrofx_kit::meshes;
 use ferrofx_kit::reference::metaballs::project;
 use glam::{Quat, Vec3};
 
 use crate::host::{self, COVERED_PIXEL_BYTES, Host};
 use crate::timer::Timer;
-use crate::{Outcome, Row, require};
+use crate::{Baseline, Outcome, Row, require};
 
 const DEPTH: f32 = 9.0;
 /// A position and a velocity, in and out.
@@ -69,6 +70,58 @@ pub fn substep(timer: &Timer, count: u32) -> Outcome<Row> {
         bytes: liquid.gpu_bytes(),
         problem_bytes: PARTICLE_BYTES * count as usize,
         ..Row::new(ours, "one substep", "a 60 Hz frame's other three, and the picture")
+    })
+}
+
+/// Something that a liquid may do without.
+#[derive(Clone, Copy)]
+pub enum Extra {
+    /// A thousand rocks all around, none of which it touches.
+    FarSolids,
+    /// A floor that is baked from a mesh.
+    MeshFloor,
+    Impulses,
+    Colors,
+}
+
+/// A frame's substeps for 4,096 particles, against the same without the extra.
+pub fn with_extra(timer: &Timer, extra: Extra) -> Outcome<Row> {
+    let (gpu, count) = (&timer.gpu, timer.size(4096, 500));
+    let settings = FerrofluidSettings::new(1.0).with_capacity(count);
+    let (mut liquid, _) = bristling(timer, &settings, count)?;
+    let plain = timer.time_frame(|frame| liquid.step(frame, 1.0 / 60.0))?;
+    let slab = [[0.0, -9.0], [40.0, -9.0], [40.0, 0.0], [0.0, 0.0]].map(glam::Vec2::from);
+    let coarse = SolidSettings::default().with_resolution(timer.size(64, 24));
+    let solid = |mesh| Solid::from_mesh(gpu.context(), &mesh, &coarse);
+    match extra {
+        Extra::FarSolids => {
+            let rock = solid(meshes::rock(4.0))?;
+            let far = |index: u16| {
+                let place = Vec3::from([index % 10, index / 10 % 10, index / 100].map(f32::from));
+                Collider::new(rock.instance(100.0 * (place - 4.5), Quat::IDENTITY, Vec3::ONE))
+            };
+            let floor = Collider::new(Shape::plane(Vec3::ZERO, Vec3::Y));
+            liquid.set_colliders(&(0..1000).map(far).chain([floor]).collect::<Vec<_>>())?;
+        }
+        Extra::MeshFloor => {
+            let floor = solid(meshes::lathe(&slab, 32))?;
+            liquid.set_colliders(&[Collider::new(floor.shape())])?;
+        }
+        Extra::Impulses => liquid.set_settings(&settings.with_density(1.0))?,
+        Extra::Colors => {
+            let painted = |it: ferrofx::Particle| it.with_color(it.position.map(f32::sin));
+            let particles = gpu.read(|frame| liquid.read_particles(frame))?;
+            let particles: Vec<_> = particles.into_iter().map(painted).collect();
+            gpu.run(|frame| liquid.reset(frame).and(liquid.add_particles(frame, &particles)))?;
+        }
+    }
+    let ours = timer.time_frame(|frame| liquid.step(frame, 1.0 / 60.0))?;
+    check(timer, &mut liquid, count)?;
+    Ok(Row {
+        baseline: Some(Baseline::on_gpu("without it", plain, ours)),
+        bytes: liquid.gpu_bytes(),
+        problem_bytes: PARTICLE_BYTES * count as usize,
+        ..Row::new(ours, "a 60 Hz frame's substeps", "the picture")
     })
 }
 

@@ -11,6 +11,7 @@ mod metaballs;
 mod report;
 mod row;
 mod scene;
+mod solids;
 mod start;
 mod sweeps;
 mod table;

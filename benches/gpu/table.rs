@@ -6,7 +6,8 @@ use crate::scene::Feature;
 use crate::target::Target::{self, CpuMs, Megabytes, Ms, SpeedUp};
 use crate::timer::Timer;
 use crate::{
-    Outcome, Row, bodies, bubbles, deform, ferrofluid, fluid, metaballs, scene, start, sweeps,
+    Outcome, Row, bodies, bubbles, deform, ferrofluid, fluid, metaballs, scene, solids, start,
+    sweeps,
 };
 
 type Measure = fn(&Timer) -> Outcome<Row>;
@@ -68,7 +69,19 @@ pub const TABLE: &[Entry] = &[
     row("scene-oblique", &[], |timer| scene::measure(timer, Feature::Oblique)),
     row("scene-water", &[], |timer| scene::water_over_foam(timer, false)),
     row("scene-water-foam", &[], |timer| scene::water_over_foam(timer, true)),
+    row("solid-bake", &[Ms(20.0)], solids::bake),
+    row("solid-pose", &[], solids::pose),
     row("ferrofluid-4k", &[], |timer| ferrofluid::substep(timer, 4096)),
+    row("ferrofluid-far-solids", &[SpeedUp(1.0 / 1.1)], |timer| {
+        ferrofluid::with_extra(timer, ferrofluid::Extra::FarSolids)
+    }),
+    row("ferrofluid-on-solid", &[], |timer| {
+        ferrofluid::with_extra(timer, ferrofluid::Extra::MeshFloor)
+    }),
+    row("ferrofluid-impulses", &[], |timer| {
+        ferrofluid::with_extra(timer, ferrofluid::Extra::Impulses)
+    }),
+    row("ferrofluid-colors", &[], |timer| ferrofluid::with_extra(timer, ferrofluid::Extra::Colors)),
     row("ferrofluid-100k", &[Ms(1.0)], |timer| ferrofluid::substep(timer, 100_000)),
     row("ferrofluid-1m", &[], |timer| ferrofluid::substep(timer, 1_000_000)),
     headline("ferrofluid-frame-100k", &[Ms(2.8)], |timer| {

@@ -41,7 +41,7 @@ impl fmt::Display for Target {
             Self::Ms(most) => write!(formatter, "{most} ms"),
             Self::CpuMs(most) => write!(formatter, "{most} ms of CPU"),
             Self::Megabytes(most) => write!(formatter, "{most} MB"),
-            Self::SpeedUp(least) => write!(formatter, "{least}x"),
+            Self::SpeedUp(least) => write!(formatter, "{}x", (100.0 * least).round() / 100.0),
         }
     }
 }

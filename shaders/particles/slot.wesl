@@ -2,7 +2,8 @@
 
 struct Slot {
     position: vec3f,
-    // FREE, SETTLED or SPAWNED.
+    // FREE, SETTLED or SPAWNED. A settled one may add how crowded a wall makes it, in steps of
+    // CROWDING_STEP from bit CROWDING_SHIFT up.
     is_taken: u32,
     velocity: vec3f,
     // One more than the index at which its ball was last written, or 0.
@@ -19,6 +20,9 @@ const FREE: u32 = 0u;
 const SETTLED: u32 = 1u;
 // From a spawn, and not yet through a substep. The first removes it if it is in a collider.
 const SPAWNED: u32 = 2u;
+
+const CROWDING_SHIFT: u32 = 8u;
+const CROWDING_STEP: f32 = 0.00390625;
 
 // What only the GPU knows of the pool.
 struct PoolCounts {

@@ -1,5 +1,6 @@
 //! The library through its public API. Any wgpu validation error panics, and so fails its test.
 
+mod asteroids;
 mod bubbles;
 mod cameras;
 mod deform;

@@ -14,6 +14,7 @@ struct Game {
     bubbles: Bubbles,
     deform: Deform,
     grain: Grain,
+    figure: Solid,
 }
 
 impl Game {
@@ -22,13 +23,18 @@ impl Game {
         let glass = MetaballSettings::default().with_material(Material::glass()).with_shadow(1.0);
         let fog = FogSettings::phone(0.2).with_up([0.0, 0.0, 1.0]).with_wall_height(0.1);
         let mut game = Self {
-            liquid: Ferrofluid::new(context, &FerrofluidSettings::phone(0.2))?,
+            liquid: Ferrofluid::new(context, &FerrofluidSettings::phone(0.2).with_density(1.0))?,
             blobs: Metaballs::new(context, &glass)?,
             fluid: Fluid::new(context, &FluidSettings::new([40, 40]).with_viscosity(0.01))?,
             fog: Fog::new(context, &fog)?,
             bubbles: Bubbles::new(context, &square(), &BubbleSettings::new(1500))?,
             deform: Deform::new(context, &DeformRig::new(&square(), &Default::default())?)?,
             grain: Grain::new(context, 0.1)?,
+            figure: Solid::animated(
+                context,
+                &square(),
+                &SolidSettings::default().with_resolution(12),
+            )?,
         };
         game.bubbles.set_style(&BubbleStyle::default().with_sorted(true))?;
         gpu.run(|frame| game.liquid.spawn(frame, &Shape::sphere([0.0; 3], 0.5), [0.0; 3]))?;
@@ -41,10 +47,12 @@ impl Game {
         let mover = Obstacle::new(Shape::sphere(place, 0.1)).with_velocity([0.6, 0.0, 0.0]);
         let ray = Ray::new(place + Vec3::Z, -Vec3::Z);
         self.liquid.set_magnets(&[Magnet::attractor(place, 2.0)])?;
-        self.liquid.set_colliders(&[Collider::new(mover)])?;
+        self.figure.set_pose(square().rest_pose(), dt)?;
+        let figure = Obstacle::new(self.figure.instance(place, [0.0, 0.0, 0.0, 1.0], [0.2; 3]));
+        self.liquid.set_colliders(&[mover, figure].map(Collider::new))?;
         self.liquid.step(frame, dt)?;
         self.blobs.set_ball_buffer(frame, &self.liquid.balls())?;
-        self.fluid.set_obstacles(frame, &[mover])?;
+        self.fluid.set_obstacles(frame, &[mover, figure])?;
         self.fluid.paint(frame, &[Brush::burst(place, 0.2).with_emit(1.0)], dt)?;
         self.fluid.step(frame, dt)?;
         self.fog.set_flow(self.fluid.texture(), self.fluid.area())?;
@@ -52,6 +60,7 @@ impl Game {
         self.bubbles.wipe(frame, &Swipe::new(ray, ray, 0.1))?;
         self.deform.set_emitters(frame, &[Emitter::new(place, 0.5, 0.1)])?;
         _ = (self.liquid.read_census(frame, &[])?, self.blobs.read_hits(frame, &[ray])?);
+        _ = self.liquid.read_impulses(frame)?;
         _ = (self.fluid.read_probes(frame, &[place.into()])?, self.fluid.read_forces(frame)?);
         Ok(())
     }

@@ -100,24 +100,28 @@ impl Prop {
 
     /// A faceted sphere, whose dents depend on where it is.
     pub fn rock(center: Vec3, radius: f32, color: Vec3) -> Self {
-        const CUTS: u8 = 4;
-        let mut prop = Self::default();
-        let corner = |on_cube: Vec3| {
-            let direction = on_cube.normalize();
+        Self::faceted(4, color, |direction| {
             let dent = (5.0 * direction + 3.0 * center).map(f32::sin).element_product()
                 + 0.5 * (37.0 * direction.element_sum()).sin();
             center + radius * (1.0 + 0.09 * dent) * direction
-        };
+        })
+    }
+
+    /// A cube with `cuts` by `cuts` squares on each face, up to 15, whose corners are put where
+    /// `place` says for their directions.
+    pub fn faceted(cuts: u8, color: Vec3, place: impl Fn(Vec3) -> Vec3) -> Self {
+        let mut prop = Self::default();
+        let corner = |on_cube: Vec3| place(on_cube.normalize());
         let cube = Self::cuboid(Vec3::ZERO, Vec3::ONE, color);
         for (face, index) in cube
             .vertices
             .chunks(4)
-            .flat_map(|face| (0..CUTS * CUTS).map(move |index| (face, index)))
+            .flat_map(|face| (0..cuts * cuts).map(move |index| (face, index)))
         {
             let [origin, along, across] = [0, 1, 3].map(|at| face[at].position);
             let at = |[x, y]: [u8; 2]| {
-                let [x, y] = [index % CUTS + x, index / CUTS + y]
-                    .map(|step| f32::from(step) / f32::from(CUTS));
+                let [x, y] = [index % cuts + x, index / cuts + y]
+                    .map(|step| f32::from(step) / f32::from(cuts));
                 corner(origin + x * (along - origin) + y * (across - origin))
             };
             for [a, b, c] in [[[0, 0], [1, 0], [1, 1]].map(at), [[0, 0], [1, 1], [0, 1]].map(at)] {

@@ -41,6 +41,7 @@
 
 #![deny(missing_docs)]
 
+pub mod asteroids;
 #[cfg(all(feature = "offline", not(target_family = "wasm")))]
 pub mod cli;
 pub mod geometry;

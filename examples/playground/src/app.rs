@@ -72,7 +72,7 @@ impl App {
                 Message::Opened(file) => match tab.open(&self.tools, &file) {
                     Some(Ok(())) => Ok(format!("Opened {}", file.name())),
                     Some(Err(error)) => Err(format!("{}: {error}", file.name())),
-                    None => Err("Models open on the Bubbles and Deform tabs.".into()),
+                    None => Err("Models open on the Bubbles, Deform and Solids tabs.".into()),
                 },
             });
         }

@@ -4,6 +4,8 @@ use std::sync::mpsc::Sender;
 
 use ferrofx::{Model, Recipe, Result};
 
+type Outcome<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
 pub enum File {
     #[cfg(not(target_family = "wasm"))]
     Path(std::path::PathBuf),
@@ -18,6 +20,7 @@ pub enum Message {
 }
 
 pub enum Document {
+    Bytes(Vec<u8>),
     Recipe(Recipe),
     Glb(Box<Model>, ferrofx::DeformRig, Vec<ferrofx::Emitter>),
 }
@@ -68,17 +71,28 @@ mod platform {
         File::Path(handle.path().into())
     }
 
-    pub async fn write(handle: &rfd::FileHandle, document: Document) -> Result<()> {
+    pub async fn write(handle: &rfd::FileHandle, document: Document) -> Outcome<()> {
         match document {
-            Document::Recipe(recipe) => recipe.save(handle.path()),
-            Document::Glb(model, rig, emitters) => rig.save_glb(&model, &emitters, handle.path()),
+            Document::Bytes(bytes) => {
+                let mut file = atomic_write_file::AtomicWriteFile::open(handle.path())?;
+                std::io::Write::write_all(&mut file, &bytes)?;
+                file.commit()?;
+            }
+            Document::Recipe(recipe) => recipe.save(handle.path())?,
+            Document::Glb(model, rig, emitters) => rig.save_glb(&model, &emitters, handle.path())?,
         }
+        Ok(())
     }
 
     impl File {
         pub fn name(&self) -> String {
             let Self::Path(path) = self;
             path.file_name().unwrap_or_default().to_string_lossy().into()
+        }
+
+        pub fn bytes(&self) -> Result<Vec<u8>> {
+            let Self::Path(path) = self;
+            std::fs::read(path).map_err(|error| ferrofx::Error::InvalidState(error.to_string()))
         }
 
         pub fn model(&self) -> Result<Model> {
@@ -112,8 +126,9 @@ mod platform {
     pub async fn write(
         handle: &rfd::FileHandle,
         document: Document,
-    ) -> std::result::Result<(), Box<dyn std::error::Error>> {
+    ) -> Outcome<()> {
         let bytes = match document {
+            Document::Bytes(bytes) => bytes,
             Document::Recipe(recipe) => recipe.to_json()?.into_bytes(),
             Document::Glb(model, rig, emitters) => rig.to_glb(&model, &emitters)?,
         };
@@ -124,6 +139,11 @@ mod platform {
         pub fn name(&self) -> String {
             let Self::Bytes(name, _) = self;
             name.clone()
+        }
+
+        pub fn bytes(&self) -> Result<Vec<u8>> {
+            let Self::Bytes(_, bytes) = self;
+            Ok(bytes.clone())
         }
 
         pub fn model(&self) -> Result<Model> {

@@ -2,14 +2,14 @@
 // for one slot's particle, and moves it among the colliders and drains.
 
 import package::gpu::workgroups::WORKGROUP;
-import package::particles::slot::{FREE, SETTLED, SPAWNED, Slot};
+import package::particles::slot::{CROWDING_SHIFT, CROWDING_STEP, FREE, SETTLED, SPAWNED, Slot};
 import package::particles::units::{MAX_POSITION, MAX_SPEED, STEP};
 import package::solids::ledger::{close_ledger, credit, open_ledger};
 import package::solids::shape::{PackedShape, is_inside};
 import package::support::noise::hash;
 import package::support::vector::limited;
 import super::collider::{arm_to, colliders};
-import super::contacts::{clinging, moved_among_colliders};
+import super::contacts::{clinging, in_film, moved_among_colliders};
 import super::magnets::{
     MAX_MAGNETS, Magnetism, magnetism_at, magnets, pull_of, surface_count, surface_pulls,
 };
@@ -96,9 +96,10 @@ fn advance(step: StepParams, slot: u32) {
         is_drained |= is_inside(drains[index], motion.position);
     }
     slots[slot].position = clamp(motion.position, vec3f(-MAX_POSITION), vec3f(MAX_POSITION));
-    slots[slot].is_taken = select(SETTLED, FREE, is_drained);
+    let crowding = u32(in_film * params.tune.w / CROWDING_STEP) << CROWDING_SHIFT;
+    slots[slot].is_taken = select(SETTLED | crowding, FREE, is_drained);
     slots[slot].velocity = motion.velocity;
-    slots[slot].moment = mix(own.moment, magnetism.moment, params.tune.w);
+    slots[slot].moment = mix(own.moment, magnetism.moment, RELAXATION);
 }
 
 @compute @workgroup_size(WORKGROUP)

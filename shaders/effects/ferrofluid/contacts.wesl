@@ -35,6 +35,9 @@ const GRAZE: f32 = 0.05;
 const RESCUE_GAP: f32 = -0.3;
 const RESCUE_ROUNDS: u32 = 6u;
 
+// How far the particle is part of a film, from 0 to 1, once `clinging` has run.
+var<private> in_film: f32 = 0.0;
+
 // The velocity after adhesion and friction. Of each, only the strongest counts, so that a floor
 // holds no better for being made of many colliders. `wetting` is from 0 to 1.
 fn clinging(velocity: vec3f, wetting: f32) -> vec3f {
@@ -49,15 +52,16 @@ fn clinging(velocity: vec3f, wetting: f32) -> vec3f {
         let holds = vec2f(
             adhesion * saturate(1.0 - gap / ADHESION_RANGE)
                 + film * params.tune.x * saturate(1.0 - gap / params.tune.y),
-            max(colliders[index].grip, film * params.tune.z) * saturate(1.0 - gap),
+            colliders[index].grip * saturate(1.0 - gap) + film * params.tune.z * saturate(1.0 - gap / ADHESION_RANGE),
         );
+        in_film = max(in_film, film * saturate(1.5 - gap / 0.4));
         places = select(places, vec2u(place), holds > strongest);
         strongest = max(strongest, holds);
     }
     let pull = -STEP * strongest.x * touches[places.x].contact.normal;
     let rubbed = touches[places.y].contact;
     let relative = velocity - rubbed.velocity;
-    let drag = -strongest.y * (relative - dot(relative, rubbed.normal) * rubbed.normal);
+    let drag = -strongest.y * (relative - (1.0 - wetting) * dot(relative, rubbed.normal) * rubbed.normal);
     touches[places.x].push += pull;
     touches[places.y].push += drag;
     return velocity + pull + drag;

@@ -37,7 +37,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     add_to_sum(member, 0u, density);
     workgroupBarrier();
     if leads_team(member) {
-        let compression = clamp(total(member, 0u) / REST_DENSITY - 1.0, 0.0, MAX_COMPRESSION);
+        let with_wall = total(member, 0u) + places[member.particle].pressure;
+        let compression = clamp(with_wall / REST_DENSITY - 1.0, 0.0, MAX_COMPRESSION);
         places[member.particle].pressure = STIFFNESS / REST_DENSITY * compression;
     }
 }

@@ -16,6 +16,7 @@ struct TableParams {
 // only looked at for their distance.
 struct Place {
     position: vec3f,
+    // Until that is known, what a wall adds to its density.
     pressure: f32,
 }
 

@@ -2,7 +2,8 @@
 // but wrong near a hole or a buried face. That to the skin is never far off, so it sets the bounds.
 
 import super::sample::{
-    BLOCK, GROWTH_BITS, GROWTH_STEP, NO_SKIN, distance_to_skin, is_in_grid, number_of, samples,
+    BLOCK, FROM_WITHIN, GROWTH_BITS, GROWTH_STEP, NO_SKIN, distance_to_skin, is_in_grid, number_of,
+    samples,
 };
 import super::tree::params;
 import super::votes::is_voted_inside;
@@ -34,7 +35,8 @@ fn main(@builtin(global_invocation_id) place: vec3u) {
         gap = min(max(gap, select(0.0, at_least, is_inside)), at_most);
     }
     let thinness = samples[number].thinness;
-    let is_thin = !is_inside && !is_voted_inside(votes[thinness >> GROWTH_BITS]);
+    let behind = votes[(thinness & ~FROM_WITHIN) >> GROWTH_BITS];
+    let is_thin = (!is_inside || thinness >= FROM_WITHIN) && !is_voted_inside(behind);
     let growth = select(0.0, GROWTH_STEP * f32(thinness & ((1u << GROWTH_BITS) - 1u)), is_thin);
     field_out[number] = bitcast<u32>(select(gap, -gap, is_inside) - growth);
 }

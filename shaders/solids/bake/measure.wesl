@@ -6,7 +6,9 @@
 import package::layout::vertex::PosedVertex;
 import package::solids::field::MAX_SHIFT;
 import package::support::vector::normalize_or_zero;
-import super::sample::{BLOCK, GROWTH_BITS, GROWTH_STEP, Sample, is_in_grid, number_of, samples};
+import super::sample::{
+    BLOCK, FROM_WITHIN, GROWTH_BITS, GROWTH_STEP, Sample, is_in_grid, number_of, samples,
+};
 import super::search::{Hit, corner_shares, corners, nearest_on_mesh, seen_from};
 import super::tree::params;
 
@@ -62,11 +64,14 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let hit = nearest_on_mesh(point, select(0.0, 1.001, round == 0u));
         if round == 0u {
             own = hit;
-            point += hit.way + normalize_or_zero(hit.way);
+            // For a sample that may be within a thin wall, behind the surface is its own side.
+            let may_be_within = hit.is_back && length(hit.way) < 0.5;
+            point += hit.way + select(1.0, -1.0, may_be_within) * normalize_or_zero(hit.way);
+            thinness = select(0u, FROM_WITHIN, may_be_within);
             let within = (GROWTH_RANGE.y - length(hit.way)) / (GROWTH_RANGE.y - GROWTH_RANGE.x);
             fade = select(saturate(within), 0.0, params.is_hollow != 0u);
         } else {
-            thinness = thinness_at(point, hit, fade);
+            thinness |= thinness_at(point, hit, fade);
         }
     }
     let number = number_of(place);

@@ -10,18 +10,25 @@ const NO_SKIN: u32 = 0xffffffffu;
 struct Sample {
     // To the nearest point of the mesh.
     way: vec3f,
-    // In the low bits, by how many steps the surface grows there. In the rest, the number of a
+    // In the low bits, by how many steps the surface grows there. In the next, the number of a
     // sample behind the surface: if that one is inside, the wall is thick and does not grow.
+    // The top bit is set if that holds for a sample that is itself inside.
     thinness: u32,
 }
 
 var<storage, read_write> samples: array<Sample>;
 
 const GROWTH_BITS: u32 = 8u;
+const FROM_WITHIN: u32 = 0x80000000u;
 const GROWTH_STEP: f32 = 0.002;
 
 fn is_in_grid(place: vec3i) -> bool {
     return all(place >= vec3i(0)) && all(place < vec3i(params.counts));
+}
+
+// The sides are down and up along X, then Y, then Z.
+fn step_to_side(side: u32) -> vec3i {
+    return vec3i(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (2 * i32(side % 2u) - 1);
 }
 
 fn number_of(place: vec3u) -> u32 {

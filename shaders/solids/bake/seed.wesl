@@ -2,7 +2,7 @@
 // lie within others, and a hole is spanned by none. Each thread takes one sample, which is at the
 // skin if it is outside and next to one that is inside.
 
-import super::sample::{BLOCK, NO_SKIN, is_in_grid, number_of, samples};
+import super::sample::{BLOCK, NO_SKIN, is_in_grid, number_of, samples, step_to_side};
 import super::votes::is_voted_inside;
 
 var<storage, read> votes: array<u32>;
@@ -17,7 +17,7 @@ fn main(@builtin(global_invocation_id) place: vec3u) {
     // The sum of the steps to neighbours that are inside, and in w how many are.
     var inward = vec4f(0.0);
     for (var side = 0u; side < 6u; side++) {
-        let step = vec3i(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (2 * i32(side % 2u) - 1);
+        let step = step_to_side(side);
         let neighbor = vec3i(place) + step;
         if is_in_grid(neighbor) && is_voted_inside(votes[number_of(vec3u(neighbor))]) {
             inward += vec4f(vec3f(step), 1.0);

@@ -133,7 +133,7 @@ impl Stepper {
             pushing_speed,
             measures_impulses: measures_impulses.into(),
             _pad: [0; 2],
-            tune: std::env::var("TUNE").map_or([10.0, 0.9, 0.2, 0.025], |t| {
+            tune: std::env::var("TUNE").map_or([25.0, 1.1, 0.05, 0.5], |t| {
                 t.split(',').map(|v| v.parse().unwrap()).collect::<Vec<f32>>().try_into().unwrap()
             }),
         };

@@ -86,7 +86,10 @@ impl Brush {
         fields: &Fields,
     ) -> Result<PackedBrush> {
         let name = |field| Field("brushes", index, field);
-        let shape = self.shape.pack("brushes", index, fields)?.thickened(0.5 * settings.cell_size);
+        let shape = self.shape.pack("brushes", index, fields)?;
+        // A field would grow all over, and its thin parts are caught by the soft edge anyway.
+        let shape =
+            if shape.is_field() { shape } else { shape.thickened(0.5 * settings.cell_size) };
         for (field, amount) in [
             ("emit", self.emit),
             ("erase", self.erase),

@@ -51,6 +51,7 @@ pub(in crate::solids) struct Baker {
     branches: Kernel,
     measure: Kernel,
     tally_runs: Kernel,
+    overrule: Kernel,
     seed: Kernel,
     flood: Kernel,
     finish: Kernel,
@@ -58,7 +59,7 @@ pub(in crate::solids) struct Baker {
 
 footprint!(
     Baker: triangles, corners, nodes, samples, votes, finders, leaves, branches, measure,
-    tally_runs, seed, flood, finish
+    tally_runs, overrule, seed, flood, finish
 );
 
 impl Baker {
@@ -87,6 +88,7 @@ impl Baker {
             branches: Kernel::new(context, &wesl::BRANCHES),
             measure: Kernel::new(context, &wesl::MEASURE),
             tally_runs: Kernel::new(context, &wesl::TALLY_RUNS),
+            overrule: Kernel::new(context, &wesl::OVERRULE),
             seed: Kernel::new(context, &wesl::SEED),
             flood: Kernel::new(context, &wesl::FLOOD),
             finish: Kernel::new(context, &wesl::FINISH),
@@ -146,6 +148,7 @@ impl Baker {
             for round in 0..2 {
                 self.tally_runs.run(frame, &from(round), &bindings, [across, along, 3]);
             }
+            self.overrule.run(frame, &params, &bindings, blocks);
             self.seed.run(frame, &params, &going(next, known), blocks);
             // No sample inside is further from the skin than half of the shortest side.
             for round in (0..grid.counts.min_element().ilog2()).rev() {

@@ -55,8 +55,7 @@ fn a_concave_brush_paints_its_cut_and_all_of_its_stroke() {
     let mut tank = Tank::new(&floor());
     let ring = solid_of(&tank.gpu, &meshes::torus(10.0, 2.0, 12), 48);
     tank.splash(&[Brush::new(ring.shape()).with_emit(1.0)]);
-    // Its edge is a cell wide, and it is grown by 0.4 so that no thin part is missed.
-    for (radius, cell) in by_radius(&tank).filter(|(it, _)| ((it - 10.0).abs() - 2.0).abs() > 0.9) {
+    for (radius, cell) in by_radius(&tank).filter(|(it, _)| ((it - 10.0).abs() - 2.0).abs() > 0.7) {
         assert_near(cell[2], f32::from((radius - 10.0).abs() < 2.0), 1e-3);
     }
     // Both sides of the ring pass over the middle, each for a tenth of the stroke.

@@ -98,12 +98,15 @@ impl Subject for Ferrofluid {
         Self::new(context, &FerrofluidSettings::new(0.4).with_capacity(200)).unwrap()
     }
 
-    fn call(&mut self, _: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
-        match any.below(11) {
-            0 => self.spawn(frame, &any.shape(), any.vector()).map(drop),
+    fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
+        any.make_solid(gpu)?;
+        match any.below(12) {
+            0 => self.spawn_colored(frame, &any.shape(), any.vector(), any.color()).map(drop),
             1 => self.add_particles(
                 frame,
-                &any.list(|any| Particle::new(any.vector()).with_velocity(any.vector())),
+                &any.list(|any| {
+                    Particle::new(any.vector()).with_velocity(any.vector()).with_color(any.color())
+                }),
             ),
             2 => self.set_magnets(&any.list(|any| {
                 let magnet = if any.flag() {
@@ -116,10 +119,12 @@ impl Subject for Ferrofluid {
             3 => self.set_colliders(&any.list(|any| {
                 [Collider::new, Collider::container][any.below(2) as usize](any.obstacle())
                     .with_friction(any.number())
+                    .with_magnet(any.vector()[0], any.number())
             })),
-            4 => self.set_streams(
-                &any.list(|any| Stream::new(any.vector(), any.vector(), any.number())),
-            ),
+            4 => self.set_streams(&any.list(|any| {
+                Stream::new(any.vector(), any.vector(), any.number()).with_color(any.color())
+            })),
+            5 if any.flag() => self.set_drains(&any.list(Values::shape)),
             5 => self.set_drains(&any.list(|any| Shape::sphere(any.vector(), 0.3 * any.number()))),
             6 => {
                 let settings = self
@@ -127,6 +132,8 @@ impl Subject for Ferrofluid {
                     .clone()
                     .with_gravity(any.vector())
                     .with_spikiness(any.number())
+                    .with_density(any.number())
+                    .with_color_mixing(any.number())
                     .with_viscosity(any.number());
                 self.set_settings(
                     &settings.with_time_step(0.02 * any.number()).with_max_steps(any.count(4)),
@@ -134,6 +141,8 @@ impl Subject for Ferrofluid {
             }
             7 if any.flag() => self.read_speeds(frame).map(drop),
             7 => self.read_census(frame, &any.list(Values::shape)).map(drop),
+            8 if any.flag() => self.read_impulses(frame).map(drop),
+            8 => self.read_state(frame).map(drop),
             _ => self.step(frame, any.number()),
         }
     }
@@ -141,8 +150,18 @@ impl Subject for Ferrofluid {
     fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
         let particles = gpu.read(|frame| self.read_particles(frame)).unwrap();
         assert!(self.step_report().total_dropped_seconds.is_finite());
+        let impulses = gpu.read(|frame| self.read_impulses(frame)).map(|it| it.colliders);
+        let state = gpu.read(|frame| self.read_state(frame)).unwrap();
+        let loaded = FerrofluidState::from_bytes(&state.to_bytes()).unwrap();
+        gpu.run(|frame| self.load_state(frame, &loaded)).unwrap();
+        assert!(gpu.read(|frame| self.read_state(frame)).unwrap() == state);
         [
-            bytemuck::cast_slice(&particles).to_vec(),
+            impulses.iter().flatten().flat_map(|it| [it.linear, it.angular]).flatten().collect(),
+            particles
+                .iter()
+                .flat_map(|it| [it.position, it.velocity, it.color()])
+                .flatten()
+                .collect(),
             ferrofx_kit::plain::read(gpu, &self.balls().buffer),
         ]
         .concat()
@@ -164,6 +183,7 @@ impl Subject for Fluid {
                 .with_drag(any.number())
                 .with_swell(any.number())
         };
+        any.make_solid(gpu)?;
         match any.below(14) {
             0 | 1 => self.paint(frame, &any.list(brush), any.number()),
             2 => self.set_obstacles(frame, &any.list(Values::obstacle)),
@@ -187,6 +207,7 @@ impl Subject for Fluid {
                     .settings()
                     .clone()
                     .with_edges(edges)
+                    .with_cut_offset(any.vector())
                     .with_viscosity(0.01 * any.number())
                     .with_vorticity(any.number())
                     .with_gravity(any.vector());

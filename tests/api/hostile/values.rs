@@ -14,12 +14,19 @@ pub struct Values {
     /// One number in this many is awkward.
     rarity: u32,
     has_resources: bool,
+    /// Those that shapes may be instances of.
+    solids: Vec<Solid>,
 }
 
 impl Values {
     pub fn new(seed: u32) -> Self {
         let mut random = Random(seed.wrapping_mul(0x9e37_79b9).rotate_left(13) ^ seed);
-        Self { rarity: [3, 10, 40][random.below(3) as usize], random, has_resources: true }
+        Self {
+            rarity: [3, 10, 40][random.below(3) as usize],
+            random,
+            has_resources: true,
+            solids: Vec::new(),
+        }
     }
 
     /// For a lost device, on which the host's own way of making them would panic.
@@ -78,7 +85,39 @@ impl Values {
         Ray::new(self.vector(), self.vector())
     }
 
+    /// Now and then makes a solid for the shapes to come: a terrain, or a mesh that may be posed.
+    pub fn make_solid(&mut self, gpu: &Headless) -> Result<()> {
+        let kind = self.below(8);
+        if kind > 2 {
+            return Ok(());
+        }
+        let corners: Vec<_> = (0..4).map(|_| self.vector()).collect();
+        let faces = vec![[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]];
+        let settings = SolidSettings::default().with_resolution(8).with_hollow(self.flag());
+        let (context, mesh) = (gpu.context(), Mesh::new(corners, faces)?);
+        let mut solid = match kind {
+            0 => Solid::terrain(
+                context,
+                &[(); 4].map(|()| self.number()),
+                [2, 2],
+                [self.number(); 2],
+            )?,
+            1 => Solid::from_mesh(context, &mesh, &settings)?,
+            _ => Solid::animated(context, &mesh, &settings)?,
+        };
+        if kind == 2 {
+            solid.set_pose(&Pose::new([self.matrix()]), self.number())?;
+        }
+        self.solids.push(solid);
+        Ok(())
+    }
+
     pub fn shape(&mut self) -> Shape {
+        if !self.solids.is_empty() && self.below(3) > 0 {
+            let rotation = [(); 4].map(|()| self.number());
+            let (position, scale) = (self.vector(), self.vector());
+            return self.solids[0].instance(position, rotation, scale);
+        }
         match self.below(4) {
             0 => Shape::sphere(self.vector(), self.number()),
             1 => Shape::capsule(self.vector(), self.vector(), self.number()),

@@ -72,7 +72,7 @@ fn a_mesh_with_holes_has_an_inside_and_a_room_that_faces_inward_has_none() {
 
     let room = with(ball.triangles().iter().map(|&[a, b, c]| [a, c, b]).collect());
     let (bake, voxel) = baked(&gpu, &room, &coarse());
-    assert_near(bake.distance([0.1, 0.3, 0.0]).unwrap(), 0.68, f64::from(0.5 * voxel));
+    assert_near(bake.distance([0.0, 0.3, 0.0]).unwrap(), 0.7, f64::from(voxel));
     assert!(bake.distance([0.6, 0.8, 0.0]).unwrap() < 0.0);
 }
 

@@ -15,11 +15,12 @@ const MODELS: [&str; 8] = [
     "Husky_painted_u8_mirrored.glb",
 ];
 
-/// A point is plainly outside if several of its rays escape, and plainly inside if none do.
+/// A point is plainly outside if several of its rays escape, and plainly inside if none does.
 #[test]
 #[ignore = "needs FERROFX_MODELS"]
 fn buildings_and_animals_have_the_inside_that_rays_find() {
     let gpu = gpu();
+    let mut failed = Vec::new();
     for file in MODELS {
         let model = Model::load(sample_path(file)).unwrap();
         let (bake, voxel) = baked(&gpu, model.mesh(), &SolidSettings::default());
@@ -30,8 +31,8 @@ fn buildings_and_animals_have_the_inside_that_rays_find() {
         let clear_of_floor = bake.bounds()[0][1] + 4.0 * voxel;
         for point in scattered(&bake, 1500).into_iter().filter(|it| it.y > clear_of_floor) {
             let (exact, ours) = (soup.distance(point), bake.distance(point).unwrap());
-            let escaped = soup.escapes(point).take(3).count();
-            if exact > voxel && [0, 3].contains(&escaped) {
+            let escaped = soup.sights(point).filter(Option::is_none).take(3).count();
+            if exact > voxel && (escaped == 3 || soup.encloses(point)) {
                 let side = usize::from(escaped > 0);
                 seen[side] += 1;
                 wrong[side] += usize::from((ours > 0.0) != (escaped > 0));
@@ -39,6 +40,8 @@ fn buildings_and_animals_have_the_inside_that_rays_find() {
             }
         }
         println!("{file}: {wrong:?} wrong of {seen:?} inside and outside; worst {worst:.2} voxels");
-        assert!(wrong == [0, 0] && seen[0] > 5 && seen[1] > 100 && worst < 1.0, "{file}");
+        let is_right = wrong == [0, 0] && seen[0] > 5 && seen[1] > 100 && worst < 1.0;
+        failed.extend(Some(file).filter(|_| !is_right));
     }
+    assert!(failed.is_empty(), "{failed:?}");
 }

@@ -7,6 +7,7 @@ pub mod ferrofluid;
 pub mod fog;
 pub mod level;
 pub mod metaballs;
+pub mod shower;
 pub mod smoke;
 
 use ferrofx::{Frame, Lighting, Result, Sky};
@@ -45,6 +46,7 @@ pub const SCENES: &[Entry] = &[
     Entry { name: "metaballs", frames: 60, create: metaballs::create },
     Entry { name: "ferrofluid", frames: 170, create: ferrofluid::create },
     Entry { name: "asteroids", frames: 225, create: asteroids::create },
+    Entry { name: "shower", frames: 150, create: shower::create },
     Entry { name: "smoke", frames: 330, create: smoke::create },
     Entry { name: "fog", frames: 250, create: fog::create },
     Entry { name: "bubbles", frames: 67, create: bubbles::create },

@@ -2,56 +2,16 @@
 
 use eframe::egui::{self, Ui};
 use ferrofx::{
-    BubbleSettings, BubbleStyle, Bubbles, Frame, Mesh, Model, Pose, Ray, Region, Result, Swipe,
+    BubbleSettings, BubbleStyle, Bubbles, Frame, Ray, Region, Result, Swipe,
     WipeProgress,
 };
-use ferrofx_demo::geometry::Prop;
 use ferrofx_demo::portrait::portrait;
 use ferrofx_demo::puppy::Puppy;
 use ferrofx_demo::shot::Shot;
 
+use super::animal::Animal;
 use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, slider};
 use crate::files::File;
-
-enum Animal {
-    Puppy(Puppy),
-    /// With its clip, and its props at rest.
-    Loaded(Model, Option<usize>, Vec<Prop>),
-}
-
-impl Animal {
-    fn mesh(&self) -> &Mesh {
-        match self {
-            Self::Puppy(puppy) => &puppy.mesh,
-            Self::Loaded(model, ..) => model.mesh(),
-        }
-    }
-
-    fn pose(&self, seconds: f32) -> Result<Pose> {
-        match self {
-            Self::Puppy(puppy) => Ok(puppy.walk(seconds)),
-            Self::Loaded(model, Some(clip), _) => {
-                model.pose(*clip, seconds % model.clips()[*clip].duration().max(1e-3))
-            }
-            Self::Loaded(model, None, _) => Ok(model.mesh().rest_pose().clone()),
-        }
-    }
-
-    fn props(&self, pose: &Pose) -> Result<Vec<Prop>> {
-        match self {
-            Self::Puppy(puppy) => Ok(vec![puppy.prop(pose)?]),
-            Self::Loaded(model, _, rest) => {
-                let (posed, mut props) = (model.mesh().posed(pose)?, rest.clone());
-                for (vertex, posed) in
-                    props.iter_mut().flat_map(|prop| prop.vertices.iter_mut().zip(&posed))
-                {
-                    (vertex.position, vertex.normal) = (posed.position.into(), posed.normal.into());
-                }
-                Ok(props)
-            }
-        }
-    }
-}
 
 struct Bath {
     animal: Animal,
@@ -211,12 +171,7 @@ impl Tab for Bath {
     }
 
     fn open(&mut self, tools: &Tools, file: &File) -> Option<Result<()>> {
-        let opened = file.model().and_then(|model| {
-            let rest =
-                super::props(&model, model.mesh(), &model.mesh().posed(model.mesh().rest_pose())?);
-            let clip = (!model.clips().is_empty()).then_some(0);
-            Self::new(tools, Animal::Loaded(model, clip, rest))
-        });
+        let opened = Animal::open(file).and_then(|animal| Self::new(tools, animal));
         Some(opened.map(|bath| *self = bath))
     }
 }

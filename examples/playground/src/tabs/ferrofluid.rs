@@ -1,35 +1,34 @@
-//! Tapping asteroids, and dragging a magnet under a dish.
+//! Dragging a magnet under a dish.
 
 use eframe::egui::Ui;
 use ferrofx::{
-    Census, FerrofluidSettings, Frame, Magnet, Material, MetaballSettings, Ray, Result, Shape,
+    Census, FerrofluidSettings, Frame, Magnet, Material, MetaballSettings, Ray, Result,
     Speeds,
 };
 use ferrofx_demo::geometry::Prop;
 use ferrofx_demo::scenes::Scene;
-use ferrofx_demo::scenes::asteroids::{Belt, ROCKS};
 use ferrofx_demo::scenes::ferrofluid::{Crown, Liquid, MAGNET};
 use ferrofx_demo::shot::Shot;
 use glam::{Vec3, vec3};
 
 use super::{
-    Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, pace_label, slider,
+    Latest, Tab, Tools, Touch, buttons, on_plane, pace_label, slider,
     tracing_controls,
 };
 
-fn settings(tools: &Tools) -> FerrofluidSettings {
+pub fn settings(tools: &Tools) -> FerrofluidSettings {
     FerrofluidSettings::new(if tools.is_slow { 0.08 } else { 0.045 })
         .with_spikiness(0.9)
         .with_capacity(16_384)
 }
 
-fn suit_look(tools: &Tools, liquid: &mut Liquid) -> Result<()> {
+pub fn suit_look(tools: &Tools, liquid: &mut Liquid) -> Result<()> {
     let plain = MetaballSettings::default().with_material(Material::ferrofluid());
     if tools.is_slow { liquid.surface.set_settings(&plain) } else { Ok(()) }
 }
 
 /// Returns whether to start over.
-fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
+pub fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
     let (mut settings, mut look) =
         (liquid.particles.settings().clone(), liquid.surface.settings().clone());
     let size = settings.particle_size;
@@ -41,7 +40,7 @@ fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
             ("Mercury", FerrofluidSettings::mercury(size)),
         ],
     ) {
-        settings = preset.with_capacity(settings.capacity).with_gravity(settings.gravity);
+        settings = preset.with_capacity(settings.capacity).with_gravity(settings.gravity).with_density(settings.density);
     }
     slider(ui, "spikiness", &mut settings.spikiness, 0.0..=1.5);
     slider(ui, "viscosity", &mut settings.viscosity, 0.0..=1.0);
@@ -59,51 +58,6 @@ fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
     liquid.particles.set_settings(&settings)?;
     liquid.surface.set_settings(&look)?;
     Ok(ui.button("Start over").clicked())
-}
-
-struct Asteroids(Belt, Latest<Census>);
-
-pub fn asteroids(tools: &Tools) -> Result<Box<dyn Tab>> {
-    let mut belt = Belt::new(&tools.gpu, &settings(tools))?;
-    suit_look(tools, &mut belt.liquid)?;
-    Ok(Box::new(Asteroids(belt, Latest::default())))
-}
-
-impl Tab for Asteroids {
-    fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
-        ui.label("Tap an asteroid to switch it on or off. Drag elsewhere to look around.");
-        if liquid_controls(ui, &mut self.0.liquid)? {
-            self.0 = Belt::new(&tools.gpu, self.0.liquid.particles.settings())?;
-        }
-        Ok(())
-    }
-
-    fn grab(&mut self, ray: Ray) -> bool {
-        let tapped =
-            ROCKS.iter().position(|&(center, radius, _)| miss_distance(ray, center) < 1.3 * radius);
-        tapped.inspect(|&rock| self.0.strengths[rock] = 1.0 - self.0.strengths[rock]).is_some()
-    }
-
-    fn step(&mut self, frame: &mut Frame<'_>, _: Option<Touch>, dt: f32) -> Result<()> {
-        self.0.advance(frame, 5.0, dt)?;
-        self.1.poll(|| {
-            self.0.liquid.particles.read_census(
-                frame,
-                &ROCKS.map(|(center, radius, _)| Shape::sphere(center, radius + 0.45)),
-            )
-        })
-    }
-
-    fn shot(&mut self) -> Result<Shot<'_>> {
-        self.0.shot()
-    }
-
-    fn status(&self) -> Option<String> {
-        let census = self.1.value.as_ref()?;
-        let [left, middle, right] =
-            [0, 1, 2].map(|rock| 100 * census.inside[rock].count / census.all.count.max(1));
-        Some(format!("left {left}%, middle {middle}%, right {right}%"))
-    }
 }
 
 struct Dish {

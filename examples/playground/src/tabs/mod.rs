@@ -1,5 +1,7 @@
 //! One tab for each toy.
 
+mod animal;
+mod asteroids;
 mod bodies;
 mod bubbles;
 mod deform;
@@ -7,6 +9,7 @@ mod ferrofluid;
 mod fluid;
 mod fog;
 mod level;
+mod solids;
 
 use std::ops::RangeInclusive;
 
@@ -26,7 +29,7 @@ use crate::files::{File, Files};
 type Create = fn(&Tools) -> Result<Box<dyn Tab>>;
 
 pub const TABS: &[(&str, Create)] = &[
-    ("Asteroids", ferrofluid::asteroids),
+    ("Asteroids", asteroids::create),
     ("Magnet", ferrofluid::magnet),
     ("Fluid", fluid::create),
     ("Fog", fog::create),
@@ -34,6 +37,7 @@ pub const TABS: &[(&str, Create)] = &[
     ("Deform", deform::create),
     ("Bodies", bodies::create),
     ("Level", level::create),
+    ("Solids", solids::create),
 ];
 
 pub struct Tools {

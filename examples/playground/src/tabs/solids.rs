@@ -1,0 +1,81 @@
+//! Pouring paint over any model.
+
+use eframe::egui::Ui;
+use ferrofx::{Census, Frame, Ray, Result};
+use ferrofx_demo::puppy::Puppy;
+use ferrofx_demo::scenes::shower::Shower;
+use ferrofx_demo::shot::Shot;
+use glam::Vec3;
+
+use super::animal::Animal;
+use super::{Latest, Tab, Tools, Touch, miss_distance, on_plane, slider};
+use crate::files::File;
+
+struct Paint {
+    animal: Animal,
+    shower: Shower,
+    seconds: f32,
+    census: Latest<Census>,
+}
+
+pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
+    Ok(Box::new(Paint::new(tools, Animal::Puppy(Puppy::new(0.025)?))?))
+}
+
+impl Paint {
+    fn new(tools: &Tools, animal: Animal) -> Result<Self> {
+        let is_animated = !matches!(animal, Animal::Loaded(_, None, _));
+        let particle_size = if tools.is_slow { 0.07 } else { 0.04 };
+        let shower = Shower::new(&tools.gpu, animal.mesh(), is_animated, particle_size)?;
+        Ok(Self { animal, shower, seconds: 0.0, census: Latest::default() })
+    }
+}
+
+impl Tab for Paint {
+    fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
+        ui.label("Drag the jets. Drop a .glb here to pour over your own animal or building.");
+        if ui.button("Open a model…").clicked() {
+            tools.files.open("glTF", &["glb", "gltf"]);
+        }
+        let mut has_fog = self.shower.cut_height.is_some();
+        ui.checkbox(&mut has_fog, "fog");
+        self.shower.cut_height = has_fog.then(|| self.shower.cut_height.unwrap_or(0.2));
+        if let Some(height) = &mut self.shower.cut_height {
+            slider(ui, "its walls' height", height, 0.0..=1.5);
+        }
+        let mut settings = self.shower.liquid.particles.settings().clone();
+        slider(ui, "colour mixing", &mut settings.color_mixing, 0.0..=1.0);
+        slider(ui, "viscosity", &mut settings.viscosity, 0.0..=1.0);
+        slider(ui, "stickiness", &mut settings.stickiness, 0.0..=1.0);
+        self.shower.liquid.particles.set_settings(&settings)
+    }
+
+    fn grab(&mut self, ray: Ray) -> bool {
+        miss_distance(ray, self.shower.aim) < 0.6
+    }
+
+    fn step(&mut self, frame: &mut Frame<'_>, touch: Option<Touch>, dt: f32) -> Result<()> {
+        if let Some(point) = touch.and_then(|touch| on_plane(touch.to, Vec3::ZERO, Vec3::Z)) {
+            self.shower.aim.x = point.x.clamp(-1.5, 1.5);
+        }
+        // The model slows down with the liquid, on a device that cannot keep up.
+        let settings = self.shower.liquid.particles.settings();
+        let dt = dt.min(settings.time_step * settings.max_steps as f32);
+        self.seconds += dt;
+        self.shower.advance(frame, &self.animal.pose(self.seconds)?, dt)?;
+        self.census.poll(|| self.shower.liquid.particles.read_census(frame, &[]))
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        Ok(self.shower.shot(self.animal.props(&self.animal.pose(self.seconds)?)?))
+    }
+
+    fn status(&self) -> Option<String> {
+        let count = self.census.value.as_ref()?.all.count;
+        Some(format!("{count} particles, jets at {:.0} cm", 100.0 * self.shower.aim.x))
+    }
+
+    fn open(&mut self, tools: &Tools, file: &File) -> Option<Result<()>> {
+        Some(Animal::open(file).and_then(|it| Self::new(tools, it)).map(|paint| *self = paint))
+    }
+}
