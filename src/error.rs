@@ -72,7 +72,7 @@ pub enum Error {
 
     /// A shape was passed whose [`Solid`](crate::Solid) is gone, or is of another context.
     #[error(
-        "the shape of {0} is stale: its `Solid` has been dropped, or belongs to another \
+        "{0} has a stale shape: its `Solid` has been dropped, or belongs to another \
          `Context`; keep the solid for as long as you use its shapes"
     )]
     StaleSolid(String),

@@ -36,7 +36,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         if it.is_declined == 0u {
             if slot < arrayLength(&slots) {
                 slots[slot] =
-                    Slot(it.position, batch.state, it.velocity, 0u, vec3f(0.0), it.tint, vec4f(0.0));
+                    Slot(it.position, batch.state, it.velocity, 0u, vec3f(), it.tint, vec4f());
             }
             slot++;
         }

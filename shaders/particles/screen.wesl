@@ -25,7 +25,7 @@ fn has_liquid(table: TableParams, position: vec3f) -> bool {
     let first = cell_of(position - ROOM);
     let counts = cell_of(position + ROOM) - first + 1;
     for (var number = 0; number < counts.x * counts.y * counts.z; number++) {
-        let cell = first + vec3i(number, number / counts.x, number / (counts.x * counts.y)) % counts;
+        let cell = first + (number / vec3i(1, counts.x, counts.x * counts.y)) % counts;
         let list = cells[cell_index(table, cell)];
         for (var other = list.x; other < min(list.y, list.x + CROWDED_CELL); other++) {
             if distance(places[other].position, position) < ROOM {

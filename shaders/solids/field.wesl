@@ -1,9 +1,10 @@
-// Reading the fields of solids, all of which lie in one buffer. Positions are in a shape's own axes.
+// Reading the fields of solids, all of which lie in one buffer. Positions are in a shape's own
+// axes.
 //
-// A volume is a word for each sample, X first: its signed distance in voxels, as an f32. An animated
-// one has two more words for each after those: how many voxels the nearest point of the surface has
-// moved since the last pose, as three 16-bit shares of MAX_SHIFT. A terrain is a word for each sample along X and
-// Z: its height, from 0 at the bottom of its box to 1 at the top.
+// A volume is a word for each sample, X first: its signed distance in voxels, as an f32. An
+// animated one has two more words for each after those: how many voxels the nearest point of the
+// surface has moved since the last pose, as three 16-bit shares of MAX_SHIFT. A terrain is a word
+// for each sample along X and Z: its height, from 0 at the bottom of its box to 1 at the top.
 
 import super::shape::{Nearest, PackedShape, TERRAIN, box_surface};
 

@@ -52,9 +52,9 @@ fn add_to_ledger(sum: u32, words: vec2u) {
     }
 }
 
-// Adds an impulse that acts at `arm` from the solid's pivot.
-fn credit(account: u32, impulse: vec3f, arm: vec3f) {
-    if all(impulse == vec3f(0.0)) {
+// Adds an impulse, and its moment about the solid's pivot.
+fn credit(account: u32, impulse: vec3f, moment: vec3f) {
+    if all(impulse == vec3f(0.0)) && all(moment == vec3f(0.0)) {
         return;
     }
     let place = account % GROUP_ACCOUNTS;
@@ -62,12 +62,12 @@ fn credit(account: u32, impulse: vec3f, arm: vec3f) {
         atomicStore(&group_accounts[place], account + 1u);
     }
     let is_in_group = atomicLoad(&group_accounts[place]) == account + 1u;
-    let moment = cross(arm, impulse);
     for (var sum = 0u; sum < ACCOUNT_SUMS; sum++) {
         let words = as_two_words(select(impulse, moment, sum >= 3u)[sum % 3u]);
         if is_in_group {
             let low = 2u * (ACCOUNT_SUMS * place + sum);
-            atomicAdd(&group_sums[low + 1u], with_carry(words, atomicAdd(&group_sums[low], words.x)));
+            let before = atomicAdd(&group_sums[low], words.x);
+            atomicAdd(&group_sums[low + 1u], with_carry(words, before));
         } else {
             add_to_ledger(ACCOUNT_SUMS * account + sum, words);
         }
@@ -78,7 +78,8 @@ fn close_ledger(lane: u32) {
     workgroupBarrier();
     if lane < ACCOUNT_SUMS * GROUP_ACCOUNTS {
         let account = atomicLoad(&group_accounts[lane / ACCOUNT_SUMS]);
-        let words = vec2u(atomicLoad(&group_sums[2u * lane]), atomicLoad(&group_sums[2u * lane + 1u]));
+        let low = atomicLoad(&group_sums[2u * lane]);
+        let words = vec2u(low, atomicLoad(&group_sums[2u * lane + 1u]));
         if account != 0u {
             add_to_ledger(ACCOUNT_SUMS * (account - 1u) + lane % ACCOUNT_SUMS, words);
         }

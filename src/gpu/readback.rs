@@ -250,7 +250,8 @@ impl Frame<'_> {
         )
     }
 
-    /// Reads a buffer's first word for the library's own use. The caller bounds how many are pending.
+    /// Reads a buffer's first word for the library's own use. The caller bounds how many are
+    /// pending.
     pub(crate) fn read_word(&mut self, source: &wgpu::Buffer) -> Readback<u32> {
         let copy = |encoder: &mut _, _, buffer: &_| copy_start(encoder, source, buffer);
         let decode = |parts: &[&[u8]]| bytemuck::pod_read_unaligned(parts[0]);

@@ -254,7 +254,8 @@ impl Pool {
         self.touch();
     }
 
-    /// Sorts the particles into the table that it returns, so that kernels can find their neighbours.
+    /// Sorts the particles into the table that it returns, so that kernels can find their
+    /// neighbours.
     pub fn sort(&mut self, frame: &mut Frame<'_>) -> TableParams {
         let table = TableParams::new(self.used());
         if self.used() > 0 {

@@ -88,8 +88,8 @@ impl Streams {
     }
 
     /// What they give in one substep: a layer each time that the last has made room. The substep
-    /// ends `ago` before the end of a call that simulates `duration`, and has `skipped` more, all in
-    /// the model's time.
+    /// ends `ago` before the end of a call that simulates `duration`, and has `skipped` more, all
+    /// in the model's time.
     pub fn emit(
         &mut self,
         random: &mut Random,
@@ -125,7 +125,7 @@ impl Streams {
         emitted
     }
 
-    /// Notes where they are, at the end of a call in which time has passed.
+    /// Notes where they are, at the end of a call.
     pub fn end_call(&mut self) {
         self.flows.resize(self.nozzles.len(), Flow::default());
         for (Nozzle { center, .. }, flow) in self.nozzles.iter().zip(&mut self.flows) {

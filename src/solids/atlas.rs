@@ -1,7 +1,8 @@
 //! How a simulation gets at the fields that its shapes name.
 //!
-//! A kernel can bind only a few buffers, so each simulation copies the fields that it uses into one.
-//! A rigid solid is copied once, however many instances it has, and a character once for each pose.
+//! A kernel can bind only a few buffers, so each simulation copies the fields that it uses into
+//! one. A rigid solid is copied once, however many instances it has, and a character once for each
+//! pose.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -69,8 +70,8 @@ impl Fields {
         self.0.values().any(|held| held.field.snapshot().serial != held.snapshot.serial)
     }
 
-    /// Moves on to the latest poses. A character that has had none since `met` stands still. Returns
-    /// whether anything changed, so that shapes must be packed anew.
+    /// Moves on to the latest poses. A character that has had none since `met` stands still.
+    /// Returns whether anything changed, so that shapes must be packed anew.
     pub fn catch_up(&mut self, met: &Self) -> bool {
         let mut has_changed = false;
         for (&id, held) in &mut self.0 {
@@ -146,7 +147,8 @@ impl crate::gpu::Footprint for ShapeKernel {
 }
 
 impl ShapeKernel {
-    /// `plain` makes the variant without fields. The other is left to `precompile` or its first use.
+    /// `plain` makes the variant without fields. The other is left to `precompile` or its first
+    /// use.
     pub fn new(
         context: &Context,
         shader: &'static Shader,

@@ -24,7 +24,9 @@ impl SolidBake {
     pub(super) fn of_terrain(heights: &[f32], counts: [u32; 2], size: [f32; 2]) -> Result<Self> {
         /// The ground reaches this share of its longer side below its lowest point.
         const DEPTH_SHARE: f32 = 0.25;
-        counts.iter().try_for_each(|&count| check::number("counts", count, 2..=MAX_SIDE))?;
+        counts
+            .iter()
+            .try_for_each(|&count| check::number("each of the counts", count, 2..=MAX_SIDE))?;
         check::numbers("size", &size, check::POSITIVE)?;
         check::length("heights", heights.len(), counts[0] as usize * counts[1] as usize)?;
         for (index, &height) in heights.iter().enumerate() {
@@ -45,14 +47,15 @@ impl SolidBake {
         Ok(Self { grid, samples })
     }
 
-    /// The lowest and the highest corner of the box that its samples fill, in the solid's own space.
+    /// The lowest and the highest corner of the box that its samples fill, in the solid's own
+    /// space.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
-        [self.grid.origin, self.grid.center() + self.grid.half_size()].map(Into::into)
+        self.grid.corners()
     }
 
     /// The distance from a point of the solid's own space to its surface, negative inside; for a
-    /// terrain, the point's height over the ground. `None` beyond the [bounds](Self::bounds), except
-    /// over a terrain.
+    /// terrain, the point's height over the ground. `None` beyond the [bounds](Self::bounds), but a
+    /// terrain has none above.
     pub fn distance(&self, point: impl Into<[f32; 3]>) -> Option<f32> {
         let SampleGrid { origin, voxel, counts, is_terrain } = self.grid;
         let place = (Vec3::from(point.into()) - origin) / voxel;
@@ -97,7 +100,7 @@ impl SolidBake {
         check::number("its kind", kind, 0..=u32::from(y == 2)).map_err(refuse)?;
         grid.check().map_err(refuse)?;
         let samples: Vec<f32> = saved::take(&mut rest, grid.sample_count() as usize)?;
-        saved::finish(rest)?;
+        saved::finish(bytes, rest)?;
         let is_sound = |&sample| check::number("a sample", sample, -1e6..=1e6);
         samples.iter().try_for_each(is_sound).map_err(refuse)?;
         Ok(Self { grid, samples })

@@ -83,8 +83,8 @@ impl Shape {
         }
     }
 
-    /// Checks the shape, which errors call `list[index]`, and gives its GPU form. `fields` holds its
-    /// solid's, if it has one.
+    /// Checks the shape, which errors call `list[index]`, and gives its GPU form. `fields` holds
+    /// its solid's, if it has one.
     pub(crate) fn pack(
         &self,
         list: &'static str,

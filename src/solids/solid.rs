@@ -77,8 +77,8 @@ impl SolidSettings {
 /// A mesh, an animated character or a terrain, as simulations meet it: a signed distance field.
 ///
 /// [`shape`](Self::shape) and [`instance`](Self::instance) give [`Shape`]s that share it, and go
-/// wherever any other does. Keep the solid for as long as you pass those on. Once it is dropped they
-/// are refused, though a simulation that already has them holds on to the field.
+/// wherever any other does. Keep the solid for as long as you pass those on. Once it is dropped
+/// they are refused, though a simulation that already has them holds on to the field.
 pub struct Solid {
     context: Context,
     field: Arc<Field>,
@@ -92,8 +92,8 @@ impl Solid {
     /// have any number of parts. It is baked on the GPU, by [`bake`](Self::bake) or on first use.
     ///
     /// # Errors
-    /// If the mesh is empty or has no area, a setting is out of range, the field or the mesh is past
-    /// the limits, or the device has no compute shaders.
+    /// If the mesh is empty or has no area, a setting is out of range, the field or the mesh is
+    /// past the limits, or the device has no compute shaders.
     pub fn from_mesh(context: &Context, mesh: &Mesh, settings: &SolidSettings) -> Result<Self> {
         let mesh = mesh.frozen();
         let grid = settings.grid_for(context, &mesh)?;
@@ -120,8 +120,8 @@ impl Solid {
         Ok(Self::new(context, Field::new(words, grid, Source::Figure(Box::new(figure)))))
     }
 
-    /// The ground under a height map. `heights` has `counts[0]` along +X in each of `counts[1]` rows
-    /// along +Z. The first is at the origin, and the last at `size` in X and Z.
+    /// The ground under a height map. `heights` has `counts[0]` along +X in each of `counts[1]`
+    /// rows along +Z. The first is at the origin, and the last at `size` in X and Z.
     ///
     /// # Errors
     /// If a side has under two heights, there is not one for each place, a number is out of range,
@@ -168,15 +168,21 @@ impl Solid {
         Shape::instance(self.registration.id, position.into(), rotation.into(), scale.into())
     }
 
+    /// The lowest and the highest corner of a box around it, in its own space and its latest pose.
+    /// For a mesh that leaves a margin of two or three voxels.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        self.field.snapshot().grid.corners()
+    }
+
     /// The distance between its samples, in its own units; for a terrain, along X. Details smaller
     /// than this are lost.
     pub fn voxel_size(&self) -> f32 {
         self.field.snapshot().grid.voxel.x
     }
 
-    /// Gives an [animated](Self::animated) solid the pose that it has at the end of the coming step,
-    /// `dt` seconds after the last. Its limbs push at the speed that this takes, for one step of each
-    /// simulation. With a `dt` of 0 it is just there, as after a cut or a loaded game.
+    /// Gives an [animated](Self::animated) solid the pose that it has at the end of the coming
+    /// step, `dt` seconds after the last. Its limbs push at the speed that this takes, for one step
+    /// of each simulation. With a `dt` of 0 it is just there, as after a cut or a loaded game.
     ///
     /// # Errors
     /// If the solid is rigid, the pose does not suit its mesh, or `dt` is negative or not finite.

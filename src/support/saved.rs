@@ -44,9 +44,17 @@ pub(crate) fn take_one<T: Pod>(bytes: &mut &[u8]) -> Result<T> {
     take(bytes, 1).map(|items| items[0])
 }
 
-/// Checks that nothing is left.
-pub(crate) fn finish(rest: &[u8]) -> Result<()> {
-    if rest.is_empty() { Ok(()) } else { Err(Error::InvalidState("it has bytes added".into())) }
+/// Checks that the `rest` of the bytes is just the checksum that [`Words`] ends them with.
+pub(crate) fn finish(bytes: &[u8], mut rest: &[u8]) -> Result<()> {
+    let summed = &bytes[..bytes.len() - rest.len()];
+    let checksum: u32 = take_one(&mut rest)?;
+    if !rest.is_empty() {
+        return Err(Error::InvalidState("it has bytes added".into()));
+    }
+    if checksum != crc32fast::hash(summed) {
+        return Err(Error::InvalidState("it is damaged: its checksum does not match".into()));
+    }
+    Ok(())
 }
 
 /// A saved state in the making.
@@ -63,7 +71,8 @@ impl Words {
         self.0.extend(words.iter().flat_map(|word| word.to_le_bytes()));
     }
 
-    pub fn into_bytes(self) -> Vec<u8> {
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        self.push(&[crc32fast::hash(&self.0)]);
         self.0
     }
 }

@@ -30,8 +30,11 @@ fn each_level_is_won_rock_by_rock_and_the_liquid_tugs_and_spins_them() {
         hold(&gpu, &mut game, 1, 0.7);
         assert!(game.rocks[1].position.distance(before.position) > 0.02);
         (1..game.rocks.len()).for_each(|magnet| hold(&gpu, &mut game, magnet, 3.0));
-        println!("{} from {}; {:?} {:?}", game.rocks[1].spin, before.spin, game.shares, game.outcome);
-        //WON
+        // Drag alone would leave it turning about the same axis.
+        assert!(game.rocks[1].spin.angle_between(before.spin) > 0.1);
+        let last = game.rocks.len() - 1;
+        hold(&gpu, &mut game, last, 1.5);
+        assert!(matches!(game.outcome, Outcome::Won(1000..)), "level {level}: {:?}", game.shares);
     }
 }
 

@@ -343,3 +343,13 @@ pub fn solid_of(gpu: &Headless, mesh: &Mesh, resolution: u32) -> Solid {
     let settings = SolidSettings::default().with_resolution(resolution);
     Solid::from_mesh(gpu.context(), mesh, &settings).unwrap()
 }
+
+/// Ends the body of a saved state with its checksum.
+pub fn sealed(body: &[u8]) -> Vec<u8> {
+    [body, &crc32fast::hash(body).to_le_bytes()].concat()
+}
+
+/// A saved state with one word replaced, and a checksum that suits that.
+pub fn with_word(bytes: &[u8], at: usize, word: u32) -> Vec<u8> {
+    sealed(&[&bytes[..at], &word.to_le_bytes(), &bytes[at + 4..bytes.len() - 4]].concat())
+}

@@ -37,8 +37,8 @@ pub fn torus(ring: f32, tube: f32, cuts: u32) -> Mesh {
     lathe(&arc(ring * Vec2::X, tube, [0.0, TAU], cuts), 2 * cuts)
 }
 
-/// A cup that stands on the origin. `size` is the radius and height of the middle of its wall, which
-/// is a single surface if it has no thickness.
+/// A cup that stands on the origin. `size` is the radius and height of the middle of its wall,
+/// which is a single surface if it has no thickness.
 pub fn cup(size: Vec2, thickness: f32) -> Mesh {
     let (half, corner) = (0.5 * thickness, size.with_y(0.0));
     if thickness == 0.0 {

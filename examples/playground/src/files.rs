@@ -79,7 +79,9 @@ mod platform {
                 file.commit()?;
             }
             Document::Recipe(recipe) => recipe.save(handle.path())?,
-            Document::Glb(model, rig, emitters) => rig.save_glb(&model, &emitters, handle.path())?,
+            Document::Glb(model, rig, emitters) => {
+                rig.save_glb(&model, &emitters, handle.path())?
+            }
         }
         Ok(())
     }
@@ -123,10 +125,7 @@ mod platform {
         File::Bytes(handle.file_name(), handle.read().await)
     }
 
-    pub async fn write(
-        handle: &rfd::FileHandle,
-        document: Document,
-    ) -> Outcome<()> {
+    pub async fn write(handle: &rfd::FileHandle, document: Document) -> Outcome<()> {
         let bytes = match document {
             Document::Bytes(bytes) => bytes,
             Document::Recipe(recipe) => recipe.to_json()?.into_bytes(),

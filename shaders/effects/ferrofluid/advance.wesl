@@ -7,11 +7,12 @@ import package::particles::units::{MAX_POSITION, MAX_SPEED, STEP};
 import package::solids::ledger::{close_ledger, credit, open_ledger};
 import package::solids::shape::{PackedShape, is_inside};
 import package::support::noise::hash;
-import package::support::vector::limited;
+import package::support::vector::{limited, normalize_or_zero};
 import super::collider::{arm_to, colliders};
-import super::contacts::{clinging, in_film, moved_among_colliders};
+import super::contacts::{clinging, crowding, moved_among_colliders};
 import super::magnets::{
-    MAX_MAGNETS, Magnetism, magnetism_at, magnets, pull_of, surface_count, surface_pulls,
+    MAX_MAGNETS, Magnetism, magnetism_at, magnets, pull_of, strongest_source, surface_count,
+    surface_pulls,
 };
 import super::touches::{Surroundings, find_touches, touch_count, touches};
 
@@ -26,7 +27,6 @@ struct StepParams {
     // Neighbours push a particle to at most this: MAX_SPEED, except for a while after a skip.
     pushing_speed: f32,
     measures_impulses: u32,
-    tune: vec4f,
 }
 
 var<uniform> params: StepParams;
@@ -39,10 +39,12 @@ var<storage, read> drains: array<PackedShape>;
 const RELAXATION: f32 = 0.025;
 
 // Gives each collider and magnet the opposite of what it gave a particle.
-fn push_back(step: StepParams, position: vec3f, magnetism: Magnetism) {
+fn push_back(step: StepParams, position: vec3f, magnetism: Magnetism, twist: vec3f) {
     // What a pull of 1 has added to the particle's velocity.
     let gain = STEP * step.damping * magnetism.share;
     let colliding = touch_count + surface_count;
+    // The forces between moments turn the liquid, and the magnet that aligns those is turned back.
+    var untwist = -STEP * step.damping * twist;
     // One loop, so that `credit` is compiled once.
     for (var turn = 0u; turn < colliding + step.magnet_count; turn++) {
         var account = turn - colliding;
@@ -63,7 +65,9 @@ fn push_back(step: StepParams, position: vec3f, magnetism: Magnetism) {
             account = MAX_MAGNETS + index;
             arm = arm_to(colliders[index], position, step.around.ago);
         }
-        credit(account, -push, arm);
+        let aligns = account == strongest_source;
+        credit(account, -push, cross(push, arm) + select(vec3f(0.0), untwist, aligns));
+        untwist = select(untwist, vec3f(0.0), aligns);
     }
 }
 
@@ -83,12 +87,13 @@ fn advance(step: StepParams, slot: u32) {
     if shares_its_place {
         velocity += unpack4x8snorm(hash(slot)).xyz;
     }
+    let crowded = u32(crowding(magnetism.wetting) / CROWDING_STEP) << CROWDING_SHIFT;
     velocity = clinging(velocity, magnetism.wetting);
     let unpushed_speed = length(own.velocity + STEP * (magnetism.pull + step.gravity));
     velocity = limited(velocity, clamp(unpushed_speed, step.pushing_speed, MAX_SPEED));
     let motion = moved_among_colliders(own.position, velocity, step.around.ago);
     if step.measures_impulses != 0u {
-        push_back(step, own.position, magnetism);
+        push_back(step, own.position, magnetism, forces[arrayLength(&forces) / 2u + slot].xyz);
     }
 
     var is_drained = false;
@@ -96,10 +101,12 @@ fn advance(step: StepParams, slot: u32) {
         is_drained |= is_inside(drains[index], motion.position);
     }
     slots[slot].position = clamp(motion.position, vec3f(-MAX_POSITION), vec3f(MAX_POSITION));
-    let crowding = u32(in_film * params.tune.w / CROWDING_STEP) << CROWDING_SHIFT;
-    slots[slot].is_taken = select(SETTLED | crowding, FREE, is_drained);
+    slots[slot].is_taken = select(SETTLED | crowded, FREE, is_drained);
     slots[slot].velocity = motion.velocity;
-    slots[slot].moment = mix(own.moment, magnetism.moment, RELAXATION);
+    // On a body it turns with the field at once, or the spikes on a spinning rock would lean.
+    let along = normalize_or_zero(magnetism.moment);
+    let turned = mix(own.moment, dot(own.moment, along) * along, magnetism.bristling);
+    slots[slot].moment = mix(turned, magnetism.moment, RELAXATION);
 }
 
 @compute @workgroup_size(WORKGROUP)

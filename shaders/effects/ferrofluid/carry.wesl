@@ -11,8 +11,8 @@ import package::particles::units::MAX_POSITION;
 import package::solids::shape::{is_field, shape_distance};
 import package::spatial::box_tree::node_after;
 import super::collider::{
-    PARTICLE_RADIUS, PackedCollider, arm_to, collider_tree, colliders, contact, is_vessel, near_leaf,
-    riding, turned_back, way_back_in,
+    PARTICLE_RADIUS, PackedCollider, arm_to, collider_tree, colliders, contact, is_vessel,
+    near_leaf, riding, turned_back, way_back_in,
 };
 import super::touches::Surroundings;
 
@@ -132,7 +132,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
             let origin = taken_along(collider, start, piece);
             let is_held = is_vessel(collider) && holds(collider, start, piece);
             if round == 0u {
-                end = select(end, origin, is_held && distance(origin, start) > distance(end, start));
+                let goes_further = distance(origin, start) > distance(end, start);
+                end = select(end, origin, is_held && goes_further);
             } else if is_held || !is_vessel(collider) {
                 let push = push_from(collider, piece.y, origin, end - origin, look_ahead);
                 if round > LOOKING_ROUNDS {

@@ -1,6 +1,7 @@
 // The moving shapes that the liquid cannot enter, or cannot leave, and finding those near a point.
 //
-// Each is given as it is at the end of a call. Where it was some time `ago` follows from its motion.
+// Each is given as it is at the end of a call. Where it was some time `ago` follows from its
+// motion.
 
 import package::solids::shape::{
     PLANE, PackedShape, in_own_axes, quaternion_of, rotate, shape_surface, unrotate,
@@ -85,8 +86,8 @@ fn contact(collider: PackedCollider, position: vec3f, ago: f32) -> Contact {
     );
 }
 
-// How far a particle must move to be in a vessel that is a rounded box, as that was `ago`. Seen from
-// inside it is concave, and may curve into the particle's way.
+// How far a particle must move to be in a vessel that is a rounded box, as that was `ago`. Seen
+// from inside it is concave, and may curve into the particle's way.
 fn way_back_in(collider: PackedCollider, position: vec3f, ago: f32) -> vec3f {
     let shape = collider.shape;
     let own = in_own_axes(shape, riding(collider, position, ago));

@@ -1,23 +1,27 @@
 // What touching colliders does to a particle.
 //
-// A convex solid lies wholly behind the tangent plane at its nearest point; a particle that does not
-// cross that plane in a substep cannot tunnel, at any speed. A field may be concave, so there the
-// particle's path is also followed, and any wall that it meets adds a plane of its own.
+// A convex solid lies wholly behind the tangent plane at its nearest point; a particle that does
+// not cross that plane in a substep cannot tunnel, at any speed. A field may be concave, so there
+// the particle's path is also followed, and any wall that it meets adds a plane of its own.
 
 import package::particles::units::{MAX_SPEED, STEP};
 import package::solids::shape::is_field;
 import package::support::vector::limited;
 import super::collider::{PARTICLE_RADIUS, colliders, contact, is_vessel, way_back_in};
 import super::touches::{MAX_TOUCHES, Touch, is_seam, touch_count, touches};
-import entry::params;
 
 // The gap, in particle spacings, at which adhesion has faded to nothing. Tuned.
 const ADHESION_RANGE: f32 = 2.0;
-// A magnet holds the first layer of liquid on its body with this pull, which ends at FILM_RANGE, and
-// grips it. That keeps a film between the spikes, and roots them in it. Tuned.
-const FILM_ADHESION: f32 = 10.0;
-const FILM_RANGE: f32 = 0.9;
-const FILM_GRIP: f32 = 0.2;
+// A magnet holds the first layer of liquid on its body with this pull, which ends at FILM_RANGE.
+// That keeps a film between the spikes. All of these are tuned on a coat of under two layers.
+const FILM_ADHESION: f32 = 15.0;
+const FILM_RANGE: f32 = 1.15;
+// The body adds this to the density of that layer, which would otherwise pack in all of the liquid.
+// It fades between these gaps, where no layer rests: that would keep it trembling.
+const FILM_CROWDING: f32 = 0.5;
+const CROWDING_GAPS: vec2f = vec2f(0.2, 0.6);
+// The share of its motion against the body that the film loses in a substep.
+const FILM_DRAG: f32 = 0.06;
 // How fast a particle leaves a solid that it finds itself in. Tuned.
 const ESCAPE_SPEED: f32 = 2.0;
 // The fastest that a collider shoves a particle, in multiples of MAX_SPEED. Tuned.
@@ -35,36 +39,61 @@ const GRAZE: f32 = 0.05;
 const RESCUE_GAP: f32 = -0.3;
 const RESCUE_ROUNDS: u32 = 6u;
 
-// How far the particle is part of a film, from 0 to 1, once `clinging` has run.
-var<private> in_film: f32 = 0.0;
+// How firmly a collider holds a particle as a film, from 0 to 1. One that is not sticky holds none.
+fn film_on(touch: Touch, wetting: f32) -> f32 {
+    return wetting * min(colliders[touch.collider].adhesion, 1.0);
+}
 
-// The velocity after adhesion and friction. Of each, only the strongest counts, so that a floor
+// What the colliders add to a particle's density.
+fn crowding(wetting: f32) -> f32 {
+    var most = 0.0;
+    for (var place = 0u; place < touch_count; place++) {
+        let gap = touches[place].contact.gap;
+        let within = (CROWDING_GAPS.y - gap) / (CROWDING_GAPS.y - CROWDING_GAPS.x);
+        most = max(most, film_on(touches[place], wetting) * saturate(within));
+    }
+    return FILM_CROWDING * most;
+}
+
+// A collider's pull on a particle, and in y the share of their relative motion that it takes away.
+fn hold_of(touch: Touch, wetting: f32) -> vec2f {
+    let nearness = saturate(1.0 - touch.contact.gap / vec3f(ADHESION_RANGE, FILM_RANGE, 1.0));
+    let own = vec2f(colliders[touch.collider].adhesion, colliders[touch.collider].grip);
+    let of_film = film_on(touch, wetting) * vec2f(FILM_ADHESION, FILM_DRAG);
+    return own * nearness.xz + of_film * nearness.yx;
+}
+
+// The velocity after adhesion and friction. Of each only the strongest counts, so that a floor
 // holds no better for being made of many colliders. `wetting` is from 0 to 1.
 fn clinging(velocity: vec3f, wetting: f32) -> vec3f {
     // Adhesion in x, and friction in y.
     var strongest = vec2f(0.0);
     var places = vec2u(0u);
     for (var place = 0u; place < touch_count; place++) {
-        let gap = touches[place].contact.gap;
-        let index = touches[place].collider;
-        let adhesion = colliders[index].adhesion;
-        let film = wetting * min(adhesion, 1.0);
-        let holds = vec2f(
-            adhesion * saturate(1.0 - gap / ADHESION_RANGE)
-                + film * params.tune.x * saturate(1.0 - gap / params.tune.y),
-            colliders[index].grip * saturate(1.0 - gap) + film * params.tune.z * saturate(1.0 - gap / ADHESION_RANGE),
-        );
-        in_film = max(in_film, film * saturate(1.5 - gap / 0.4));
-        places = select(places, vec2u(place), holds > strongest);
-        strongest = max(strongest, holds);
+        let hold = hold_of(touches[place], wetting);
+        places = select(places, vec2u(place), hold > strongest);
+        strongest = max(strongest, hold);
     }
-    let pull = -STEP * strongest.x * touches[places.x].contact.normal;
+    let normal = touches[places.x].contact.normal;
+    // So does the strongest on the opposite side of a gap, or the liquid would prise the two apart.
+    var opposed = 0.0;
+    var opposite = 0u;
+    for (var place = 0u; place < touch_count && touch_count > 1u; place++) {
+        let pull = -dot(touches[place].contact.normal, normal) * hold_of(touches[place], wetting).x;
+        opposite = select(opposite, place, pull > opposed);
+        opposed = max(opposed, pull);
+    }
+    let pull = -STEP * strongest.x * normal;
+    let opposite_pull = -STEP * opposed * touches[opposite].contact.normal;
     let rubbed = touches[places.y].contact;
     let relative = velocity - rubbed.velocity;
-    let drag = -strongest.y * (relative - (1.0 - wetting) * dot(relative, rubbed.normal) * rubbed.normal);
+    // Friction only slows sliding, but a film is damped every way.
+    let undamped = (1.0 - wetting) * dot(relative, rubbed.normal) * rubbed.normal;
+    let drag = -strongest.y * (relative - undamped);
     touches[places.x].push += pull;
+    touches[opposite].push += opposite_pull;
     touches[places.y].push += drag;
-    return velocity + pull + drag;
+    return velocity + pull + opposite_pull + drag;
 }
 
 // The velocity nearest to the given one with which a particle crosses none of the planes.

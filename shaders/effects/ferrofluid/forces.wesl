@@ -20,12 +20,19 @@ var<storage, read> places: array<Place>;
 var<storage, read> traits: array<Traits>;
 var<storage, read_write> slots: array<Slot>;
 // For each slot the force, and in w how many particles are in its very place, itself among them.
+// With the feature `twists`, the second half has its share of the torque between moments.
 var<storage, read_write> forces: array<vec4f>;
 
 // Where each vector starts among the team's sums.
 const FORCE_SUMS: u32 = 0u;
 const CROWD_SUMS: u32 = 4u;
 const HUDDLE_SUMS: u32 = 8u;
+const TWIST_SUMS: u32 = 12u;
+
+@if(twists)
+const MEASURES_TWIST = true;
+@if(!twists)
+const MEASURES_TWIST = false;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -37,6 +44,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     var force = vec4i(0);
     var crowd = vec4i(0);
     var huddle = vec4i(0);
+    var twist = vec4i(0);
     var sieve = Sieve();
     while next_batch(search, &sieve) {
         while sieve.marks != 0u {
@@ -49,8 +57,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             let parting = own.velocity - theirs.velocity;
             let radial = repulsion(offset, squared, pressures, parting, step.viscosity)
                 - cohesion(window_at(squared));
-            let push = radial * offset
-                + spike_force(step.spikiness, offset, squared, own.moment, theirs.moment);
+            let spiking = spike_force(step.spikiness, offset, squared, own.moment, theirs.moment);
+            let push = radial * offset + spiking;
+            if MEASURES_TWIST {
+                twist += to_fixed(vec4f(0.5 * cross(offset, spiking), 0.0));
+            }
             force += to_fixed(vec4f(push, f32(squared < COINCIDENT_SQUARED)));
             crowd += to_fixed(window_at(squared) * vec4f(offset, 1.0));
             huddle += to_fixed(smoothing_weight(squared) * vec4f(offset, 1.0));
@@ -59,9 +70,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     add_to_sums(member, FORCE_SUMS, force);
     add_to_sums(member, CROWD_SUMS, crowd);
     add_to_sums(member, HUDDLE_SUMS, huddle);
+    if MEASURES_TWIST {
+        add_to_sums(member, TWIST_SUMS, twist);
+    }
     workgroupBarrier();
     if leads_team(member) {
         forces[own.slot] = totals(member, FORCE_SUMS);
+        if MEASURES_TWIST {
+            forces[arrayLength(&forces) / 2u + own.slot] = totals(member, TWIST_SUMS);
+        }
         let whole_huddle = totals(member, HUDDLE_SUMS);
         let whole_crowd = totals(member, CROWD_SUMS);
         slots[own.slot].look = look_of(whole_huddle, whole_crowd, own.moment, step.spikiness);

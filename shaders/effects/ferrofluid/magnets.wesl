@@ -26,9 +26,10 @@ const SATURATION: f32 = 0.15633;
 const ATTRACTION: f32 = 0.5;
 // Within this many particle spacings of an attractor's centre, its pull fades out again. Tuned.
 const ATTRACTOR_CORE: f32 = 2.0;
-// An attractor with a body, or a magnetic collider, magnetises the liquid outward, so that it bristles. That field is the
-// square of a ramp held between 0 and 1, which starts from BRISTLE_RAMP_START at the body and falls
-// by 1 over BRISTLE_RAMP_LENGTH particle spacings. Chosen by eye.
+// An attractor with a body, or a magnetic collider, magnetises the liquid outward, so that it
+// bristles. That field is the square of a ramp held between 0 and 1, which starts from
+// BRISTLE_RAMP_START at the body and falls by 1 over BRISTLE_RAMP_LENGTH particle spacings. Chosen
+// by eye.
 const BRISTLE_RAMP_START: f32 = 1.2;
 const BRISTLE_RAMP_LENGTH: f32 = 16.0;
 // A strong pull would crush the spikes. So beyond FULL_PULL it bends toward MAX_PULL, and moments
@@ -51,6 +52,8 @@ struct Magnetism {
     share: f32,
     // From 0 to 1: how firmly a magnet holds the particle on its body, as part of a film.
     wetting: f32,
+    // From 0 to 1: how far bodies magnetise it.
+    bristling: f32,
 }
 
 struct SurfacePull {
@@ -63,10 +66,20 @@ var<private> surface_count: u32 = 0u;
 // The field of the bodies so far, and in w their wetting.
 var<private> bristling: vec4f = vec4f(0.0);
 
+// The account in the ledger of whatever has the strongest field so far, and that field's square.
+var<private> strongest_source: u32 = 0xffffffffu;
+var<private> strongest_field: f32 = 0.0;
+
+fn note_source(account: u32, field: vec3f) {
+    strongest_source = select(strongest_source, account, dot(field, field) > strongest_field);
+    strongest_field = max(strongest_field, dot(field, field));
+}
+
 // Adds a body whose surface is `beyond` away from the particle.
-fn note_body(attraction: f32, beyond: f32, outward: vec3f) {
+fn note_body(account: u32, attraction: f32, beyond: f32, outward: vec3f) {
     let ramp = saturate(BRISTLE_RAMP_START - beyond / BRISTLE_RAMP_LENGTH);
     let field = FIELD_AT_RANGE * max(attraction, 0.0) * ramp * ramp * outward;
+    note_source(account, field);
     let wetting = length(magnetized(field)) * saturate(2.0 - 2.0 * beyond / WETTING_RANGE);
     bristling = vec4f(bristling.xyz + field, max(bristling.w, wetting));
 }
@@ -78,7 +91,7 @@ fn note_magnetic_surface(collider: PackedCollider, index: u32, touch: Contact) {
     if strength == 0.0 {
         return;
     }
-    note_body(strength, beyond, touch.normal);
+    note_body(MAX_MAGNETS + index, strength, beyond, touch.normal);
     let surface = SurfacePull(-ATTRACTION * strength * touch.normal, index);
     var weakest = 0u;
     for (var place = 1u; place < surface_count; place++) {
@@ -112,7 +125,8 @@ fn magnetized(field: vec3f) -> vec3f {
     return field * inverseSqrt(9.0 + dot(field, field));
 }
 
-// The direction from a magnet to an offset from it, in ranges. It shrinks to nothing inside its core.
+// The direction from a magnet to an offset from it, in ranges. It shrinks to nothing inside its
+// core.
 fn outward_from(magnet: PackedMagnet, offset: vec3f) -> vec3f {
     return offset / max(length(offset), max(magnet.radius, ATTRACTOR_CORE * magnet.per_range));
 }
@@ -140,10 +154,12 @@ fn magnetism_at(position: vec3f, count: u32, gain: f32) -> Magnetism {
         let magnet = magnets[index];
         let offset = (position - magnet.position) * magnet.per_range;
         let terms = falloff(offset, magnet.radius);
-        field -= terms.x * magnet.moment + terms.y * dot(magnet.moment, offset) * offset;
+        let its_field = -terms.x * magnet.moment - terms.y * dot(magnet.moment, offset) * offset;
+        field += its_field;
+        note_source(index, its_field);
         if magnet.attraction > 0.0 && magnet.radius > 0.0 {
             let beyond = (length(offset) - magnet.radius) / magnet.per_range;
-            note_body(magnet.attraction, beyond, outward_from(magnet, offset));
+            note_body(index, magnet.attraction, beyond, outward_from(magnet, offset));
         }
     }
     let induced = magnetized(field);
@@ -158,5 +174,6 @@ fn magnetism_at(position: vec3f, count: u32, gain: f32) -> Magnetism {
     let overload = excess / (1.0 + excess);
     let share = min(mix(FULL_PULL, MAX_PULL, overload) / max(length(pull), 1e-15), 1.0);
     let moment = (1.0 + STIFFENING * overload) * magnetized(field + bristling.xyz);
-    return Magnetism(moment, share * pull, induced, share, bristling.w);
+    let by_bodies = length(magnetized(bristling.xyz));
+    return Magnetism(moment, share * pull, induced, share, bristling.w, by_bodies);
 }

@@ -49,8 +49,8 @@ fn note_touch(touch: Contact, collider: u32) {
     touch_count = min(touch_count + 1u, FOUND_TOUCHES);
 }
 
-// Whether a contact is with the edge of a tile in the same flat surface as a nearer one. Its slanted
-// normal would make a bump of the seam.
+// Whether a contact is with the edge of a tile in the same flat surface as a nearer one. Its
+// slanted normal would make a bump of the seam.
 fn is_seam(touch: Contact, nearer: Contact) -> bool {
     let to_edge = (touch.gap + PARTICLE_RADIUS) * touch.normal;
     let height = nearer.gap + PARTICLE_RADIUS - dot(to_edge, nearer.normal);
@@ -64,7 +64,8 @@ fn find_touches(around: Surroundings, position: vec3f) -> bool {
     var is_buried = false;
     var nearest_vessel = Touch(Contact(-1e30, vec3f(0.0), vec3f(0.0)), 0u, vec3f(0.0));
     var leaf = near_leaf(1u, around.leaf_count, position, around.reach);
-    // First the tree, and then if need be each vessel. One loop, so that `contact` is compiled once.
+    // First the tree, and then if need be each vessel. One loop, so that `contact` is compiled
+    // once.
     var vessel = 0u;
     while leaf != 0u || (!is_held && vessel < around.vessel_count) {
         let index = collider_tree[select(leaf, 2u * around.leaf_count + vessel, leaf == 0u)].item;

@@ -12,8 +12,8 @@ var<storage, read> votes: array<u32>;
 var<storage, read> finders: array<u32>;
 var<storage, read_write> field_out: array<u32>;
 
-// The skin's points are about a voxel apart, so the nearest may lie to one side: by at most the root
-// of this.
+// The skin's points are about a voxel apart, so the nearest may lie to one side: by at most the
+// root of this.
 const SKIN_SPACING_SQUARED: f32 = 0.75;
 
 @compute @workgroup_size(BLOCK, BLOCK, BLOCK)

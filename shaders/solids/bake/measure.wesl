@@ -23,7 +23,8 @@ const GROWTH_RANGE: vec2f = vec2f(1.75, 3.5);
 // A point that is this far from any triangle is on the same side as the sample nearest to it.
 const CLEAR_OF_SURFACE: f32 = 0.9;
 
-// A `Sample::thinness`, from a point that is a voxel behind the surface and what is nearest to that.
+// A `Sample::thinness`, from a point that is a voxel behind the surface and what is nearest to
+// that.
 fn thinness_at(point: vec3f, hit: Hit, fade: f32) -> u32 {
     let gap = length(hit.way);
     let is_within_wall = hit.is_back && gap < CLEAR_OF_SURFACE;
@@ -59,7 +60,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     var thinness = 0u;
     var fade = 1.0;
     var point = vec3f(place);
-    // The sample, and then the point behind the surface. A loop, so that the search is compiled once.
+    // The sample, and then the point behind the surface. A loop, so that the search is compiled
+    // once.
     for (var round = 0u; round < 2u && fade > 0.0; round++) {
         let hit = nearest_on_mesh(point, select(0.0, 1.001, round == 0u));
         if round == 0u {

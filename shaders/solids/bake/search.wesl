@@ -88,7 +88,8 @@ fn crossings(seen: Corners) -> vec3f {
     let signs = sign(facing);
     let least = min(signs * areas[0], min(signs * areas[1], signs * areas[2]));
     let is_crossed = (least >= -OVERLAP * abs(facing)) & (abs(facing) > vec3f(1e-12));
-    return select(vec3f(FAR), dot(facing, seen.a) / select(vec3f(1.0), facing, is_crossed), is_crossed);
+    let along = dot(facing, seen.a) / select(vec3f(1.0), facing, is_crossed);
+    return select(vec3f(FAR), along, is_crossed);
 }
 
 fn with_crossings(sight: Sight, along: vec3f, is_back: bool) -> Sight {
@@ -126,7 +127,8 @@ fn nearest_on_mesh(point: vec3f, at_least: f32) -> Hit {
                     continue;
                 }
                 let way = way_to_triangle(seen);
-                let is_back = (dot(doubled_facing(seen), seen.a) > 0.0) != (params.is_mirrored != 0u);
+                let is_behind = dot(doubled_facing(seen), seen.a) > 0.0;
+                let is_back = is_behind != (params.is_mirrored != 0u);
                 if dot(way, way) < dot(hit.way, hit.way) {
                     hit = Hit(way, index, is_back, 0u);
                     let nearer = max(length(way) - NEARNESS_SLACK, at_least);

@@ -1,9 +1,10 @@
 // Deciding which samples are inside a mesh that need not be closed.
 //
-// Along each axis, triangles cut the lines of samples into runs. What ends a run says where it lies:
-// between two backs it is inside, and if it leaves the grid both ways it is outside. So a house with
-// no floor is solid down to the foot of its walls, and a lone sheet has no inside. Each sample has
-// three runs, and goes also by the scores of the samples along them, which settles the nooks.
+// Along each axis, triangles cut the lines of samples into runs. What ends a run says where it
+// lies: between two backs it is inside, and if it leaves the grid both ways it is outside. So a
+// house with no floor is solid down to the foot of its walls, and a lone sheet has no inside. Each
+// sample has three runs, and goes also by the scores of the samples along them, which settles the
+// nooks.
 //
 // One word for each sample holds it all. From the low bits up: for each of six directions what lies
 // before the next sample; the sum of its runs' scores; the sum of the means of that along them; and

@@ -79,8 +79,8 @@ impl Ferrofluid {
         Ok(liquid)
     }
 
-    /// Builds now the pipelines that its readings, colours, spawns and solids need, rather than on their first use. Call it
-    /// while loading, on any thread.
+    /// Builds now the pipelines that its readings, colours, spawns and solids need, rather than on
+    /// their first use. Call it while loading, on any thread.
     pub fn precompile(&self) {
         self.context.compile(self, Stage::Precompile);
     }
@@ -121,8 +121,8 @@ impl Ferrofluid {
         Ok(())
     }
 
-    /// Replaces the colliders. Keep them in the same order from frame to frame. A particle pays only
-    /// for those near it.
+    /// Replaces the colliders. Keep them in the same order from frame to frame. A particle pays
+    /// only for those near it.
     ///
     /// # Errors
     /// If one is out of range or stale, there are more than 16,384 or more than 256 containers, or
@@ -131,8 +131,8 @@ impl Ferrofluid {
         self.scenery.set_colliders(&self.context, colliders)
     }
 
-    /// Replaces the streams, which add liquid as time passes. Keep them in the same order from frame
-    /// to frame.
+    /// Replaces the streams, which add liquid as time passes. Keep them in the same order from
+    /// frame to frame.
     ///
     /// # Errors
     /// If one is out of range, or there are more than 256.
@@ -157,7 +157,8 @@ impl Ferrofluid {
     /// [census](Self::read_census) counts any for which there is no room left.
     ///
     /// # Errors
-    /// If the shape is a plane, out of range or stale, or holds more than the capacity.
+    /// If the shape is a plane, out of range or stale, or holds more than the capacity. A solid
+    /// that holds more is instead filled from one end, as far as there is room.
     pub fn spawn(
         &mut self,
         frame: &mut Frame<'_>,
@@ -282,9 +283,7 @@ impl Ferrofluid {
             let emitted = self.streams.emit(&mut self.random, until, [simulated, skipped]);
             self.pool.admit(frame, &emitted);
         }
-        if dt > 0.0 {
-            self.streams.end_call();
-        }
+        self.streams.end_call();
         if settings.density > 0.0 {
             self.unreported_seconds += f64::from(steps) * f64::from(settings.time_step);
         }

@@ -88,8 +88,8 @@ impl Placement {
         }
     }
 
-    /// Each collider is to be found along its path of the last `seconds`, and from as far around that
-    /// as it moves in `seconds_ahead`.
+    /// Each collider is to be found along its path of the last `seconds`, and from as far around
+    /// that as it moves in `seconds_ahead`.
     pub fn set<'a>(
         &mut self,
         colliders: impl Iterator<Item = (&'a Collider, Body)>,

@@ -24,7 +24,8 @@ impl Ferrofluid {
     /// The count, centre of mass and velocity of all the liquid, and of what is inside each shape.
     ///
     /// # Errors
-    /// If a shape is out of range or stale, there are more than 256, or too many readbacks are pending.
+    /// If a shape is out of range or stale, there are more than 256, or too many readbacks are
+    /// pending.
     pub fn read_census(
         &mut self,
         frame: &mut Frame<'_>,

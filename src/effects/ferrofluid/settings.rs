@@ -34,8 +34,8 @@ pub struct FerrofluidSettings {
     /// From 0 to 1: how fast the colours of neighbours run into each other.
     pub color_mixing: f32,
     /// The mass of a cubic unit of the liquid: about 1,200 for kilograms and metres. It does not
-    /// change how the liquid moves, only how hard it [pushes back](crate::Ferrofluid::read_impulses).
-    /// At 0, the default, that is not measured.
+    /// change how the liquid moves, only how hard it [pushes
+    /// back](crate::Ferrofluid::read_impulses). At 0, the default, that is not measured.
     pub density: f32,
     /// The seconds of one substep, from 1e-4 to 1. This is the liquid's pace: half the step makes
     /// everything happen twice as fast, for twice the work.

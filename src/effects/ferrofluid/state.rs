@@ -69,7 +69,7 @@ impl FerrofluidState {
             flows: saved::take(&mut rest, flows as usize)?,
             colliders: saved::take(&mut rest, colliders as usize)?,
         };
-        saved::finish(rest)?;
+        saved::finish(bytes, rest)?;
         state.check().map(|()| state).map_err(|error| Error::InvalidState(error.to_string()))
     }
 

@@ -47,17 +47,17 @@ twin! {
         pushing_speed: f32,
         measures_impulses: u32,
         _pad: [u32; 2],
-        tune: [f32; 4],
     }
 }
 
 pub(super) struct Stepper {
     pub magnets: Mirror<PackedMagnet>,
     pub ledger: Ledger,
-    /// What its neighbours do to each slot's particle.
+    /// What its neighbours do to each slot's particle. It doubles once impulses are measured.
     forces: wgpu::Buffer,
     pressure: Kernel,
-    sum_forces: Kernel,
+    /// The second also sums the torques that impulses need.
+    sum_forces: [Kernel; 2],
     mixer: Mixer,
     advance: ShapeKernel,
     carry: ShapeKernel,
@@ -74,7 +74,10 @@ impl Stepper {
             ledger: Ledger::new(context),
             forces: context.storage::<[f32; 4]>("particle forces", capacity as usize),
             pressure: Kernel::new(context, &wesl::PRESSURE),
-            sum_forces: Kernel::new(context, &wesl::FORCES),
+            sum_forces: [
+                Kernel::new(context, &wesl::FORCES),
+                Kernel::optional(context, wesl::FORCES.variant(crate::shaders::TWISTS)),
+            ],
             mixer: Mixer::new(context),
             advance,
             carry,
@@ -120,6 +123,8 @@ impl Stepper {
         scenery.drains.sync_until_done(frame);
         let measures_impulses = settings.density > 0.0;
         if measures_impulses {
+            let room = 2 * settings.capacity as usize;
+            frame.context().grow::<[f32; 4]>(&mut self.forces, "particle forces", room);
             self.ledger.reserve(frame, MAX_MAGNETS as usize + scenery.colliders.list.len());
         }
         let params = StepParams {
@@ -133,9 +138,6 @@ impl Stepper {
             pushing_speed,
             measures_impulses: measures_impulses.into(),
             _pad: [0; 2],
-            tune: std::env::var("TUNE").map_or([25.0, 1.1, 0.05, 0.5], |t| {
-                t.split(',').map(|v| v.parse().unwrap()).collect::<Vec<f32>>().try_into().unwrap()
-            }),
         };
         let table = pool.sort(frame);
         let pairs = PairParams {
@@ -149,7 +151,12 @@ impl Stepper {
             .with("drains", scenery.drains.buffer())
             .with("ledger", &self.ledger.accounts);
         self.pressure.run(frame, &table, &bindings, table.team_groups());
-        self.sum_forces.run(frame, &pairs, &bindings, table.team_groups());
+        self.sum_forces[usize::from(measures_impulses)].run(
+            frame,
+            &pairs,
+            &bindings,
+            table.team_groups(),
+        );
         if pool.has_colors && settings.color_mixing > 0.0 {
             self.mixer.run(frame, &bindings, table, settings.color_mixing);
         }

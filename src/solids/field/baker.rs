@@ -5,8 +5,8 @@
 //! `shaders/solids/bake/votes.wesl` explains. A flood from the skin of what is inside then corrects
 //! the distances near holes and buried faces.
 //!
-//! Winding numbers are the usual test for meshes with holes. They add up every layer, though, so the
-//! stacked open panes and tiles of real houses grow lumps in the air. A run stops at the first.
+//! Winding numbers are the usual test for meshes with holes. They add up every layer, though, so
+//! the stacked open panes and tiles of real houses grow lumps in the air. A run stops at the first.
 
 use glam::{UVec3, Vec3};
 

@@ -10,8 +10,8 @@ use crate::support::check;
 pub(in crate::solids) const MAX_SAMPLES: u64 = 1 << 23;
 /// Beyond this an f32 would not tell the samples' places apart well enough.
 pub(in crate::solids) const MAX_SIDE: u32 = 8192;
-/// In voxels, on each side of a mesh. It is no whole or half number, since faces at the mesh's bounds
-/// would then lie right on samples, which are neither inside nor outside.
+/// In voxels, on each side of a mesh. It is no whole or half number, since faces at the mesh's
+/// bounds would then lie right on samples, which are neither inside nor outside.
 const MARGIN: f32 = 2.37;
 /// The samples along a mesh's longest side that its margins take.
 pub(in crate::solids) const MARGIN_SAMPLES: u32 = 6;
@@ -49,6 +49,10 @@ impl SampleGrid {
 
     pub fn center(&self) -> Vec3 {
         self.origin + self.half_size()
+    }
+
+    pub fn corners(&self) -> [[f32; 3]; 2] {
+        [self.origin, self.center() + self.half_size()].map(Into::into)
     }
 
     pub fn check(&self) -> Result<()> {

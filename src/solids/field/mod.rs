@@ -58,7 +58,11 @@ impl Field {
     pub fn set_pose(&self, pose: &Pose, seconds: f32) -> Result<()> {
         let State { snapshot, source, baked } = &mut *lock(&self.state);
         let Source::Figure(figure) = source else {
-            return Err(check::invalid("the solid", "rigid", "one from `Solid::animated`"));
+            return Err(check::invalid(
+                "the solid",
+                format_args!("rigid"),
+                "one from `Solid::animated`",
+            ));
         };
         let grid = figure.set_pose(pose, seconds > 0.0)?;
         *snapshot = Snapshot { grid, serial: snapshot.serial + 1, pose_seconds: seconds };

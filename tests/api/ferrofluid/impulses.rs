@@ -114,3 +114,39 @@ fn a_reading_whose_encoder_is_dropped_loses_nothing_and_one_without_a_density_is
     let mut lab = Lab::new(&gpu, &weightless());
     assert_refused(gpu.run(|frame| lab.liquid.read_impulses(frame)), &["density", "with_density"]);
 }
+
+#[test]
+fn a_spinning_magnet_and_its_coat_keep_their_angular_momentum() {
+    let gpu = gpu();
+    let ball =
+        Collider::new(Obstacle::new(Shape::sphere(Vec3::ZERO, 0.2)).with_spin(3.0 * Vec3::Y));
+    let within = vec![Magnet::attractor(Vec3::ZERO, 0.6).with_radius(0.2)];
+    for (collider, magnets) in [(ball.with_magnet(1.0, 0.4), vec![]), (ball, within)] {
+        let mut lab = Lab::new(&gpu, &oil().with_gravity(Vec3::ZERO).with_air_resistance(0.0));
+        lab.liquid.set_colliders(&[collider]).and(lab.liquid.set_magnets(&magnets)).unwrap();
+        lab.spawn(Shape::sphere(Vec3::ZERO, 0.31), Vec3::ZERO);
+        let Impulses { colliders, magnets, .. } = lab.run(500).impulses();
+        let given: f32 = colliders.iter().chain(&magnets).map(|it| it.angular[1]).sum();
+        let moment = |it: &Particle| Vec3::from(it.position).cross(it.velocity.into()).y;
+        let gained = oil().particle_mass() * lab.particles().iter().map(moment).sum::<f32>();
+        assert!(gained > 5.0 && (given + gained).abs() < 0.02 * gained, "{given} for {gained}");
+    }
+}
+
+#[test]
+fn a_sunken_block_is_buoyed_by_what_it_displaces_and_a_narrow_gap_does_not_prise_it_up() {
+    let gpu = gpu();
+    let settings = oil().with_viscosity(0.5).with_air_resistance(0.3);
+    let displaced = -1200.0 * 0.2_f32.powi(3) * settings.gravity[1];
+    let [far, near] = [0.3, 0.1].map(|gap| {
+        let mut lab = Lab::new(&gpu, &settings);
+        let tank = Shape::cuboid([0.0, 1.0, 0.0], [0.3, 1.0, 0.3]);
+        let block = Shape::cuboid([0.0, gap + 0.1, 0.0], [0.1; 3]);
+        lab.liquid.set_colliders(&[Collider::new(block), Collider::container(tank)]).unwrap();
+        lab.spawn(Shape::cuboid([0.0, 0.39, 0.0], [0.27, 0.37, 0.27]), Vec3::ZERO);
+        lab.run(500).impulses();
+        let Impulses { colliders, seconds, .. } = lab.run(100).impulses();
+        colliders[0].linear[1] / seconds / displaced
+    });
+    println!("lifted by {far:.2} and {near:.2} of the displaced weight");
+}

@@ -10,7 +10,8 @@ fn heavy() -> FerrofluidSettings {
     weightless().with_gravity([0.0, -0.2, 0.0])
 }
 
-/// How far inside the deepest particle is, and how many are within a size and a half of the surface.
+/// How far inside the deepest particle is, and how many are within a size and a half of the
+/// surface.
 fn depth_and_touching(soup: &Soup, positions: impl Iterator<Item = Vec3>, size: f32) -> (f32, u32) {
     positions.fold((0.0, 0), |(deepest, touching), position| {
         let is_touching = soup.distance(position) < 1.5 * size;
@@ -207,7 +208,7 @@ fn no_particle_ends_half_its_size_inside_a_house_that_it_is_poured_on() {
     let house = Model::load(sample_path("Quaternius_Inn.glb")).unwrap();
     let (solid, soup) =
         (solid_of(&gpu, house.mesh(), 64), Soup::of(house.mesh(), house.mesh().rest_pose()));
-    let [low, high] = gpu.read(|frame| solid.read_bake(frame)).unwrap().bounds().map(Vec3::from);
+    let [low, high] = solid.bounds().map(Vec3::from);
     let size = solid.voxel_size();
     let mut lab = Lab::new(&gpu, &FerrofluidSettings::new(size).with_capacity(1024));
     lab.liquid.set_colliders(&[Collider::new(solid.shape()), floor()]).unwrap();

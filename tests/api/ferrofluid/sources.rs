@@ -157,14 +157,13 @@ fn a_moving_stream_lays_the_same_even_trail_at_any_frame_rate() {
             FerrofluidSettings::new(1.0).with_gravity(Vec3::ZERO).with_air_resistance(0.0);
         let mut lab = Lab::new(&gpu, &settings.with_capacity(64).with_max_steps(32));
         // A layer every 0.032 s, each too far from the last to feel it.
-        for frame in 1..=rate {
+        for frame in 0..=rate {
             let place = 100.0 * f32::from(frame) / f32::from(rate) * Vec3::X;
             lab.liquid.set_streams(&[Stream::new(place, -30.0 * Vec3::Y, 0.0)]).unwrap();
-            gpu.run(|frame| lab.liquid.step(frame, f32::from(rate).recip())).unwrap();
+            gpu.run(|it| lab.liquid.step(it, f32::from(frame.min(1)) / f32::from(rate))).unwrap();
         }
-        // In its first frame a stream has come from nowhere.
-        let trail: Vec<_> = lab.positions().into_iter().filter(|it| it.x > 12.0).collect();
-        assert_eq!(trail.len(), 28, "at {rate} Hz");
+        let trail = lab.positions();
+        assert_eq!(trail.len(), 31, "at {rate} Hz");
         trail.windows(2).for_each(|pair| assert_near(pair[1].x - pair[0].x, 3.2, 0.11));
     }
 }

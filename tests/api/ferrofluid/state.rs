@@ -89,6 +89,7 @@ fn format_1_loads_and_what_does_not_fit_or_is_damaged_is_refused() {
     ];
     let body = words.concat().into_iter().flat_map(u32::to_le_bytes);
     let bytes: Vec<u8> = b"FFXFERRO".iter().copied().chain(body).collect();
+    let bytes = sealed(&bytes);
     let (gpu, state) = (gpu(), FerrofluidState::from_bytes(&bytes).unwrap());
     assert_eq!(state.to_bytes(), bytes);
     let mut lab =
@@ -102,9 +103,12 @@ fn format_1_loads_and_what_does_not_fit_or_is_damaged_is_refused() {
     assert_refused(other.load(&state), &["particle_size", "0.5"]);
     let mut small = Lab::new(&gpu, &weightless().with_capacity(3));
     assert_refused(small.load(&other.state()), &["particles in the state", "capacity"]);
-    let with = |at: usize, word: u32| {
-        FerrofluidState::from_bytes(&[&bytes[..at], &word.to_le_bytes(), &bytes[at + 4..]].concat())
-    };
+    for at in 0..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[at] ^= 4;
+        assert!(FerrofluidState::from_bytes(&flipped).is_err(), "byte {at}");
+    }
+    let with = |at: usize, word: u32| FerrofluidState::from_bytes(&with_word(&bytes, at, word));
     assert_refused(with(8, 2), &["version 2", "newer"]);
     assert_refused(with(12, u32::MAX), &["cut short"]);
     assert_refused(with(52, f32::NAN.to_bits()), &["particle 0", "damaged"]);

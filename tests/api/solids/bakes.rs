@@ -1,7 +1,8 @@
 use super::*;
 
 /// The worst error in voxels: at all samples, and between those near the surface. Elsewhere the
-/// distance has ridges, where two parts of the surface are equally near, and a blend rounds them off.
+/// distance has ridges, where two parts of the surface are equally near, and a blend rounds them
+/// off.
 fn worst_errors(bake: &SolidBake, voxel: f32, exact: impl Fn(Vec3) -> f32) -> [f32; 2] {
     let (points, low) = (scattered(bake, 100_000), Vec3::from(bake.bounds()[0]));
     let error = |point: Vec3| Some((bake.distance(point)? - exact(point)).abs() / voxel);
@@ -142,6 +143,7 @@ fn format_1_loads() {
     let words = [1, 0, 2, 2, 2].into_iter().chain(floats.map(f32::to_bits));
     let bytes: Vec<u8> =
         b"FFXSOLID".iter().copied().chain(words.flat_map(u32::to_le_bytes)).collect();
+    let bytes = sealed(&bytes);
     let bake = SolidBake::from_bytes(&bytes).unwrap();
     assert_eq!(bake.bounds(), [[1.0, 2.0, 3.0], [1.5, 2.5, 3.5]]);
     assert_near(bake.distance([1.375, 2.2, 3.1]).unwrap(), 0.25, 1e-6);

@@ -1,4 +1,5 @@
-//! Solids from meshes and height maps. The ferrofluid's and the fluid's own tests have them collide.
+//! Solids from meshes and height maps. The ferrofluid's and the fluid's own tests have them
+//! collide.
 
 mod bakes;
 #[cfg(feature = "gltf")]

@@ -73,9 +73,12 @@ fn fields_that_do_not_fit_one_buffer_together_are_refused() {
 fn damaged_or_newer_bytes_are_refused() {
     let (bake, _) = baked(&gpu(), &meshes::sphere(1.0, 4), &coarse().with_resolution(8));
     let bytes = bake.to_bytes();
-    let with = |at: usize, word: u32| {
-        SolidBake::from_bytes(&[&bytes[..at], &word.to_le_bytes(), &bytes[at + 4..]].concat())
-    };
+    for at in 0..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[at] ^= 4;
+        assert!(SolidBake::from_bytes(&flipped).is_err(), "byte {at}");
+    }
+    let with = |at: usize, word: u32| SolidBake::from_bytes(&with_word(&bytes, at, word));
     assert_refused(with(0, 0), &["not a solid's bake"]);
     assert_refused(with(8, 2), &["version 2", "newer"]);
     assert_refused(with(16, u32::MAX), &["samples along one side"]);

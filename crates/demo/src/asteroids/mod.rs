@@ -89,7 +89,7 @@ impl Game {
             shares: [0, 100],
             seconds_at_goal: 0.0,
             stars: Vec::new(),
-            kinds: (0..3).map(|seed| Kind::new(gpu, seed)).collect::<Result<_>>()?,
+            kinds: (1..4).map(|seed| Kind::new(gpu, seed)).collect::<Result<_>>()?,
             pending: VecDeque::new(),
             lighting: studio(gpu, [vec3(0.16, 0.09, 0.3); 2]),
             backdrop: level::backdrop(),

@@ -39,7 +39,10 @@ impl Kind {
         };
         let mut prop =
             Prop::faceted(9, Vec3::ONE, |direction| radius_toward(direction) * direction);
+        let radii = prop.vertices.iter().map(|vertex| vertex.position.length());
+        let mean_radius = radii.sum::<f32>() / prop.vertices.len() as f32;
         for vertex in &mut prop.vertices {
+            vertex.position /= mean_radius;
             // Hollows are darker.
             vertex.color *= vertex.position.length().powi(3).min(1.1);
         }

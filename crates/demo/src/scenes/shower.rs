@@ -1,5 +1,5 @@
-//! A model stands in a hollow of the ground, under two jets of paint, with fog around its feet. Both
-//! simulations meet its own mesh.
+//! A model stands in a hollow of the ground, under two jets of paint, with fog around its feet.
+//! Both simulations meet its own mesh.
 
 use ferrofx::{
     Collider, FerrofluidSettings, Fluid, FluidSettings, Fog, FogSettings, Frame, Material, Mesh,

@@ -58,8 +58,8 @@ impl Soup {
         })
     }
 
-    /// Whether none of a point's [rays](Self::sights) escapes, and several meet a back. In a nook on
-    /// the outside they meet fronts.
+    /// Whether none of a point's [rays](Self::sights) escapes, and several meet a back. In a nook
+    /// on the outside they meet fronts.
     pub fn encloses(&self, point: Vec3) -> bool {
         self.sights(point).map(|sight| sight.map(u32::from)).sum::<Option<u32>>() >= Some(3)
     }

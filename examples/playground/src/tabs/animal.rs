@@ -16,7 +16,8 @@ impl Animal {
     /// A model that plays its first clip, if it has any.
     pub fn open(file: &File) -> Result<Self> {
         let model = file.model()?;
-        let rest = super::props(&model, model.mesh(), &model.mesh().posed(model.mesh().rest_pose())?);
+        let rest =
+            super::props(&model, model.mesh(), &model.mesh().posed(model.mesh().rest_pose())?);
         let clip = (!model.clips().is_empty()).then_some(0);
         Ok(Self::Loaded(model, clip, rest))
     }
@@ -53,4 +54,3 @@ impl Animal {
         }
     }
 }
-

@@ -29,12 +29,16 @@ impl Asteroids {
         let bar = egui::ProgressBar::new(home as f32 / GOAL as f32);
         let (heading, button, next) = match self.game.outcome {
             Outcome::Open => (format!("{seconds_left:.0} s left"), "Restart level", (level, score)),
-            Outcome::Lost if seconds_left > 0.0 => ("Too much burnt".into(), "Try again", (level, score)),
+            Outcome::Lost if seconds_left > 0.0 => {
+                ("Too much burnt".into(), "Try again", (level, score))
+            }
             Outcome::Lost => ("Out of time".into(), "Try again", (level, score)),
             Outcome::Won(points) if level < LEVELS => {
                 (format!("Home! {points} points"), "Next level", (level + 1, score + points))
             }
-            Outcome::Won(points) => (format!("You win, with {}", score + points), "New game", (1, 0)),
+            Outcome::Won(points) => {
+                (format!("You win, with {}", score + points), "New game", (1, 0))
+            }
         };
         ui.heading(heading);
         ui.add(bar.text(format!("Level {level} of {LEVELS}: {home}% of {GOAL}% home")));
@@ -72,12 +76,15 @@ impl Tab for Asteroids {
         if liquid_controls(ui, &mut self.game.liquid)? {
             next = Some((1, 0));
         }
-        next.map_or(Ok(()), |(level, score)| tools.gpu.run(|frame| self.game.start(frame, level, score)))
+        next.map_or(Ok(()), |(level, score)| {
+            tools.gpu.run(|frame| self.game.start(frame, level, score))
+        })
     }
 
     fn grab(&mut self, ray: Ray) -> bool {
         let rocks = &mut self.game.rocks;
-        let tapped = rocks.iter_mut().find(|rock| miss_distance(ray, rock.position) < 1.5 * rock.radius);
+        let tapped =
+            rocks.iter_mut().find(|rock| miss_distance(ray, rock.position) < 1.5 * rock.radius);
         tapped.map(|rock| rock.magnetism = 1.0 - rock.magnetism).is_some()
     }
 

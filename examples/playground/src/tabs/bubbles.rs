@@ -2,8 +2,7 @@
 
 use eframe::egui::{self, Ui};
 use ferrofx::{
-    BubbleSettings, BubbleStyle, Bubbles, Frame, Ray, Region, Result, Swipe,
-    WipeProgress,
+    BubbleSettings, BubbleStyle, Bubbles, Frame, Ray, Region, Result, Swipe, WipeProgress,
 };
 use ferrofx_demo::portrait::portrait;
 use ferrofx_demo::puppy::Puppy;

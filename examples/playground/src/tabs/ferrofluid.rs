@@ -2,8 +2,7 @@
 
 use eframe::egui::Ui;
 use ferrofx::{
-    Census, FerrofluidSettings, Frame, Magnet, Material, MetaballSettings, Ray, Result,
-    Speeds,
+    Census, FerrofluidSettings, Frame, Magnet, Material, MetaballSettings, Ray, Result, Speeds,
 };
 use ferrofx_demo::geometry::Prop;
 use ferrofx_demo::scenes::Scene;
@@ -11,10 +10,7 @@ use ferrofx_demo::scenes::ferrofluid::{Crown, Liquid, MAGNET};
 use ferrofx_demo::shot::Shot;
 use glam::{Vec3, vec3};
 
-use super::{
-    Latest, Tab, Tools, Touch, buttons, on_plane, pace_label, slider,
-    tracing_controls,
-};
+use super::{Latest, Tab, Tools, Touch, buttons, on_plane, pace_label, slider, tracing_controls};
 
 pub fn settings(tools: &Tools) -> FerrofluidSettings {
     FerrofluidSettings::new(if tools.is_slow { 0.08 } else { 0.045 })
@@ -40,7 +36,10 @@ pub fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
             ("Mercury", FerrofluidSettings::mercury(size)),
         ],
     ) {
-        settings = preset.with_capacity(settings.capacity).with_gravity(settings.gravity).with_density(settings.density);
+        settings = preset
+            .with_capacity(settings.capacity)
+            .with_gravity(settings.gravity)
+            .with_density(settings.density);
     }
     slider(ui, "spikiness", &mut settings.spikiness, 0.0..=1.5);
     slider(ui, "viscosity", &mut settings.viscosity, 0.0..=1.0);
