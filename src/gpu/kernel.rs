@@ -13,6 +13,8 @@ pub(crate) enum Stage {
     Creation,
     /// By the effect's `precompile`, since many games never need it.
     Precompile,
+    /// By that too, but only if the context has a solid by then.
+    Solids,
 }
 
 /// A compute shader, and the bind groups of one of its users.
@@ -31,7 +33,11 @@ impl Kernel {
 
     /// One that is left until [`Stage::Precompile`].
     pub fn optional(context: &Context, shader: &'static Shader) -> Self {
-        Self { stage: Stage::Precompile, ..Self::new(context, shader) }
+        Self::at(Stage::Precompile, context, shader)
+    }
+
+    pub fn at(stage: Stage, context: &Context, shader: &'static Shader) -> Self {
+        Self { stage, ..Self::new(context, shader) }
     }
 
     pub fn of(context: &Context, program: Program<'_>) -> Self {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use super::{Context, lock};
+use super::{Context, Stage, lock};
 use crate::wgpu::WasmNotSendSync;
 
 trait Entry: Any + WasmNotSendSync {}
@@ -31,6 +31,11 @@ impl Context {
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         lock(&self.0.registry.0).insert(id, Box::new(Arc::downgrade(object)));
         Registration { context: self.clone(), id }
+    }
+
+    /// How far a `precompile` goes. Only solids are registered.
+    pub(crate) fn last_stage(&self) -> Stage {
+        if lock(&self.0.registry.0).is_empty() { Stage::Precompile } else { Stage::Solids }
     }
 
     pub(crate) fn registered<T: 'static>(&self, id: u64) -> Option<Arc<T>> {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::field::{Field, Snapshot};
-use crate::gpu::{Bindings, Features, Kernel, Once, Shader};
+use crate::gpu::{Bindings, Features, Kernel, Once, Shader, Stage};
 use crate::support::check;
 use crate::{Context, Error, Frame, Result, Shape, shaders, wgpu};
 
@@ -156,7 +156,10 @@ impl ShapeKernel {
         plain: fn(&Context, &'static Shader) -> Kernel,
     ) -> Self {
         let with_fields = shader.variant(features.and(shaders::FIELDS));
-        Self([plain(context, shader.variant(features)), Kernel::optional(context, with_fields)])
+        Self([
+            plain(context, shader.variant(features)),
+            Kernel::at(Stage::Solids, context, with_fields),
+        ])
     }
 
     /// Runs it as [`Kernel::run`] does, with an atlas that has been synced.

@@ -7,7 +7,7 @@
 use glam::Vec3;
 
 twin! {
-    /// A box along the axes. In a leaf of a [`tree_over`] boxes, `item` says which it is.
+    /// A box along the axes. In a leaf of a [`tree_over`] boxes, `item` says what is in it.
     pub(crate) struct TreeBox {
         pub low: Vec3,
         item: u32,
@@ -88,7 +88,7 @@ pub(crate) fn tree_over(boxes: &[TreeBox]) -> Vec<TreeBox> {
     let leaves = leaf_count(boxes.len(), 1);
     let mut nodes = vec![TreeBox::EMPTY; 2 * leaves];
     for (leaf, item) in (leaves..).zip(tree_order(boxes.iter().map(TreeBox::center), 1)) {
-        nodes[leaf] = boxes[item as usize].holding(item);
+        nodes[leaf] = boxes[item as usize];
     }
     for node in (1..leaves).rev() {
         nodes[node] = nodes[2 * node].joined(nodes[2 * node + 1]);

@@ -9,17 +9,15 @@ import package::gpu::workgroups::WORKGROUP;
 import package::particles::slot::Slot;
 import package::particles::units::MAX_POSITION;
 import package::solids::shape::{is_field, shape_distance};
-import package::spatial::box_tree::node_after;
 import super::collider::{
-    PARTICLE_RADIUS, PackedCollider, arm_to, collider_tree, colliders, contact, is_vessel,
-    near_leaf, riding, turned_back, way_back_in,
+    PARTICLE_RADIUS, PackedCollider, Surroundings, arm_to, collider_tree, colliders, contact,
+    is_vessel, next_near, riding, turned_back, way_back_in,
 };
-import super::touches::Surroundings;
 
 struct CarryParams {
-    // Its `ago` is that of the start of this piece of the way, and `until` that of its end.
     around: Surroundings,
-    until: f32,
+    // How long before the end of the way this piece of it starts, and ends.
+    piece: vec2f,
     slot_count: u32,
 }
 
@@ -112,8 +110,8 @@ fn holds(collider: PackedCollider, position: vec3f, piece: vec2f) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-    let leaf_count = params.around.leaf_count;
-    let piece = vec2f(params.around.ago, params.until);
+    let around = params.around;
+    let piece = params.piece;
     if thread.x >= params.slot_count || slots[thread.x].is_taken == 0u {
         return;
     }
@@ -126,7 +124,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     // Round 0 lets the vessels take it along.
     for (var round = 0u; round <= LOOKING_ROUNDS + TOUCHING_ROUNDS; round++) {
         let look_ahead = select(1.0, LOOK_AHEAD, round <= LOOKING_ROUNDS);
-        var leaf = near_leaf(1u, leaf_count, start, 1.0 + look_ahead * distance(end, start));
+        var leaf = next_near(around, 0u, start, 1.0 + look_ahead * distance(end, start));
         while leaf != 0u {
             let collider = colliders[collider_tree[leaf].item];
             let origin = taken_along(collider, start, piece);
@@ -149,7 +147,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
                 }
             }
             let radius = 1.0 + look_ahead * distance(end, start);
-            leaf = near_leaf(node_after(leaf), leaf_count, start, radius);
+            leaf = next_near(around, leaf, start, radius);
         }
     }
     slots[thread.x].position = clamp(end, vec3f(-MAX_POSITION), vec3f(MAX_POSITION));

@@ -31,19 +31,37 @@ var<storage, read> collider_tree: array<TreeBox>;
 // How far a particle's centre stays from a collider: half the spacing.
 const PARTICLE_RADIUS: f32 = 0.5;
 
+// What a kernel needs to know of the colliders.
+struct Surroundings {
+    leaf_count: u32,
+    // Planes are near everything, so they are listed after the tree's nodes. After them, the
+    // vessels are listed once more.
+    plane_count: u32,
+    vessel_count: u32,
+    // A collider that is further away cannot be reached in the substep.
+    reach: f32,
+}
+
 struct Contact {
     gap: f32,
     normal: vec3f,
     velocity: vec3f,
 }
 
-// The next leaf, from `node` on, whose box is within `radius` of a point; 0 if there is none.
-fn near_leaf(node: u32, leaf_count: u32, point: vec3f, radius: f32) -> u32 {
-    var at = node;
+// The entry of `collider_tree` after `last` that is a plane's, or a leaf within `radius` of a
+// point. With 0 it gives the first, and at the end it gives 0.
+fn next_near(around: Surroundings, last: u32, point: vec3f, radius: f32) -> u32 {
+    let first_plane = 2u * around.leaf_count;
+    let is_before_tree = last == 0u || last >= first_plane;
+    let plane = max(last + 1u, first_plane);
+    if is_before_tree && plane < first_plane + around.plane_count {
+        return plane;
+    }
+    var at = select(node_after(last), 1u, is_before_tree);
     while at != 0u {
         if squared_gap(collider_tree[at].low, collider_tree[at].high, point) > radius * radius {
             at = node_after(at);
-        } else if at < leaf_count {
+        } else if at < around.leaf_count {
             at *= 2u;
         } else {
             break;

@@ -20,7 +20,7 @@ var<storage, read> places: array<Place>;
 var<storage, read> traits: array<Traits>;
 var<storage, read_write> slots: array<Slot>;
 // For each slot the force, and in w how many particles are in its very place, itself among them.
-// With the feature `twists`, the second half has its share of the torque between moments.
+// With the feature `impulses`, the second half has its share of the torque between moments.
 var<storage, read_write> forces: array<vec4f>;
 
 // Where each vector starts among the team's sums.
@@ -29,9 +29,9 @@ const CROWD_SUMS: u32 = 4u;
 const HUDDLE_SUMS: u32 = 8u;
 const TWIST_SUMS: u32 = 12u;
 
-@if(twists)
+@if(impulses)
 const MEASURES_TWIST = true;
-@if(!twists)
+@if(!impulses)
 const MEASURES_TWIST = false;
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,22 +1,10 @@
 // The few colliders that matter to one particle in a substep, found once and then kept.
 
 import package::particles::units::STEP;
-import package::spatial::box_tree::node_after;
 import super::collider::{
-    Contact, PARTICLE_RADIUS, collider_tree, colliders, contact, is_vessel, near_leaf,
+    Contact, PARTICLE_RADIUS, Surroundings, collider_tree, colliders, contact, is_vessel, next_near,
 };
 import super::magnets::note_magnetic_surface;
-
-// What a substep needs to know of the colliders.
-struct Surroundings {
-    leaf_count: u32,
-    // The vessels are listed once more, after the nodes of the tree.
-    vessel_count: u32,
-    // How long before the end of the call the substep starts.
-    ago: f32,
-    // A collider that is further away cannot be reached in the substep.
-    reach: f32,
-}
 
 struct Touch {
     contact: Contact,
@@ -59,18 +47,19 @@ fn is_seam(touch: Contact, nearer: Contact) -> bool {
 
 // Finds the colliders near a particle. A vessel counts only for the liquid in it; for a particle
 // that is in none, the nearest does. Returns whether the particle is where no liquid may be.
-fn find_touches(around: Surroundings, position: vec3f) -> bool {
+fn find_touches(around: Surroundings, position: vec3f, ago: f32) -> bool {
     var is_held = around.vessel_count == 0u;
     var is_buried = false;
     var nearest_vessel = Touch(Contact(-1e30, vec3f(0.0), vec3f(0.0)), 0u, vec3f(0.0));
-    var leaf = near_leaf(1u, around.leaf_count, position, around.reach);
+    var leaf = next_near(around, 0u, position, around.reach);
     // First the tree, and then if need be each vessel. One loop, so that `contact` is compiled
     // once.
+    let first_vessel = 2u * around.leaf_count + around.plane_count;
     var vessel = 0u;
     while leaf != 0u || (!is_held && vessel < around.vessel_count) {
-        let index = collider_tree[select(leaf, 2u * around.leaf_count + vessel, leaf == 0u)].item;
+        let index = collider_tree[select(leaf, first_vessel + vessel, leaf == 0u)].item;
         let collider = colliders[index];
-        let touch = contact(collider, position, around.ago);
+        let touch = contact(collider, position, ago);
         let is_beyond = touch.gap < -PARTICLE_RADIUS;
         if is_vessel(collider) && is_beyond {
             if touch.gap > nearest_vessel.contact.gap {
@@ -88,7 +77,7 @@ fn find_touches(around: Surroundings, position: vec3f) -> bool {
         if leaf == 0u {
             vessel++;
         } else {
-            leaf = near_leaf(node_after(leaf), around.leaf_count, position, around.reach);
+            leaf = next_near(around, leaf, position, around.reach);
         }
     }
     if !is_held {

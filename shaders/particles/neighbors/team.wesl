@@ -14,9 +14,9 @@ const TEAMS: u32 = WORKGROUP / TEAM_SIZE;
 // The most workgroups that every device allows along X. Any more go into further rows.
 const GROUPS_PER_ROW: u32 = 65535u;
 // How many numbers a team can add up. Odd, so that teams use different banks of memory.
-@if(!twists)
+@if(!impulses)
 const TEAM_SUMS = 13u;
-@if(twists)
+@if(impulses)
 const TEAM_SUMS = 17u;
 
 var<workgroup> team_sums: array<atomic<i32>, TEAMS * TEAM_SUMS>;

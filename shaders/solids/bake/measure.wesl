@@ -8,9 +8,10 @@ import package::solids::field::MAX_SHIFT;
 import package::support::vector::normalize_or_zero;
 import super::sample::{
     BLOCK, FROM_WITHIN, GROWTH_BITS, GROWTH_STEP, Sample, is_in_grid, number_of, samples,
+    shift_word,
 };
 import super::search::{Hit, corner_shares, corners, nearest_on_mesh, seen_from};
-import super::tree::params;
+import super::tree::{SEARCH_RANGE, params};
 
 var<storage, read_write> votes: array<u32>;
 var<storage, read> triangles: array<u32>;
@@ -18,8 +19,8 @@ var<storage, read> posed: array<PosedVertex>;
 var<storage, read> last_posed: array<PosedVertex>;
 var<storage, read_write> field_out: array<u32>;
 
-// Growth fades out between these distances from the surface, in voxels.
-const GROWTH_RANGE: vec2f = vec2f(1.75, 3.5);
+// Growth fades out from this far from the surface, which is a voxel's diagonal, to SEARCH_RANGE.
+const FULL_GROWTH_RANGE: f32 = 1.75;
 // A point that is this far from any triangle is on the same side as the sample nearest to it.
 const CLEAR_OF_SURFACE: f32 = 0.9;
 
@@ -70,7 +71,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
             let may_be_within = hit.is_back && length(hit.way) < 0.5;
             point += hit.way + select(1.0, -1.0, may_be_within) * normalize_or_zero(hit.way);
             thinness = select(0u, FROM_WITHIN, may_be_within);
-            let within = (GROWTH_RANGE.y - length(hit.way)) / (GROWTH_RANGE.y - GROWTH_RANGE.x);
+            let within = (SEARCH_RANGE - length(hit.way)) / (SEARCH_RANGE - FULL_GROWTH_RANGE);
             fade = select(saturate(within), 0.0, params.is_hollow != 0u);
         } else {
             thinness |= thinness_at(point, hit, fade);
@@ -80,8 +81,11 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     samples[number] = Sample(own.way, thinness);
     votes[number] = own.links;
     if params.is_animated != 0u {
-        let shift = shift_of(vec3f(place) + own.way, own.triangle) / MAX_SHIFT;
-        let word = params.counts.x * params.counts.y * params.counts.z + 2u * number;
+        var shift = vec3f(0.0);
+        if length(own.way) <= SEARCH_RANGE {
+            shift = shift_of(vec3f(place) + own.way, own.triangle) / MAX_SHIFT;
+        }
+        let word = shift_word(number);
         field_out[word] = pack2x16snorm(shift.xy);
         field_out[word + 1u] = pack2x16snorm(vec2f(shift.z, 0.0));
     }

@@ -4,7 +4,7 @@ import super::tree::params;
 
 // The side of a workgroup, which is a cube so that its threads take much the same branches.
 const BLOCK: u32 = 4u;
-// In place of the number of a sample at the skin.
+// In place of the number of a sample that has found the skin.
 const NO_SKIN: u32 = 0xffffffffu;
 
 struct Sample {
@@ -33,6 +33,11 @@ fn step_to_side(side: u32) -> vec3i {
 
 fn number_of(place: vec3u) -> u32 {
     return place.x + params.counts.x * (place.y + params.counts.y * place.z);
+}
+
+// Where a sample's shift starts in an animated field.
+fn shift_word(number: u32) -> u32 {
+    return params.counts.x * params.counts.y * params.counts.z + 2u * number;
 }
 
 // The distance from a place to the point of the skin that a sample has found.

@@ -1,15 +1,12 @@
 // Finding the triangle that is nearest to a point, and those between it and the next samples.
 
 import package::spatial::box_tree::{TreeBox, squared_gap};
-import super::tree::{Corners, LEAF_TRIANGLES, doubled_facing, params};
+import super::tree::{Corners, LEAF_TRIANGLES, SEARCH_RANGE, doubled_facing, params};
 import super::votes::{BACK, FRONT};
 
 var<storage, read> corners: array<Corners>;
 var<storage, read> nodes: array<TreeBox>;
 
-// A node is passed over unless it may be nearer by this many voxels. In the middle of a ball, all
-// triangles would otherwise be tried.
-const NEARNESS_SLACK: f32 = 0.02;
 // Further than any triangle, in voxels.
 const FAR: f32 = 1e5;
 // Where a front and a back lie this near to each other, a line meets the front.
@@ -99,13 +96,14 @@ fn with_crossings(sight: Sight, along: vec3f, is_back: bool) -> Sight {
     return Sight(select(sight.distances, ranked, is_first), sides);
 }
 
-// The nearest point of the mesh. Its links are complete if `at_least` is a voxel, since all that is
-// within that is tried. The nearer child goes first, which rules out most of the other.
+// The nearest point of the mesh within SEARCH_RANGE, or else a way that is FAR long. Its links are
+// complete if `at_least` is a voxel, since all that is within that is tried. The nearer child goes
+// first, which rules out most of the other.
 fn nearest_on_mesh(point: vec3f, at_least: f32) -> Hit {
     var hit = Hit(vec3f(FAR, 0.0, 0.0), 0u, false, 0u);
     var downward = Sight(vec3f(FAR), vec3u(0u));
     var upward = downward;
-    var worth_trying = FAR * FAR;
+    var worth_trying = SEARCH_RANGE * SEARCH_RANGE;
     var node = 1u;
     // A bit for each level above, set while the sibling there is still to be tried.
     var pending = 0u;
@@ -129,9 +127,9 @@ fn nearest_on_mesh(point: vec3f, at_least: f32) -> Hit {
                 let way = way_to_triangle(seen);
                 let is_behind = dot(doubled_facing(seen), seen.a) > 0.0;
                 let is_back = is_behind != (params.is_mirrored != 0u);
-                if dot(way, way) < dot(hit.way, hit.way) {
+                if dot(way, way) < min(dot(hit.way, hit.way), worth_trying) {
                     hit = Hit(way, index, is_back, 0u);
-                    let nearer = max(length(way) - NEARNESS_SLACK, at_least);
+                    let nearer = max(length(way), at_least);
                     worth_trying = nearer * nearer;
                 }
                 if dot(way, way) < at_least * at_least {

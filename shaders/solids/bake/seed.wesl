@@ -1,8 +1,9 @@
-// Finds the skin: where the inside ends. That is not where the triangles are, since parts of a mesh
-// lie within others, and a hole is spanned by none. Each thread takes one sample, which is at the
-// skin if it is outside and next to one that is inside.
+// Finds the skin: where the outside ends. That is not where the triangles are, since parts of a
+// mesh lie within others, and a hole is spanned by none. Each thread takes one sample, which knows
+// a point of the skin if it is outside, and near a triangle or next to a sample that is inside.
 
 import super::sample::{BLOCK, NO_SKIN, is_in_grid, number_of, samples, step_to_side};
+import super::tree::{SEARCH_RANGE, params};
 import super::votes::is_voted_inside;
 
 var<storage, read> votes: array<u32>;
@@ -23,10 +24,12 @@ fn main(@builtin(global_invocation_id) place: vec3u) {
             inward += vec4f(vec3f(step), 1.0);
         }
     }
-    let is_at_skin = inward.w > 0.0 && !is_voted_inside(votes[number]);
-    finders_out[number] = select(NO_SKIN, number, is_at_skin);
-    if is_at_skin && length(samples[number].way) > 1.0 {
-        // No triangle lies between them, so this is a hole.
+    let is_outside = params.is_hollow != 0u || !is_voted_inside(votes[number]);
+    let gap = length(samples[number].way);
+    // With no triangle between it and the inside, it is over a hole.
+    let is_at_lid = is_outside && inward.w > 0.0 && gap > 1.0 && params.is_hollow == 0u;
+    finders_out[number] = select(NO_SKIN, number, is_at_lid || (is_outside && gap <= SEARCH_RANGE));
+    if is_at_lid {
         samples[number].way = 0.5 * inward.xyz / inward.w;
     }
 }

@@ -5,6 +5,10 @@ import package::spatial::box_tree::TreeBox;
 // How many triangles a leaf holds.
 const LEAF_TRIANGLES: u32 = 4u;
 
+// Only samples this near look for their nearest triangle, and the rest learn of it from those. From
+// the middle of a ball, a search would have to try every triangle.
+const SEARCH_RANGE: f32 = 3.5;
+
 struct FieldParams {
     // Where the first sample is, in the mesh's units.
     origin: vec3f,

@@ -71,7 +71,7 @@ impl Ferrofluid {
             random: Random::new(settings.seed),
             streams: Streams::default(),
             scenery: Scenery::new(context, settings.particle_size),
-            stepper: Stepper::new(context, settings.capacity),
+            stepper: Stepper::new(context, settings),
             queries: Queries::new(context),
             unreported_seconds: 0.0,
         };
@@ -82,7 +82,7 @@ impl Ferrofluid {
     /// Builds now the pipelines that its readings, colours, spawns and solids need, rather than on
     /// their first use. Call it while loading, on any thread.
     pub fn precompile(&self) {
-        self.context.compile(self, Stage::Precompile);
+        self.context.compile(self, self.context.last_stage());
     }
 
     /// The settings in use.
@@ -101,6 +101,9 @@ impl Ferrofluid {
         if old != new {
             let expected = format_args!("{old:?} for this liquid; make a new one");
             return Err(check::invalid("the particle_size and capacity", new, expected));
+        }
+        if self.settings.measures_impulses() != settings.measures_impulses() {
+            self.stepper.switch_kernels(&self.context, settings);
         }
         if self.settings != *settings {
             self.settings = settings.clone();
@@ -284,7 +287,7 @@ impl Ferrofluid {
             self.pool.admit(frame, &emitted);
         }
         self.streams.end_call();
-        if settings.density > 0.0 {
+        if settings.measures_impulses() {
             self.unreported_seconds += f64::from(steps) * f64::from(settings.time_step);
         }
         self.pool.pass_time(simulated);

@@ -34,8 +34,8 @@ twin! {
 twin! {
     pub(super) struct Surroundings {
         leaf_count: u32,
+        plane_count: u32,
         vessel_count: u32,
-        ago: f32,
         reach: f32,
     }
 }
@@ -63,6 +63,13 @@ impl PackedCollider {
         self.side < 0.0 && !self.shape.is_plane()
     }
 
+    /// Around all that it touches or pulls while it moves for so much of the model's time.
+    fn bounds(&self, time: f32) -> TreeBox {
+        let range = if self.attraction == 0.0 { 0.0 } else { self.per_range.recip() };
+        let margin = Vec3::splat(time * self.top_speed() + range);
+        self.shape.bounds().grown(margin).within(TreeBox::EVERYWHERE)
+    }
+
     /// The most that any point of it moves in a unit of the model's time.
     fn top_speed(&self) -> f32 {
         let arm = self.pivot.distance(self.shape.center()) + self.shape.reach();
@@ -72,7 +79,7 @@ impl PackedCollider {
 
 pub(super) struct Placement {
     colliders: Mirror<PackedCollider>,
-    /// The nodes, and after them the vessels once more.
+    /// The nodes, then the planes, and then the vessels once more.
     tree: Mirror<TreeBox>,
     around: Surroundings,
 }
@@ -100,15 +107,12 @@ impl Placement {
         self.colliders.set(colliders.map(|(it, body)| PackedCollider::new(it, &body, settings)));
         let packed = self.colliders.items();
         let time = (seconds + seconds_ahead) / settings.units().time;
-        let bounds = |collider: &PackedCollider| {
-            let range = if collider.attraction == 0.0 { 0.0 } else { collider.per_range.recip() };
-            let grown =
-                collider.shape.bounds().grown((time * collider.top_speed() + range) * Vec3::ONE);
-            grown.within(TreeBox::EVERYWHERE)
+        let boxes = |is_wanted: fn(&PackedCollider) -> bool| -> Vec<TreeBox> {
+            let wanted = (0..).zip(packed).filter(|(_, collider)| is_wanted(collider));
+            wanted.map(|(index, collider)| collider.bounds(time).holding(index)).collect()
         };
-        let nodes = tree_over(&packed.iter().map(bounds).collect::<Vec<_>>());
-        let vessels = (0..).zip(packed).filter(|(_, collider)| collider.is_vessel());
-        let listed: Vec<_> = vessels.map(|(index, _)| TreeBox::EMPTY.holding(index)).collect();
+        let nodes = tree_over(&boxes(|collider| !collider.shape.is_plane()));
+        let (planes, vessels) = (boxes(|it| it.shape.is_plane()), boxes(PackedCollider::is_vessel));
         // A particle that one collider shoves must still find the next.
         let shove = |collider: &PackedCollider| {
             if collider.shape.pose_time > 0.0 { f32::MAX } else { collider.top_speed() }
@@ -116,18 +120,18 @@ impl Placement {
         let fastest = packed.iter().map(shove).fold(0.0, f32::max).min(MAX_SHOVE * MAX_SPEED);
         self.around = Surroundings {
             leaf_count: nodes.len() as u32 / 2,
-            vessel_count: listed.len() as u32,
-            ago: 0.0,
+            plane_count: planes.len() as u32,
+            vessel_count: vessels.len() as u32,
             reach: PARTICLE_RADIUS + ADHESION_RANGE.max(STEP * (MAX_SPEED + fastest)),
         };
-        self.tree.set(nodes.into_iter().chain(listed));
+        self.tree.set(nodes.into_iter().chain(planes).chain(vessels));
     }
 
-    /// Sends them if need be, and gives what a kernel needs to find them as they were `ago`.
-    pub fn sync(&mut self, frame: &mut Frame<'_>, ago: f32) -> Surroundings {
+    /// Sends them if need be, and gives what a kernel needs to find them.
+    pub fn sync(&mut self, frame: &mut Frame<'_>) -> Surroundings {
         self.colliders.sync_until_done(frame);
         self.tree.sync_until_done(frame);
-        Surroundings { ago, ..self.around }
+        self.around
     }
 
     pub fn add_to<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {

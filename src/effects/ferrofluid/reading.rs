@@ -65,7 +65,7 @@ impl Ferrofluid {
     /// If the settings have no `density`, the frame is of another context, or too many readbacks
     /// are pending.
     pub fn read_impulses(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Impulses>> {
-        if self.settings.density == 0.0 {
+        if !self.settings.measures_impulses() {
             let expected = "above 0 for impulses to be measured: see `with_density`";
             return Err(check::invalid("the settings' density", 0.0, expected));
         }

@@ -110,6 +110,10 @@ impl FerrofluidSettings {
         self.with_gravity([0.0, down, 0.0])
     }
 
+    pub(super) fn measures_impulses(&self) -> bool {
+        self.density > 0.0
+    }
+
     pub(super) fn units(&self) -> Units {
         Units::new(self.particle_size, self.time_step)
     }

@@ -12,7 +12,7 @@ use crate::shaders::effects::ferrofluid as wesl;
 use crate::shaders::effects::ferrofluid::magnets::MAX_MAGNETS;
 use crate::shaders::particles::units::STEP;
 use crate::solids::{Ledger, ShapeKernel};
-use crate::{Context, Frame, wgpu};
+use crate::{Context, Frame, shaders, wgpu};
 
 /// How strongly neighbours damp each other's parting, in the model's units: at a viscosity of 0,
 /// and what a viscosity of 1 adds. Both are tuned.
@@ -22,8 +22,9 @@ const DAMPING_PER_VISCOSITY: f32 = 1.8;
 twin! {
     pub(super) struct CarryParams {
         around: Surroundings,
-        until: f32,
+        piece: [f32; 2],
         slot_count: u32,
+        _pad: u32,
     }
 }
 
@@ -37,15 +38,15 @@ twin! {
 
 twin! {
     pub(super) struct StepParams {
-        around: Surroundings,
         gravity: Vec3,
         damping: f32,
+        around: Surroundings,
+        ago: f32,
         slot_count: u32,
         magnetism: f32,
         magnet_count: u32,
         drain_count: u32,
         pushing_speed: f32,
-        measures_impulses: u32,
         _pad: [u32; 2],
     }
 }
@@ -56,8 +57,7 @@ pub(super) struct Stepper {
     /// What its neighbours do to each slot's particle. It doubles once impulses are measured.
     forces: wgpu::Buffer,
     pressure: Kernel,
-    /// The second also sums the torques that impulses need.
-    sum_forces: [Kernel; 2],
+    sum_forces: Kernel,
     mixer: Mixer,
     advance: ShapeKernel,
     carry: ShapeKernel,
@@ -66,22 +66,29 @@ pub(super) struct Stepper {
 footprint!(Stepper: magnets, ledger, forces, pressure, sum_forces, mixer, advance, carry);
 
 impl Stepper {
-    pub fn new(context: &Context, capacity: u32) -> Self {
-        let [advance, carry] = [&wesl::ADVANCE, &wesl::CARRY]
-            .map(|shader| ShapeKernel::new(context, shader, Default::default(), Kernel::new));
+    pub fn new(context: &Context, settings: &FerrofluidSettings) -> Self {
+        let (sum_forces, advance) = Self::kernels_for(context, settings);
         Self {
             magnets: Mirror::new(context, "magnets", wgpu::BufferUsages::STORAGE),
             ledger: Ledger::new(context),
-            forces: context.storage::<[f32; 4]>("particle forces", capacity as usize),
+            forces: context.storage::<[f32; 4]>("particle forces", settings.capacity as usize),
             pressure: Kernel::new(context, &wesl::PRESSURE),
-            sum_forces: [
-                Kernel::new(context, &wesl::FORCES),
-                Kernel::optional(context, wesl::FORCES.variant(crate::shaders::TWISTS)),
-            ],
+            sum_forces,
             mixer: Mixer::new(context),
             advance,
-            carry,
+            carry: ShapeKernel::new(context, &wesl::CARRY, Default::default(), Kernel::new),
         }
+    }
+
+    /// Call it when the settings start or stop measuring impulses.
+    pub fn switch_kernels(&mut self, context: &Context, settings: &FerrofluidSettings) {
+        (self.sum_forces, self.advance) = Self::kernels_for(context, settings);
+    }
+
+    fn kernels_for(context: &Context, settings: &FerrofluidSettings) -> (Kernel, ShapeKernel) {
+        let features = shaders::IMPULSES.when(settings.measures_impulses());
+        let advance = ShapeKernel::new(context, &wesl::ADVANCE, features, Kernel::new);
+        (Kernel::new(context, wesl::FORCES.variant(features)), advance)
     }
 
     /// Moves the liquid along with the colliders' leaps, in so many pieces.
@@ -97,8 +104,9 @@ impl Stepper {
         let leaps = &mut scenery.colliders.leaps;
         for piece in (0..pieces).rev().filter(|_| pool.used() > 0) {
             let params = CarryParams {
-                around: leaps.sync(frame, ago(piece + 1)),
-                until: ago(piece),
+                around: leaps.sync(frame),
+                piece: [ago(piece + 1), ago(piece)],
+                _pad: 0,
                 slot_count: pool.used(),
             };
             let bindings = leaps.add_to(Bindings::new().with("slots", &pool.slots));
@@ -121,14 +129,14 @@ impl Stepper {
         }
         self.magnets.sync_until_done(frame);
         scenery.drains.sync_until_done(frame);
-        let measures_impulses = settings.density > 0.0;
-        if measures_impulses {
+        if settings.measures_impulses() {
             let room = 2 * settings.capacity as usize;
             frame.context().grow::<[f32; 4]>(&mut self.forces, "particle forces", room);
             self.ledger.reserve(frame, MAX_MAGNETS as usize + scenery.colliders.list.len());
         }
         let params = StepParams {
-            around: scenery.colliders.placed.sync(frame, ago),
+            around: scenery.colliders.placed.sync(frame),
+            ago,
             gravity: Vec3::from(settings.gravity) / settings.units().acceleration(),
             damping: (-STEP * settings.air_resistance).exp(),
             slot_count: pool.used(),
@@ -136,7 +144,6 @@ impl Stepper {
             magnet_count: self.magnets.items().len() as u32,
             drain_count: scenery.drains.items().len() as u32,
             pushing_speed,
-            measures_impulses: measures_impulses.into(),
             _pad: [0; 2],
         };
         let table = pool.sort(frame);
@@ -151,12 +158,7 @@ impl Stepper {
             .with("drains", scenery.drains.buffer())
             .with("ledger", &self.ledger.accounts);
         self.pressure.run(frame, &table, &bindings, table.team_groups());
-        self.sum_forces[usize::from(measures_impulses)].run(
-            frame,
-            &pairs,
-            &bindings,
-            table.team_groups(),
-        );
+        self.sum_forces.run(frame, &pairs, &bindings, table.team_groups());
         if pool.has_colors && settings.color_mixing > 0.0 {
             self.mixer.run(frame, &bindings, table, settings.color_mixing);
         }

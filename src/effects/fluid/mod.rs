@@ -367,7 +367,7 @@ impl Fluid {
     /// If the view is of another context.
     pub fn precompile(&self, view: &View) -> Result<()> {
         Flat::precompile(&self.context, view)?;
-        self.context.compile(self, Stage::Precompile);
+        self.context.compile(self, self.context.last_stage());
         Ok(())
     }
 

@@ -1,9 +1,9 @@
 //! From triangles to a signed distance field, on the GPU.
 //!
-//! The triangles are put into a tree once, and only its boxes follow a pose. Each sample then finds
-//! its nearest triangle, and lines of samples vote on which are inside, as
-//! `shaders/solids/bake/votes.wesl` explains. A flood from the skin of what is inside then corrects
-//! the distances near holes and buried faces.
+//! The triangles are put into a tree once, and only its boxes follow a pose. Each sample near them
+//! finds its nearest, and lines of samples vote on which are inside, as
+//! `shaders/solids/bake/votes.wesl` explains. A flood from the skin, where the outside ends, then
+//! gives the other distances, and corrects those near holes and buried faces.
 //!
 //! Winding numbers are the usual test for meshes with holes. They add up every layer, though, so
 //! the stacked open panes and tiles of real houses grow lumps in the air. A run stops at the first.
@@ -139,8 +139,6 @@ impl Baker {
             self.measure.run(frame, &from(BLOCK * first), &bindings, [x, y, slab.min(z - first)]);
         }
 
-        let [mut known, mut next] = self.finders.each_ref();
-        let going = |from, to| bindings.clone().with("finders", from).with("finders_out", to);
         if params.is_hollow == 0 {
             // Enough lines for whichever axis has most.
             let UVec3 { x, y, z } = grid.counts;
@@ -149,12 +147,14 @@ impl Baker {
                 self.tally_runs.run(frame, &from(round), &bindings, [across, along, 3]);
             }
             self.overrule.run(frame, &params, &bindings, blocks);
-            self.seed.run(frame, &params, &going(next, known), blocks);
-            // No sample inside is further from the skin than half of the shortest side.
-            for round in (0..grid.counts.min_element().ilog2()).rev() {
-                self.flood.run(frame, &from(1 << round), &going(known, next), blocks);
-                (known, next) = (next, known);
-            }
+        }
+
+        let [mut known, mut next] = self.finders.each_ref();
+        let going = |from, to| bindings.clone().with("finders", from).with("finders_out", to);
+        self.seed.run(frame, &params, &going(next, known), blocks);
+        for round in (0..grid.counts.max_element().next_power_of_two().ilog2()).rev() {
+            self.flood.run(frame, &from(1 << round), &going(known, next), blocks);
+            (known, next) = (next, known);
         }
         self.finish.run(frame, &params, &going(known, next), blocks);
     }

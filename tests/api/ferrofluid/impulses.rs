@@ -138,12 +138,12 @@ fn a_sunken_block_is_buoyed_by_what_it_displaces_and_a_narrow_gap_does_not_prise
     let gpu = gpu();
     let settings = oil().with_viscosity(0.5).with_air_resistance(0.3);
     let displaced = -1200.0 * 0.2_f32.powi(3) * settings.gravity[1];
-    let [far, near] = [0.3, 0.1].map(|gap| {
+    let [far, near] = [0.25, 0.1].map(|gap| {
         let mut lab = Lab::new(&gpu, &settings);
-        let tank = Shape::cuboid([0.0, 1.0, 0.0], [0.3, 1.0, 0.3]);
+        let tank = Shape::cuboid([0.0, 1.0, 0.0], [0.25, 1.0, 0.25]);
         let block = Shape::cuboid([0.0, gap + 0.1, 0.0], [0.1; 3]);
         lab.liquid.set_colliders(&[Collider::new(block), Collider::container(tank)]).unwrap();
-        lab.spawn(Shape::cuboid([0.0, 0.39, 0.0], [0.27, 0.37, 0.27]), Vec3::ZERO);
+        lab.spawn(Shape::cuboid([0.0, 0.46, 0.0], [0.245, 0.39, 0.245]), Vec3::ZERO);
         lab.run(500).impulses();
         let Impulses { colliders, seconds, .. } = lab.run(100).impulses();
         colliders[0].linear[1] / seconds / displaced
