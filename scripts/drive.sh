@@ -50,10 +50,18 @@ look() {
 # The arguments are where screenshots go, and the seconds between events.
 play() {
     pictures=$1 pause=$2
-    expect 'Asteroids: left [0-9]+%, middle [0-9]%'
-    tap 865 345
-    expect 'middle ([6-9][0-9]|100)%'
-    look asteroids 120x160+700+270 'r+g+b<0.55' 20
+    expect 'Asteroids: level 1, 0% home, 100% left, score 0$'
+    look asteroids 60x60+405+350 'r+g+b<0.7' 40
+    # Save, win the level, and go back to the saved game.
+    tap 25 122
+    tap 435 380
+    tap 685 320
+    look crossed 60x60+655+290 'r+g+b<0.7' 40
+    tap 685 320
+    tap 935 375
+    expect 'level 1, [7-9][0-9]% home.*score 1[0-9]{3}, won|100% home.*won'
+    tap 75 122
+    expect 'level 1, 0% home, 100% left, score 0$'
 
     open_tab 1
     expect 'Magnet: [0-9]+ particles, -?0 cm'
@@ -106,4 +114,10 @@ play() {
     drag 690 490 770 490
     expect 'flashlight at [1-9][0-9] cm'
     look level 200x120+670+420 'b>r&&r>0.6' 3
+
+    open_tab 8
+    expect 'Solids: [1-9][0-9]{2,} particles, jets at 0 cm'
+    look solids 160x200+605+180 'r>3*g' 3
+    drag 685 220 800 220
+    expect 'jets at [1-9][0-9] cm'
 }

@@ -2,8 +2,7 @@
 
 struct Slot {
     position: vec3f,
-    // FREE, SETTLED or SPAWNED. A settled one may add how crowded a wall makes it, in steps of
-    // CROWDING_STEP from bit CROWDING_SHIFT up.
+    // FREE, SPAWNED, or a `settled_state`.
     is_taken: u32,
     velocity: vec3f,
     // One more than the index at which its ball was last written, or 0.
@@ -21,8 +20,15 @@ const SETTLED: u32 = 1u;
 // From a spawn, and not yet through a substep. The first removes it if it is in a collider.
 const SPAWNED: u32 = 2u;
 
-const CROWDING_SHIFT: u32 = 8u;
-const CROWDING_STEP: f32 = 0.00390625;
+// SETTLED, with two numbers from 0 to 1 in its upper bytes: what a wall adds to the particle's
+// density, and how flat it is drawn against that.
+fn settled_state(at_wall: vec2f) -> u32 {
+    return SETTLED | pack4x8unorm(vec4f(0.0, 0.0, at_wall));
+}
+
+fn at_wall_of(state: u32) -> vec2f {
+    return unpack4x8unorm(state).zw;
+}
 
 // What only the GPU knows of the pool.
 struct PoolCounts {

@@ -14,7 +14,7 @@ use super::gaps::Gaps;
 use super::{Neighbors, Particle, TableParams, Units};
 use crate::gpu::{Bindings, Edit, Editor, Kernel, Once, item_groups};
 use crate::shaders::particles as wesl;
-use crate::shaders::particles::slot::{CROWDING_SHIFT, FREE, SETTLED, SPAWNED};
+use crate::shaders::particles::slot::{FREE, SETTLED, SPAWNED};
 use crate::shaders::particles::units::MAX_POSITION;
 use crate::{Ball, BallBuffer, Context, Frame, Readback, Result, wgpu};
 
@@ -72,7 +72,7 @@ impl Slot {
         /// Far more than any substep leaves.
         const MOST: f32 = 1e3;
         let small = [&self.velocity.to_array()[..], &self.moment.to_array(), &self.look].concat();
-        (self.is_taken == SPAWNED || self.is_taken & !(0x1ff << CROWDING_SHIFT) == SETTLED)
+        (self.is_taken == SPAWNED || self.is_taken & 0xffff == SETTLED)
             && self.position.abs().cmple(Vec3::splat(2.0 * MAX_POSITION)).all()
             && small.iter().all(|value| value.abs() <= MOST)
     }

@@ -2,13 +2,13 @@
 // for one slot's particle, and moves it among the colliders and drains.
 
 import package::gpu::workgroups::WORKGROUP;
-import package::particles::slot::{CROWDING_SHIFT, CROWDING_STEP, FREE, SETTLED, SPAWNED, Slot};
+import package::particles::slot::{FREE, SPAWNED, Slot, settled_state};
 import package::particles::units::{MAX_POSITION, MAX_SPEED, STEP};
 import package::solids::shape::{PackedShape, is_inside};
 import package::support::noise::hash;
 import package::support::vector::{limited, normalize_or_zero};
 import super::collider::Surroundings;
-import super::contacts::{clinging, crowding, moved_among_colliders};
+import super::contacts::{clinging, moved_among_colliders, rooting};
 import super::magnets::magnetism_at;
 import super::recoil::{begin_recoil, end_recoil, push_back};
 import super::touches::find_touches;
@@ -52,7 +52,7 @@ fn advance(step: StepParams, slot: u32) {
     if shares_its_place {
         velocity += unpack4x8snorm(hash(slot)).xyz;
     }
-    let crowded = u32(crowding(magnetism.wetting) / CROWDING_STEP) << CROWDING_SHIFT;
+    let state = settled_state(rooting(magnetism.wetting));
     velocity = clinging(velocity, magnetism.wetting);
     let unpushed_speed = length(own.velocity + STEP * (magnetism.pull + step.gravity));
     velocity = limited(velocity, clamp(unpushed_speed, step.pushing_speed, MAX_SPEED));
@@ -64,7 +64,7 @@ fn advance(step: StepParams, slot: u32) {
         is_drained |= is_inside(drains[index], motion.position);
     }
     slots[slot].position = clamp(motion.position, vec3f(-MAX_POSITION), vec3f(MAX_POSITION));
-    slots[slot].is_taken = select(SETTLED | crowded, FREE, is_drained);
+    slots[slot].is_taken = select(state, FREE, is_drained);
     slots[slot].velocity = motion.velocity;
     // On a body it turns with the field at once, or the spikes on a spinning rock would lean.
     let along = normalize_or_zero(magnetism.moment);

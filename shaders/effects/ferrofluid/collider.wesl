@@ -4,10 +4,11 @@
 // motion.
 
 import package::solids::shape::{
-    PLANE, PackedShape, in_own_axes, quaternion_of, rotate, shape_surface, unrotate,
+    PLANE, PackedShape, in_own_axes, is_field, quaternion_of, rotate, shape_distance, shape_surface,
+    unrotate,
 };
 import package::spatial::box_tree::{TreeBox, node_after, squared_gap};
-import package::support::vector::limited;
+import package::support::vector::{limited, normalize_or_zero};
 
 struct PackedCollider {
     shape: PackedShape,
@@ -102,6 +103,22 @@ fn contact(collider: PackedCollider, position: vec3f, ago: f32) -> Contact {
         collider.side * turned_back(collider, nearest.normal, ago),
         rigid + turned_back(collider, nearest.velocity, ago),
     );
+}
+
+// The normal of a contact, without the facets that a field has between its samples.
+fn smooth_normal(collider: PackedCollider, touch: Contact, position: vec3f, ago: f32) -> vec3f {
+    if !is_field(collider.shape) {
+        return touch.normal;
+    }
+    let center = riding(collider, position, ago);
+    var slope = vec3f(0.0);
+    // The corners of a tetrahedron about a particle across.
+    for (var corner = 0u; corner < 4u; corner++) {
+        let is_ahead = (vec3u(corner) == vec3u(0u, 1u, 2u)) | vec3(corner == 3u);
+        let way = select(vec3f(-0.5), vec3f(0.5), is_ahead);
+        slope += way * shape_distance(collider.shape, center + way);
+    }
+    return collider.side * turned_back(collider, normalize_or_zero(slope), ago);
 }
 
 // How far a particle must move to be in a vessel that is a rounded box, as that was `ago`. Seen

@@ -20,6 +20,9 @@ const FILM_RANGE: f32 = 1.15;
 // It fades between these gaps, where no layer rests: that would keep it trembling.
 const FILM_CROWDING: f32 = 0.5;
 const CROWDING_GAPS: vec2f = vec2f(0.2, 0.6);
+// The first two layers are drawn as part of the film, or a lone particle on it would float as a
+// tip.
+const ROOT_GAPS: vec2f = vec2f(1.6, 2.4);
 // The share of its motion against the body that the film loses in a substep.
 const FILM_DRAG: f32 = 0.06;
 // How fast a particle leaves a solid that it finds itself in. Tuned.
@@ -44,15 +47,16 @@ fn film_on(touch: Touch, wetting: f32) -> f32 {
     return wetting * min(colliders[touch.collider].adhesion, 1.0);
 }
 
-// What the colliders add to a particle's density.
-fn crowding(wetting: f32) -> f32 {
-    var most = 0.0;
+// What the colliders add to a particle's density, and in y how far it is part of a spike's root.
+fn rooting(wetting: f32) -> vec2f {
+    let near = vec2f(CROWDING_GAPS.x, ROOT_GAPS.x);
+    let far = vec2f(CROWDING_GAPS.y, ROOT_GAPS.y);
+    var most = vec2f(0.0);
     for (var place = 0u; place < touch_count; place++) {
-        let gap = touches[place].contact.gap;
-        let within = (CROWDING_GAPS.y - gap) / (CROWDING_GAPS.y - CROWDING_GAPS.x);
-        most = max(most, film_on(touches[place], wetting) * saturate(within));
+        let within = saturate((far - touches[place].contact.gap) / (far - near));
+        most = max(most, film_on(touches[place], wetting) * within);
     }
-    return FILM_CROWDING * most;
+    return vec2f(FILM_CROWDING, 1.0) * most;
 }
 
 // A collider's pull on a particle, and in y the share of their relative motion that it takes away.

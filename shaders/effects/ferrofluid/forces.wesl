@@ -5,7 +5,7 @@ import package::particles::neighbors::search::search_around;
 import package::particles::neighbors::sieve::{Sieve, next_batch, take_marked};
 import package::particles::neighbors::table::{Place, TableParams, Traits};
 import package::particles::neighbors::team::{add_to_sums, join_team, leads_team, to_fixed, totals};
-import package::particles::slot::Slot;
+import package::particles::slot::{Slot, at_wall_of};
 import super::look::{look_of, smoothing_weight};
 import super::pairs::{COINCIDENT_SQUARED, CUTOFF, cohesion, repulsion, spike_force, window_at};
 
@@ -81,6 +81,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         }
         let whole_huddle = totals(member, HUDDLE_SUMS);
         let whole_crowd = totals(member, CROWD_SUMS);
-        slots[own.slot].look = look_of(whole_huddle, whole_crowd, own.moment, step.spikiness);
+        let sharpness = step.spikiness * (1.0 - at_wall_of(slots[own.slot].is_taken).y);
+        slots[own.slot].look = look_of(whole_huddle, whole_crowd, own.moment, sharpness);
     }
 }

@@ -1,7 +1,7 @@
 // The magnets' field and pull. The field is the argument of the magnetisation curve, which is
 // FIELD_AT_RANGE on a dipole's axis at its range.
 
-import super::collider::{Contact, PARTICLE_RADIUS, PackedCollider};
+import super::collider::{Contact, PARTICLE_RADIUS, PackedCollider, smooth_normal};
 
 struct PackedMagnet {
     position: vec3f,
@@ -85,14 +85,22 @@ fn note_body(account: u32, attraction: f32, beyond: f32, outward: vec3f) {
 }
 
 // Adds a collider's pull and field, if it is a magnet. It must come before `magnetism_at`.
-fn note_magnetic_surface(collider: PackedCollider, index: u32, touch: Contact) {
+fn note_magnetic_surface(
+    collider: PackedCollider,
+    index: u32,
+    touch: Contact,
+    position: vec3f,
+    ago: f32,
+) {
     let beyond = touch.gap + PARTICLE_RADIUS;
     let strength = collider.attraction * saturate(1.0 - beyond * collider.per_range);
     if strength == 0.0 {
         return;
     }
-    note_body(MAX_MAGNETS + index, strength, beyond, touch.normal);
-    let surface = SurfacePull(-ATTRACTION * strength * touch.normal, index);
+    // Moments that jumped from facet to facet would keep the spikes trembling.
+    let outward = smooth_normal(collider, touch, position, ago);
+    note_body(MAX_MAGNETS + index, strength, beyond, outward);
+    let surface = SurfacePull(-ATTRACTION * strength * outward, index);
     var weakest = 0u;
     for (var place = 1u; place < surface_count; place++) {
         if length(surface_pulls[place].pull) < length(surface_pulls[weakest].pull) {

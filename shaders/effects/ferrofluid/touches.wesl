@@ -68,7 +68,7 @@ fn find_touches(around: Surroundings, position: vec3f, ago: f32) -> bool {
         } else {
             is_held |= is_vessel(collider);
             is_buried |= is_beyond;
-            note_magnetic_surface(collider, index, touch);
+            note_magnetic_surface(collider, index, touch, position, ago);
             // A vessel has other walls than the nearest, and so always counts.
             if is_vessel(collider) || coming_gap(touch) < around.reach {
                 note_touch(touch, index);

@@ -136,7 +136,7 @@ fn a_spinning_magnet_and_its_coat_keep_their_angular_momentum() {
 #[test]
 fn a_sunken_block_is_buoyed_by_what_it_displaces_and_a_narrow_gap_does_not_prise_it_up() {
     let gpu = gpu();
-    let settings = oil().with_viscosity(0.5).with_air_resistance(0.3);
+    let settings = oil().with_capacity(2100).with_viscosity(0.5).with_air_resistance(0.3);
     let displaced = -1200.0 * 0.2_f32.powi(3) * settings.gravity[1];
     let [far, near] = [0.25, 0.1].map(|gap| {
         let mut lab = Lab::new(&gpu, &settings);
@@ -149,4 +149,6 @@ fn a_sunken_block_is_buoyed_by_what_it_displaces_and_a_narrow_gap_does_not_prise
         colliders[0].linear[1] / seconds / displaced
     });
     println!("lifted by {far:.2} and {near:.2} of the displaced weight");
+    // Two particle sizes over the floor, the layers in the gap still count for something.
+    assert!((far - 1.0).abs() < 0.15 && (near - 1.0).abs() < 0.6);
 }

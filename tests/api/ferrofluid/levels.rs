@@ -50,7 +50,7 @@ fn a_thin_coat_is_one_film_with_spikes_on_it_and_comes_to_rest() {
         let mut lab = Lab::new(&gpu, &weightless());
         lab.liquid.set_colliders(&[collider]).and(lab.liquid.set_magnets(&magnets)).unwrap();
         lab.spawn(Shape::sphere(-16.4 * Vec3::X, 6.9), Vec3::ZERO);
-        let (particles, positions) = (lab.run(2400).particles(), lab.positions());
+        let (particles, positions) = (lab.run(1200).particles(), lab.positions());
         let speeds = particles.iter().map(|particle| Vec3::from(particle.velocity).length());
         // In sizes a second at the default step.
         let speed = 18.0 * speeds.sum::<f32>() / particles.len() as f32;
@@ -59,7 +59,8 @@ fn a_thin_coat_is_one_film_with_spikes_on_it_and_comes_to_rest() {
             positions.iter().map(|it| it.distance(point.into())).fold(f32::MAX, f32::min)
         };
         let widest = surface.positions().iter().map(gap).fold(0.0, f32::max);
-        let tall = positions.iter().filter(|position| position.length() > radius + 3.5).count();
+        // An even coat would reach half as high.
+        let tall = positions.iter().filter(|position| position.length() > radius + 3.0).count();
         println!("{speed:.2} sizes a second; bare for up to {widest:.2}; {tall} high in spikes");
         assert!(speed < 1.0 && widest < 1.0 && tall > 50);
     }

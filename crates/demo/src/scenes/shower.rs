@@ -130,8 +130,8 @@ impl Shower {
     pub fn shot(&mut self, model: Vec<Prop>) -> Shot<'_> {
         let placed = model.into_iter().map(|prop| prop.moved(self.place));
         let mut shot = Shot {
-            eye: vec3(0.6, 1.7, 4.6),
-            focus: vec3(0.0, 0.65, 0.0),
+            eye: vec3(0.6, 2.0, 4.9),
+            focus: vec3(0.0, 0.5 * self.aim.y - 0.1, 0.0),
             radius: 2.4,
             vertical_fov_degrees: 28.0,
             lighting: daylight(SAND),
