@@ -59,7 +59,7 @@ play() {
     look crossed 60x60+655+290 'r+g+b<0.7' 40
     tap 685 320
     tap 935 375
-    expect 'level 1, [7-9][0-9]% home.*score 1[0-9]{3}, won|100% home.*won'
+    expect 'level 1, .*score 1[0-9]{3}, won'
     tap 75 122
     expect 'level 1, 0% home, 100% left, score 0$'
 

@@ -20,14 +20,14 @@ const SETTLED: u32 = 1u;
 // From a spawn, and not yet through a substep. The first removes it if it is in a collider.
 const SPAWNED: u32 = 2u;
 
-// SETTLED, with two numbers from 0 to 1 in its upper bytes: what a wall adds to the particle's
-// density, and how flat it is drawn against that.
-fn settled_state(at_wall: vec2f) -> u32 {
-    return SETTLED | pack4x8unorm(vec4f(0.0, 0.0, at_wall));
+// SETTLED, with three numbers from 0 to 1 in its upper bytes: what a wall adds to the particle's
+// density, how flat it is drawn against that, and how firmly it is held there.
+fn settled_state(at_wall: vec3f) -> u32 {
+    return SETTLED | pack4x8unorm(vec4f(0.0, at_wall));
 }
 
-fn at_wall_of(state: u32) -> vec2f {
-    return unpack4x8unorm(state).zw;
+fn at_wall_of(state: u32) -> vec3f {
+    return unpack4x8unorm(state).yzw;
 }
 
 // What only the GPU knows of the pool.

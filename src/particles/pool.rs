@@ -72,7 +72,7 @@ impl Slot {
         /// Far more than any substep leaves.
         const MOST: f32 = 1e3;
         let small = [&self.velocity.to_array()[..], &self.moment.to_array(), &self.look].concat();
-        (self.is_taken == SPAWNED || self.is_taken & 0xffff == SETTLED)
+        (self.is_taken == SPAWNED || self.is_taken & 0xff == SETTLED)
             && self.position.abs().cmple(Vec3::splat(2.0 * MAX_POSITION)).all()
             && small.iter().all(|value| value.abs() <= MOST)
     }

@@ -39,10 +39,19 @@ fn each_level_is_won_rock_by_rock_and_the_liquid_tugs_and_spins_them() {
 }
 
 #[test]
+fn the_short_cut_through_a_star_burns_too_much() {
+    let gpu = gpu();
+    let mut game = game(&gpu, 0.08);
+    gpu.run(|frame| game.start(frame, 2, 0)).unwrap();
+    hold(&gpu, &mut game, 2, 3.0);
+    assert_eq!(game.outcome, Outcome::Lost, "{:?}", game.shares);
+}
+
+#[test]
 fn a_saved_game_goes_on_from_a_file_and_running_out_of_time_loses_it() {
     let gpu = gpu();
     let mut original = game(&gpu, 0.08);
-    gpu.run(|frame| original.start(frame, 2, 1234)).unwrap();
+    gpu.run(|frame| original.start(frame, 3, 1234)).unwrap();
     hold(&gpu, &mut original, 1, 1.0);
     // A pause, in which the last impulses arrive.
     gpu.run(|frame| original.advance(frame, 0.0)).unwrap();

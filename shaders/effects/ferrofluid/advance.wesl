@@ -2,13 +2,13 @@
 // for one slot's particle, and moves it among the colliders and drains.
 
 import package::gpu::workgroups::WORKGROUP;
-import package::particles::slot::{FREE, SPAWNED, Slot, settled_state};
+import package::particles::slot::{FREE, SPAWNED, Slot, at_wall_of, settled_state};
 import package::particles::units::{MAX_POSITION, MAX_SPEED, STEP};
 import package::solids::shape::{PackedShape, is_inside};
 import package::support::noise::hash;
 import package::support::vector::{limited, normalize_or_zero};
 import super::collider::Surroundings;
-import super::contacts::{clinging, moved_among_colliders, rooting};
+import super::contacts::{clinging, moved_among_colliders, rooting, wetting_after};
 import super::magnets::magnetism_at;
 import super::recoil::{begin_recoil, end_recoil, push_back};
 import super::touches::find_touches;
@@ -52,8 +52,9 @@ fn advance(step: StepParams, slot: u32) {
     if shares_its_place {
         velocity += unpack4x8snorm(hash(slot)).xyz;
     }
-    let state = settled_state(rooting(magnetism.wetting));
-    velocity = clinging(velocity, magnetism.wetting);
+    let wetting = wetting_after(at_wall_of(own.is_taken).z, magnetism.wetting);
+    let state = settled_state(rooting(wetting));
+    velocity = clinging(velocity, wetting);
     let unpushed_speed = length(own.velocity + STEP * (magnetism.pull + step.gravity));
     velocity = limited(velocity, clamp(unpushed_speed, step.pushing_speed, MAX_SPEED));
     let motion = moved_among_colliders(own.position, velocity, step.ago);

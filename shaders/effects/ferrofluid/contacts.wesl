@@ -25,6 +25,8 @@ const CROWDING_GAPS: vec2f = vec2f(0.2, 0.6);
 const ROOT_GAPS: vec2f = vec2f(1.6, 2.4);
 // The share of its motion against the body that the film loses in a substep.
 const FILM_DRAG: f32 = 0.06;
+// The share of its hold that it loses in each substep, once the magnet is off.
+const FILM_FADE: f32 = 0.016;
 // How fast a particle leaves a solid that it finds itself in. Tuned.
 const ESCAPE_SPEED: f32 = 2.0;
 // The fastest that a collider shoves a particle, in multiples of MAX_SPEED. Tuned.
@@ -42,25 +44,39 @@ const GRAZE: f32 = 0.05;
 const RESCUE_GAP: f32 = -0.3;
 const RESCUE_ROUNDS: u32 = 6u;
 
-// How firmly a collider holds a particle as a film, from 0 to 1. One that is not sticky holds none.
-fn film_on(touch: Touch, wetting: f32) -> f32 {
-    return wetting * min(colliders[touch.collider].adhesion, 1.0);
+// How firmly a particle is held as part of a film, from 0 to 1.
+struct Wetting {
+    by_magnets: f32,
+    // What is left of a hold that they no longer have.
+    lingering: f32,
 }
 
-// What the colliders add to a particle's density, and in y how far it is part of a spike's root.
-fn rooting(wetting: f32) -> vec2f {
+// A film is squeezed, and would spray away if it were let go at once. `last_film` is from
+// `rooting`.
+fn wetting_after(last_film: f32, by_magnets: f32) -> Wetting {
+    return Wetting(by_magnets, max(last_film - FILM_FADE - by_magnets, 0.0));
+}
+
+// A collider that is not sticky takes no new film.
+fn film_on(touch: Touch, wetting: Wetting) -> f32 {
+    return wetting.by_magnets * min(colliders[touch.collider].adhesion, 1.0) + wetting.lingering;
+}
+
+// What the colliders add to a particle's density, how far it is part of a spike's root, and how
+// firmly any of them holds a film.
+fn rooting(wetting: Wetting) -> vec3f {
     let near = vec2f(CROWDING_GAPS.x, ROOT_GAPS.x);
     let far = vec2f(CROWDING_GAPS.y, ROOT_GAPS.y);
-    var most = vec2f(0.0);
+    var most = vec3f(0.0);
     for (var place = 0u; place < touch_count; place++) {
         let within = saturate((far - touches[place].contact.gap) / (far - near));
-        most = max(most, film_on(touches[place], wetting) * within);
+        most = max(most, film_on(touches[place], wetting) * vec3f(within, 1.0));
     }
-    return vec2f(FILM_CROWDING, 1.0) * most;
+    return vec3f(FILM_CROWDING, 1.0, 1.0) * most;
 }
 
 // A collider's pull on a particle, and in y the share of their relative motion that it takes away.
-fn hold_of(touch: Touch, wetting: f32) -> vec2f {
+fn hold_of(touch: Touch, wetting: Wetting) -> vec2f {
     let nearness = saturate(1.0 - touch.contact.gap / vec3f(ADHESION_RANGE, FILM_RANGE, 1.0));
     let own = vec2f(colliders[touch.collider].adhesion, colliders[touch.collider].grip);
     let of_film = film_on(touch, wetting) * vec2f(FILM_ADHESION, FILM_DRAG);
@@ -68,8 +84,8 @@ fn hold_of(touch: Touch, wetting: f32) -> vec2f {
 }
 
 // The velocity after adhesion and friction. Of each only the strongest counts, so that a floor
-// holds no better for being made of many colliders. `wetting` is from 0 to 1.
-fn clinging(velocity: vec3f, wetting: f32) -> vec3f {
+// holds no better for being made of many colliders.
+fn clinging(velocity: vec3f, wetting: Wetting) -> vec3f {
     // Adhesion in x, and friction in y.
     var strongest = vec2f(0.0);
     var places = vec2u(0u);
@@ -92,7 +108,8 @@ fn clinging(velocity: vec3f, wetting: f32) -> vec3f {
     let rubbed = touches[places.y].contact;
     let relative = velocity - rubbed.velocity;
     // Friction only slows sliding, but a film is damped every way.
-    let undamped = (1.0 - wetting) * dot(relative, rubbed.normal) * rubbed.normal;
+    let film = film_on(touches[places.y], wetting);
+    let undamped = (1.0 - film) * dot(relative, rubbed.normal) * rubbed.normal;
     let drag = -strongest.y * (relative - undamped);
     touches[places.x].push += pull;
     touches[opposite].push += opposite_pull;

@@ -63,5 +63,11 @@ fn a_thin_coat_is_one_film_with_spikes_on_it_and_comes_to_rest() {
         let tall = positions.iter().filter(|position| position.length() > radius + 3.0).count();
         println!("{speed:.2} sizes a second; bare for up to {widest:.2}; {tall} high in spikes");
         assert!(speed < 1.0 && widest < 1.0 && tall > 50);
+
+        // Let go, it does not spray.
+        let off = collider.with_magnet(0.0, 0.0).with_stickiness(0.0);
+        lab.liquid.set_colliders(&[off]).and(lab.liquid.set_magnets(&[])).unwrap();
+        let farthest = lab.run(150).positions().iter().map(|it| it.length()).fold(0.0, f32::max);
+        assert!(farthest < radius + 8.0, "{farthest}");
     }
 }

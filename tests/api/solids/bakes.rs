@@ -17,8 +17,8 @@ fn a_sphere_a_torus_and_a_thin_cup_match_their_closed_forms_within_half_a_voxel(
     let gpu = gpu();
     let (size, voxel) = (vec2(0.7, 1.5), 0.05);
     let to_ring = |point: Vec3| vec2(point.with_y(0.0).length() - 0.8, point.y).length();
-    let shapes: [(&str, Mesh, &dyn Fn(Vec3) -> f32); 3] = [
-        ("sphere", meshes::sphere(0.8, 24), &|point| point.length() - 0.8),
+    let shapes: [(_, _, &dyn Fn(_) -> _); 3] = [
+        ("sphere", meshes::sphere(0.8, 24), &|point: Vec3| point.length() - 0.8),
         ("torus", meshes::torus(0.8, 0.3, 24), &|point| to_ring(point) - 0.3),
         ("cup", meshes::cup(size, voxel), &|point| meshes::cup_distance(size, voxel, point)),
     ];

@@ -10,13 +10,11 @@ pub const LEVELS: u32 = 3;
 pub(super) const STAR_RADIUS: f32 = 0.13;
 
 /// The rocks, from where the liquid starts to its home; and the stars, which burn it.
+/// They lie on the short cuts.
 pub(super) fn layout(level: u32) -> (Vec<Rock>, Vec<Vec3>) {
     let (rocks, stars): (&[[f32; 3]], &[[f32; 2]]) = match level {
         1 => (&[[-1.7, -0.2, 0.36], [0.0, 0.25, 0.36], [1.7, -0.15, 0.34]], &[]),
-        2 => (
-            &[[-2.0, -0.5, 0.34], [-0.8, 0.75, 0.3], [0.8, 0.7, 0.33], [2.0, -0.5, 0.34]],
-            &[[0.0, -0.45], [-0.3, -0.85]],
-        ),
+        2 => (&[[-1.1, -0.55, 0.34], [0.0, 0.8, 0.32], [1.1, -0.55, 0.34]], &[[0.0, -0.55]]),
         _ => (
             &[
                 [-2.1, 0.75, 0.32],
@@ -25,7 +23,7 @@ pub(super) fn layout(level: u32) -> (Vec<Rock>, Vec<Vec3>) {
                 [1.5, 0.8, 0.28],
                 [2.1, -0.75, 0.34],
             ],
-            &[[-0.85, 0.7], [0.9, -0.65], [-0.1, -1.05]],
+            &[[-1.0, 0.5], [1.05, -0.45], [-0.3, -1.1]],
         ),
     };
     let rock = |(index, &[x, y, radius]): (u32, &[f32; 3])| {

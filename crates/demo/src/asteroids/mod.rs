@@ -213,7 +213,7 @@ impl Game {
         };
         let rocks = self.rocks.iter().zip(self.kinds.iter().cycle()).enumerate().map(rock);
         let stars =
-            self.stars.iter().map(|&it| Prop::sphere(it, STAR_RADIUS, vec3(40.0, 5.0, 1.5)));
+            self.stars.iter().map(|&it| Prop::sphere(it, STAR_RADIUS, vec3(9.0, 0.9, 0.08)));
         let glow = self.stars.iter().map(|&it| PointLight::new(it, [0.9, 0.2, 0.05]));
         Shot {
             eye: vec3(0.0, 0.3, 7.8),

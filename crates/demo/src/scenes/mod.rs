@@ -45,7 +45,7 @@ pub struct Entry {
 pub const SCENES: &[Entry] = &[
     Entry { name: "metaballs", frames: 60, create: metaballs::create },
     Entry { name: "ferrofluid", frames: 170, create: ferrofluid::create },
-    Entry { name: "asteroids", frames: 250, create: asteroids::create },
+    Entry { name: "asteroids", frames: 275, create: asteroids::create },
     Entry { name: "shower", frames: 150, create: shower::create },
     Entry { name: "smoke", frames: 330, create: smoke::create },
     Entry { name: "fog", frames: 250, create: fog::create },
