@@ -124,7 +124,8 @@ impl Atlas {
                 found.map(|index| std::mem::take(&mut known[index].copied)).unwrap_or_default();
             // Once there is a later pose, the field no longer holds this one.
             let is_latest = field.snapshot().serial == snapshot.serial;
-            if if is_latest { copied.claim_until_done(frame) } else { copied.claim(frame) } {
+            let claim = if is_latest { Once::claim_until_done } else { Once::claim };
+            if claim(&mut copied, frame) {
                 field.bake(frame);
                 let (source, start) = (&field.words, 4 * u64::from(*first_word));
                 frame.encoder().copy_buffer_to_buffer(source, 0, words, start, source.size());

@@ -10,7 +10,6 @@ use crate::gpu::{Features, Kernel, Mirror, Speedometer};
 use crate::shaders::effects::fluid as wesl;
 use crate::shaders::effects::fluid::grid::TILE;
 use crate::shaders::effects::fluid::probe::{IN_SOLID, OUTSIDE};
-use crate::support::check;
 use crate::{Context, Frame, Readback, Result, Speeds, wgpu};
 
 twin! {
@@ -102,8 +101,6 @@ impl Queries {
         grid @ GridBuffers { state, .. }: &GridBuffers,
         points: &[[f32; 3]],
     ) -> Result<Readback<Vec<Probe>>> {
-        frame.context().require_items("probes", points.len(), size_of::<Probe>())?;
-        check::each("points", points, check::ANY)?;
         let (area, cells) = (settings.area(), glam::UVec2::from(settings.resolution).as_dvec2());
         self.points.set(points.iter().map(|&point| (area.coordinates(point) * cells).as_vec2()));
         self.points.sync(frame);

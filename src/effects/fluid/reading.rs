@@ -1,4 +1,5 @@
 use super::{Fluid, FluidState, Force, Probe, Residual};
+use crate::support::check;
 use crate::{FlowArea, Frame, Readback, Result, Speeds, StepReport, wgpu};
 
 /// Reading it. Each answer is of this point in the frame, and fails if too many are pending.
@@ -28,6 +29,8 @@ impl Fluid {
         frame: &mut Frame<'_>,
         points: &[[f32; 3]],
     ) -> Result<Readback<Vec<Probe>>> {
+        self.context.require_items("probes", points.len(), size_of::<Probe>())?;
+        check::each("points", points, check::ANY)?;
         self.catch_up(frame)?;
         self.simulation.queries.probe(frame, &self.settings, &self.simulation.grid, points)
     }

@@ -263,3 +263,17 @@ fn a_probe_sees_its_own_side_of_a_wall() {
     );
     assert!(tank.read(|fluid, frame| fluid.read_probes(frame, &[])).is_empty());
 }
+
+#[test]
+fn a_refused_reading_does_not_lay_the_walls_of_a_dropped_encoder() {
+    let mut tank = Tank::new(&settings([16, 16]));
+    tank.splash(&[disc(8.0, 8.0, 4.0).with_emit(1.0)]);
+    let (mut dropped, wall) = (crate::support::encoder(&tank.gpu), disc(8.0, 8.0, 2.0).shape);
+    tank.fluid.set_obstacles(&mut tank.gpu.context().frame(&mut dropped), &[wall.into()]).unwrap();
+    drop(dropped);
+    tank.run(|fluid, frame| {
+        assert!(fluid.read_probes(frame, &[[f32::NAN; 3]]).is_err());
+        fluid.set_obstacles(frame, &[])
+    });
+    assert_eq!(cells(&tank.gpu, &tank.fluid)[8 * 16 + 8][2], 1.0);
+}
