@@ -50,7 +50,9 @@ look() {
 # The arguments are where screenshots go, and the seconds between events.
 play() {
     pictures=$1 pause=$2
-    expect 'Asteroids: level 1, 0% home, 100% left, score 0$'
+    expect 'Asteroids: level 1, 0% home, 100% left, score 0'
+    # A browser's page is dark until its first picture, in which the last rock is golden.
+    look home 40x40+915+355 'r>2*b' 80
     look asteroids 60x60+405+350 'r+g+b<0.7' 40
     # Save, win the level, and go back to the saved game.
     tap 25 122
@@ -61,7 +63,7 @@ play() {
     tap 935 375
     expect 'level 1, .*score 1[0-9]{3}, won'
     tap 75 122
-    expect 'level 1, 0% home, 100% left, score 0$'
+    expect 'level 1, 0% home, 100% left, score 0'
 
     open_tab 1
     expect 'Magnet: [0-9]+ particles, -?0 cm'
