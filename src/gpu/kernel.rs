@@ -73,7 +73,10 @@ impl Kernel {
         let groups = self.bind_groups.get_or_insert_with(|| BindGroups::new(&pipeline.layout));
         let own = groups.get(frame.context(), bindings);
         let workgroups = std::array::from_fn(|axis| workgroups.get(axis).copied().unwrap_or(1));
-        frame.dispatch(name, &pipeline.raw, params, own, bindings.lighting, workgroups);
+        // Browsers warn of an empty dispatch.
+        if !workgroups.contains(&0) {
+            frame.dispatch(name, &pipeline.raw, params, own, bindings.lighting, workgroups);
+        }
     }
 }
 

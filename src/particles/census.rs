@@ -70,8 +70,7 @@ impl Queries {
         pool: &Pool,
         units: Units,
     ) -> Result<Readback<Speeds>> {
-        // Browsers warn of an empty dispatch.
-        let groups = item_groups(pool.used().max(1));
+        let groups = item_groups(pool.used());
         let (params, limit) = (SlotParams { slot_count: pool.used() }, MAX_SPEED * units.speed());
         self.speedometer.read(
             frame,
