@@ -43,8 +43,8 @@ pub use effects::bubbles::{
 #[cfg(feature = "serde")]
 pub use effects::deform::Recipe;
 pub use effects::deform::{
-    Baked, Deform, DeformRig, DeformSettings, DeformStyle, DeformedVertex, Emitter, EmitterNoise,
-    Lattice, LatticeNode,
+    Baked, Deform, DeformRig, DeformSettings, DeformStyle, DeformedVertex, Emitter, EmitterKind,
+    EmitterNoise, Lattice, LatticeNode,
 };
 pub use effects::ferrofluid::{Ferrofluid, FerrofluidSettings, FerrofluidState, Impulses, Magnet};
 pub use effects::fluid::{
@@ -68,7 +68,7 @@ pub use gpu::{
 pub use layout::{Ball, BallBuffer, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex, VertexBuffer};
 #[cfg(feature = "gltf")]
 pub use mesh::gltf::{Clip, Model, ModelMaterial};
-pub use mesh::{Mesh, Pose};
+pub use mesh::{Mesh, MeshPart, Pose, Selection};
 pub use particles::{Census, Particle, Stream, Tally};
 pub use pressure::Solver;
 pub use solids::{Collider, Impulse, Obstacle, Shape, Solid, SolidBake, SolidSettings};

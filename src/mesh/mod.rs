@@ -1,19 +1,31 @@
 //! Triangle meshes with skins, morphs and paint, from the host's arrays or from glTF.
 
+mod cutter;
+mod frozen;
 #[cfg(feature = "gltf")]
 pub(crate) mod gltf;
+mod join;
 mod normals;
+mod parts;
 mod pose;
-mod rigid;
+mod selection;
 mod skinning;
+mod subdivision;
+mod triangle_tree;
 
 use std::ops::Range;
 
-pub(crate) use normals::weld;
+pub(crate) use cutter::{Cutter, Junction};
+pub(crate) use normals::{position_key, weld};
+pub(crate) use parts::Groups;
+pub use parts::MeshPart;
 pub use pose::Pose;
 pub(crate) use pose::{Influence, MorphDelta, Skin};
-pub(crate) use rigid::Subdivision;
+pub use selection::Selection;
+pub(crate) use selection::Selector;
 pub(crate) use skinning::{MeshBuffers, Skinning};
+pub(crate) use subdivision::Subdivision;
+pub(crate) use triangle_tree::{TriangleTree, nearest_shares};
 
 use crate::Result;
 use crate::support::check;
@@ -28,11 +40,22 @@ pub struct Mesh {
     tangents: Option<Vec<[f32; 4]>>,
     material_names: Vec<String>,
     triangle_materials: Vec<u32>,
+    nodes: Nodes,
     pub(crate) paint: Vec<Paint>,
     pub(crate) skin: Skin,
     /// Each with its vertex.
     pub(crate) morphs: Vec<(usize, MorphDelta)>,
     rest_pose: Pose,
+}
+
+/// The named objects that a mesh was put together from.
+#[derive(Clone, Debug, Default)]
+struct Nodes {
+    names: Vec<String>,
+    /// Each node with its parent, if it has one. A parent is listed before its children.
+    descent: Vec<(usize, usize)>,
+    /// For each triangle, its node. It is empty if there are none.
+    of_triangles: Vec<u32>,
 }
 
 /// One set of vertex colours.
@@ -66,6 +89,7 @@ impl Mesh {
             tangents: None,
             material_names: vec![String::new()],
             triangle_materials: vec![0; triangles.len()],
+            nodes: Nodes::default(),
             paint: Vec::new(),
             skin: Skin::rigid(count),
             morphs: Vec::new(),
@@ -216,6 +240,18 @@ impl Mesh {
             *end += run.len();
             Some((run[0], *end - run.len()..*end))
         })
+    }
+
+    /// The names of a glTF's nodes, or of the meshes that were [joined](Self::join).
+    pub fn node_names(&self) -> &[String] {
+        &self.nodes.names
+    }
+
+    /// The lowest and the highest corner of the box around its triangles, as they stand at rest.
+    /// Without a triangle, both are zero.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        let mesh = self.at_rest();
+        parts::bounds(mesh.triangles.iter().flat_map(|triangle| mesh.corners(triangle)))
     }
 
     /// The joints' names, in the order of [`Pose::joints`].

@@ -32,11 +32,12 @@ pub(super) fn smooth(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<[f32
 /// For each vertex, the first at the same position.
 pub(crate) fn weld(positions: &[[f32; 3]]) -> Vec<usize> {
     let mut firsts = HashMap::with_capacity(positions.len());
+    let first = |(index, &position)| *firsts.entry(position_key(position)).or_insert(index);
+    positions.iter().enumerate().map(first).collect()
+}
+
+/// A key that equal positions share.
+pub(crate) fn position_key(position: [f32; 3]) -> [u32; 3] {
     // Adding zero turns -0 into 0.
-    let key = |position: &[f32; 3]| position.map(|coordinate| (coordinate + 0.0).to_bits());
-    positions
-        .iter()
-        .enumerate()
-        .map(|(index, position)| *firsts.entry(key(position)).or_insert(index))
-        .collect()
+    position.map(|coordinate| (coordinate + 0.0).to_bits())
 }

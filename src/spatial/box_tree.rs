@@ -95,3 +95,20 @@ pub(crate) fn tree_over(boxes: &[TreeBox]) -> Vec<TreeBox> {
     }
     nodes
 }
+
+/// On the CPU: what the boxes hold that touch this one, in a [`tree_over`] them.
+pub(crate) fn items_touching(tree: &[TreeBox], wanted: TreeBox) -> impl Iterator<Item = u32> {
+    let mut pending = vec![1];
+    std::iter::from_fn(move || {
+        loop {
+            let node: usize = pending.pop()?;
+            if tree[node].within(wanted).size().min_element() < 0.0 {
+                continue;
+            }
+            if 2 * node >= tree.len() {
+                return Some(tree[node].item);
+            }
+            pending.extend([2 * node + 1, 2 * node]);
+        }
+    })
+}

@@ -7,6 +7,6 @@ mod demand;
 
 pub(crate) use ball_grid::BallGrid;
 pub use ball_grid::BallReport;
-pub(crate) use box_tree::{TreeBox, leaf_count, tree_order, tree_over};
+pub(crate) use box_tree::{TreeBox, items_touching, leaf_count, tree_order, tree_over};
 pub(crate) use counting_sort::{CountingSort, Pass};
 pub(crate) use demand::Demand;

@@ -1,28 +1,18 @@
-// Each thread lets one node flow with the emitters for one unit of time, in steps short enough that
-// neighbours never cross. `src/effects/deform/emitter.rs` does the same on the CPU.
+// Each thread lets one node flow with the spheres for one unit of time, in steps short enough that
+// neighbours never cross. `src/effects/deform/sphere.rs` does the same on the CPU.
 
 import package::gpu::workgroups::WORKGROUP;
-import package::support::noise::{hash, unit_float};
+import super::emitter::{PackedEmitter, unevenness};
 import super::lattice::lattice;
+import super::limits::FoldLimits;
 import super::rings::{node_at, ring_of};
-
-struct PackedEmitter {
-    center: vec3f,
-    reach: f32,
-    noise_corner: vec3f,
-    strength: f32,
-    noise_frequency: f32,
-    noise_amplitude: f32,
-}
 
 var<storage, read> emitters: array<PackedEmitter>;
 // Each node's displacement, and in w how strongly the emitters cover it.
 var<storage, read_write> nodes_out: array<vec4f>;
-// Cleared here, for `limit.wesl`.
-var<storage, read_write> squash: u32;
+// Cleared here, for `limit.wesl` and `search.wesl`.
+var<storage, read_write> limits: FoldLimits;
 
-// The noise repeats after this many bumps along each axis. It is a power of two.
-const NOISE_PERIOD: u32 = 256u;
 // The most by which one step may shorten the distance between two neighbours, as a share of it.
 const MAX_STEP_STRAIN: f32 = 0.5;
 // The flow counts as at least this steep, so that a step is at most the whole unit of time.
@@ -30,28 +20,12 @@ const MIN_STEEPNESS: f32 = 0.5;
 // No emitter is stronger than its reach, so steepness is at most 2 and a step at least a quarter.
 const MAX_FLOW_STEPS: u32 = 4u;
 
-// Smooth noise from 0 to 1: random values at whole coordinates, eased into each other.
-fn value_noise(point: vec3f) -> f32 {
-    const PERIOD = i32(NOISE_PERIOD);
-    let within = point - floor(point);
-    let eased = within * within * (3.0 - 2.0 * within);
-    var sum = 0.0;
-    for (var corner = 0; corner < 8; corner++) {
-        let side = (vec3i(corner) >> vec3u(0u, 1u, 2u)) & vec3i(1);
-        let weights = abs(1.0 - vec3f(side) - eased);
-        let wrapped = (vec3i(floor(point)) + side) & vec3i(PERIOD - 1);
-        let key = u32(dot(wrapped, vec3i(1, PERIOD, PERIOD * PERIOD)));
-        sum += weights.x * weights.y * weights.z * unit_float(hash(key));
-    }
-    return sum;
-}
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let count = lattice.emitter_count;
     let rest = vec3f(node_at(thread.x));
     if thread.x == 0u {
-        squash = 0u;
+        limits = FoldLimits();
     }
     if ring_of(node_at(thread.x)) != 0u {
         return;
@@ -72,11 +46,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
             let rim_slope = 2.0 * abs(emitter.strength) / emitter.reach;
             steepness = max(steepness, rim_slope * saturate(3.0 - 2.0 * share));
             if share < 1.0 {
-                var speed = abs(emitter.strength) * (1.0 - share * share);
-                if emitter.noise_amplitude > 0.0 {
-                    let noise = value_noise(emitter.noise_corner + emitter.noise_frequency * rest);
-                    speed *= 1.0 + emitter.noise_amplitude * (2.0 * noise - 1.0);
-                }
+                let even_speed = abs(emitter.strength) * (1.0 - share * share);
+                let speed = even_speed * unevenness(emitter, rest);
                 // The share of the way to the centre that it covers in a unit of time: at most all.
                 let own_rate = min(speed, length(toward)) / max(length(toward), 1e-9);
                 velocity += sign(emitter.strength) * own_rate * toward;

@@ -10,11 +10,11 @@ var<storage, read_write> nodes: array<vec4f>;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let node = node_at(thread.x);
-    if ring_of(node) == lattice.ring {
+    if ring_of(node) == lattice.stage {
         var sum = vec4f(0.0);
         for (var at = 0; at < 27; at++) {
             let other = node + vec3i(at % 3, at / 3 % 3, at / 9) - 1;
-            if ring_of(other) < lattice.ring {
+            if ring_of(other) < lattice.stage {
                 sum += vec4f(nodes[node_index(other)].xyz, 1.0);
             }
         }

@@ -1,5 +1,5 @@
 // The lattice of nodes whose movement a mesh follows. Lengths are in cells.
-// `src/effects/deform/on_cpu.rs` is the same method on the CPU.
+// `src/effects/deform/lattice.rs` is the same method on the CPU.
 
 struct LatticeParams {
     origin: vec3f,
@@ -7,13 +7,17 @@ struct LatticeParams {
     size: vec3i,
     emitter_count: u32,
     vertex_count: u32,
+    // The points are the vertices and, after those of a mesh that follows another, the other's.
+    point_count: u32,
+    // The first point of the mesh that leads.
+    guide_start: u32,
     mask_count: u32,
-    // The ring that `fill.wesl` is filling.
-    ring: u32,
+    shaper_count: u32,
+    // The mesh's longest side.
+    span: f32,
+    // The ring that `fill.wesl` is filling, or the round of `search.wesl`.
+    stage: u32,
 }
-
-// The largest share by which any direction may be shortened. It is under 1, so nothing can fold.
-const MAX_SQUASH: f32 = 0.9;
 
 var<uniform> lattice: LatticeParams;
 

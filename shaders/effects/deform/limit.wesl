@@ -1,12 +1,14 @@
-// Finds the most that the motion shortens any direction at any vertex, if that is too much. Each
-// thread takes one vertex, and `apply.wesl` then scales the whole motion down.
+// Finds the most that the lattice shortens any direction at any vertex, if that is too much. Each
+// thread takes one vertex, and `field.wesl` then scales the whole motion down.
 
 import package::gpu::workgroups::WORKGROUP;
-import super::lattice::{MAX_SQUASH, lattice};
-import super::motion::{IDENTITY, motion_at, rest};
+import super::change::{IDENTITY, rest};
+import super::lattice::lattice;
+import super::limits::MAX_SQUASH;
+import super::motion::motion_at;
 
-// The bits of a float that is not negative, which order as it does.
-var<storage, read_write> squash: atomic<u32>;
+// `FoldLimits`. The bits of a float that is not negative order as it does.
+var<storage, read_write> limits: array<atomic<u32>, 2>;
 
 // The largest share by which a gradient shortens any direction. That is the largest eigenvalue of
 // minus its strain, by the trigonometric formula for a symmetric 3x3 matrix.
@@ -22,9 +24,9 @@ fn squash_of(gradient: mat3x3f) -> f32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-    let index = min(thread.x, lattice.vertex_count - 1u);
+    let index = min(lattice.guide_start + thread.x, lattice.point_count - 1u);
     let own = squash_of(motion_at(rest[index].position).gradient);
     if own > MAX_SQUASH {
-        atomicMax(&squash, bitcast<u32>(own));
+        atomicMax(&limits[0], bitcast<u32>(own));
     }
 }

@@ -2,22 +2,12 @@
 
 import super::lattice::{lattice, node_index};
 
-struct DeformedVertex {
-    position: vec3f,
-    volume_ratio: f32,
-    normal: vec3f,
-    tangent: vec4f,
-}
-
 struct Motion {
     displacement: vec3f,
     gradient: mat3x3f,
 }
 
 var<storage, read> nodes: array<vec4f>;
-var<storage, read> rest: array<DeformedVertex>;
-
-const IDENTITY = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
 
 // The weights of the four nodes around a point that is `t` of the way between the middle two, and
 // in the second column their slopes.

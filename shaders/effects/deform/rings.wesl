@@ -3,9 +3,9 @@
 import super::lattice::{lattice, node_index};
 
 // The ring of nodes that no vertex gives any weight, and of all places outside the lattice.
-const OUTERMOST_RING: u32 = 3u;
+const UNFILLED: u32 = 1000u;
 
-// 0 for a node that carries force, and then 1, 2 and 3 further out.
+// 0 for a node that carries force, and then 1, 2 and so on further out.
 var<storage, read> rings: array<u32>;
 
 // The node that a thread takes: the inverse of `node_index`.
@@ -20,5 +20,5 @@ fn node_at(thread: u32) -> vec3i {
 
 fn ring_of(node: vec3i) -> u32 {
     let inside = clamp(node, vec3i(0), lattice.size - 1);
-    return select(OUTERMOST_RING, rings[node_index(inside)], all(inside == node));
+    return select(UNFILLED, rings[node_index(inside)], all(inside == node));
 }

@@ -1,18 +1,82 @@
-//! Spheres that push and pull. `shaders/effects/deform/emit.wesl` is the same on the GPU.
+//! What an artist places: spheres that push and pull, and emitters that lean, twist, taper, bend
+//! or push one way.
 
-use glam::{DVec3, IVec3, Vec3};
+use std::fmt;
+use std::ops::RangeInclusive;
 
-use super::grid::NodeGrid;
+use glam::Vec3;
+
 use crate::Result;
-use crate::shaders::effects::deform::emit::{
-    MAX_FLOW_STEPS, MAX_STEP_STRAIN, MIN_STEEPNESS, NOISE_PERIOD,
-};
 use crate::support::check::{self, Field};
-use crate::support::random::{hash, unit_float};
 
 const MAX_EMITTERS: u64 = 1024;
+/// Of those that are not spheres. Each vertex works each of them out many times.
+const MAX_SHAPERS: u64 = 32;
 
-/// A sphere that pulls or pushes what is near it.
+/// What an [`Emitter`] does.
+///
+/// Spheres act first, all together, through the lattice. The other kinds then act one after the
+/// other, on the mesh as it is by then. What has an axis builds up along it: nothing happens before
+/// its start, and what lies beyond its end is carried along.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum EmitterKind {
+    /// Pulls toward its centre, or pushes away from it.
+    #[default]
+    Sphere,
+    /// Moves things in its direction, by the distance that is its strength.
+    Push,
+    /// Tips its axis toward its direction, by an angle. Floors stay level.
+    Lean,
+    /// Turns the end of its axis by an angle, counter-clockwise as seen from beyond that end.
+    Twist,
+    /// Narrows the end of its axis by a share of its width. A negative one widens it.
+    Taper,
+    /// Curves its axis into an arc toward its direction, so that its end turns by an angle.
+    Bend,
+}
+
+impl EmitterKind {
+    /// The strengths that an emitter of this kind may have.
+    pub fn strengths(self) -> RangeInclusive<f32> {
+        match self {
+            Self::Sphere | Self::Push => check::ANY,
+            Self::Lean => -1.4..=1.4,
+            Self::Twist => -13.0..=13.0,
+            Self::Taper => -4.0..=0.9,
+            Self::Bend => -3.2..=3.2,
+        }
+    }
+
+    /// Whether its strength is an angle, in radians.
+    pub fn is_angle(self) -> bool {
+        matches!(self, Self::Lean | Self::Twist | Self::Bend)
+    }
+
+    /// Whether it needs an [`axis`](Emitter::axis).
+    pub fn needs_axis(self) -> bool {
+        !matches!(self, Self::Sphere | Self::Push)
+    }
+
+    /// Whether it needs a [`direction`](Emitter::direction).
+    pub fn needs_direction(self) -> bool {
+        matches!(self, Self::Push | Self::Lean | Self::Bend)
+    }
+}
+
+impl fmt::Display for EmitterKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// One step of an edit: a sphere that pulls or pushes what is near it, or another
+/// [kind](EmitterKind).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -21,19 +85,36 @@ const MAX_EMITTERS: u64 = 1024;
 )]
 #[non_exhaustive]
 pub struct Emitter {
-    /// Its centre.
+    /// What it does.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub kind: EmitterKind,
+    /// Its centre, or the start of its axis.
     pub position: [f32; 3],
-    /// Its size as drawn.
+    /// From the start of its axis to the end. A sphere ignores it, and a push need have none.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub axis: [f32; 3],
+    /// Which way a push, a lean or a bend goes. Its length does not matter.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub direction: [f32; 3],
+    /// A sphere's size as drawn. The other kinds act in full up to this far from their axis, and
+    /// fade from there to their reach.
     pub radius: f32,
     /// How many radii far it reaches.
     #[cfg_attr(feature = "serde", serde(default = "Emitter::usual_multiplier"))]
     pub range_multiplier: f32,
-    /// A length: about how far it moves what is nearest, toward it if positive and away if
-    /// negative. A fifth of its reach looks good, and more than all of it does no more.
+    /// For a sphere, a length: about how far it moves what is nearest, toward it if positive and
+    /// away if negative. A fifth of its reach looks good, and more than all of it does no more. For
+    /// the others, see [`EmitterKind`].
     pub strength: f32,
     /// Makes its force uneven.
     #[cfg_attr(feature = "serde", serde(default))]
     pub noise: EmitterNoise,
+}
+
+/// A sphere is saved with only the fields that it uses.
+#[cfg(feature = "serde")]
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Smooth noise that multiplies an emitter's force.
@@ -65,10 +146,16 @@ impl EmitterNoise {
 }
 
 impl Emitter {
-    /// One that reaches twice its radius, without noise.
+    /// The radius of an emitter that does not fade.
+    pub const EVERYWHERE: f32 = check::HUGE;
+
+    /// A sphere that reaches twice its radius, without noise.
     pub fn new(position: impl Into<[f32; 3]>, radius: f32, strength: f32) -> Self {
         Self {
+            kind: EmitterKind::Sphere,
             position: position.into(),
+            axis: [0.0; 3],
+            direction: [0.0; 3],
             radius,
             range_multiplier: Self::usual_multiplier(),
             strength,
@@ -76,7 +163,60 @@ impl Emitter {
         }
     }
 
+    /// A [push](EmitterKind::Push) that acts in full within its radius, and reaches twice as far.
+    pub fn push(
+        position: impl Into<[f32; 3]>,
+        radius: f32,
+        direction: impl Into<[f32; 3]>,
+        distance: f32,
+    ) -> Self {
+        let direction = direction.into();
+        Self { kind: EmitterKind::Push, direction, ..Self::new(position, radius, distance) }
+    }
+
+    /// A [lean](EmitterKind::Lean) of the axis from `start` to `end`, which does not fade.
+    pub fn lean(
+        start: impl Into<[f32; 3]>,
+        end: impl Into<[f32; 3]>,
+        direction: impl Into<[f32; 3]>,
+        radians: f32,
+    ) -> Self {
+        Self { direction: direction.into(), ..Self::along(EmitterKind::Lean, start, end, radians) }
+    }
+
+    /// A [twist](EmitterKind::Twist) about the axis from `start` to `end`, which does not fade.
+    pub fn twist(start: impl Into<[f32; 3]>, end: impl Into<[f32; 3]>, radians: f32) -> Self {
+        Self::along(EmitterKind::Twist, start, end, radians)
+    }
+
+    /// A [taper](EmitterKind::Taper) along the axis from `start` to `end`, which does not fade.
+    pub fn taper(start: impl Into<[f32; 3]>, end: impl Into<[f32; 3]>, share: f32) -> Self {
+        Self::along(EmitterKind::Taper, start, end, share)
+    }
+
+    /// A [bend](EmitterKind::Bend) of the axis from `start` to `end`, which does not fade.
+    pub fn bend(
+        start: impl Into<[f32; 3]>,
+        end: impl Into<[f32; 3]>,
+        direction: impl Into<[f32; 3]>,
+        radians: f32,
+    ) -> Self {
+        Self { direction: direction.into(), ..Self::along(EmitterKind::Bend, start, end, radians) }
+    }
+
+    fn along(
+        kind: EmitterKind,
+        start: impl Into<[f32; 3]>,
+        end: impl Into<[f32; 3]>,
+        strength: f32,
+    ) -> Self {
+        let start = start.into();
+        let axis = (Vec3::from(end.into()) - Vec3::from(start)).into();
+        Self { kind, axis, ..Self::new(start, Self::EVERYWHERE, strength) }
+    }
+
     setters! {
+        with_radius => radius: f32,
         with_range_multiplier => range_multiplier: f32,
         with_noise => noise: EmitterNoise,
     }
@@ -86,18 +226,16 @@ impl Emitter {
     }
 
     pub(super) fn check_all(emitters: &[Self]) -> Result<()> {
-        check::at_most(
-            "emitters",
-            emitters.len() as u64,
-            MAX_EMITTERS,
-            "bake the earlier ones into the mesh",
-        )?;
+        let remedy = "bake the earlier ones into the mesh";
+        check::at_most("emitters", emitters.len() as u64, MAX_EMITTERS, remedy)?;
+        let shapers = emitters.iter().filter(|emitter| emitter.kind != EmitterKind::Sphere);
+        check::at_most("emitters other than spheres", shapers.count() as u64, MAX_SHAPERS, remedy)?;
         for (index, emitter) in emitters.iter().enumerate() {
             let name = |field| Field("emitters", index, field);
             check::numbers(name("position"), &emitter.position, check::ANY)?;
             check::number(name("radius"), emitter.radius, check::NOT_NEGATIVE)?;
             check::number(name("range_multiplier"), emitter.range_multiplier, check::NOT_NEGATIVE)?;
-            check::number(name("strength"), emitter.strength, check::ANY)?;
+            emitter.check_kind(name)?;
             check::number(name("noise.frequency"), emitter.noise.frequency, check::NOT_NEGATIVE)?;
             check::number(name("noise.amplitude"), emitter.noise.amplitude, check::UNIT)?;
             check::numbers(name("noise.offset"), &emitter.noise.offset, check::ANY)?;
@@ -105,97 +243,34 @@ impl Emitter {
         Ok(())
     }
 
-    /// Checks the emitters, and packs those that have any effect, in cells from the lattice's first
-    /// node.
-    pub(super) fn pack_all(emitters: &[Self], grid: &NodeGrid) -> Result<Vec<PackedEmitter>> {
-        // In cells. These bounds keep the shader's arithmetic within f32.
-        const FARTHEST: f32 = 1e6;
-        const LEAST_REACH: f32 = 1e-6;
-        const MAX_FREQUENCY: f32 = 1e3;
-        Self::check_all(emitters)?;
-        let pack = |emitter: &Self| {
-            let EmitterNoise { frequency, amplitude, offset } = emitter.noise;
-            let reach = (emitter.radius * emitter.range_multiplier / grid.cell_size).min(FARTHEST);
-            let corner =
-                grid.origin.as_dvec3() * f64::from(frequency) + Vec3::from(offset).as_dvec3();
-            PackedEmitter {
-                center: grid.in_cells(emitter.position.into()).clamp_length_max(4.0 * FARTHEST),
-                reach,
-                noise_corner: corner.rem_euclid(DVec3::splat(NOISE_PERIOD.into())).as_vec3(),
-                strength: (emitter.strength / grid.cell_size).clamp(-reach, reach),
-                noise_frequency: (frequency * grid.cell_size).min(MAX_FREQUENCY),
-                noise_amplitude: amplitude,
-                _pad: [0.0; 2],
-            }
-        };
-        Ok(emitters
-            .iter()
-            .map(pack)
-            .filter(|emitter| emitter.reach > LEAST_REACH && emitter.strength != 0.0)
-            .collect())
-    }
-}
-
-twin! {
-    pub(super) struct PackedEmitter {
-        center: Vec3,
-        reach: f32,
-        noise_corner: Vec3,
-        strength: f32,
-        noise_frequency: f32,
-        noise_amplitude: f32,
-        _pad: [f32; 2],
-    }
-}
-
-/// Smooth noise from 0 to 1, which repeats every `NOISE_PERIOD`.
-fn value_noise(point: Vec3) -> f32 {
-    const PERIOD: i32 = NOISE_PERIOD as i32;
-    let within = point - point.floor();
-    let eased = within * within * (3.0 - 2.0 * within);
-    let corner = |corner: i32| {
-        let side = IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2);
-        let key = ((point.floor().as_ivec3() + side) & (PERIOD - 1)).dot(IVec3::new(
-            1,
-            PERIOD,
-            PERIOD * PERIOD,
-        ));
-        (1.0 - side.as_vec3() - eased).abs().element_product() * unit_float(hash(key as u32))
-    };
-    (0..8).map(corner).sum()
-}
-
-/// Where the emitters take a node, less where it was, and how strongly they cover it.
-///
-/// The node flows for one unit of time, in steps short enough that neighbours never cross.
-pub(super) fn displacement(emitters: &[PackedEmitter], rest: Vec3) -> (Vec3, f32) {
-    let (mut moved, mut remaining, mut cover) = (Vec3::ZERO, 1.0, 0.0);
-    for step in 0..MAX_FLOW_STEPS {
-        let (mut velocity, mut rate, mut steepness) = (Vec3::ZERO, 0.0_f32, MIN_STEEPNESS);
-        for emitter in emitters {
-            let toward = emitter.center - rest - moved;
-            let share = toward.length() / emitter.reach;
-            steepness = steepness.max(
-                2.0 * emitter.strength.abs() / emitter.reach * (3.0 - 2.0 * share).clamp(0.0, 1.0),
-            );
-            if share < 1.0 {
-                let mut speed = emitter.strength.abs() * (1.0 - share * share);
-                if emitter.noise_amplitude > 0.0 {
-                    let noise = value_noise(emitter.noise_corner + emitter.noise_frequency * rest);
-                    speed *= 1.0 + emitter.noise_amplitude * (2.0 * noise - 1.0);
-                }
-                let own_rate = speed.min(toward.length()) / toward.length().max(1e-9);
-                velocity += emitter.strength.signum() * own_rate * toward;
-                rate += own_rate;
-                cover += if step == 0 { 1.0 - share * share } else { 0.0 };
-            }
+    fn check_kind(&self, name: impl Fn(&'static str) -> Field<'static>) -> Result<()> {
+        check::numbers(name("axis"), &self.axis, check::ANY)?;
+        check::numbers(name("direction"), &self.direction, check::ANY)?;
+        if !self.kind.strengths().contains(&self.strength) {
+            let (least, most) = self.kind.strengths().into_inner();
+            let unit = if self.kind.is_angle() { " radians" } else { "" };
+            let expected = format_args!("from {least:?} to {most:?}{unit} for a {}", self.kind);
+            return Err(check::invalid(name("strength"), self.strength, expected));
         }
-        let dt = (MAX_STEP_STRAIN / rate.min(1.0).max(steepness)).min(remaining);
-        moved += dt * velocity / rate.max(1.0);
-        remaining -= dt;
-        if remaining <= 0.0 {
-            break;
+        if self.kind.needs_axis() {
+            check::direction(name("axis"), self.axis)?;
         }
+        if self.kind.needs_direction() && self.heading().is_none() {
+            let expected = "a direction that is not zero, nor along the axis of a lean or a bend";
+            return Err(check::invalid(name("direction"), self.direction, expected));
+        }
+        Ok(())
     }
-    (moved, f32::min(cover, 1.0))
+
+    /// Where it moves things, at unit length. For a lean or a bend, that is across its axis.
+    pub(super) fn heading(&self) -> Option<Vec3> {
+        // The sine of an angle that rounding cannot make up.
+        const LEAST_ACROSS: f32 = 1e-3;
+        let direction = Vec3::from(self.direction).try_normalize()?;
+        if !self.kind.needs_axis() {
+            return Some(direction);
+        }
+        let across = direction.reject_from_normalized(Vec3::from(self.axis).try_normalize()?);
+        (across.length() > LEAST_ACROSS).then(|| across.normalize())
+    }
 }

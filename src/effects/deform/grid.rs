@@ -2,6 +2,7 @@
 
 use glam::{IVec3, Vec3};
 
+use crate::shaders::effects::deform::rings::UNFILLED;
 use crate::support::check;
 use crate::{Mesh, Result};
 
@@ -11,9 +12,13 @@ pub(super) struct NodeGrid {
     pub origin: Vec3,
     pub cell_size: f32,
     pub size: IVec3,
-    /// For each node: 0 if it carries force; 1 or 2 if it is that far from one that does, and so
-    /// takes its neighbours' mean; and otherwise 3.
+    /// For each node: 0 if it carries force; how far it is from one that does, if it takes the mean
+    /// of its neighbours further in; and otherwise `UNFILLED`.
     pub rings: Vec<u32>,
+    /// How many rings are filled like that.
+    pub filled_rings: u32,
+    /// The mesh's longest side, in cells.
+    pub span: f32,
 }
 
 pub(super) const FACES: [IVec3; 6] =
@@ -39,16 +44,32 @@ impl NodeGrid {
         let cell_size = (high - low).max_element() / resolution as f32;
         let size = ((high - low) / cell_size - 1e-4).ceil().as_ivec3().max(IVec3::ONE) + 4;
         let origin = low.midpoint(high) - 0.5 * cell_size * (size - 1).as_vec3();
-        Ok(Self { origin, cell_size, size, rings: vec![0; size.element_product() as usize] })
+        let rings = vec![0; size.element_product() as usize];
+        Ok(Self { origin, cell_size, size, rings, filled_rings: 0, span: resolution as f32 })
     }
 
+    /// Two rings around the active nodes are filled, which is all that the mesh itself needs.
     pub fn keep_only(&mut self, active: &[bool]) {
-        let first = self.dilated(active.to_vec(), false);
-        let second = self.dilated(first.clone(), false);
-        let ring = |index: usize| {
-            [active, &first, &second].iter().filter(|set| !set[index]).count() as u32
-        };
-        self.rings = (0..active.len()).map(ring).collect();
+        self.rings = active.iter().map(|&is_active| if is_active { 0 } else { UNFILLED }).collect();
+        self.fill_up_to(2);
+    }
+
+    /// The same lattice for points that may lie anywhere.
+    pub fn wholly_filled(&self) -> Self {
+        let mut grid = self.clone();
+        grid.fill_up_to(self.size.max_element() as u32);
+        grid
+    }
+
+    fn fill_up_to(&mut self, last: u32) {
+        while self.filled_rings < last && self.rings.contains(&UNFILLED) {
+            self.filled_rings += 1;
+            let near =
+                self.dilated(self.rings.iter().map(|&ring| ring != UNFILLED).collect(), false);
+            for (ring, _) in self.rings.iter_mut().zip(near).filter(|&(_, is_near)| is_near) {
+                *ring = self.filled_rings.min(*ring);
+            }
+        }
     }
 
     /// A set of nodes with the 26 neighbours of each, found an axis at a time. `beyond` tells
@@ -95,10 +116,10 @@ impl NodeGrid {
         (node.x + self.size.x * (node.y + self.size.y * node.z)) as usize
     }
 
-    /// Beyond the lattice it is 3.
+    /// Beyond the lattice it is `UNFILLED`.
     pub fn ring(&self, node: IVec3) -> u32 {
         if node.min_element() < 0 || node.cmpge(self.size).any() {
-            3
+            UNFILLED
         } else {
             self.rings[self.index(node)]
         }
@@ -120,13 +141,16 @@ mod tests {
     #[test]
     fn rings_and_outer_edges_are_those_of_their_definitions() {
         let size = IVec3::new(11, 7, 9);
-        let mut grid = NodeGrid { origin: Vec3::ZERO, cell_size: 1.0, size, rings: vec![0; 693] };
+        let (origin, rings) = (Vec3::ZERO, vec![0; 693]);
+        let mut grid = NodeGrid { origin, cell_size: 1.0, size, rings, filled_rings: 0, span: 7.0 };
         let active: Vec<IVec3> =
             grid.nodes().filter(|node| node.length_squared() < 30 || *node == size - 2).collect();
         grid.keep_only(&grid.nodes().map(|node| active.contains(&node)).collect::<Vec<_>>());
+        let filled = grid.wholly_filled();
         for node in grid.nodes() {
             let nearest = active.iter().map(|other| other.chebyshev_distance(node)).min().unwrap();
-            assert_eq!(grid.ring(node), nearest.min(3));
+            assert_eq!(grid.ring(node), if nearest > 2 { UNFILLED } else { nearest });
+            assert_eq!(filled.ring(node), nearest);
         }
         let is_outer =
             |node: IVec3| grid.ring(node) == 0 && around(node).any(|other| grid.ring(other) != 0);

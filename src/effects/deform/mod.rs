@@ -1,26 +1,49 @@
-//! Bending a mesh with spheres that push and pull.
+//! Bending a mesh.
 //!
-//! The spheres move a lattice's nodes, the lattice damps and spreads that, and each vertex follows
-//! a cubic spline through the 64 nodes around it. The spline's gradient turns normals, and shows
-//! where the mesh would fold: if it would anywhere, all movement is scaled down.
+//! An edit makes a smooth `field` of space. Spheres move a `lattice`, which damps and spreads that;
+//! each point follows a cubic spline through the 64 nodes around it, as far as its `mask` allows;
+//! and the `shapers` then lean, twist, taper, bend and push it. The field's gradient turns normals,
+//! and shows where the mesh would fold: if it would anywhere, a `guard` scales the edit down.
+//!
+//! Large triangles stay flat in that field, and part from what lies on them. So the main mesh, the
+//! `guide`, has a `skeleton` of knots: a `net` of `contacts` holds its parts together, rigid `bodies`
+//! keep their shape, and `seams` stay closed. Every vertex of every mesh follows that skeleton. To
+//! `refine` a mesh is to cut it where it strays most from the field.
 
+mod bodies;
+mod bound;
 mod conform;
+mod contacts;
 mod emitter;
+mod field;
 mod grid;
+mod guard;
+mod guide;
+mod lattice;
 mod lattice_lines;
 mod mask;
-mod nearest;
-mod on_cpu;
+mod net;
 mod on_gpu;
 mod overlay;
+mod packed;
 #[cfg(feature = "serde")]
 mod recipe;
+mod refine;
 mod rig;
+mod roles;
+mod rows;
+mod seams;
 mod settings;
+mod shapers;
+mod skeleton;
+mod skeleton_on_gpu;
+mod sphere;
+mod surface;
 
 use glam::{DMat4, Vec4};
 
-pub use emitter::{Emitter, EmitterNoise};
+pub use emitter::{Emitter, EmitterKind, EmitterNoise};
+use guard::FoldLimits;
 use lattice_lines::{LatticeLines, Nodes};
 use on_gpu::OnGpu;
 pub use overlay::DeformStyle;
@@ -61,7 +84,7 @@ impl DeformedVertex {
 /// What bends the mesh.
 enum Bender {
     Gpu(Box<OnGpu>),
-    Cpu { vertices: Mirror<DeformedVertex>, nodes: Vec<Vec4>, squash: f32 },
+    Cpu { vertices: Mirror<DeformedVertex>, nodes: Vec<Vec4>, gain: f32 },
 }
 
 impl Footprint for Bender {
@@ -76,7 +99,7 @@ impl Footprint for Bender {
 /// The overlay as it was prepared for one view.
 struct Lines {
     drawing: Drawing,
-    /// The spheres' and the lattice's, each with its count.
+    /// The emitters' and the lattice's, each with its count.
     batches: Vec<(wgpu::Buffer, u32)>,
 }
 
@@ -86,7 +109,7 @@ footprint!(Lines: drawing);
 /// without compute shaders the CPU bends it.
 ///
 /// Call [`set_emitters`](Self::set_emitters) when they change. [`prepare`](Self::prepare) and
-/// [`draw`](Self::draw) only show the lattice and the spheres.
+/// [`draw`](Self::draw) only show the lattice and the emitters.
 pub struct Deform {
     context: Context,
     rig: DeformRig,
@@ -100,14 +123,14 @@ pub struct Deform {
     remembered: Once,
     transform: DMat4,
     overlay: DeformStyle,
-    sphere_lines: Mirror<Line>,
-    are_spheres_current: bool,
+    emitter_lines: Mirror<Line>,
+    are_emitters_current: bool,
     /// Made when the lattice is first shown.
     lattice_lines: Option<LatticeLines>,
     views: PerView<Lines>,
 }
 
-footprint!(pub Deform: bender, indices, attributes, previous, sphere_lines, lattice_lines, views);
+footprint!(pub Deform: bender, indices, attributes, previous, emitter_lines, lattice_lines, views);
 
 impl Deform {
     /// Starts unbent.
@@ -120,15 +143,19 @@ impl Deform {
         context.require_items("vertices", mesh.positions().len(), size_of::<DeformedVertex>())?;
         context.require_items("triangles", mesh.triangles().len(), size_of::<[u32; 3]>())?;
         let bender = if context.require_compute("Deform").is_ok() {
-            Bender::Gpu(Box::new(OnGpu::new(context, &rig.0)?))
+            Bender::Gpu(Box::new(OnGpu::new(context, &rig.bound)?))
         } else {
             let vertices = Mirror::with(
                 context,
                 "deformed vertices",
-                rig.0.rest_vertices().collect(),
+                rig.bound.rest_vertices().collect(),
                 Usage::VERTEX,
             );
-            Bender::Cpu { vertices, nodes: vec![Vec4::ZERO; rig.0.grid.rings.len()], squash: 0.0 }
+            Bender::Cpu {
+                vertices,
+                nodes: vec![Vec4::ZERO; rig.bound.grid().rings.len()],
+                gain: 1.0,
+            }
         };
         context.compile(&bender, Stage::Creation);
         let attributes = |vertex: usize| {
@@ -148,8 +175,8 @@ impl Deform {
             remembered: Once::default(),
             transform: DMat4::IDENTITY,
             overlay: DeformStyle::default(),
-            sphere_lines: Mirror::new(context, "sphere lines", Usage::VERTEX),
-            are_spheres_current: false,
+            emitter_lines: Mirror::new(context, "emitter lines", Usage::VERTEX),
+            are_emitters_current: false,
             lattice_lines: None,
             views: PerView::new(),
         })
@@ -200,18 +227,17 @@ impl Deform {
     /// Bends the unbent mesh by these emitters, which are in its model space.
     ///
     /// # Errors
-    /// If an emitter is out of range, or there are more than 1,024.
+    /// As [`DeformRig::bake`].
     pub fn set_emitters(&mut self, frame: &mut Frame<'_>, emitters: &[Emitter]) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        let packed = Emitter::pack_all(emitters, &self.rig.0.grid)?;
+        let packed = self.rig.pack(emitters)?;
         match &mut self.bender {
-            Bender::Gpu(gpu) => gpu.emitters.set(packed),
+            Bender::Gpu(gpu) => gpu.set(packed),
             Bender::Cpu { .. } if emitters == self.emitters => {}
-            Bender::Cpu { vertices, nodes, squash } => {
-                *nodes = self.rig.0.solve_lattice(&packed);
-                let (deformed, most) = self.rig.0.deformed(nodes);
-                vertices.set(deformed);
-                *squash = most;
+            Bender::Cpu { vertices, nodes, gain } => {
+                let solved = self.rig.bound.solve(&packed);
+                vertices.set(self.rig.bound.deformed(&solved));
+                (*nodes, *gain) = (solved.nodes, solved.limits.gain());
             }
         }
         if emitters != self.emitters {
@@ -269,17 +295,17 @@ impl Deform {
     pub fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         let state = view.state_for(&self.context, frame)?;
         self.catch_up(frame)?;
-        if !std::mem::replace(&mut self.are_spheres_current, true) {
+        if !std::mem::replace(&mut self.are_emitters_current, true) {
             let shown = self.emitters.iter().filter(|_| self.overlay.spheres);
-            self.sphere_lines.set(shown.flat_map(|emitter| self.overlay.sphere_lines(emitter)));
+            self.emitter_lines.set(shown.flat_map(|emitter| self.overlay.lines_of(emitter)));
         }
-        self.sphere_lines.sync(frame);
+        self.emitter_lines.sync(frame);
         let create = || Lines { drawing: Drawing::new(view, &OVERLAY), batches: Vec::new() };
         let Lines { drawing, batches } = self.views.prepare(view, |_| true, create);
         *batches =
-            vec![(self.sphere_lines.buffer().clone(), self.sphere_lines.items().len() as u32)];
+            vec![(self.emitter_lines.buffer().clone(), self.emitter_lines.items().len() as u32)];
         if self.overlay.lattice {
-            let grid = &self.rig.0.grid;
+            let grid = self.rig.bound.grid();
             let nodes = match &self.bender {
                 Bender::Gpu(gpu) => Nodes::OnGpu(&gpu.nodes[0]),
                 Bender::Cpu { nodes, .. } => Nodes::OnCpu(nodes),
@@ -324,9 +350,9 @@ impl Deform {
         self.catch_up(frame)?;
         match &self.bender {
             Bender::Gpu(gpu) => {
-                Ok(frame.read_items(&gpu.squash, 1)?.map(|squash| rig::gain(squash[0])))
+                Ok(frame.read_items(&gpu.limits, 1)?.map(|found: Vec<FoldLimits>| found[0].gain()))
             }
-            Bender::Cpu { squash, .. } => Ok(Readback::ready(rig::gain(*squash))),
+            Bender::Cpu { gain, .. } => Ok(Readback::ready(*gain)),
         }
     }
 
@@ -338,21 +364,21 @@ impl Deform {
         self.catch_up(frame)?;
         let rig = self.rig.clone();
         let nodes = match &self.bender {
-            Bender::Gpu(gpu) => frame.read_items(&gpu.nodes[0], rig.0.grid.rings.len())?,
+            Bender::Gpu(gpu) => frame.read_items(&gpu.nodes[0], rig.bound.grid().rings.len())?,
             Bender::Cpu { nodes, .. } => Readback::ready(nodes.clone()),
         };
-        Ok(nodes.map(move |nodes| rig.0.describe(&nodes)))
+        Ok(nodes.map(move |nodes| rig.bound.describe(&nodes)))
     }
 
     fn invalidate_overlay(&mut self) {
-        self.are_spheres_current = false;
+        self.are_emitters_current = false;
         self.lattice_lines.iter_mut().for_each(LatticeLines::invalidate);
     }
 
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         match &mut self.bender {
-            Bender::Gpu(gpu) => gpu.sync(frame, &self.rig.0),
+            Bender::Gpu(gpu) => gpu.sync(frame, &self.rig.bound),
             Bender::Cpu { vertices, .. } => _ = vertices.sync(frame),
         }
         Ok(())

@@ -4,11 +4,18 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DeformSettings, Emitter};
+use super::settings::check_budget;
+use super::{DeformRig, DeformSettings, Emitter};
 use crate::support::text;
-use crate::{Error, Result};
+use crate::{Error, Mesh, Result};
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
+/// The fields that format 1 lacks: of a recipe, of its settings, and of an emitter.
+const SINCE_FORMAT_2: [&[&str]; 3] = [
+    &["budget"],
+    &["part_weights", "base_height", "attach", "rigid", "followers", "allow_unmatched"],
+    &["kind", "axis", "direction"],
+];
 
 /// All that it takes to bend a mesh again. Every later release reads what this one writes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,8 +23,10 @@ const FORMAT: u64 = 1;
 pub struct Recipe {
     /// For [`DeformRig::new`](crate::DeformRig::new).
     pub settings: DeformSettings,
-    /// The spheres.
+    /// The edit.
     pub emitters: Vec<Emitter>,
+    /// The most triangles in all, for [`DeformRig::cut_for`]. `None` adds none.
+    pub budget: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,15 +37,30 @@ struct Stored {
     settings: DeformSettings,
     #[serde(default)]
     emitters: Vec<Emitter>,
+    #[serde(default)]
+    budget: Option<u32>,
 }
 
 impl Recipe {
-    /// A recipe from its two parts.
+    /// A recipe with no budget.
     pub fn new(settings: DeformSettings, emitters: impl Into<Vec<Emitter>>) -> Self {
-        Self { settings, emitters: emitters.into() }
+        Self { settings, emitters: emitters.into(), budget: None }
     }
 
-    /// Reads what [`Self::to_json`] wrote. Settings that are left out take their defaults.
+    setters! {
+        with_budget => budget: into Option<u32>,
+    }
+
+    /// Binds a mesh with the settings, and cuts it for the emitters if there is a budget.
+    ///
+    /// # Errors
+    /// As [`DeformRig::new`] and [`DeformRig::cut_for`].
+    pub fn rig(&self, mesh: &Mesh) -> Result<DeformRig> {
+        DeformRig::new(mesh, &self.settings)?.cut_for(&self.emitters, self.budget.unwrap_or(0))
+    }
+
+    /// Reads what [`Self::to_json`] wrote. Settings that are left out take their defaults. A
+    /// recipe of format 1 has [`attach`](DeformSettings::attach) off, and so keeps its shape.
     ///
     /// # Errors
     /// [`Error::InvalidRecipe`] for a misspelt field or a newer format, with its line; and if a
@@ -45,9 +69,10 @@ impl Recipe {
         let json = text::tidy(json);
         let refusal = |error: serde_json::Error| Error::InvalidRecipe(error.to_string());
         // A newer format may have fields that this one lacks, so it is looked at first.
-        match serde_json::from_str::<serde_json::Value>(&json).map_err(refusal)?["format"].as_u64()
-        {
-            Some(1..=FORMAT) => {}
+        let tree: serde_json::Value = serde_json::from_str(&json).map_err(refusal)?;
+        match tree["format"].as_u64() {
+            Some(1) => require_format_1(&tree)?,
+            Some(FORMAT) => {}
             Some(newer @ 1..) => {
                 return Err(Error::InvalidRecipe(format!(
                     "its format is version {newer}, and this release reads up to {FORMAT}; use a newer ferrofx"
@@ -59,8 +84,10 @@ impl Recipe {
                 )));
             }
         }
-        let Stored { settings, emitters, .. } = serde_json::from_str(&json).map_err(refusal)?;
-        let recipe = Self { settings, emitters };
+        let Stored { format, mut settings, emitters, budget } =
+            serde_json::from_str(&json).map_err(refusal)?;
+        settings.attach &= format > 1;
+        let recipe = Self { settings, emitters, budget };
         recipe.check().map(|()| recipe)
     }
 
@@ -74,6 +101,7 @@ impl Recipe {
             format: FORMAT,
             settings: self.settings.clone(),
             emitters: self.emitters.clone(),
+            budget: self.budget,
         };
         serde_json::to_string_pretty(&stored)
             .map(|json| json + "\n")
@@ -97,6 +125,24 @@ impl Recipe {
     }
 
     fn check(&self) -> Result<()> {
-        self.settings.check().and_then(|()| Emitter::check_all(&self.emitters))
+        self.settings.check()?;
+        check_budget(self.budget.unwrap_or(0))?;
+        Emitter::check_all(&self.emitters)
     }
+}
+
+/// A newer field in an older format would be read in a way that its author did not mean.
+fn require_format_1(recipe: &serde_json::Value) -> Result<()> {
+    let [of_recipe, of_settings, of_emitter] = SINCE_FORMAT_2;
+    let emitters = recipe["emitters"].as_array().into_iter().flatten().map(|own| (own, of_emitter));
+    for (object, fields) in
+        [(recipe, of_recipe), (&recipe["settings"], of_settings)].into_iter().chain(emitters)
+    {
+        if let Some(field) = fields.iter().find(|&field| object.get(field).is_some()) {
+            return Err(Error::InvalidRecipe(format!(
+                "`{field}` needs a `format` of 2, and it is 1"
+            )));
+        }
+    }
+    Ok(())
 }

@@ -1,35 +1,36 @@
-//! A mesh bound to its lattice, and deforming it without a GPU.
+//! The public face of a bound mesh: binding, cutting, and bending without a GPU.
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::{DMat3, DMat4, DVec3, Vec3};
 
-use super::emitter::PackedEmitter;
+use super::bound::Bound;
 use super::grid::NodeGrid;
-use super::on_cpu::{self, Motion};
-use super::{DeformSettings, DeformedVertex, Emitter, Lattice, conform, mask};
+use super::guide::Guide;
+use super::packed::PackedEdit;
+use super::settings::check_budget;
+use super::{DeformSettings, DeformedVertex, Emitter, Lattice, conform, refine, roles};
 use crate::mesh::Subdivision;
-use crate::shaders::effects::deform::lattice::MAX_SQUASH;
 use crate::support::check;
-use crate::{Mesh, Result};
+use crate::support::matrix::narrow;
+use crate::{Matrix, Mesh, Result, Selection};
 
 /// In cells: longer edges visibly stay straight.
 const STIFF_EDGE: f32 = 4.0;
+/// In cells: half the length of the lines that show how a transform's axes turn.
+const AXIS_PROBE: f64 = 0.1;
 
 /// A mesh that is bound to a lattice. It needs no device, and is cheap to clone.
 ///
 /// [`bake`](Self::bake) bends it on the CPU, and [`Deform`](crate::Deform) on the GPU. The mesh
 /// that it was made from is never changed.
 #[derive(Clone)]
-pub struct DeformRig(pub(super) Arc<Bound>);
-
-pub(super) struct Bound {
-    pub settings: DeformSettings,
-    pub mesh: Mesh,
-    #[cfg_attr(not(feature = "gltf"), expect(dead_code, reason = "only an export needs it"))]
-    pub cut: Subdivision,
-    pub grid: NodeGrid,
-    pub masks: Vec<Vec4>,
+pub struct DeformRig {
+    pub(super) bound: Arc<Bound>,
+    /// From the mesh that was given to the bound one.
+    cut: Arc<Subdivision>,
+    /// The rig that this one was cut from for an edit.
+    uncut: Option<Arc<Self>>,
 }
 
 /// One node of a lattice, in model space.
@@ -38,9 +39,9 @@ pub(super) struct Bound {
 pub struct LatticeNode {
     /// Where it rests.
     pub position: [f32; 3],
-    /// How far it is moved, after damping.
+    /// How far the spheres move it, after damping.
     pub displacement: [f32; 3],
-    /// From 0 to 1: how strongly the emitters cover it.
+    /// From 0 to 1: how strongly the spheres cover it.
     pub force: f32,
 }
 
@@ -52,7 +53,8 @@ pub struct Baked {
     pub mesh: Mesh,
     /// The same vertices, as [`Deform`](crate::Deform) lays them out.
     pub vertices: Vec<DeformedVertex>,
-    /// Below 1 if all movement was scaled down by this, so that nothing turns inside out.
+    /// Below 1 if the spheres, or the other emitters, were all scaled down by this, so that nothing
+    /// turns inside out. It is the lower of the two.
     pub gain: f32,
     /// The nodes that carry force.
     pub lattice: Vec<LatticeNode>,
@@ -62,56 +64,97 @@ impl DeformRig {
     /// Binds a mesh as it stands in its rest pose.
     ///
     /// # Errors
-    /// If a setting is out of range, a pattern matches no material, or the mesh has no size.
+    /// If a setting is out of range, a pattern or a selection matches nothing, or the mesh has no
+    /// size.
     pub fn new(mesh: &Mesh, settings: &DeformSettings) -> Result<Self> {
         settings.check()?;
-        let weights = mask::material_weights(mesh, settings)?;
-        let mesh = mesh.frozen();
-        check::each("the rest pose's positions", mesh.positions(), check::ANY)?;
+        let mut mesh = frozen(mesh)?;
+        let (roles, unmatched) = roles::roles(&mesh, settings)?;
         let mut grid = NodeGrid::around(&mesh, settings.resolution)?;
         if settings.lattice == Lattice::Conforming {
             grid.keep_only(&conform::active_nodes(&grid, &mesh, settings));
         }
-        // Masks bend sharply.
-        let cells = if weights.iter().any(|&weight| weight < 1.0) { 1.0 } else { 2.0 };
-        let limit = settings.subdivide.map_or(f32::INFINITY, |_| cells * grid.cell_size);
-        let (mesh, cut) = mesh.subdivided(limit, settings.subdivide.unwrap_or(0) as usize);
-        let masks = mask::offsets(&mesh, &grid, settings, &weights)?;
-        Ok(Self(Arc::new(Bound { settings: settings.clone(), mesh, cut, grid, masks })))
+        let mut cut = Subdivision::none(&mesh);
+        if let Some(max_triangles) = settings.subdivide {
+            (mesh, cut) = refine::subdivided(mesh, &grid, settings, &roles, max_triangles as usize);
+        }
+        let guide = Guide::new(mesh, cut.inherited(&roles), grid, settings.clone(), unmatched)?;
+        Ok(Self::leading(guide, cut))
+    }
+
+    /// A rig whose mesh is cut where these emitters bend it most, into at most `max_triangles` in
+    /// all. Faces that stay flat get none, so it may use fewer. It can be bent by any emitters, and
+    /// cutting it again starts over from the uncut mesh.
+    ///
+    /// # Errors
+    /// As [`Self::bake`], or if the budget is over 8,388,608.
+    pub fn cut_for(&self, emitters: &[Emitter], max_triangles: u32) -> Result<Self> {
+        check_budget(max_triangles)?;
+        let (edit, uncut) = (self.pack(emitters)?, self.uncut.as_deref().unwrap_or(self));
+        if max_triangles as usize <= uncut.mesh().triangles().len() {
+            return Ok(uncut.clone());
+        }
+        let (mesh, more) = refine::refined(&uncut.bound, &edit, max_triangles as usize);
+        let (old, cut) = (&uncut.bound.guide, uncut.cut.then(&more));
+        let rig = match () {
+            () if more.parents.is_empty() => return Ok(uncut.clone()),
+            () if uncut.bound.is_follower() => Self::bind(Arc::clone(old), Arc::new(mesh), cut),
+            () => {
+                let (roles, grid) = (more.inherited(&old.roles), old.grid.clone());
+                let (settings, unmatched) = (old.settings.clone(), old.unmatched.clone());
+                Self::leading(Guide::new(mesh, roles, grid, settings, unmatched)?, cut)
+            }
+        };
+        Ok(Self { uncut: Some(Arc::new(uncut.clone())), ..rig })
+    }
+
+    /// A rig for another mesh in the same model space, such as a level of detail or a collider.
+    /// Under the same emitters, a point that the two share goes to the same place. The follower
+    /// takes its lattice, masks and rigid parts from this rig, so cut this one first.
+    ///
+    /// # Errors
+    /// If the mesh's rest pose is not finite.
+    pub fn follower(&self, mesh: &Mesh) -> Result<Self> {
+        let mesh = frozen(mesh)?;
+        let cut = Subdivision::none(&mesh);
+        Ok(Self::bind(Arc::clone(&self.bound.guide), Arc::new(mesh), cut))
+    }
+
+    /// The patterns and selections that matched nothing, if the settings
+    /// [allow that](DeformSettings::allow_unmatched).
+    pub fn unmatched(&self) -> &[Selection] {
+        &self.bound.guide.unmatched
     }
 
     /// The settings that it was bound with.
     pub fn settings(&self) -> &DeformSettings {
-        &self.0.settings
+        &self.bound.guide.settings
     }
 
     /// The unbent mesh, with the triangles, texture coordinates, colours and materials that go with
-    /// the deformed vertices. Any that subdivision added come last.
+    /// the deformed vertices. Vertices that a cut added come last.
     pub fn mesh(&self) -> &Mesh {
-        &self.0.mesh
+        &self.bound.mesh
     }
 
     /// The distance between the lattice's nodes.
     pub fn cell_size(&self) -> f32 {
-        self.0.grid.cell_size
+        self.bound.guide.grid.cell_size
     }
 
     /// Whether some edges are too long to follow the lattice, so that
-    /// [subdivision](DeformSettings::subdivide) would help.
+    /// [cutting](Self::cut_for) them would help.
     pub fn has_stiff_edges(&self) -> bool {
-        let is_stiff = |[a, b, c]: [Vec3; 3]| {
-            a.distance(b).max(b.distance(c)).max(c.distance(a)) > STIFF_EDGE * self.cell_size()
-        };
-        self.mesh().triangles().iter().any(|triangle| is_stiff(self.mesh().corners(triangle)))
+        self.mesh().longest_edge() > STIFF_EDGE * self.cell_size()
     }
 
     /// Bends the mesh on the CPU.
     ///
     /// # Errors
-    /// If an emitter is out of range, or there are more than 1,024.
+    /// If an emitter is out of range, or there are more than 1,024, or 32 that are not spheres.
     pub fn bake(&self, emitters: &[Emitter]) -> Result<Baked> {
-        let nodes = self.0.solve_lattice(&Emitter::pack_all(emitters, &self.0.grid)?);
-        let (vertices, squash) = self.0.deformed(&nodes);
+        let solved = self.bound.solve(&self.pack(emitters)?);
+        let vertices = self.bound.deformed(&solved);
         let (positions, normals, tangents) = vertices
             .iter()
             .map(|vertex| (vertex.position, vertex.normal, vertex.tangent))
@@ -119,22 +162,89 @@ impl DeformRig {
         Ok(Baked {
             mesh: self.mesh().with_vertices(positions, normals, tangents),
             vertices,
-            gain: gain(squash),
-            lattice: self.0.describe(&nodes),
+            gain: solved.limits.gain(),
+            lattice: self.bound.describe(&solved.nodes),
         })
+    }
+
+    /// Where any points of model space go. One that the mesh has too goes just where that does.
+    /// Each call works out the whole edit, so send many points at once.
+    ///
+    /// # Errors
+    /// As [`Self::bake`], or if a point is not finite.
+    pub fn bend_points(&self, emitters: &[Emitter], points: &[[f32; 3]]) -> Result<Vec<[f32; 3]>> {
+        check::each("points", points, check::ANY)?;
+        let bent = self.follower(&Mesh::new(points.to_vec(), Vec::new())?)?.bake(emitters)?;
+        Ok(bent.vertices.iter().map(|vertex| vertex.position).collect())
+    }
+
+    /// Where sockets go, each given as the way from its own space into model space. Each is moved
+    /// and turned, and keeps its scale. Its Y axis follows the bend exactly, and its X axis as far
+    /// as a right angle allows.
+    ///
+    /// # Errors
+    /// As [`Self::bake`], or if a matrix is not affine.
+    pub fn bend_transforms(
+        &self,
+        emitters: &[Emitter],
+        transforms: &[Matrix],
+    ) -> Result<Vec<Matrix>> {
+        let check = |(index, own)| check::affine(format_args!("transforms[{index}]"), own);
+        let transforms: Vec<DMat4> =
+            transforms.iter().enumerate().map(check).collect::<Result<_>>()?;
+        let step = AXIS_PROBE * f64::from(self.cell_size());
+        let probes = |transform: &DMat4| {
+            let DMat3 { x_axis: x, y_axis: y, .. } =
+                upright(transform.x_axis.truncate(), transform.y_axis.truncate());
+            [DVec3::ZERO, x, -x, y, -y]
+                .map(|axis| (transform.w_axis.truncate() + step * axis).as_vec3().into())
+        };
+        let rest: Vec<[[f32; 3]; 5]> = transforms.iter().map(probes).collect();
+        let bent = self.bend_points(emitters, rest.as_flattened())?;
+        let frame = |probes: &[[f32; 3]]| {
+            let at = |index: usize| Vec3::from(probes[index]).as_dvec3();
+            upright(at(1) - at(2), at(3) - at(4))
+        };
+        let moved = |((transform, rest), bent): ((DMat4, &[[f32; 3]; 5]), &[[f32; 3]])| {
+            if rest == bent {
+                return narrow(transform);
+            }
+            let turned = DMat4::from_mat3(frame(bent) * frame(rest).transpose()) * transform;
+            narrow(DMat4 { w_axis: Vec3::from(bent[0]).as_dvec3().extend(1.0), ..turned })
+        };
+        Ok(transforms.into_iter().zip(&rest).zip(bent.chunks(5)).map(moved).collect())
+    }
+
+    pub(super) fn pack(&self, emitters: &[Emitter]) -> Result<PackedEdit> {
+        PackedEdit::new(emitters, &self.bound.guide.grid)
+    }
+
+    fn leading(guide: Guide, cut: Subdivision) -> Self {
+        let mesh = Arc::clone(&guide.mesh);
+        Self::bind(Arc::new(guide), mesh, cut)
+    }
+
+    fn bind(guide: Arc<Guide>, mesh: Arc<Mesh>, cut: Subdivision) -> Self {
+        Self { bound: Arc::new(Bound::new(guide, mesh)), cut: Arc::new(cut), uncut: None }
     }
 }
 
 #[cfg(feature = "gltf")]
 impl DeformRig {
     /// The model that the rig was made from as a `.glb`, bent. Its nodes, names, materials,
-    /// textures and other attributes are kept, and its pictures are embedded.
+    /// textures and other attributes are kept, and its pictures are embedded. Empty nodes move with
+    /// the bend, and [skinned or morphed ones](crate::Model::unbent_nodes) stay as they are.
     ///
     /// # Errors
     /// As [`Self::bake`], and [`Error::CannotExport`](crate::Error::CannotExport) if the model is
-    /// skinned, morphed or instanced, or is not the rig's.
+    /// not the rig's, or all of it is skinned or morphed.
     pub fn to_glb(&self, model: &crate::Model, emitters: &[Emitter]) -> Result<Vec<u8>> {
-        model.to_glb(&self.change(&self.bake(emitters)?))
+        model.to_glb(&crate::mesh::gltf::Change {
+            rest: self.mesh(),
+            moved: &self.bake(emitters)?.mesh,
+            cut: &self.cut,
+            bend_sockets: &|sockets| self.bend_transforms(emitters, sockets),
+        })
     }
 
     /// Writes that to a file, whole or not at all.
@@ -147,58 +257,21 @@ impl DeformRig {
         emitters: &[Emitter],
         path: impl AsRef<std::path::Path>,
     ) -> Result<()> {
-        model.save_glb(&self.change(&self.bake(emitters)?), path.as_ref())
-    }
-
-    fn change<'a>(&'a self, baked: &'a Baked) -> crate::mesh::gltf::Change<'a> {
-        crate::mesh::gltf::Change { rest: self.mesh(), moved: &baked.mesh, cut: &self.0.cut }
+        model.require_other_file(path.as_ref())?;
+        crate::support::file::write_whole(path.as_ref(), &self.to_glb(model, emitters)?)
     }
 }
 
 opaque_debug!(DeformRig);
 
-pub(super) fn gain(squash: f32) -> f32 {
-    MAX_SQUASH / squash.max(MAX_SQUASH)
+fn frozen(mesh: &Mesh) -> Result<Mesh> {
+    let mesh = mesh.frozen();
+    check::each("the rest pose's positions", mesh.positions(), check::ANY).map(|()| mesh)
 }
 
-impl Bound {
-    pub fn rest_vertices(&self) -> impl Iterator<Item = DeformedVertex> {
-        let tangent =
-            |vertex: usize| self.mesh.tangents().map_or([0.0; 4], |tangents| tangents[vertex]);
-        let vertices = self.mesh.positions().iter().zip(self.mesh.normals()).enumerate();
-        vertices.map(move |(vertex, (&position, &normal))| {
-            DeformedVertex::new(position, normal, tangent(vertex))
-        })
-    }
-
-    pub fn solve_lattice(&self, emitters: &[PackedEmitter]) -> Vec<Vec4> {
-        on_cpu::solve_lattice(&self.grid, emitters, self.settings.damping_passes())
-    }
-
-    /// The bent vertices, and the most that any of them is squashed.
-    pub fn deformed(&self, nodes: &[Vec4]) -> (Vec<DeformedVertex>, f32) {
-        let motions: Vec<Motion> = self
-            .mesh
-            .positions()
-            .iter()
-            .map(|&position| Motion::at(&self.grid, nodes, position.into()))
-            .collect();
-        let squash = motions.iter().map(Motion::squash).fold(0.0, f32::max);
-        let deformed = |(vertex, rest): (usize, DeformedVertex)| {
-            let masks = self.masks.iter().skip(vertex).step_by(motions.len()).copied();
-            motions[vertex].applied(gain(squash), self.grid.cell_size, masks, rest)
-        };
-        (self.rest_vertices().enumerate().map(deformed).collect(), squash)
-    }
-
-    pub fn describe(&self, nodes: &[Vec4]) -> Vec<LatticeNode> {
-        let active = self.grid.nodes().zip(nodes).filter(|&(node, _)| self.grid.ring(node) == 0);
-        active
-            .map(|(node, moved)| LatticeNode {
-                position: self.grid.in_model(node.as_vec3()).into(),
-                displacement: (self.grid.cell_size * moved.truncate()).into(),
-                force: moved.w,
-            })
-            .collect()
-    }
+/// The rotation whose Y axis is along `y`, and whose X axis is as near to `x` as that allows.
+fn upright(x: DVec3, y: DVec3) -> DMat3 {
+    let y = y.normalize_or(DVec3::Y);
+    let x = x.reject_from_normalized(y).normalize_or(y.any_orthonormal_vector());
+    DMat3::from_cols(x, y, x.cross(y))
 }

@@ -1,6 +1,6 @@
 //! Writing a model back with its vertices moved, and everything else as it was.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use glam::{DMat3, Mat4, Vec3};
@@ -8,21 +8,22 @@ use gltf::json::Index;
 use serde_json::{Value, json};
 
 use super::Model;
-use super::document::Document;
+use super::attributes::{add_attribute, add_indices, padded};
 use super::flatten::Placed;
-use super::glb::{FOR_INDICES, FOR_VERTICES, Glb, items};
+use super::glb::{Glb, items};
 use crate::mesh::Subdivision;
-use crate::{Error, Mesh, Result};
+use crate::support::matrix::narrow;
+use crate::{Error, Matrix, Mesh, Result};
 
-const FLOAT: u32 = 5126;
-const SHORT: u32 = 5123;
-const INTEGER: u32 = 5125;
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 /// A model's frozen mesh, before and after its vertices were moved.
 pub(crate) struct Change<'a> {
     pub rest: &'a Mesh,
     pub moved: &'a Mesh,
     pub cut: &'a Subdivision,
+    /// Gives where these transforms of the scene's space go.
+    pub bend_sockets: &'a dyn Fn(&[Matrix]) -> Result<Vec<Matrix>>,
 }
 
 /// The vertices that one primitive is written with.
@@ -49,9 +50,9 @@ impl Vertices {
         in_mesh.dedup();
         let own = |vertex: u32| in_mesh.partition_point(|&other| other < vertex as usize) as u32;
         let first_added = change.rest.positions().len() - change.cut.parents.len();
-        let parents = in_mesh[part.vertices.len()..]
-            .iter()
-            .map(|vertex| change.cut.parents[vertex - first_added].map(own));
+        let parents = (in_mesh[part.vertices.len()..].iter())
+            .map(|vertex| change.cut.parents[vertex - first_added])
+            .map(|(ends, share)| (ends.map(own), share));
         let corners =
             |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] }.map(own);
         Self {
@@ -71,108 +72,100 @@ impl Model {
         {
             return Err(Error::CannotExport("the rig was made from another mesh".into()));
         }
+        let nodes = || self.parts.chunk_by(|a, b| a.node == b.node);
+        if !nodes().any(is_bendable) {
+            return Err(Error::CannotExport(format!(
+                "nothing is left to bend, since node `{}` and any others are skinned or morphed; \
+                 apply that in your modelling tool first",
+                self.unbent_nodes().into_iter().next().unwrap_or_default()
+            )));
+        }
         self.document.budget.renew();
         let mut glb = Glb::new(&self.document);
         let mut users: HashMap<u64, usize> = HashMap::new();
         items(&mut glb.json, "nodes")
             .filter_map(|node| node.get("mesh")?.as_u64())
             .for_each(|mesh| *users.entry(mesh).or_default() += 1);
-        for parts in self.parts.chunk_by(|a, b| a.node == b.node) {
+        for parts in nodes().filter(|parts| is_bendable(parts)) {
             let node = parts[0].node;
-            if parts.iter().any(|part| !part.is_rigid || part.joint != parts[0].joint) {
-                let name =
-                    self.document.root.nodes[node].name.clone().unwrap_or_else(|| node.to_string());
-                return Err(Error::CannotExport(format!(
-                    "node `{name}` is skinned, morphed or instanced; apply that in your modelling tool first"
-                )));
-            }
             let shared = glb.json["nodes"][node]["mesh"].as_u64().ok_or_else(unusual)?;
-            let mut mesh = glb.json["meshes"][shared as usize].clone();
-            for part in parts {
-                let primitive = items(&mut mesh, "primitives")
-                    .nth(part.number)
-                    .filter(|primitive| primitive["attributes"].is_object());
-                self.rewrite(&mut glb, primitive.ok_or_else(unusual)?, part, change)?;
-            }
-            // Nodes that share a mesh are bent differently, so all but the last get a copy.
+            // Each instance has a joint.
+            let mut instances: Vec<&Placed> = parts.iter().collect();
+            instances.sort_by_key(|part| part.joint);
+            let instances: Vec<_> = instances.chunk_by(|a, b| a.joint == b.joint).collect();
             let remaining = users.entry(shared).or_insert(1);
-            *remaining -= 1;
-            if *remaining == 0 {
-                glb.json["meshes"][shared as usize] = mesh;
-            } else {
-                glb.json["nodes"][node]["mesh"] = glb.push("meshes", mesh).into();
+            *remaining += instances.len() - 1;
+            for parts in &instances {
+                let mesh = self.bent_mesh(&mut glb, shared as usize, parts, change)?;
+                // Nodes that share a mesh are bent differently, so all but the last get a copy.
+                *remaining -= 1;
+                let mesh = if *remaining == 0 {
+                    glb.json["meshes"][shared as usize] = mesh;
+                    shared as usize
+                } else {
+                    glb.push("meshes", mesh)
+                };
+                match instances.len() {
+                    1 => glb.json["nodes"][node]["mesh"] = mesh.into(),
+                    _ => self.add_instance(&mut glb, parts[0], mesh),
+                }
             }
         }
+        self.move_sockets(&mut glb, change.bend_sockets)?;
         glb.finish()
     }
 
-    /// A model of one node, so that a mesh of your own can be exported too. It has the mesh as it
-    /// stands at rest, with a primitive for each run of one material.
-    ///
-    /// # Errors
-    /// If the mesh is too large for a `.glb`.
-    pub fn from_mesh(mesh: &Mesh) -> Result<Self> {
-        let (mesh, empty) =
-            (mesh.frozen(), Document::parse(br#"{"asset": {"version": "2.0"}}"#, None)?);
-        let (mut glb, mut primitives) = (Glb::new(&empty), Vec::new());
-        let unit = |&normal: &[f32; 3]| Vec3::from(normal).normalize_or(Vec3::Y).to_array();
-        let normals: Vec<[f32; 3]> = mesh.normals().iter().map(unit).collect();
-        for (material, range) in mesh.material_ranges() {
-            let corners = mesh.triangles()[range].as_flattened();
-            let used: Vec<u32> = BTreeSet::from_iter(corners.iter().copied()).into_iter().collect();
-            let mut attributes = json!({});
-            let mut add = |name: &str, values: &[f32]| {
-                let width = values.len() / mesh.positions().len();
-                let value = |&vertex: &u32| padded(&values[width * vertex as usize..][..width]);
-                attributes[name] = add_attribute(
-                    &mut glb,
-                    name,
-                    &used.iter().map(value).collect::<Vec<_>>(),
-                    width,
-                )
-                .into();
-            };
-            add("POSITION", mesh.positions().as_flattened());
-            add("NORMAL", normals.as_flattened());
-            mesh.tangents().inspect(|tangents| add("TANGENT", tangents.as_flattened()));
-            mesh.uvs().inspect(|uvs| add("TEXCOORD_0", uvs.as_flattened()));
-            mesh.paint
-                .iter()
-                .enumerate()
-                .for_each(|(set, paint)| add(&format!("COLOR_{set}"), paint.colors.as_flattened()));
-            let indices: Vec<u32> = corners
-                .iter()
-                .map(|corner| used.partition_point(|vertex| vertex < corner) as u32)
-                .collect();
-            primitives.push(json!({ "attributes": attributes, "indices": add_indices(&mut glb, &indices), "material": material }));
-        }
-        for name in mesh.material_names() {
-            glb.push(
-                "materials",
-                json!({ "name": name, "pbrMetallicRoughness": { "metallicFactor": 0 } }),
-            );
-        }
-        if !primitives.is_empty() {
-            for (list, item) in [
-                ("meshes", json!({ "primitives": primitives })),
-                ("nodes", json!({ "mesh": 0 })),
-                ("scenes", json!({ "nodes": [0] })),
-            ] {
-                glb.push(list, item);
-            }
-            glb.json["scene"] = 0.into();
-        }
-        Self::from_bytes(&glb.finish()?)
+    /// The names of the nodes that an export of a bent model leaves as they are, because they are
+    /// skinned or morphed. One without a name is given by its number.
+    pub fn unbent_nodes(&self) -> Vec<String> {
+        let nodes = self.parts.chunk_by(|a, b| a.node == b.node).filter(|own| !is_bendable(own));
+        let name =
+            |node: usize| self.document.root.nodes[node].name.clone().unwrap_or(node.to_string());
+        nodes.map(|parts| name(parts[0].node)).collect()
     }
 
-    pub(crate) fn save_glb(&self, change: &Change<'_>, path: &Path) -> Result<()> {
+    pub(crate) fn require_other_file(&self, path: &Path) -> Result<()> {
         if self.source.is_some() && path.canonicalize().ok() == self.source {
             return Err(Error::CannotExport(format!(
                 "{} is the model's own file; choose another name",
                 path.display()
             )));
         }
-        crate::support::file::write_whole(path, &self.to_glb(change)?)
+        Ok(())
+    }
+
+    fn bent_mesh(
+        &self,
+        glb: &mut Glb<'_>,
+        index: usize,
+        parts: &[&Placed],
+        change: &Change<'_>,
+    ) -> Result<Value> {
+        let mut mesh = glb.json["meshes"][index].clone();
+        for part in parts {
+            let primitive = items(&mut mesh, "primitives")
+                .nth(part.number)
+                .filter(|primitive| primitive["attributes"].is_object());
+            self.rewrite(glb, primitive.ok_or_else(unusual)?, part, change)?;
+        }
+        Ok(mesh)
+    }
+
+    /// Instances are bent differently too, so each becomes a child of the node that had them.
+    fn add_instance(&self, glb: &mut Glb<'_>, part: &Placed, mesh: usize) {
+        let matrix = narrow(self.rig.joints[part.joint].1);
+        let child = glb.push("nodes", json!({ "mesh": mesh, "matrix": matrix.as_flattened() }));
+        let parent = &mut glb.json["nodes"][part.node];
+        match parent["children"].as_array_mut() {
+            Some(children) => children.push(child.into()),
+            None => parent["children"] = json!([child]),
+        }
+        parent["extensions"].as_object_mut().and_then(|all| all.remove(INSTANCING));
+        let is_left = |key: &String, value: &mut Value| {
+            !["mesh", "weights"].contains(&key.as_str())
+                && (key != "extensions" || *value != json!({}))
+        };
+        parent.as_object_mut().into_iter().for_each(|fields| fields.retain(is_left));
     }
 
     fn rewrite(
@@ -222,8 +215,14 @@ impl Model {
         }
         if let (Some(indices), Some(fields)) = (vertices.triangles, primitive.as_object_mut()) {
             fields.insert("indices".into(), add_indices(glb, &indices).into());
-            // Any morph targets are all zero, and have too few vertices now.
-            fields.retain(|key, _| key != "mode" && key != "targets");
+            fields.remove("mode");
+            // Targets that move no vertex must stay, since weights and animations count on them.
+            let targets = items(primitive, "targets").filter_map(Value::as_object_mut);
+            for (name, accessor) in targets.flatten() {
+                let (mut values, width) = self.attribute(accessor, part)?;
+                vertices.cut.extend(&mut values);
+                *accessor = add_attribute(glb, name, &values, width).into();
+            }
         }
         Ok(())
     }
@@ -242,46 +241,11 @@ impl Model {
     }
 }
 
-fn padded(value: &[f32]) -> [f32; 4] {
-    std::array::from_fn(|at| value.get(at).copied().unwrap_or(0.0))
+/// Whether an export can bend the node that these are all the parts of.
+fn is_bendable(parts: &[Placed]) -> bool {
+    parts.iter().all(|part| part.is_rigid)
 }
 
-fn add_indices(glb: &mut Glb<'_>, indices: &[u32]) -> usize {
-    let (size, kind) =
-        if indices.iter().all(|&index| index < 0xffff) { (2, SHORT) } else { (4, INTEGER) };
-    let view = glb.add_view(
-        indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)).collect(),
-        Some(FOR_INDICES),
-    );
-    glb.push("accessors", json!({ "bufferView": view, "componentType": kind, "count": indices.len(), "type": "SCALAR" }))
-}
-
-fn add_attribute(glb: &mut Glb<'_>, name: &str, values: &[[f32; 4]], width: usize) -> usize {
-    let components = values.iter().flat_map(|value| &value[..width]);
-    let (bytes, kind) = if name.starts_with("JOINTS_") {
-        (components.flat_map(|&joint| (joint as u16).to_le_bytes()).collect(), SHORT)
-    } else {
-        (components.flat_map(|value| value.to_le_bytes()).collect(), FLOAT)
-    };
-    let (view, shape) =
-        (glb.add_view(bytes, Some(FOR_VERTICES)), ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1]);
-    let mut accessor =
-        json!({ "bufferView": view, "componentType": kind, "count": values.len(), "type": shape });
-    if name == "POSITION" {
-        for (key, pick) in [("min", Vec3::min as fn(Vec3, Vec3) -> Vec3), ("max", Vec3::max)] {
-            accessor[key] = json!(
-                values
-                    .iter()
-                    .map(|value| Vec3::from_slice(value))
-                    .reduce(pick)
-                    .unwrap_or_default()
-                    .to_array()
-            );
-        }
-    }
-    glb.push("accessors", accessor)
-}
-
-fn unusual() -> Error {
+pub(super) fn unusual() -> Error {
     super::malformed("a node or a primitive is not an object")
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DMat4, Mat4};
+use gltf::json::material::AlphaMode;
+use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 
 use super::accessor::MAX_ITEMS;
@@ -12,7 +14,7 @@ use super::document::Document;
 use super::primitive::Primitive;
 use super::rig::{Rig, unit_rotation};
 use super::{ModelMaterial, malformed};
-use crate::mesh::{Influence, Paint, Skin};
+use crate::mesh::{Influence, Nodes, Paint, Skin};
 use crate::support::check;
 use crate::{Mesh, Result};
 
@@ -62,8 +64,11 @@ pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Pla
     }
     let mut mesh = Mesh {
         material_names: material_names.chain([String::new()]).collect(),
-        uvs: (most(|primitive| primitive.uvs.is_some().into()) > 0).then(Vec::new),
-        tangents: (most(|primitive| primitive.tangents.is_some().into()) > 0).then(Vec::new),
+        nodes: Nodes {
+            names: document.root.nodes.iter().map(|node| name(&node.name)).collect(),
+            descent: rig.order.iter().filter_map(|&(node, above)| Some((node, above?))).collect(),
+            of_triangles: Vec::new(),
+        },
         paint: vec![Paint::default(); most(|primitive| primitive.paint.len())],
         rest_pose: rig.pose(&rig.rest),
         ..Mesh::new(Vec::new(), Vec::new())?
@@ -73,7 +78,9 @@ pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Pla
         let (first, first_triangle) = (mesh.positions.len(), mesh.triangles.len());
         morphs.extend(part.primitive.morphs.iter().map(|&(vertex, delta)| (first + vertex, delta)));
         append_influences(part, per_vertex, &mut influences)?;
-        append_surface(&part.primitive, &mut mesh);
+        mesh.append_surface(part.primitive.surface());
+        mesh.triangle_materials.resize(mesh.triangles.len(), part.primitive.material as u32);
+        mesh.nodes.of_triangles.resize(mesh.triangles.len(), part.node as u32);
         placed.push(Placed {
             node: part.node,
             number: part.number,
@@ -223,34 +230,6 @@ fn append_influences(
     Ok(())
 }
 
-fn append_surface(primitive: &Primitive, mesh: &mut Mesh) {
-    let vertices = mesh.positions.len()..mesh.positions.len() + primitive.positions.len();
-    mesh.positions.extend(&primitive.positions);
-    mesh.normals.extend(&primitive.normals);
-    mesh.triangles.extend(
-        primitive
-            .triangles
-            .iter()
-            .map(|triangle| triangle.map(|vertex| vertex + vertices.start as u32)),
-    );
-    mesh.triangle_materials.resize(mesh.triangles.len(), primitive.material as u32);
-    if let Some(uvs) = &mut mesh.uvs {
-        uvs.extend(primitive.uvs.iter().flatten());
-        uvs.resize(vertices.end, [0.0; 2]);
-    }
-    if let Some(tangents) = &mut mesh.tangents {
-        tangents.extend(primitive.tangents.iter().flatten());
-        tangents.resize(vertices.end, [0.0; 4]);
-    }
-    for (set, paint) in mesh.paint.iter_mut().enumerate() {
-        match primitive.paint.get(set) {
-            Some(colors) => paint.colors.extend(colors),
-            None => paint.unpainted.push(vertices.clone()),
-        }
-        paint.colors.resize(vertices.end, [1.0; 4]);
-    }
-}
-
 pub(super) fn materials(document: &Document) -> Vec<ModelMaterial> {
     let mut images = HashMap::new();
     let mut image = |texture: &json::texture::Info| {
@@ -265,6 +244,11 @@ pub(super) fn materials(document: &Document) -> Vec<ModelMaterial> {
             .base_color_texture
             .as_ref()
             .and_then(&mut image),
+        alpha_cutoff: match material.alpha_mode {
+            Checked::Valid(AlphaMode::Mask) => Some(material.alpha_cutoff.unwrap_or_default().0),
+            _ => None,
+        },
+        is_blended: material.alpha_mode == Checked::Valid(AlphaMode::Blend),
     };
     document.root.materials.iter().chain([&fallback]).map(read).collect()
 }

@@ -63,8 +63,12 @@ impl<'a> Glb<'a> {
     pub fn finish(mut self) -> Result<Vec<u8>> {
         self.drop_compression();
         self.embed_images();
-        self.drop_unused_accessors();
-        let mut binary = self.gather_views()?;
+        // An extension that is not known may refer to any accessor or view, by its number.
+        let keeps_all = self.has_unknown_extension();
+        if !keeps_all {
+            self.drop_unused_accessors();
+        }
+        let mut binary = self.gather_views(keeps_all)?;
         let mut text = self.json.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         binary.resize(binary.len().next_multiple_of(4), 0);
@@ -120,15 +124,27 @@ impl<'a> Glb<'a> {
         }
     }
 
+    fn has_unknown_extension(&mut self) -> bool {
+        const KNOWN: [&str; 7] = [
+            "KHR_animation_pointer",
+            "KHR_lights_punctual",
+            "KHR_materials_",
+            "KHR_mesh_quantization",
+            "KHR_texture_",
+            "EXT_mesh_gpu_instancing",
+            "EXT_texture_",
+        ];
+        let is_unknown = |name: &str| !KNOWN.iter().any(|start| name.starts_with(start));
+        let mut found = items(&mut self.json, "extensionsUsed")
+            .any(|name| name.as_str().is_some_and(is_unknown));
+        // Not every file lists those that it uses.
+        visit(&mut self.json, "extensions", &mut |all| {
+            found |= all.as_object().is_some_and(|all| all.keys().any(|name| is_unknown(name)));
+        });
+        found
+    }
+
     fn drop_unused_accessors(&mut self) {
-        let known = ["KHR_", "EXT_texture_", "EXT_mesh_gpu_instancing"];
-        let is_known = |name: &mut Value| {
-            known.iter().any(|start| name.as_str().is_some_and(|name| name.starts_with(start)))
-        };
-        // Another extension may refer to them by number.
-        if !items(&mut self.json, "extensionsUsed").all(is_known) {
-            return;
-        }
         let mut kept = Renumbering::default();
         for primitive in items(&mut self.json, "meshes").flat_map(|mesh| items(mesh, "primitives"))
         {
@@ -155,20 +171,27 @@ impl<'a> Glb<'a> {
             .for_each(|accessor| _ = self.push("accessors", accessor.clone()));
     }
 
-    /// Joins the views that are used into one buffer.
-    fn gather_views(&mut self) -> Result<Vec<u8>> {
+    /// Joins the views into one buffer: all of them, or those that are used.
+    fn gather_views(&mut self, keeps_all: bool) -> Result<Vec<u8>> {
         let (mut kept, mut binary) = (Renumbering::default(), Vec::new());
-        visit(&mut self.json, "bufferView", &mut |index| kept.keep(index));
         let (all, own_count) = (self.take("bufferViews"), self.document.root.buffer_views.len());
+        if keeps_all {
+            kept.old.extend(0..all.len());
+        } else {
+            visit(&mut self.json, "bufferView", &mut |index| kept.keep(index));
+        }
         for index in kept.old {
             let missing = || malformed(format_args!("buffer view {index} does not exist"));
             let mut view = all.get(index).and_then(Value::as_object).ok_or_else(missing)?.clone();
             binary.resize(binary.len().next_multiple_of(4), 0);
             let start = binary.len();
-            binary.extend_from_slice(match index.checked_sub(own_count) {
+            let bytes = match index.checked_sub(own_count) {
                 Some(added) => &self.added[added],
                 None => self.document.view(Index::new(index as u32))?,
-            });
+            };
+            // Views may overlap, and then take far more room apart than in the file.
+            self.document.budget.spend(if index < own_count { bytes.len() } else { 0 }, 1)?;
+            binary.extend_from_slice(bytes);
             view.extend(
                 [("buffer", 0), ("byteOffset", start), ("byteLength", binary.len() - start)]
                     .map(|(key, value)| (key.into(), value.into())),

@@ -2,14 +2,17 @@
 //! checked here as it is used, so a fault in a part that effects do not need stops no load.
 
 mod accessor;
+mod attributes;
 mod budget;
 mod clip;
 mod document;
 mod export;
 mod flatten;
+mod from_mesh;
 mod glb;
 mod primitive;
 mod rig;
+mod sockets;
 mod uri;
 
 use std::fmt::Display;
@@ -48,6 +51,10 @@ pub struct ModelMaterial {
     pub base_color: [f32; 4],
     /// The image file that multiplies the colour, undecoded; `None` if it cannot be found.
     pub base_color_image: Option<Arc<[u8]>>,
+    /// If it is a cut-out, the alpha below which it shows nothing.
+    pub alpha_cutoff: Option<f32>,
+    /// Whether its alpha blends it with what is behind.
+    pub is_blended: bool,
 }
 
 impl Model {

@@ -7,7 +7,8 @@ use gltf::json::{self, Accessor, Index};
 use super::document::{Document, known};
 use super::malformed;
 use crate::Result;
-use crate::mesh::{Influence, MorphDelta, Skin, normals};
+use crate::mesh::join::Surface;
+use crate::mesh::{Influence, MorphDelta, Paint, Skin, normals};
 use crate::support::check;
 
 pub(super) struct Primitive {
@@ -16,7 +17,7 @@ pub(super) struct Primitive {
     pub triangles: Vec<[u32; 3]>,
     pub uvs: Option<Vec<[f32; 2]>>,
     pub tangents: Option<Vec<[f32; 4]>>,
-    pub paint: Vec<Vec<[f32; 4]>>,
+    pub paint: Vec<Paint>,
     /// Sets of four for each vertex, whose joints count within the node's skin.
     pub influences: Vec<Vec<[Influence; 4]>>,
     pub morphs: Vec<(usize, MorphDelta)>,
@@ -77,11 +78,12 @@ impl Primitive {
             ));
         }
         primitive.material.map(|material| document.get(material)).transpose()?;
+        let paint = |set| Ok(Paint { colors: attributes.read(set)?, unpainted: Vec::new() });
         Ok(Some(Self {
             uvs: attributes.optional(find(Semantic::TexCoords(0)))?,
             // Effects can do without them, so faulty ones stop no load.
             tangents: attributes.optional(find(Semantic::Tangents)).unwrap_or(None),
-            paint: sets(Semantic::Colors).map(|set| attributes.read(set)).collect::<Result<_>>()?,
+            paint: sets(Semantic::Colors).map(paint).collect::<Result<_>>()?,
             material: primitive
                 .material
                 .map_or(document.root.materials.len(), |material| material.value()),
@@ -91,6 +93,17 @@ impl Primitive {
             influences,
             morphs,
         }))
+    }
+
+    pub fn surface(&self) -> Surface<'_> {
+        Surface {
+            positions: &self.positions,
+            normals: &self.normals,
+            triangles: &self.triangles,
+            uvs: self.uvs.as_deref(),
+            tangents: self.tangents.as_deref(),
+            paint: &self.paint,
+        }
     }
 }
 

@@ -45,7 +45,7 @@ impl NodeState {
         })
     }
 
-    fn transform(&self) -> DMat4 {
+    pub fn transform(&self) -> DMat4 {
         let composed =
             || Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation);
         self.matrix.unwrap_or_else(composed).as_dmat4()
@@ -61,7 +61,7 @@ pub(super) fn unit_rotation(xyzw: [f32; 4]) -> Quat {
 pub(super) struct Rig {
     pub rest: Vec<NodeState>,
     /// Each node with its parent, which comes earlier.
-    order: Vec<(usize, Option<usize>)>,
+    pub order: Vec<(usize, Option<usize>)>,
     /// For each of the mesh's joints: a node, and the way from the mesh's space into the node's.
     pub joints: Vec<(usize, DMat4)>,
     /// The nodes whose morph weights, one after another, are the mesh's.
@@ -99,12 +99,18 @@ impl Rig {
         Ok(order.into_iter().map(|(node, _)| node).collect())
     }
 
-    pub fn pose(&self, nodes: &[NodeState]) -> Pose {
+    /// For each node, the way from its space into the scene's.
+    pub fn worlds(&self, nodes: &[NodeState]) -> Vec<DMat4> {
         let mut worlds = vec![DMat4::IDENTITY; nodes.len()];
         for &(node, parent) in &self.order {
             worlds[node] =
                 parent.map_or(DMat4::IDENTITY, |parent| worlds[parent]) * nodes[node].transform();
         }
+        worlds
+    }
+
+    pub fn pose(&self, nodes: &[NodeState]) -> Pose {
+        let worlds = self.worlds(nodes);
         let joints = self.joints.iter().map(|&(node, bind)| narrow(worlds[node] * bind));
         let weights =
             self.morphed.iter().flat_map(|&node| nodes[node].morph_weights.iter().copied());

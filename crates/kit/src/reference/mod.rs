@@ -1,5 +1,6 @@
 //! Plain f64 answers that share no code with the library.
 
+pub mod burial;
 pub mod metaballs;
 pub mod pressure;
 pub mod solids;

@@ -1,4 +1,4 @@
-//! The nearest point on many triangles, through a tree of bounds.
+//! Finding the triangles that are near a point, through a tree of bounds.
 
 use std::ops::Range;
 
@@ -9,6 +9,9 @@ const LEAF: usize = 4;
 /// about as near, as from the middle of a dome, and each one then forgives a little more.
 const EXACT_VISITS: u32 = 256;
 const SLACK_PER_VISIT: f32 = 2e-4;
+
+/// A triangle's corners, with the number that the caller knows it by.
+type Numbered = (u32, [Vec3; 3]);
 
 /// Some triangles lie within both a box and a coin. The box is tight around flat walls. The coin
 /// lies along a curved shell, where a box would stick out by as much as it is wide.
@@ -23,12 +26,12 @@ struct Bounds {
 }
 
 impl Bounds {
-    fn of(triangles: &[[Vec3; 3]]) -> Self {
-        let corners = || triangles.as_flattened().iter().copied();
+    fn of(triangles: &[Numbered]) -> Self {
+        let corners = || triangles.iter().flat_map(|&(_, corners)| corners);
         let (low, high) =
             (corners().fold(Vec3::MAX, Vec3::min), corners().fold(Vec3::MIN, Vec3::max));
         // Faces may be wound either way.
-        let add_face = |sum: Vec3, [a, b, c]: &[Vec3; 3]| {
+        let add_face = |sum: Vec3, (_, [a, b, c]): &Numbered| {
             let face = (b - a).cross(c - a);
             sum + face * face.dot(sum).signum()
         };
@@ -61,12 +64,10 @@ impl Bounds {
 }
 
 /// The triangles are ordered so that each node's two halves lie one after the other.
-pub(super) struct TriangleTree {
-    triangles: Vec<[Vec3; 3]>,
+pub(crate) struct TriangleTree {
+    triangles: Vec<Numbered>,
     /// Node `n` has the halves `2n` and `2n + 1`.
     bounds: Vec<Bounds>,
-    /// The next point is probably near the last one's triangle.
-    hint: usize,
 }
 
 struct Search {
@@ -78,54 +79,94 @@ struct Search {
 
 impl TriangleTree {
     /// There is at least one.
-    pub fn new(mut triangles: Vec<[Vec3; 3]>) -> Self {
+    pub fn new(mut triangles: Vec<Numbered>) -> Self {
         let mut bounds =
             vec![Bounds::default(); 2 * triangles.len().div_ceil(LEAF).next_power_of_two()];
         build(&mut triangles, &mut bounds, 1);
-        Self { triangles, bounds, hint: 0 }
+        Self { triangles, bounds }
     }
 
-    /// The vector from the nearest point of the triangles to `point`.
-    pub fn offset_to(&mut self, point: Vec3) -> Vec3 {
-        let offset = offset_from(self.triangles[self.hint], point);
-        let mut search = Search { point, offset, triangle: self.hint, visits: 0 };
+    /// The nearest triangle's number, and the vector from its nearest point to `point`. `hint`
+    /// starts at 0, and speeds up a search that is near the last one.
+    pub fn nearest(&self, point: Vec3, hint: &mut usize) -> (u32, Vec3) {
+        let offset = offset_from(self.triangles[*hint].1, point);
+        let mut search = Search { point, offset, triangle: *hint, visits: 0 };
         self.visit(1, 0..self.triangles.len(), &mut search);
-        self.hint = search.triangle;
-        search.offset
+        *hint = search.triangle;
+        (self.triangles[*hint].0, search.offset)
     }
 
     fn visit(&self, node: usize, range: Range<usize>, search: &mut Search) {
         search.visits += 1;
         if range.len() <= LEAF {
             for index in range {
-                let offset = offset_from(self.triangles[index], search.point);
+                let offset = offset_from(self.triangles[index].1, search.point);
                 if offset.length_squared() < search.offset.length_squared() {
                     (search.offset, search.triangle) = (offset, index);
                 }
             }
             return;
         }
-        let middle = range.start + range.len() / 2;
-        let mut halves = [(2 * node, range.start..middle), (2 * node + 1, middle..range.end)]
-            .map(|(half, range)| (self.bounds[half].distance_squared(search.point), half, range));
-        if halves[1].0 < halves[0].0 {
-            halves.reverse();
-        }
-        for (gap, half, range) in halves {
+        let point = search.point;
+        for (gap, half, range) in
+            halves(node, range, |half| self.bounds[half].distance_squared(point))
+        {
             let slack = SLACK_PER_VISIT * search.visits.saturating_sub(EXACT_VISITS) as f32;
             if gap * (1.0 + slack) < search.offset.length_squared() {
                 self.visit(half, range, search);
             }
         }
     }
+
+    /// Shows `meet` the numbers of the triangles that may be within a distance of a box, roughly
+    /// from near to far, and about `most` of them at most. Returns whether that was all.
+    pub fn near(
+        &self,
+        [low, high]: [Vec3; 2],
+        distance: f32,
+        mut most: usize,
+        mut meet: impl FnMut(u32),
+    ) -> bool {
+        let gap_squared = |node: usize| {
+            let bounds = &self.bounds[node];
+            (bounds.low - high).max(low - bounds.high).max(Vec3::ZERO).length_squared()
+        };
+        let mut pending = Vec::with_capacity(usize::BITS as usize);
+        pending.push((1, 0..self.triangles.len()));
+        while let Some((node, range)) = pending.pop().filter(|_| most > 0) {
+            if range.len() <= LEAF {
+                most = most.saturating_sub(range.len());
+                self.triangles[range].iter().for_each(|&(number, _)| meet(number));
+                continue;
+            }
+            for (gap, half, range) in halves(node, range, gap_squared).into_iter().rev() {
+                if gap <= distance * distance {
+                    pending.push((half, range));
+                }
+            }
+        }
+        most > 0
+    }
 }
 
-fn build(triangles: &mut [[Vec3; 3]], bounds: &mut [Bounds], node: usize) {
+/// A node's two halves, the nearer first, each after its gap.
+fn halves(
+    node: usize,
+    range: Range<usize>,
+    gap: impl Fn(usize) -> f32,
+) -> [(f32, usize, Range<usize>); 2] {
+    let middle = range.start + range.len() / 2;
+    let lower = (gap(2 * node), 2 * node, range.start..middle);
+    let upper = (gap(2 * node + 1), 2 * node + 1, middle..range.end);
+    if upper.0 < lower.0 { [upper, lower] } else { [lower, upper] }
+}
+
+fn build(triangles: &mut [Numbered], bounds: &mut [Bounds], node: usize) {
     bounds[node] = Bounds::of(triangles);
     if triangles.len() > LEAF {
         let (axis, middle) =
             ((bounds[node].high - bounds[node].low).max_position(), triangles.len() / 2);
-        let place = |[a, b, c]: &[Vec3; 3]| a[axis] + b[axis] + c[axis];
+        let place = |(_, [a, b, c]): &Numbered| a[axis] + b[axis] + c[axis];
         triangles.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)));
         let (lower, upper) = triangles.split_at_mut(middle);
         build(lower, bounds, 2 * node);
@@ -151,6 +192,30 @@ fn offset_from([a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
         .unwrap_or_default()
 }
 
+/// The shares of a triangle's corners in its nearest point to `point`.
+pub(crate) fn nearest_shares(&[a, b, c]: &[Vec3; 3], point: Vec3) -> Vec3 {
+    let normal = (b - a).cross(c - a);
+    let areas = Vec3::from(
+        [(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).cross(point - from).dot(normal)),
+    );
+    // The areas of a triangle that is almost a line are mostly rounding.
+    let is_sliver =
+        normal.length_squared() < 1e-9 * (b - a).length_squared() * (c - a).length_squared();
+    if areas.min_element() > 0.0 && !is_sliver {
+        return areas / areas.element_sum();
+    }
+    let on_edge = |start: Vec3, end: Vec3| {
+        let edge = end - start;
+        let share = ((point - start).dot(edge) / edge.length_squared().max(1e-30)).clamp(0.0, 1.0);
+        (point.distance_squared(start + share * edge), share)
+    };
+    match [on_edge(a, b), on_edge(b, c), on_edge(c, a)] {
+        [(ab, t), (bc, _), (ca, _)] if ab <= bc.min(ca) => Vec3::new(1.0 - t, t, 0.0),
+        [_, (bc, t), (ca, _)] if bc <= ca => Vec3::new(0.0, 1.0 - t, t),
+        [.., (_, t)] => Vec3::new(t, 0.0, 1.0 - t),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -168,8 +233,8 @@ mod tests {
             .flat_map(|at| quad((at % 64, at / 64)))
             .map(|corners| corners.map(|(x, y)| on_dome(x, y)))
             .collect();
-        let (mut tree, mut random) =
-            (TriangleTree::new(triangles.clone()), crate::support::random::Random::new(1));
+        let tree = TriangleTree::new((0..).zip(triangles.iter().copied()).collect());
+        let (mut random, mut hint) = (crate::support::random::Random::new(1), 0);
         // From its very middle, all are about as near.
         for (spread, tolerance) in [(30.0, 1e-6), (4.0, 1e-6), (0.01, 2e-3)] {
             for _ in 0..50 {
@@ -179,7 +244,7 @@ mod tests {
                     triangles.iter().map(|&triangle| offset_from(triangle, point).length());
                 let exact = distances.fold(f32::MAX, f32::min);
                 assert!(
-                    (tree.offset_to(point).length() - exact).abs() <= tolerance * exact,
+                    (tree.nearest(point, &mut hint).1.length() - exact).abs() <= tolerance * exact,
                     "{point}"
                 );
             }

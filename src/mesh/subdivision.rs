@@ -1,93 +1,56 @@
-//! Freezing a mesh in its rest pose, and cutting its long edges.
+//! The record of how a mesh was cut, and cutting all its long edges.
 
 use std::collections::HashMap;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
-use super::pose::blended;
-use super::{Mesh, Pose, Skin};
+use super::Mesh;
 
 /// How a mesh was cut.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Subdivision {
-    /// For each added vertex, the two earlier ones whose middle it is.
-    pub parents: Vec<[u32; 2]>,
+    /// For each added vertex: two earlier ones, and its share of the way from one to the other.
+    pub parents: Vec<([u32; 2], f32)>,
     /// Where each old triangle's pieces start, and then where the last one's end.
     pub starts: Vec<u32>,
 }
 
 impl Subdivision {
+    /// That of a mesh that was left as it is.
+    pub fn none(mesh: &Mesh) -> Self {
+        Self { parents: Vec::new(), starts: (0..=mesh.triangles.len() as u32).collect() }
+    }
+
+    /// This cut, followed by another.
+    pub fn then(&self, next: &Self) -> Self {
+        Self {
+            parents: [self.parents.as_slice(), &next.parents].concat(),
+            starts: self.starts.iter().map(|&start| next.starts[start as usize]).collect(),
+        }
+    }
+
     /// Gives the added vertices their values.
     pub fn extend<const N: usize>(&self, values: &mut Vec<[f32; N]>) {
-        for &[a, b] in &self.parents {
-            values.push(std::array::from_fn(|at| {
-                (values[a as usize][at] + values[b as usize][at]) * 0.5
-            }));
+        for &(ends, share) in &self.parents {
+            let [from, to] = ends.map(|end| values[end as usize]);
+            // Equal values may be numbers of things, which rounding would spoil.
+            let between = |a: f32, b: f32| if a == b { a } else { (1.0 - share) * a + share * b };
+            values.push(std::array::from_fn(|at| between(from[at], to[at])));
         }
+    }
+
+    /// Gives each piece the value of the triangle that it was cut from.
+    pub fn inherited<T: Copy>(&self, values: &[T]) -> Vec<T> {
+        let counts = self.starts.windows(2).map(|range| (range[1] - range[0]) as usize);
+        values
+            .iter()
+            .zip(counts)
+            .flat_map(|(&own, count)| std::iter::repeat_n(own, count))
+            .collect()
     }
 }
 
 impl Mesh {
-    /// The mesh with its rest pose worked into its vertices, and nothing left to animate.
-    pub(crate) fn frozen(&self) -> Self {
-        let mut mesh = self.clone();
-        if self.rest_pose
-            != Pose::identity(self.rest_pose.joints.len(), self.rest_pose.morph_weights.len())
-        {
-            let posed = self.in_checked_pose(&self.rest_pose);
-            (mesh.positions, mesh.normals) =
-                posed.iter().map(|vertex| (vertex.position, vertex.normal)).unzip();
-            let blend = |vertex: usize| {
-                blended(
-                    &self.rest_pose,
-                    &self.skin.influences[vertex * self.skin.per_vertex..][..self.skin.per_vertex],
-                )
-            };
-            for (vertex, tangent) in mesh.tangents.iter_mut().flatten().enumerate() {
-                let along = (blend(vertex) * Vec4::from(*tangent).with_w(0.0))
-                    .truncate()
-                    .normalize_or_zero();
-                *tangent = along
-                    .extend(tangent[3] * blend(vertex).as_dmat4().determinant().signum() as f32)
-                    .into();
-            }
-            let is_mirrored = |triangle: &&mut [u32; 3]| {
-                blend(triangle[0] as usize).as_dmat4().determinant() < 0.0
-            };
-            mesh.triangles.iter_mut().filter(is_mirrored).for_each(|triangle| triangle.swap(1, 2));
-        }
-        mesh.without_rig()
-    }
-
-    fn without_rig(self) -> Self {
-        let count = self.positions.len();
-        Self {
-            skin: Skin::rigid(count),
-            morphs: Vec::new(),
-            rest_pose: Pose::identity(1, 0),
-            ..self
-        }
-    }
-
-    /// The same frozen mesh with other vertices, of which there are as many.
-    pub(crate) fn with_vertices(
-        &self,
-        positions: Vec<[f32; 3]>,
-        normals: Vec<[f32; 3]>,
-        tangents: Vec<[f32; 4]>,
-    ) -> Self {
-        Self {
-            positions,
-            normals,
-            tangents: self.tangents.is_some().then_some(tangents),
-            ..self.clone()
-        }
-    }
-
-    pub(crate) fn corners(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
-        triangle.map(|vertex| self.positions[vertex as usize].into())
-    }
-
     /// Halves a frozen mesh's edges until none is longer than `limit`, or than the least limit that
     /// `max_triangles` allows. Whether an edge is cut depends on its ends alone, so seams still
     /// match.
@@ -109,12 +72,8 @@ impl Mesh {
         }
         let (mut cut, mut middles) =
             (Subdivision { parents: Vec::new(), starts: vec![0] }, HashMap::new());
-        let (old_count, old_materials) =
-            (self.positions.len(), std::mem::take(&mut self.triangle_materials));
         let mut pending = Vec::new();
-        for (triangle, material) in
-            std::mem::take(&mut self.triangles).into_iter().zip(old_materials)
-        {
+        for triangle in std::mem::take(&mut self.triangles) {
             pending.push(triangle);
             while let Some(mut piece) = pending.pop() {
                 let Some(turn) = edge_to_cut(self.corners(&piece), limit) else {
@@ -124,15 +83,22 @@ impl Mesh {
                 piece.rotate_left(turn);
                 let ([a, b, c], [start, end, _]) = (piece, self.corners(&piece));
                 let middle = *middles.entry([a.min(b), a.max(b)]).or_insert_with(|| {
-                    cut.parents.push([a, b]);
+                    cut.parents.push(([a, b], 0.5));
                     self.positions.push(((start + end) * 0.5).into());
                     self.positions.len() as u32 - 1
                 });
                 pending.extend([[middle, b, c], [a, middle, c]]);
             }
-            self.triangle_materials.resize(self.triangles.len(), material);
             cut.starts.push(self.triangles.len() as u32);
         }
+        (self.completed(&cut), cut)
+    }
+
+    /// Gives a frozen mesh, whose positions and triangles have been cut, the rest of its data.
+    pub(super) fn completed(mut self, cut: &Subdivision) -> Self {
+        let old_count = self.normals.len();
+        self.triangle_materials = cut.inherited(&self.triangle_materials);
+        self.nodes.of_triangles = cut.inherited(&self.nodes.of_triangles);
         cut.extend(&mut self.normals);
         self.normals[old_count..]
             .iter_mut()
@@ -148,7 +114,7 @@ impl Mesh {
                     .into();
             }
         }
-        (self.without_rig(), cut)
+        self.without_rig()
     }
 }
 

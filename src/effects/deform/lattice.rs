@@ -1,12 +1,11 @@
-//! The method on the CPU, function for function as in `shaders/effects/deform`. Lengths are in
+//! The lattice on the CPU, function for function as in `shaders/effects/deform`. Lengths are in
 //! cells.
 
 use glam::{IVec3, Mat3, Vec3, Vec3A, Vec4};
 
-use super::DeformedVertex;
-use super::emitter::{self, PackedEmitter};
 use super::grid::{FACES, NodeGrid, around};
-use crate::shaders::effects::deform::apply::{FEATHER_GROWTH_SQUARED, MIN_FEATHER_SQUARED};
+use super::packed::PackedEmitter;
+use super::sphere;
 use crate::shaders::effects::deform::damp::DAMPING_DIVISOR;
 
 /// Each node's displacement, and in `w` how strongly the emitters cover it.
@@ -18,7 +17,7 @@ pub(super) fn solve_lattice(
     let active: Vec<IVec3> = grid.nodes().filter(|&node| grid.ring(node) == 0).collect();
     let mut nodes = vec![Vec4::ZERO; grid.rings.len()];
     for &node in &active {
-        let (moved, cover) = emitter::displacement(emitters, node.as_vec3());
+        let (moved, cover) = sphere::displacement(emitters, node.as_vec3());
         nodes[grid.index(node)] = moved.extend(cover);
     }
     // A neighbour that carries no force is stood in for by the node itself.
@@ -39,7 +38,7 @@ pub(super) fn solve_lattice(
         }
         std::mem::swap(&mut nodes, &mut damped);
     }
-    for ring in [1, 2] {
+    for ring in 1..=grid.filled_rings {
         for node in grid.nodes().filter(|&node| grid.ring(node) == ring) {
             let inner = around(node).filter(|&other| grid.ring(other) < ring);
             let sum: Vec4 = inner.map(|other| nodes[grid.index(other)].with_w(1.0)).sum();
@@ -51,7 +50,7 @@ pub(super) fn solve_lattice(
 
 /// The displacement at a point, and its gradient.
 #[derive(Clone, Copy)]
-pub(super) struct Motion(Vec3, Mat3);
+pub(super) struct Motion(pub Vec3, pub Mat3);
 
 /// The cubic B-spline's four weights, and their slopes.
 fn spline(t: f32) -> [[f32; 4]; 2] {
@@ -104,57 +103,5 @@ impl Motion {
         mean + 2.0
             * spread
             * ((rest.determinant() / (2.0 * spread.powi(3))).clamp(-1.0, 1.0).acos() / 3.0).cos()
-    }
-
-    /// The share of it that a vertex takes, and that share's gradient. The feather is at least two
-    /// cells wide, and widens with the movement, so that it cannot fold.
-    fn weight(&self, masks: impl Iterator<Item = Vec4>) -> (f32, Vec3) {
-        let feather =
-            (MIN_FEATHER_SQUARED + FEATHER_GROWTH_SQUARED * self.0.length_squared()).sqrt();
-        let widening = FEATHER_GROWTH_SQUARED * (self.1.transpose() * self.0) / feather;
-        let own = |mask: Vec4| {
-            let t = (mask.truncate().length() / feather).min(1.0);
-            let slope = (1.0 - mask.w) * 6.0 * t * (1.0 - t) / feather;
-            (
-                mask.w + (1.0 - mask.w) * t * t * (3.0 - 2.0 * t),
-                slope * (mask.truncate().normalize_or_zero() - t * widening),
-            )
-        };
-        masks
-            .map(own)
-            .fold((1.0, Vec3::ZERO), |least, own| if own.0 < least.0 { own } else { least })
-    }
-
-    pub fn applied(
-        self,
-        gain: f32,
-        cell_size: f32,
-        masks: impl Iterator<Item = Vec4>,
-        rest: DeformedVertex,
-    ) -> DeformedVertex {
-        let motion = Self(gain * self.0, self.1 * gain);
-        let (weight, gradient) = motion.weight(masks);
-        if weight == 0.0 || (motion.0 == Vec3::ZERO && motion.1 == Mat3::ZERO) {
-            return rest;
-        }
-        let jacobian = Mat3::IDENTITY
-            + motion.1 * weight
-            + Mat3::from_cols(gradient.x * motion.0, gradient.y * motion.0, gradient.z * motion.0);
-        let Mat3 { x_axis: x, y_axis: y, z_axis: z } = jacobian;
-        let normal = (Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
-            * Vec3::from(rest.normal))
-        .normalize_or(rest.normal.into());
-        let tangent = (jacobian * Vec3::from_slice(&rest.tangent))
-            .reject_from_normalized(normal)
-            .normalize_or_zero();
-        let position = Vec3::from(rest.position) + cell_size * weight * motion.0;
-        DeformedVertex {
-            volume_ratio: jacobian.determinant(),
-            ..DeformedVertex::new(
-                position.into(),
-                normal.into(),
-                tangent.extend(rest.tangent[3]).into(),
-            )
-        }
     }
 }

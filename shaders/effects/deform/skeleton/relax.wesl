@@ -1,0 +1,26 @@
+// One of Chebyshev's steps toward the net's solution.
+
+import package::gpu::workgroups::WORKGROUP;
+import super::knot::{Tie, skeleton};
+import super::rows::{MatrixRow, sum_rows};
+
+var<storage, read> right_sides: array<vec4f>;
+var<storage, read> corrections: array<vec4f>;
+// Until it is written, it holds those from before the last step.
+var<storage, read_write> corrections_out: array<vec4f>;
+
+fn term(row: MatrixRow, index: u32, entry: Tie) -> vec3f {
+    return entry.share * corrections[entry.leader].xyz;
+}
+
+fn finish(knot: u32, product: vec3f) {
+    let last = corrections[knot].xyz;
+    let residual = right_sides[knot].xyz - product;
+    let repeated = skeleton.momentum * (last - corrections_out[knot].xyz);
+    corrections_out[knot] = vec4f(last + skeleton.stride * residual + repeated, 0.0);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    sum_rows(group.x, lane);
+}

@@ -1,0 +1,161 @@
+//! The main mesh's knots, where they settle, and how any point follows them.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use super::bodies::{self, Bodies};
+use super::field::{Change, Sample};
+use super::grid::NodeGrid;
+use super::mask::Masks;
+use super::net::Net;
+use super::roles::Role;
+use super::rows::{Rows, Tie};
+use super::seams;
+use super::shapers::eased;
+use super::surface::Surface;
+use crate::Mesh;
+
+/// In cells: if no edge is as long, the mesh is as good as on the field.
+const SHORTEST_STIFF_EDGE: f32 = 0.5;
+/// Of vertices, and of triangles. More would not fit a device's buffers.
+const MAX_ATTACHED: usize = 500_000;
+/// In the surface's units: this far off the mesh, a point follows the field alone.
+const FADE_DISTANCE: f32 = 3.0;
+/// A point follows the triangles up to this many times as far as the nearest, and a little more.
+const NEAR_RATIO: f32 = 1.5;
+const NEAR_MARGIN: f32 = 1e-3;
+const MAX_FEET: usize = 8;
+
+pub(super) struct Skeleton {
+    pub surface: Surface,
+    pub net: Option<Net>,
+    /// Each body's knots that stand for it.
+    pub samples: Rows<u32>,
+    /// The bodies that draw each knot along.
+    pub pulls: Rows<Tie>,
+    seams: HashMap<u32, Vec<Tie>>,
+}
+
+/// The knots that some points follow. What their shares leave of 1 is the field's.
+pub(super) struct Leaves {
+    pub ties: Rows<Tie>,
+    /// From the weighted mean of a point's knots to the point, in model units.
+    pub offsets: Vec<Vec3>,
+}
+
+impl Skeleton {
+    /// `None` if it would change nothing.
+    pub fn new(
+        mesh: &Mesh,
+        roles: &[Role],
+        grid: &NodeGrid,
+        masks: &Masks,
+        bodies: &Bodies,
+        attaches: bool,
+    ) -> Option<Self> {
+        let attaches = attaches
+            && mesh.triangles().len().max(mesh.positions().len()) <= MAX_ATTACHED
+            && mesh.longest_edge() > SHORTEST_STIFF_EDGE * grid.cell_size;
+        if !attaches && bodies.list.is_empty() {
+            return None;
+        }
+        let surface = Surface::new(mesh, grid, |triangle| !roles[triangle].is_follower);
+        let position = |vertex: u32| mesh.positions()[vertex as usize];
+        let (mut samples, mut pulls, mut is_pinned) = (Rows::new(), Rows::new(), Vec::new());
+        for body in &bodies.list {
+            samples
+                .push(body.samples.iter().filter_map(|&vertex| surface.knot_at(position(vertex))));
+        }
+        for &vertex in &surface.vertices {
+            let looseness = masks.looseness(vertex as usize);
+            pulls.push(bodies.shares_at(grid, position(vertex).into(), looseness));
+            is_pinned.push(looseness == 0.0);
+        }
+        let mut junctions = if attaches { seams::junctions(&surface) } else { Vec::new() };
+        junctions.retain(|junction| {
+            let knot = junction.vertex as usize;
+            !is_pinned[knot] && !bodies.has_corner_at(position(surface.vertices[knot]))
+        });
+        let net = attaches.then(|| Net::new(&surface, &is_pinned)).flatten();
+        let seams = seams::leaders(&surface, &junctions);
+        Some(Self { surface, net, samples, pulls, seams })
+    }
+
+    /// Whether each knot goes just where the field takes it.
+    pub fn is_slack(&self) -> bool {
+        self.net.is_none() && self.seams.is_empty() && self.samples.items.is_empty()
+    }
+
+    pub fn leaves(&self, positions: &[[f32; 3]], masks: &Masks) -> Leaves {
+        let mut leaves = Leaves { ties: Rows::new(), offsets: Vec::new() };
+        for (point, &position) in positions.iter().enumerate() {
+            let mut offset = Vec3::ZERO;
+            match self.surface.knot_at(position) {
+                Some(leader) => {
+                    let own = [Tie { leader, share: 1.0 }];
+                    leaves.ties.push(
+                        self.seams.get(&leader).map_or(&own[..], |ends| ends).iter().copied(),
+                    );
+                }
+                None => {
+                    let place = self.surface.place_of(position);
+                    leaves.ties.push(self.around(place, masks.looseness(point), &mut offset));
+                }
+            }
+            leaves.offsets.push(self.surface.unit * offset);
+        }
+        leaves
+    }
+
+    /// The corners of the triangles that are nearest to a place, and its offset from them.
+    fn around(&self, place: Vec3, looseness: f32, offset: &mut Vec3) -> Vec<Tie> {
+        let distance = self.surface.distance(place);
+        let (hold, mut feet) = (looseness * (1.0 - eased(distance / FADE_DISTANCE)), Vec::new());
+        let reach = NEAR_RATIO * distance + NEAR_MARGIN;
+        if hold > 0.0 {
+            // A triangle's weight falls to nothing at the reach, so that points follow smoothly.
+            let weight = |offset: Vec3| (1.0 - offset.length() / reach).powi(2) + f32::EPSILON;
+            self.surface.feet(place, reach, |foot| feet.push((weight(foot.offset), foot)));
+        }
+        feet.sort_by(|a, b| b.0.total_cmp(&a.0));
+        feet.truncate(MAX_FEET);
+        let total: f32 = feet.iter().map(|(weight, _)| weight).sum();
+        let mut ties: Vec<Tie> = Vec::new();
+        for (weight, foot) in feet {
+            *offset += weight / total * foot.offset;
+            let shares = (hold * weight / total * foot.shares).to_array();
+            for (leader, share) in foot.corners.into_iter().zip(shares).filter(|own| own.1 > 0.0) {
+                let own = [Tie { leader, share: 1.0 }];
+                let ends = self.seams.get(&leader).map_or(&own[..], |ends| ends);
+                ties.extend(ends.iter().map(|end| Tie { share: share * end.share, ..*end }));
+            }
+        }
+        ties
+    }
+
+    /// Each knot's change, from the field's at each of the main mesh's vertices.
+    pub fn settled(
+        &self,
+        mesh: &Mesh,
+        grid: &NodeGrid,
+        field: impl Fn(usize) -> Sample,
+    ) -> Vec<Change> {
+        let vertices = &self.surface.vertices;
+        let free: Vec<Sample> = vertices.iter().map(|&own| field(own as usize)).collect();
+        let changes = match &self.net {
+            Some(net) => net.settled(&self.surface, &free),
+            None => free.iter().map(|sample| sample.change).collect(),
+        };
+        let position = |knot: usize| Vec3::from(mesh.positions()[vertices[knot] as usize]);
+        let fit = |body: usize| {
+            let sample = |&knot: &u32| (position(knot as usize), changes[knot as usize]);
+            bodies::fit(grid, &self.samples.row(body).iter().map(sample).collect::<Vec<_>>())
+        };
+        let bodies: Vec<Change> = (0..self.samples.row_count()).map(fit).collect();
+        let pulled = |(knot, own): (usize, Change)| {
+            own.blended(self.pulls.row(knot), &bodies, position(knot) - grid.origin)
+        };
+        changes.into_iter().enumerate().map(pulled).collect()
+    }
+}
