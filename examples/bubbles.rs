@@ -83,9 +83,7 @@ fn run(arguments: &Arguments) -> Outcome {
     if let Some(path) =
         arguments.out.clone().or(arguments.report.is_none().then(|| "bubbles.png".into()))
     {
-        let materials =
-            model.materials().iter().map(|it| (it.base_color, it.base_color_image.as_deref()));
-        let shot = portrait(props(materials, model.mesh(), &posed), arguments.size);
+        let shot = portrait(props(model.materials(), model.mesh(), &posed), arguments.size);
         offline::render(&gpu, Shot { effects: vec![&mut bubbles], ..shot }, arguments.size)?
             .save(&path)?;
         println!("{}", path.display());

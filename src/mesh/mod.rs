@@ -5,6 +5,7 @@ mod frozen;
 #[cfg(feature = "gltf")]
 pub(crate) mod gltf;
 mod join;
+mod material;
 mod normals;
 mod parts;
 mod pose;
@@ -16,6 +17,7 @@ mod triangle_tree;
 use std::ops::Range;
 
 pub(crate) use cutter::{Cutter, Junction};
+pub use material::ModelMaterial;
 pub(crate) use normals::{position_key, weld};
 pub(crate) use parts::Groups;
 pub use parts::MeshPart;

@@ -30,6 +30,8 @@ pub struct Prop {
     pub triangles: Vec<[u32; 3]>,
     /// Multiplies the vertices' colours.
     pub texture: Option<Picture>,
+    /// The texture's alpha below which nothing is drawn, and no shadow is cast.
+    pub alpha_cutoff: Option<f32>,
     /// A `Deform`'s vertices, which take the place of these positions and normals.
     pub bent: Option<ferrofx::wgpu::Buffer>,
     /// Where each vertex was in the last frame, for motion vectors. It is empty if they stand

@@ -67,7 +67,8 @@ impl Gpu {
         })
     }
 
-    /// A pipeline from a shader's only entry points. Without `color`, it writes only depth.
+    /// A pipeline from a shader's only entry points. Without `color`, it writes only depth, and
+    /// need have no fragment stage.
     pub fn pipeline(
         &self,
         source: &str,
@@ -80,7 +81,7 @@ impl Gpu {
             label: Some("host"),
             source: wgpu::ShaderSource::Wgsl(source.into()),
         });
-        let targets = [color.map(Into::into)];
+        let targets: Vec<_> = color.into_iter().map(|format| Some(format.into())).collect();
         #[allow(clippy::useless_conversion)] // Only wgpu 29 takes layouts without an `Option`.
         let buffers: Vec<_> = buffers.iter().cloned().map(Into::into).collect();
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -95,7 +96,7 @@ impl Gpu {
             primitive: Default::default(),
             depth_stencil,
             multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-            fragment: color.map(|_| wgpu::FragmentState {
+            fragment: source.contains("@fragment").then(|| wgpu::FragmentState {
                 module,
                 entry_point: None,
                 compilation_options: Default::default(),

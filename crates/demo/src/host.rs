@@ -1,6 +1,8 @@
 //! A small renderer that plays the host: it owns the targets and the passes, draws its own meshes,
 //! and lets effects into its shadow maps and its picture.
 
+use std::cell::OnceCell;
+
 use ferrofx::wgpu::util::DeviceExt;
 use ferrofx::wgpu::{self, CompareFunction, TextureFormat};
 use ferrofx::{Camera, MotionVectors, Result, Target, View, ViewInput};
@@ -9,20 +11,28 @@ use glam::{Mat4, Vec2, Vec3};
 
 use crate::geometry::{Prop, Vertex};
 use crate::gpu::{Gpu, begin_pass, texture};
-use crate::lights::{CASCADE_BLEND, Light, lights, with_shadows};
+use crate::lights::{Light, lights, with_shadows};
 pub use crate::lights::{Quality, Sun};
 use crate::picture::Picture;
+use crate::prop_pipelines::PropPipelines;
 use crate::shot::{Effect, Shot};
 use crate::temporal::{MOTION, Temporal};
 
-const COLOR: TextureFormat = TextureFormat::Rgba16Float;
-const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub(crate) const COLOR: TextureFormat = TextureFormat::Rgba16Float;
+pub(crate) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 struct Drawable {
     /// Positions and normals, and then the rest.
     vertices: [wgpu::Buffer; 2],
     indices: wgpu::Buffer,
-    bindings: wgpu::BindGroup,
+    shadow: Stage,
+    color: Stage,
+}
+
+/// How a prop is drawn in one kind of pass.
+struct Stage {
+    pipeline: wgpu::RenderPipeline,
+    bindings: Option<wgpu::BindGroup>,
 }
 
 struct Targets {
@@ -42,8 +52,9 @@ pub struct Host {
     shadow_view: View,
     gpu: Gpu,
     quality: Quality,
-    shadow_pipeline: wgpu::RenderPipeline,
-    color_pipeline: wgpu::RenderPipeline,
+    solid: PropPipelines,
+    /// Made when a prop first needs them.
+    cut_out: OnceCell<PropPipelines>,
     shadow_maps: wgpu::Texture,
     targets: Option<Targets>,
 }
@@ -52,29 +63,6 @@ impl Host {
     /// Compiles the pipelines and makes the shadow maps.
     pub fn new(gpu: &Gpu, quality: Quality) -> Result<Self> {
         let Quality { lights, shadow_size, samples, .. } = quality;
-        let cascades = if let Sun::Cascades(count) = quality.sun { count } else { 0 };
-        let source = format!(
-            "const LIGHTS = {lights}u; const SHADOW_SIZE = {shadow_size}u; \
-             const CASCADES = {cascades}u; const CASCADE_BLEND = {CASCADE_BLEND};\n{}",
-            include_str!("host.wgsl")
-        );
-        let layout = |attributes| wgpu::VertexBufferLayout {
-            array_stride: 48,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes,
-        };
-        let (shape, look) = (
-            wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4],
-            wgpu::vertex_attr_array![2 => Float32x4, 3 => Float32x4, 4 => Float32x4],
-        );
-        let depth = |compare, slope_scale| wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(compare),
-            stencil: Default::default(),
-            bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
-        };
-        let buffers = [layout(&shape), layout(&look)];
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
         let target = |color| Target::new(color).with_depth(DEPTH, CompareFunction::Greater);
         let mut view = View::new(&gpu.context, target(COLOR).with_samples(samples))?;
@@ -82,20 +70,8 @@ impl Host {
         Ok(Self {
             view,
             shadow_view: View::new(&gpu.context, Target::depth_only(DEPTH, CompareFunction::Less))?,
-            shadow_pipeline: gpu.pipeline(
-                &source,
-                &buffers,
-                None,
-                Some(depth(CompareFunction::Less, 1.5)),
-                1,
-            ),
-            color_pipeline: gpu.pipeline(
-                &source,
-                &buffers,
-                Some(COLOR),
-                Some(depth(CompareFunction::Greater, 0.0)),
-                samples,
-            ),
+            solid: PropPipelines::new(gpu, quality, false),
+            cut_out: OnceCell::new(),
             shadow_maps: gpu.device.create_texture(&texture(
                 [shadow_size, shadow_size, lights],
                 DEPTH,
@@ -158,7 +134,7 @@ impl Host {
         let shift = targets.temporal.as_ref().map_or(Mat4::IDENTITY, Temporal::shift);
 
         let mut pass = begin_pass(encoder, color, Some(&depth), Some((shot.backdrop, 0.0)));
-        self.draw_props(&mut pass, &self.color_pipeline, shift * clip_from_world[0], &drawables);
+        self.draw_props(&mut pass, |own| &own.color, shift * clip_from_world[0], &drawables);
         drop(pass);
         let input = ViewInput::new(camera, size)
             .with_previous_camera(previous)
@@ -217,7 +193,7 @@ impl Host {
                 ..Default::default()
             });
             let mut pass = begin_pass(encoder, None, Some(&map), Some((Vec3::ZERO, 1.0)));
-            self.draw_props(&mut pass, &self.shadow_pipeline, light.map_from_world, drawables);
+            self.draw_props(&mut pass, |own| &own.shadow, light.map_from_world, drawables);
             casters.iter().for_each(|effect| effect.draw(&mut pass, &self.shadow_view));
         }
         Ok(())
@@ -226,17 +202,19 @@ impl Host {
     fn draw_props(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
-        pipeline: &wgpu::RenderPipeline,
+        stage: fn(&Drawable) -> &Stage,
         clip_from_world: Mat4,
         drawables: &[Drawable],
     ) {
         let camera = self.gpu.buffer(&[clip_from_world], wgpu::BufferUsages::UNIFORM);
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.gpu.bind(pipeline, 0, [camera.as_entire_binding()]), &[]);
+        let mut last = None;
         for drawable in drawables {
-            if *pipeline == self.color_pipeline {
-                pass.set_bind_group(1, &drawable.bindings, &[]);
+            let Stage { pipeline, bindings } = stage(drawable);
+            if last.replace(pipeline) != Some(pipeline) {
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(0, &self.gpu.bind(pipeline, 0, [camera.as_entire_binding()]), &[]);
             }
+            pass.set_bind_group(1, bindings.as_ref(), &[]);
             (0..)
                 .zip(&drawable.vertices)
                 .for_each(|(slot, buffer)| pass.set_vertex_buffer(slot, buffer.slice(..)));
@@ -293,7 +271,7 @@ impl Host {
                 [
                     vertex.position.extend(vertex.uv.x),
                     vertex.normal.extend(vertex.uv.y),
-                    vertex.color.extend(1.0),
+                    vertex.color.extend(prop.alpha_cutoff.unwrap_or(0.0)),
                 ]
             };
             let vertices = gpu.buffer(
@@ -301,20 +279,19 @@ impl Host {
                 wgpu::BufferUsages::VERTEX,
             );
             let image = prop.texture.as_ref().map_or(white.clone(), image);
+            let PropPipelines { shadow, color } = match prop.alpha_cutoff {
+                Some(_) => self.cut_out.get_or_init(|| PropPipelines::new(gpu, self.quality, true)),
+                None => &self.solid,
+            };
+            let lit = [TextureView(&image), Sampler(&bilinear), scene.as_entire_binding(), TextureView(&maps), Sampler(&nearer)];
             Drawable {
                 vertices: [prop.bent.clone().unwrap_or(vertices.clone()), vertices],
                 indices: gpu.buffer(&prop.triangles, wgpu::BufferUsages::INDEX),
-                bindings: gpu.bind(
-                    &self.color_pipeline,
-                    1,
-                    [
-                        scene.as_entire_binding(),
-                        TextureView(&maps),
-                        Sampler(&nearer),
-                        TextureView(&image),
-                        Sampler(&bilinear),
-                    ],
-                ),
+                shadow: Stage {
+                    pipeline: shadow.clone(),
+                    bindings: prop.alpha_cutoff.map(|_| gpu.bind(shadow, 1, [TextureView(&image), Sampler(&bilinear)])),
+                },
+                color: Stage { pipeline: color.clone(), bindings: Some(gpu.bind(color, 1, lit)) },
             }
         };
         shot.props.iter().filter(|prop| !prop.triangles.is_empty()).map(drawable).collect()

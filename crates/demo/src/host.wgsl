@@ -27,20 +27,9 @@ struct Scene {
     lights: array<Light, LIGHTS>,
 }
 
-@group(0) @binding(0) var<uniform> clip_from_world: mat4x4f;
-@group(1) @binding(0) var<uniform> scene: Scene;
-@group(1) @binding(1) var shadow_maps: texture_depth_2d_array;
-@group(1) @binding(2) var nearer: sampler_comparison;
-@group(1) @binding(3) var base_color: texture_2d<f32>;
-@group(1) @binding(4) var bilinear: sampler;
-
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) color: vec3f,
-    @location(3) uv: vec2f,
-}
+@group(1) @binding(2) var<uniform> scene: Scene;
+@group(1) @binding(3) var shadow_maps: texture_depth_2d_array;
+@group(1) @binding(4) var nearer: sampler_comparison;
 
 const TAU = 6.283;
 // Along no axis, so that it is unlikely to be parallel to a mesh's normal.
@@ -68,23 +57,6 @@ const PALE_ALBEDO = 0.03;
 // Meshes fade into the backdrop between these distances, in radii of the shadowed sphere.
 const HAZE_START = 1.0;
 const HAZE_END = 5.0;
-
-// The position and normal may come from a `Deform`'s buffer. The texture coordinates are then still
-// the host's, so they are read apart, from the last component of `u` and of `v`.
-struct Vertex {
-    @location(0) position: vec4f,
-    @location(1) normal: vec4f,
-    @location(2) u: vec4f,
-    @location(3) v: vec4f,
-    @location(4) color: vec4f,
-}
-
-@vertex
-fn vertex(in: Vertex) -> Varyings {
-    let clip = clip_from_world * vec4f(in.position.xyz, 1.0);
-    let uv = vec2f(in.u.w, in.v.w);
-    return Varyings(clip, in.position.xyz, in.normal.xyz, in.color.rgb, uv);
-}
 
 // Large odd numbers, whose products scatter a key's bits over the whole word.
 const KEY_MULTIPLIERS = vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
@@ -167,7 +139,8 @@ fn visibility(index: u32, light: Light, in: Varyings, normal: vec3f) -> f32 {
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let albedo = in.color * textureSampleLevel(base_color, bilinear, in.uv, 0.0).rgb;
+    cut_out(in);
+    let albedo = in.color.rgb * texel_of(in).rgb;
     let normal = normalize(in.normal);
     let to_eye = normalize(scene.eye.xyz - in.position);
     var diffuse = scene.bounce.rgb * (BOUNCE_ON_WALLS - BOUNCE_TILT * normal.y);

@@ -1,4 +1,5 @@
-//! An L-shaped, half-timbered house of six materials. It stands on the origin.
+//! Half-timbered houses that stand on the origin. Like those in games, each is hundreds of loose
+//! parts on a few large faces.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -15,16 +16,20 @@ enum Material {
     Tiles,
     Glass,
     Door,
+    Chimney,
+    Frame,
 }
 use Material::*;
 
-const MATERIALS: [(&str, Vec3); 6] = [
+const MATERIALS: [(&str, Vec3); 8] = [
     ("Stone", vec3(0.3, 0.31, 0.35)),
     ("Plaster", vec3(0.85, 0.74, 0.52)),
     ("Timber", vec3(0.16, 0.065, 0.025)),
     ("Roof Tiles", vec3(0.55, 0.11, 0.05)),
     ("Window Glass", vec3(0.25, 0.6, 0.8)),
     ("Door", vec3(0.03, 0.25, 0.22)),
+    ("Chimney", vec3(0.45, 0.12, 0.06)),
+    ("Window Frame", vec3(0.16, 0.065, 0.025)),
 ];
 const FOOTING: f32 = 0.95;
 const STOREY: f32 = 1.05;
@@ -62,9 +67,14 @@ impl Builder {
         self.block(Glass, vec3(x, y, 0.0), vec3(0.17, 0.22, 0.075), 0.0);
         for offset in [-1.0, 0.0, 1.0] {
             let half = if offset == 0.0 { 0.013 } else { 0.03 };
-            self.block(Timber, vec3(x + 0.18 * offset, y, 0.0), vec3(half, 0.24, 0.09), 0.0);
-            self.block(Timber, vec3(x, y + 0.23 * offset, 0.0), vec3(0.21, half, 0.1), 0.0);
+            self.block(Frame, vec3(x + 0.18 * offset, y, 0.0), vec3(half, 0.24, 0.09), 0.0);
+            self.block(Frame, vec3(x, y + 0.23 * offset, 0.0), vec3(0.21, half, 0.1), 0.0);
         }
+    }
+
+    fn chimney(&mut self, top: Vec3) {
+        self.block(Chimney, top - 0.6 * Vec3::Y, vec3(0.17, 0.6, 0.17), 0.0);
+        self.block(Chimney, top, vec3(0.22, 0.06, 0.22), 0.0);
     }
 
     /// It lies in the XY plane, and faces +Z.
@@ -184,13 +194,29 @@ impl Builder {
             }
         }
     }
+
+    /// Joins the pieces, which take these colours by their materials.
+    fn finish(mut self, colors: [Vec3; MATERIALS.len()]) -> Result<Mesh> {
+        self.pieces.sort_by_key(|&(material, _)| material as u32);
+        let materials = (self.pieces.iter())
+            .flat_map(|(material, piece)| vec![*material as u32; piece.triangles.len()])
+            .collect();
+        let Prop { vertices, triangles, .. } =
+            self.pieces.into_iter().fold(Prop::default(), |house, (material, mut piece)| {
+                piece.vertices.iter_mut().for_each(|vertex| vertex.color *= colors[material as usize]);
+                house.join(piece)
+            });
+        Mesh::new(vertices.iter().map(|vertex| vertex.position.into()).collect(), triangles)?
+            .with_normals(vertices.iter().map(|vertex| vertex.normal.into()).collect())?
+            .with_paint(vertices.iter().map(|vertex| vertex.color.extend(1.0).into()).collect())?
+            .with_materials(MATERIALS.map(|(name, _)| name.into()).into(), materials)
+    }
 }
 
-/// Builds the house, with a name for each material.
+/// Builds an L-shaped house, with a name for each material.
 pub fn house() -> Result<Mesh> {
     let mut builder = Builder { frame: Affine3A::IDENTITY, pieces: Vec::new() };
-    builder.block(Tiles, vec3(-1.15, 4.2, -0.5), vec3(0.17, 0.6, 0.17), 0.0);
-    builder.block(Tiles, vec3(-1.15, 4.8, -0.5), vec3(0.22, 0.06, 0.22), 0.0);
+    builder.chimney(vec3(-1.15, 4.8, -0.5));
     builder.wing(Affine3A::from_translation(vec3(-0.7, 0.0, 0.1)), Vec2::new(0.95, 1.4), 2);
     builder.wing(
         Affine3A::from_rotation_translation(
@@ -200,24 +226,18 @@ pub fn house() -> Result<Mesh> {
         Vec2::new(0.75, 0.95),
         1,
     );
-    builder.pieces.sort_by_key(|&(material, _)| material as u32);
-    let materials = builder
-        .pieces
-        .iter()
-        .flat_map(|(material, piece)| vec![*material as u32; piece.triangles.len()])
-        .collect();
-    let Prop { vertices, triangles, .. } =
-        builder.pieces.into_iter().fold(Prop::default(), |house, (material, mut piece)| {
-            piece
-                .vertices
-                .iter_mut()
-                .for_each(|vertex| vertex.color *= MATERIALS[material as usize].1);
-            house.join(piece)
-        });
-    Mesh::new(vertices.iter().map(|vertex| vertex.position.into()).collect(), triangles)?
-        .with_normals(vertices.iter().map(|vertex| vertex.normal.into()).collect())?
-        .with_paint(vertices.iter().map(|vertex| vertex.color.extend(1.0).into()).collect())?
-        .with_materials(MATERIALS.map(|(name, _)| name.into()).into(), materials)
+    builder.finish(MATERIALS.map(|(_, color)| color))
+}
+
+/// A house of one wing, whose gable and door face +Z. `half_size` is along X and Z.
+pub fn town_house(half_size: Vec2, storeys: u8, plaster: Vec3, tiles: Vec3) -> Result<Mesh> {
+    let mut builder = Builder { frame: Affine3A::IDENTITY, pieces: Vec::new() };
+    let ridge = FOOTING + STOREY * f32::from(storeys) + 1.25 * half_size.x;
+    builder.chimney(vec3(0.45 * half_size.x, ridge + 0.35, 0.4 * half_size.y));
+    builder.wing(Affine3A::IDENTITY, half_size, storeys);
+    let mut colors = MATERIALS.map(|(_, color)| color);
+    (colors[Plaster as usize], colors[Tiles as usize]) = (plaster, tiles);
+    builder.finish(colors)
 }
 
 /// The house as a prop, in its vertices' colours.

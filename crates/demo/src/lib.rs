@@ -44,6 +44,7 @@
 pub mod asteroids;
 #[cfg(all(feature = "offline", not(target_family = "wasm")))]
 pub mod cli;
+pub mod emitters;
 pub mod geometry;
 pub mod gpu;
 pub mod host;
@@ -53,6 +54,7 @@ mod lights;
 pub mod offline;
 pub mod picture;
 pub mod portrait;
+mod prop_pipelines;
 pub mod puppy;
 pub mod scenes;
 pub mod shot;

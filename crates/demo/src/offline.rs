@@ -5,6 +5,8 @@ use std::path::Path;
 use ferrofx::Headless;
 use glam::Vec3;
 use half::f16;
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
 
 use crate::cli::{self, Outcome};
 use crate::gpu::Gpu;
@@ -105,11 +107,8 @@ impl Picture {
     /// Writes a PNG file, and makes its folder if need be.
     pub fn save(&self, path: &Path) -> Outcome {
         let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
-        encoder.set_color(png::ColorType::Rgba);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels.as_flattened())?;
-        writer.finish()?;
+        let ([width, height], pixels) = (self.size, self.pixels.as_flattened());
+        PngEncoder::new(&mut bytes).write_image(pixels, width, height, ExtendedColorType::Rgba8)?;
         cli::write(path, &bytes)
     }
 }

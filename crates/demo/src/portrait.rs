@@ -1,6 +1,6 @@
 //! A picture of someone's glTF model.
 
-use ferrofx::{Mesh, PosedVertex};
+use ferrofx::{Mesh, ModelMaterial, PosedVertex, Result};
 use glam::{Vec2, Vec3, vec3};
 
 use crate::geometry::Prop;
@@ -50,29 +50,32 @@ pub fn portrait<'a>(mut props: Vec<Prop>, size: [u32; 2]) -> Shot<'a> {
     }
 }
 
-/// A prop for each of a mesh's materials. A material is a linear colour, and the PNG file that
-/// multiplies it, if any: the two fields of a `ModelMaterial`, which only the `gltf` feature has.
-pub fn props<'a>(
-    materials: impl Iterator<Item = ([f32; 4], Option<&'a [u8]>)>,
-    mesh: &Mesh,
-    posed: &[PosedVertex],
-) -> Vec<Prop> {
+/// A prop for each of a mesh's materials. Props do not blend, so a material that does is cut out
+/// where its texture is more than half clear.
+pub fn props(materials: &[ModelMaterial], mesh: &Mesh, posed: &[PosedVertex]) -> Vec<Prop> {
     let uv = |vertex: usize| mesh.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex].into());
-    let prop = |(index, (color, image)): (u32, ([f32; 4], Option<&[u8]>))| {
-        let own = mesh
-            .triangles()
-            .iter()
-            .zip(mesh.triangle_materials())
-            .filter(|&(_, &used)| used == index);
-        let color = Vec3::from_slice(&color);
-        let texture = image.and_then(Picture::decode);
+    let prop = |(index, material): (u32, &ModelMaterial)| {
+        let own = mesh.material_ranges().filter(|&(used, _)| used == index);
+        let triangles = own.flat_map(|(_, range)| &mesh.triangles()[range]).copied().collect();
+        let (color, alpha) = (Vec3::from_slice(&material.base_color), material.base_color[3]);
+        let texture = material.base_color_image.as_deref().and_then(Picture::decode);
         let fits = |picture: &Picture| picture.size.iter().all(|&side| side <= 8192);
+        let cutoff = material.alpha_cutoff.map(|cutoff| cutoff / alpha.max(1e-6));
         Prop {
             texture: texture.filter(fits),
-            ..Prop::posed(posed, own.map(|(&triangle, _)| triangle).collect(), |vertex| {
-                (color, uv(vertex))
-            })
+            alpha_cutoff: cutoff.or(material.is_blended.then_some(0.5)),
+            ..Prop::posed(posed, triangles, |vertex| (color, uv(vertex)))
         }
     };
     (0..).zip(materials).map(prop).collect()
+}
+
+/// The same for a mesh as it stands at rest, and in its vertices' colours too.
+pub fn painted_props(materials: &[ModelMaterial], mesh: &Mesh) -> Result<Vec<Prop>> {
+    let mut props = props(materials, mesh, &mesh.posed(mesh.rest_pose())?);
+    for prop in &mut props {
+        let painted = prop.vertices.iter_mut().zip(mesh.paint(0).unwrap_or_default());
+        painted.for_each(|(vertex, color)| vertex.color *= Vec3::from_slice(color));
+    }
+    Ok(props)
 }

@@ -26,9 +26,9 @@ use crate::shaders::effects::deform::skeleton::correct::LEAST_SPREAD;
 
 /// Tuned on real buildings, as are the two below. Less lets details sink, and more adds nothing.
 const CONTACT: f32 = 1000.0;
-const STIFFNESS: f32 = 1.0;
+const STIFFNESS: f32 = 2.0;
 /// An edge counts as this much longer, so that a very short one does not slow the solver.
-const ADDED_LENGTH: f32 = 0.2;
+const ADDED_LENGTH: f32 = 0.03;
 /// It is even, so that the GPU ends in the buffer that it starts in.
 const STEPS: u32 = 96;
 /// The steps shrink every error but the very smoothest by about twice this many powers of e.

@@ -13,10 +13,10 @@ use super::accessor::MAX_ITEMS;
 use super::document::Document;
 use super::primitive::Primitive;
 use super::rig::{Rig, unit_rotation};
-use super::{ModelMaterial, malformed};
+use super::malformed;
 use crate::mesh::{Influence, Nodes, Paint, Skin};
 use crate::support::check;
-use crate::{Mesh, Result};
+use crate::{Mesh, ModelMaterial, Result};
 
 /// A primitive where the scene shows it.
 struct Part {

@@ -25,7 +25,7 @@ pub(crate) use export::Change;
 use rig::Rig;
 
 use crate::support::check;
-use crate::{Error, Mesh, Pose, Result};
+use crate::{Error, Mesh, ModelMaterial, Pose, Result};
 
 /// A glTF's default scene as one [`Mesh`], with its animations.
 ///
@@ -41,20 +41,6 @@ pub struct Model {
     parts: Vec<flatten::Placed>,
     /// The file that it came from, with links followed.
     source: Option<PathBuf>,
-}
-
-/// Enough of a glTF material to preview the model.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ModelMaterial {
-    /// Linear RGBA.
-    pub base_color: [f32; 4],
-    /// The image file that multiplies the colour, undecoded; `None` if it cannot be found.
-    pub base_color_image: Option<Arc<[u8]>>,
-    /// If it is a cut-out, the alpha below which it shows nothing.
-    pub alpha_cutoff: Option<f32>,
-    /// Whether its alpha blends it with what is behind.
-    pub is_blended: bool,
 }
 
 impl Model {

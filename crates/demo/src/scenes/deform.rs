@@ -11,7 +11,7 @@ use crate::shot::Shot;
 
 const GRASS: Vec3 = vec3(0.3, 0.42, 0.2);
 
-struct Street {
+struct Comparison {
     rigs: [DeformRig; 4],
     /// The last house's lattice.
     overlay: Deform,
@@ -21,15 +21,16 @@ struct Street {
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let (mesh, free) =
-        (house()?, DeformSettings::default().with_subdivide(60_000).with_pin_base(true));
+        (house()?, DeformSettings::default().with_pin_base(true));
+    let budget = (mesh.triangles().len() * 115 / 100) as u32;
     let [masked, free] = [
-        DeformRig::new(&mesh, &free.clone().with_weight("Stone", 0.0))?,
-        DeformRig::new(&mesh, &free)?,
+        DeformRig::new(&mesh, &free.clone().with_weight("Stone", 0.0))?.cut_for(&emitters(1.0), budget)?,
+        DeformRig::new(&mesh, &free)?.cut_for(&emitters(1.0), budget)?,
     ];
     let mut overlay = Deform::new(&gpu.context, &free)?;
     overlay.set_transform(Mat4::from(plot(3)).to_cols_array_2d())?;
     overlay.set_style(&DeformStyle::default().with_line_width(2.4))?;
-    Ok(Box::new(Street { rigs: [free.clone(), free.clone(), masked, free], overlay, seconds: 0.0 }))
+    Ok(Box::new(Comparison { rigs: [free.clone(), free.clone(), masked, free], overlay, seconds: 0.0 }))
 }
 
 fn plot(index: usize) -> Affine3A {
@@ -50,7 +51,7 @@ pub fn emitters(seconds: f32) -> [Emitter; 3] {
     ]
 }
 
-impl Scene for Street {
+impl Scene for Comparison {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
         self.seconds = seconds;
         self.overlay.set_emitters(frame, &emitters(seconds))

@@ -9,6 +9,7 @@ pub mod level;
 pub mod metaballs;
 pub mod shower;
 pub mod smoke;
+pub mod street;
 
 use ferrofx::{Frame, Lighting, Result, Sky};
 use glam::{Vec3, vec3};
@@ -51,6 +52,7 @@ pub const SCENES: &[Entry] = &[
     Entry { name: "fog", frames: 250, create: fog::create },
     Entry { name: "bubbles", frames: 67, create: bubbles::create },
     Entry { name: "deform", frames: 60, create: deform::create },
+    Entry { name: "street", frames: 60, create: street::create },
     Entry { name: "level", frames: 170, create: level::create },
 ];
 
