@@ -125,10 +125,17 @@ impl Arguments {
         use EmitterKind::{Bend, Lean, Push, Taper, Twist};
         let matches = Self::command().get_matches();
         let mut own = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        let lists = [(Push, &own.push), (Lean, &own.lean), (Twist, &own.twist), (Taper, &own.taper), (Bend, &own.bend)];
+        let lists = [
+            (Push, &own.push),
+            (Lean, &own.lean),
+            (Twist, &own.twist),
+            (Taper, &own.taper),
+            (Bend, &own.bend),
+        ];
         for (kind, list) in lists {
             let places = matches.indices_of(&kind.to_string()).into_iter().flatten();
-            own.shapers.extend(places.zip(list).map(|(place, shaper)| (place, kind, shaper.clone())));
+            own.shapers
+                .extend(places.zip(list).map(|(place, shaper)| (place, kind, shaper.clone())));
         }
         own.shapers.sort_by_key(|&(place, ..)| place);
         own
@@ -136,7 +143,8 @@ impl Arguments {
 
     /// Where to save a picture, if anywhere.
     pub fn picture(&self) -> Option<PathBuf> {
-        let is_idle = !self.info && self.out.is_none() && self.save_recipe.is_none() && self.also.is_empty();
+        let is_idle =
+            !self.info && self.out.is_none() && self.save_recipe.is_none() && self.also.is_empty();
         self.png.clone().or(is_idle.then(|| "deform.png".into()))
     }
 
@@ -158,12 +166,15 @@ impl Arguments {
             Some(LatticeKind::Conforming) => Lattice::Conforming,
             None => settings.lattice,
         };
-        let finest = (SUBDIVISION_BUDGET[0] * triangles + SUBDIVISION_BUDGET[1]).min(1 << 23) as u32;
+        let finest =
+            (SUBDIVISION_BUDGET[0] * triangles + SUBDIVISION_BUDGET[1]).min(1 << 23) as u32;
         settings.subdivide = settings.subdivide.or(self.subdivide.then_some(finest));
         recipe.budget = self.budget.map(|budget| budget.total(triangles)).or(recipe.budget);
         recipe.emitters.extend(&self.emitter);
         let bounds = mesh.bounds();
-        let shaped = |(_, kind, own): &(_, EmitterKind, Shaper)| own.emitter(fitted(*kind, bounds, settings));
+        let shaped = |(_, kind, own): &(_, EmitterKind, Shaper)| {
+            own.emitter(fitted(*kind, bounds, settings))
+        };
         recipe.emitters.extend(self.shapers.iter().map(shaped));
         Ok(recipe)
     }

@@ -84,7 +84,9 @@ fn advise(model: &Model, recipe: &Recipe, rig: &DeformRig, baked: &Baked) {
         let [low, high] = rig.mesh().bounds().map(Vec3::from);
         println!("Nothing moved. The model reaches from {low:.3} to {high:.3}.");
     } else if let Some(budget) = recipe.budget.filter(|&budget| (budget as usize) < own_triangles) {
-        println!("The budget of {budget} adds nothing: it counts the model's own {own_triangles} triangles.");
+        println!(
+            "The budget of {budget} adds nothing: it counts the model's own {own_triangles} triangles."
+        );
     } else if rig.has_stiff_edges() && recipe.budget.or(recipe.settings.subdivide).is_none() {
         println!("Long edges stay straight; to curve them, try --budget +15%.");
     }

@@ -54,7 +54,9 @@ impl Budget {
     pub fn total(self, own_triangles: usize) -> u32 {
         match self {
             Self::Total(count) => count,
-            Self::MorePercent(more) => (own_triangles as f64 * (1.0 + f64::from(more) / 100.0)) as u32,
+            Self::MorePercent(more) => {
+                (own_triangles as f64 * (1.0 + f64::from(more) / 100.0)) as u32
+            }
         }
     }
 }
@@ -64,7 +66,9 @@ pub fn budget(text: &str) -> Parsed<Budget> {
         Some(more) => number(more).ok().filter(|&more| more >= 0.0).map(Budget::MorePercent),
         None => text.trim().parse().ok().filter(|_| !text.contains('+')).map(Budget::Total),
     };
-    parsed.ok_or_else(|| "expected the triangles in all, such as 7000, or how many more, such as +15%".into())
+    parsed.ok_or_else(|| {
+        "expected the triangles in all, such as 7000, or how many more, such as +15%".into()
+    })
 }
 
 /// An emitter other than a sphere, as it is typed: its amount, and what is not to be the default.
@@ -80,7 +84,8 @@ pub struct Shaper {
 
 pub fn shaper(text: &str) -> Parsed<Shaper> {
     let mut fields = text.split(':');
-    let mut shaper = Shaper { amount: number(fields.next().unwrap_or_default())?, ..Shaper::default() };
+    let mut shaper =
+        Shaper { amount: number(fields.next().unwrap_or_default())?, ..Shaper::default() };
     for field in fields {
         let point = |value: &str| numbers(value, "three numbers, such as 1,0,0").map(Vec3::from);
         match field.split_once('=') {
@@ -89,7 +94,11 @@ pub fn shaper(text: &str) -> Parsed<Shaper> {
             Some(("toward", value)) => shaper.toward = Some(point(value)?),
             Some(("radius", value)) => shaper.radius = Some(number(value)?),
             Some(("reach", value)) => shaper.reach = Some(number(value)?),
-            _ => return Err(format!("`{field}` is none of at=, from=, to=, toward=, radius= and reach=")),
+            _ => {
+                return Err(format!(
+                    "`{field}` is none of at=, from=, to=, toward=, radius= and reach="
+                ));
+            }
         }
     }
     match (shaper.radius, shaper.reach) {
@@ -108,13 +117,16 @@ impl Shaper {
         fitted.axis = match self.to {
             Some(end) => end - start,
             // It keeps the usual direction, and ends at the same height.
-            None if fitted.kind != EmitterKind::Push => (usual_end - start).project_onto(fitted.axis.into()),
+            None if fitted.kind != EmitterKind::Push => {
+                (usual_end - start).project_onto(fitted.axis.into())
+            }
             None => Vec3::ZERO,
         }
         .into();
         fitted.position = start.into();
         fitted.direction = self.toward.map_or(fitted.direction, Into::into);
-        fitted.strength = if fitted.kind.is_angle() { self.amount.to_radians() } else { self.amount };
+        fitted.strength =
+            if fitted.kind.is_angle() { self.amount.to_radians() } else { self.amount };
         if let Some(radius) = self.radius.or(self.reach.map(|reach| 0.5 * reach)) {
             fitted.radius = radius;
             fitted.range_multiplier = self.reach.map_or(2.0, |reach| reach / radius);

@@ -14,7 +14,9 @@ pub fn fitted(kind: EmitterKind, bounds: [[f32; 3]; 2], settings: &DeformSetting
     let (start, end) = (middle + (base - 0.5 * height) * up, middle + 0.5 * height * up);
     let side = Vec3::X.reject_from_normalized(up).normalize_or(Vec3::Z);
     match kind {
-        EmitterKind::Push => Emitter::push(middle, 0.15 * size, side, 0.08 * size).with_range_multiplier(4.0),
+        EmitterKind::Push => {
+            Emitter::push(middle, 0.15 * size, side, 0.08 * size).with_range_multiplier(4.0)
+        }
         EmitterKind::Lean => Emitter::lean(start, end, side, 8_f32.to_radians()),
         EmitterKind::Twist => Emitter::twist(start, end, 15_f32.to_radians()),
         EmitterKind::Taper => Emitter::taper(start, end, -0.2),

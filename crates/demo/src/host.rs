@@ -212,7 +212,11 @@ impl Host {
             let Stage { pipeline, bindings } = stage(drawable);
             if last.replace(pipeline) != Some(pipeline) {
                 pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, &self.gpu.bind(pipeline, 0, [camera.as_entire_binding()]), &[]);
+                pass.set_bind_group(
+                    0,
+                    &self.gpu.bind(pipeline, 0, [camera.as_entire_binding()]),
+                    &[],
+                );
             }
             pass.set_bind_group(1, bindings.as_ref(), &[]);
             (0..)
@@ -283,13 +287,21 @@ impl Host {
                 Some(_) => self.cut_out.get_or_init(|| PropPipelines::new(gpu, self.quality, true)),
                 None => &self.solid,
             };
-            let lit = [TextureView(&image), Sampler(&bilinear), scene.as_entire_binding(), TextureView(&maps), Sampler(&nearer)];
+            let lit = [
+                TextureView(&image),
+                Sampler(&bilinear),
+                scene.as_entire_binding(),
+                TextureView(&maps),
+                Sampler(&nearer),
+            ];
             Drawable {
                 vertices: [prop.bent.clone().unwrap_or(vertices.clone()), vertices],
                 indices: gpu.buffer(&prop.triangles, wgpu::BufferUsages::INDEX),
                 shadow: Stage {
                     pipeline: shadow.clone(),
-                    bindings: prop.alpha_cutoff.map(|_| gpu.bind(shadow, 1, [TextureView(&image), Sampler(&bilinear)])),
+                    bindings: prop
+                        .alpha_cutoff
+                        .map(|_| gpu.bind(shadow, 1, [TextureView(&image), Sampler(&bilinear)])),
                 },
                 color: Stage { pipeline: color.clone(), bindings: Some(gpu.bind(color, 1, lit)) },
             }

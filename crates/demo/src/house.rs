@@ -203,7 +203,10 @@ impl Builder {
             .collect();
         let Prop { vertices, triangles, .. } =
             self.pieces.into_iter().fold(Prop::default(), |house, (material, mut piece)| {
-                piece.vertices.iter_mut().for_each(|vertex| vertex.color *= colors[material as usize]);
+                piece
+                    .vertices
+                    .iter_mut()
+                    .for_each(|vertex| vertex.color *= colors[material as usize]);
                 house.join(piece)
             });
         Mesh::new(vertices.iter().map(|vertex| vertex.position.into()).collect(), triangles)?

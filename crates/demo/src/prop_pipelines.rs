@@ -17,11 +17,15 @@ impl PropPipelines {
         let Quality { lights, shadow_size, samples, .. } = quality;
         let cascades = if let Sun::Cascades(count) = quality.sun { count } else { 0 };
         let (cut, shadow_stage) = if cuts_out {
-            ("if texel_of(in).a < in.color.a { discard; }", "@fragment fn fragment(in: Varyings) { cut_out(in); }")
+            (
+                "if texel_of(in).a < in.color.a { discard; }",
+                "@fragment fn fragment(in: Varyings) { cut_out(in); }",
+            )
         } else {
             ("", "")
         };
-        let shared = format!("{}\nfn cut_out(in: Varyings) {{ {cut} }}\n", include_str!("prop.wgsl"));
+        let shared =
+            format!("{}\nfn cut_out(in: Varyings) {{ {cut} }}\n", include_str!("prop.wgsl"));
         let lit = format!(
             "const LIGHTS = {lights}u; const SHADOW_SIZE = {shadow_size}u; \
              const CASCADES = {cascades}u; const CASCADE_BLEND = {CASCADE_BLEND};\n{shared}{}",

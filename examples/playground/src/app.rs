@@ -19,6 +19,8 @@ pub struct App {
     current: usize,
     messages: Receiver<Message>,
     note: Option<std::result::Result<String, String>>,
+    #[cfg(not(target_family = "wasm"))]
+    prompt: Option<crate::path_prompt::PathPrompt>,
     /// Where the pointer last was, and whether a tool has it.
     press: Option<(egui::Pos2, bool)>,
     resolution: f32,
@@ -52,6 +54,8 @@ impl App {
             current,
             messages,
             note: None,
+            #[cfg(not(target_family = "wasm"))]
+            prompt: None,
             press: None,
             resolution: if is_slow { 0.6 } else { 1.0 },
             is_paused: false,
@@ -69,6 +73,11 @@ impl App {
         for message in self.messages.try_iter() {
             self.note = Some(match message {
                 Message::Note(note) => note,
+                #[cfg(not(target_family = "wasm"))]
+                Message::AskForPath(prompt) => {
+                    (self.prompt, self.note) = (Some(prompt), None);
+                    continue;
+                }
                 Message::Opened(file) => match tab.open(&self.tools, &file) {
                     Some(Ok(())) => Ok(format!("Opened {}", file.name())),
                     Some(Err(error)) => Err(format!("{}: {error}", file.name())),
@@ -76,6 +85,12 @@ impl App {
                 },
             });
         }
+        #[cfg(not(target_family = "wasm"))]
+        self.prompt.take_if(|prompt| {
+            let row =
+                |ui: &mut Ui| ui.horizontal_wrapped(|ui| prompt.show(ui, &self.tools.files)).inner;
+            !egui::Panel::bottom("path").show(ui, row).inner
+        });
         let is_upright = ui.available_width() < ui.available_height();
         let panel = if is_upright {
             egui::Panel::bottom("below").default_size(220.0)
@@ -86,7 +101,7 @@ impl App {
             .show(ui, |ui| {
                 egui::ScrollArea::vertical()
                     .auto_shrink(false)
-                    .show(ui, |ui| self.settings(ui, tab))
+                    .show(ui, |ui| self.settings(ui, tab, orbit))
                     .inner
             })
             .inner;
@@ -96,7 +111,7 @@ impl App {
             .and(changed)
     }
 
-    fn settings(&mut self, ui: &mut Ui, tab: &mut dyn Tab) -> Result<()> {
+    fn settings(&mut self, ui: &mut Ui, tab: &mut dyn Tab, orbit: &mut Orbit) -> Result<()> {
         ui.add_space(6.0);
         let changed = tab.controls(ui, &self.tools);
         ui.separator();
@@ -105,6 +120,10 @@ impl App {
             ui.checkbox(&mut self.is_paused, "Pause");
             if ui.button("Long frame").clicked() {
                 self.hitch_seconds = 0.5;
+            }
+            let hint = "Drag to turn it, Shift-drag or middle-drag to pan, and scroll to zoom.";
+            if ui.button("Reset view").on_hover_text(hint).clicked() {
+                *orbit = Orbit::default();
             }
         });
         if ui.checkbox(&mut self.is_timed, "GPU timings").changed() {
@@ -121,9 +140,14 @@ impl App {
     }
 
     fn picture(&mut self, ui: &mut Ui, tab: &mut dyn Tab, orbit: &mut Orbit) -> Result<()> {
-        let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::drag());
+        let (rect, response) =
+            ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
         let scale = self.resolution * ui.pixels_per_point();
-        let touch = self.touch(ui, &response, tab, |place| ((place - rect.min) * scale).into());
+        let to_pixel = |place: egui::Pos2| ((place - rect.min) * scale).into();
+        let touch = self.touch(ui, &response, tab, to_pixel);
+        let click = response.interact_pointer_pos().filter(|_| response.clicked());
+        let ray = click.and_then(|place| self.stage.host.view.ray(to_pixel(place)).ok());
+        ray.into_iter().for_each(|ray| tab.click(ray));
         orbit.follow(ui, &response, touch.is_some());
         self.stage.paint(ui, rect);
 
@@ -134,7 +158,8 @@ impl App {
         tab.step(&mut gpu.context.frame(&mut encoder), touch, dt)?;
         let size = [rect.width(), rect.height()].map(|side| ((side * scale) as u32).clamp(1, 4096));
         self.stage.set_quality(tab.quality(self.stage.usual_quality))?;
-        self.stage.render(&mut encoder, tab.shot()?, orbit, size)?;
+        let screen = self.stage.render(&mut encoder, tab.shot()?, orbit, size, rect)?;
+        tab.paint(&ui.painter_at(rect), &screen);
         let timings = gpu.context.frame(&mut encoder).read_timings();
         self.timings.poll(|| timings)?;
         gpu.queue.submit([encoder.finish()]);
@@ -157,8 +182,8 @@ impl App {
                     pos,
                     button: PointerButton::Primary,
                     pressed: true,
-                    ..
-                } => Some(pos),
+                    modifiers,
+                } if !modifiers.shift => Some(pos),
                 _ => None,
             })
         });

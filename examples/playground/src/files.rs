@@ -17,6 +17,9 @@ pub enum Message {
     Opened(File),
     /// For the user to read.
     Note(std::result::Result<String, String>),
+    /// A dialog gave no file.
+    #[cfg(not(target_family = "wasm"))]
+    AskForPath(crate::path_prompt::PathPrompt),
 }
 
 pub enum Document {
@@ -36,32 +39,42 @@ pub struct Files(pub Sender<Message>);
 
 impl Files {
     pub fn open(&self, kind: &str, extensions: &[&str]) {
-        let (files, dialog) =
-            (self.clone(), rfd::AsyncFileDialog::new().add_filter(kind, extensions).pick_file());
+        let (files, unanswered) = (self.clone(), platform::when_unanswered(self, ""));
+        let dialog = rfd::AsyncFileDialog::new().add_filter(kind, extensions).pick_file();
         platform::spawn(async move {
-            if let Some(handle) = dialog.await {
-                _ = files.0.send(Message::Opened(platform::read(handle).await));
+            match dialog.await {
+                Some(handle) => _ = files.0.send(Message::Opened(platform::read(handle).await)),
+                None => unanswered(None),
             }
         });
     }
 
     pub fn save(&self, name: &str, document: Document) {
-        let (files, dialog) =
-            (self.clone(), rfd::AsyncFileDialog::new().set_file_name(name).save_file());
+        let (files, unanswered) = (self.clone(), platform::when_unanswered(self, name));
+        let dialog = rfd::AsyncFileDialog::new().set_file_name(name).save_file();
         platform::spawn(async move {
-            if let Some(handle) = dialog.await {
-                let outcome = platform::write(&handle, document)
-                    .await
-                    .map(|()| format!("Saved {}", handle.file_name()));
-                _ = files.0.send(Message::Note(outcome.map_err(|error| error.to_string())));
+            match dialog.await {
+                Some(handle) => {
+                    files.report(&handle.file_name(), platform::write(&handle, document).await)
+                }
+                None => unanswered(Some(document)),
             }
         });
+    }
+
+    fn report(&self, name: &str, saved: Outcome<()>) {
+        let note = saved.map(|()| format!("Saved {name}")).map_err(|error| error.to_string());
+        _ = self.0.send(Message::Note(note));
     }
 }
 
 #[cfg(not(target_family = "wasm"))]
 mod platform {
+    use std::path::{Path, PathBuf};
+    use std::time::Instant;
+
     use super::*;
+    use crate::path_prompt::PathPrompt;
 
     pub fn spawn(task: impl Future<Output = ()> + Send + 'static) {
         std::thread::spawn(|| pollster::block_on(task));
@@ -72,18 +85,28 @@ mod platform {
     }
 
     pub async fn write(handle: &rfd::FileHandle, document: Document) -> Outcome<()> {
+        write_to(handle.path(), &document)
+    }
+
+    fn write_to(path: &Path, document: &Document) -> Outcome<()> {
         match document {
             Document::Bytes(bytes) => {
-                let mut file = atomic_write_file::AtomicWriteFile::open(handle.path())?;
-                std::io::Write::write_all(&mut file, &bytes)?;
+                let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+                std::io::Write::write_all(&mut file, bytes)?;
                 file.commit()?;
             }
-            Document::Recipe(recipe) => recipe.save(handle.path())?,
-            Document::Glb(model, rig, emitters) => {
-                rig.save_glb(&model, &emitters, handle.path())?
-            }
+            Document::Recipe(recipe) => recipe.save(path)?,
+            Document::Glb(model, rig, emitters) => rig.save_glb(model, emitters, path)?,
         }
         Ok(())
+    }
+
+    /// What to do if a dialog that opens now gives no file.
+    pub fn when_unanswered(files: &Files, name: &str) -> impl FnOnce(Option<Document>) + use<> {
+        let (files, name, start) = (files.clone(), name.into(), Instant::now());
+        move |document| {
+            _ = files.0.send(Message::AskForPath(PathPrompt::new(document, name, start.elapsed())));
+        }
     }
 
     impl File {
@@ -112,6 +135,19 @@ mod platform {
         pub fn take_dropped(&self, file: eframe::egui::DroppedFileHandle) {
             _ = self.0.send(Message::Opened(File::Path(file.path().into())));
         }
+
+        /// Saves a document there or, without one, opens it. Returns whether the path was good.
+        pub fn use_path(&self, path: PathBuf, document: Option<&Document>) -> bool {
+            let Some(document) = document else {
+                let is_good = path.is_file();
+                _ = self.0.send(Message::Opened(File::Path(path)));
+                return is_good;
+            };
+            let saved = write_to(&path, document);
+            let is_good = saved.is_ok();
+            self.report(&std::path::absolute(&path).unwrap_or(path).to_string_lossy(), saved);
+            is_good
+        }
     }
 }
 
@@ -132,6 +168,11 @@ mod platform {
             Document::Glb(model, rig, emitters) => rig.to_glb(&model, &emitters)?,
         };
         Ok(handle.write(&bytes).await?)
+    }
+
+    /// A browser always has a dialog, so it was cancelled.
+    pub fn when_unanswered(_: &Files, _: &str) -> impl FnOnce(Option<Document>) + use<> {
+        drop
     }
 
     impl File {

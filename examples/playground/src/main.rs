@@ -2,6 +2,8 @@
 
 mod app;
 mod files;
+#[cfg(not(target_family = "wasm"))]
+mod path_prompt;
 mod stage;
 mod tabs;
 

@@ -6,7 +6,8 @@ use ferrofx::{Result, wgpu};
 use ferrofx_demo::gpu::{Gpu, begin_pass};
 use ferrofx_demo::host::{Host, Quality, Sun};
 use ferrofx_demo::shot::Shot;
-use glam::{Quat, Vec3};
+use glam::camera::rh::view::look_at_mat4;
+use glam::{Mat4, Quat, Vec3};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -16,33 +17,69 @@ pub struct Orbit {
     turn: egui::Vec2,
     /// The logarithm of the zoom.
     nearness: f32,
+    /// How far the focus has been panned, and what is yet to be added, in the picture's heights.
+    pan: Vec3,
+    slide: egui::Vec2,
 }
 
 impl Orbit {
-    /// One finger or the main button turns it, unless a tool has that.
+    /// One finger or the main button turns it, unless a tool has that, and so do two fingers. Three
+    /// pan it, as do the middle button and Shift.
     pub fn follow(&mut self, ui: &egui::Ui, response: &Response, is_tool_active: bool) {
-        if let Some(fingers) = ui.input(|input| input.multi_touch()) {
-            self.turn += fingers.translation_delta / 200.0;
-        } else if !(is_tool_active && response.dragged_by(PointerButton::Primary)) {
-            self.turn += response.drag_delta() / 200.0;
+        let (moved, pans) = match ui.input(|input| input.multi_touch()) {
+            Some(fingers) => (fingers.translation_delta, fingers.num_touches > 2),
+            None if is_tool_active && response.dragged_by(PointerButton::Primary) => {
+                (egui::Vec2::ZERO, false)
+            }
+            None => {
+                let has_shift = ui.input(|input| input.modifiers.shift);
+                (response.drag_delta(), has_shift || response.dragged_by(PointerButton::Middle))
+            }
+        };
+        if pans {
+            self.slide += moved / response.rect.height();
+        } else {
+            self.turn += moved / 200.0;
         }
         if response.contains_pointer() {
             self.nearness +=
                 ui.input(|input| input.zoom_delta().ln() + input.smooth_scroll_delta.y / 400.0);
         }
         (self.turn.y, self.nearness) =
-            (self.turn.y.clamp(-0.3, 0.9), self.nearness.clamp(-1.5, 1.5));
+            (self.turn.y.clamp(-0.3, 0.9), self.nearness.clamp(-1.5, 2.5));
     }
 
-    fn apply(&self, shot: &mut Shot<'_>, aspect_ratio: f32) {
+    fn apply(&mut self, shot: &mut Shot<'_>, aspect_ratio: f32) {
         let offset = shot.eye - shot.focus;
         let turn = Quat::from_rotation_y(-self.turn.x)
             * Quat::from_axis_angle(offset.cross(Vec3::Y).normalize(), self.turn.y);
-        shot.eye = shot.focus + turn * offset * (-self.nearness).exp();
+        let offset = turn * offset * (-self.nearness).exp();
         // Scenes are framed for a wide picture.
         let half_height = (shot.vertical_fov_degrees.to_radians() / 2.0).tan()
             * (16.0 / 9.0 / aspect_ratio).max(1.0);
         shot.vertical_fov_degrees = (2.0 * half_height.atan()).to_degrees();
+        let (slide, right) = (std::mem::take(&mut self.slide), Vec3::Y.cross(offset).normalize());
+        self.pan +=
+            2.0 * half_height * (slide.y * offset.cross(right) - slide.x * offset.length() * right);
+        shot.focus += self.pan;
+        shot.eye = shot.focus + offset;
+    }
+}
+
+/// Where things are in the picture that was last drawn.
+pub struct Screen {
+    pub eye: Vec3,
+    view_from_world: Mat4,
+    center: egui::Pos2,
+    /// In points, for a thing whose size is its distance.
+    scale: f32,
+}
+
+impl Screen {
+    /// `None` if it is behind the eye.
+    pub fn project(&self, point: Vec3) -> Option<egui::Pos2> {
+        let seen = self.view_from_world.transform_point3(point);
+        (seen.z < 0.0).then(|| self.center + egui::vec2(-seen.x, seen.y) * self.scale / seen.z)
     }
 }
 
@@ -98,10 +135,17 @@ impl Stage {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         mut shot: Shot<'_>,
-        orbit: &Orbit,
+        orbit: &mut Orbit,
         size: [u32; 2],
-    ) -> Result<()> {
+        rect: egui::Rect,
+    ) -> Result<Screen> {
         orbit.apply(&mut shot, size[0] as f32 / size[1] as f32);
+        let screen = Screen {
+            eye: shot.eye,
+            view_from_world: look_at_mat4(shot.eye, shot.focus, Vec3::Y),
+            center: rect.center(),
+            scale: 0.5 * rect.height() / (0.5 * shot.vertical_fov_degrees).to_radians().tan(),
+        };
         let light = self.host.render(encoder, shot, size)?.create_view(&Default::default());
         if [self.shown.width(), self.shown.height()] != size {
             self.shown = self.gpu.attachment(size, FORMAT, 1);
@@ -126,7 +170,7 @@ impl Stage {
             &[],
         );
         pass.draw(0..3, 0..1);
-        Ok(())
+        Ok(screen)
     }
 
     pub fn paint(&self, ui: &egui::Ui, rect: egui::Rect) {

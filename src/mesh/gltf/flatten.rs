@@ -11,9 +11,9 @@ use gltf::json::{self, Index};
 
 use super::accessor::MAX_ITEMS;
 use super::document::Document;
+use super::malformed;
 use super::primitive::Primitive;
 use super::rig::{Rig, unit_rotation};
-use super::malformed;
 use crate::mesh::{Influence, Nodes, Paint, Skin};
 use crate::support::check;
 use crate::{Mesh, ModelMaterial, Result};

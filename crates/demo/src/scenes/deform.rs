@@ -20,17 +20,21 @@ struct Comparison {
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    let (mesh, free) =
-        (house()?, DeformSettings::default().with_pin_base(true));
+    let (mesh, free) = (house()?, DeformSettings::default().with_pin_base(true));
     let budget = (mesh.triangles().len() * 115 / 100) as u32;
     let [masked, free] = [
-        DeformRig::new(&mesh, &free.clone().with_weight("Stone", 0.0))?.cut_for(&emitters(1.0), budget)?,
+        DeformRig::new(&mesh, &free.clone().with_weight("Stone", 0.0))?
+            .cut_for(&emitters(1.0), budget)?,
         DeformRig::new(&mesh, &free)?.cut_for(&emitters(1.0), budget)?,
     ];
     let mut overlay = Deform::new(&gpu.context, &free)?;
     overlay.set_transform(Mat4::from(plot(3)).to_cols_array_2d())?;
     overlay.set_style(&DeformStyle::default().with_line_width(2.4))?;
-    Ok(Box::new(Comparison { rigs: [free.clone(), free.clone(), masked, free], overlay, seconds: 0.0 }))
+    Ok(Box::new(Comparison {
+        rigs: [free.clone(), free.clone(), masked, free],
+        overlay,
+        seconds: 0.0,
+    }))
 }
 
 fn plot(index: usize) -> Affine3A {

@@ -3,7 +3,9 @@
 
 use std::f32::consts::PI;
 
-use ferrofx::{Deform, DeformRig, DeformSettings, Emitter, EmitterKind, Frame, Mesh, Result, Selection};
+use ferrofx::{
+    Deform, DeformRig, DeformSettings, Emitter, EmitterKind, Frame, Mesh, Result, Selection,
+};
 use glam::{Affine3A, Mat4, Vec2, Vec3, vec2, vec3};
 
 use super::{Scene, daylight};
@@ -27,16 +29,53 @@ struct Plan {
 
 const fn plans() -> [Plan; 5] {
     use EmitterKind::{Bend, Lean, Taper, Twist};
-    const fn plan(width: f32, storeys: u8, colors: [Vec3; 2], crooks: [(EmitterKind, f32, Vec3); 2]) -> Plan {
-        Plan { half_size: vec2(0.5 * width, 1.15), storeys, plaster: colors[0], tiles: colors[1], crooks }
+    const fn plan(
+        width: f32,
+        storeys: u8,
+        colors: [Vec3; 2],
+        crooks: [(EmitterKind, f32, Vec3); 2],
+    ) -> Plan {
+        Plan {
+            half_size: vec2(0.5 * width, 1.15),
+            storeys,
+            plaster: colors[0],
+            tiles: colors[1],
+            crooks,
+        }
     }
-    let [red, slate, moss] = [vec3(0.55, 0.11, 0.05), vec3(0.08, 0.16, 0.26), vec3(0.14, 0.26, 0.12)];
+    let [red, slate, moss] =
+        [vec3(0.55, 0.11, 0.05), vec3(0.08, 0.16, 0.26), vec3(0.14, 0.26, 0.12)];
     [
-        plan(2.0, 2, [vec3(0.85, 0.74, 0.52), red], [(Taper, -0.3, Vec3::X), (Bend, 0.3, Vec3::NEG_X)]),
-        plan(1.4, 3, [vec3(0.8, 0.42, 0.3), slate], [(Twist, 0.55, Vec3::X), (Lean, 0.08, Vec3::Z)]),
-        plan(2.6, 1, [vec3(0.55, 0.68, 0.6), red], [(Taper, -0.15, Vec3::X), (Lean, 0.06, Vec3::X)]),
-        plan(1.4, 3, [vec3(0.88, 0.66, 0.22), moss], [(Taper, -0.25, Vec3::X), (Bend, 0.45, Vec3::NEG_X)]),
-        plan(2.0, 2, [vec3(0.8, 0.8, 0.76), slate], [(Twist, -0.35, Vec3::X), (Bend, 0.25, Vec3::X)]),
+        plan(
+            2.0,
+            2,
+            [vec3(0.85, 0.74, 0.52), red],
+            [(Taper, -0.3, Vec3::X), (Bend, 0.3, Vec3::NEG_X)],
+        ),
+        plan(
+            1.4,
+            3,
+            [vec3(0.8, 0.42, 0.3), slate],
+            [(Twist, 0.55, Vec3::X), (Lean, 0.08, Vec3::Z)],
+        ),
+        plan(
+            2.6,
+            1,
+            [vec3(0.55, 0.68, 0.6), red],
+            [(Taper, -0.15, Vec3::X), (Lean, 0.06, Vec3::X)],
+        ),
+        plan(
+            1.4,
+            3,
+            [vec3(0.88, 0.66, 0.22), moss],
+            [(Taper, -0.25, Vec3::X), (Bend, 0.45, Vec3::NEG_X)],
+        ),
+        plan(
+            2.0,
+            2,
+            [vec3(0.8, 0.8, 0.76), slate],
+            [(Twist, -0.35, Vec3::X), (Bend, 0.25, Vec3::X)],
+        ),
     ]
 }
 
@@ -52,13 +91,20 @@ impl House {
     fn new(gpu: &Gpu, plan: &Plan, middle: Vec3) -> Result<Self> {
         let Plan { half_size, storeys, plaster, tiles, crooks } = *plan;
         let place = Mat4::from_translation(middle).to_cols_array_2d();
-        let mesh = Mesh::join([("house", &house::town_house(half_size, storeys, plaster, tiles)?, place)])?;
+        let mesh = Mesh::join([(
+            "house",
+            &house::town_house(half_size, storeys, plaster, tiles)?,
+            place,
+        )])?;
         let rigid = ["Window*", "Door", "Chimney"].map(|name| Selection::Material(name.into()));
-        let settings = rigid.into_iter().fold(DeformSettings::default(), DeformSettings::with_rigid);
-        let (settings, bounds) = (settings.with_pin_base(true).with_base_height(0.3), mesh.bounds());
+        let settings =
+            rigid.into_iter().fold(DeformSettings::default(), DeformSettings::with_rigid);
+        let (settings, bounds) =
+            (settings.with_pin_base(true).with_base_height(0.3), mesh.bounds());
         // The ridge sags, and the front bellies out.
         let mut edit = vec![
-            Emitter::push(middle.with_y(bounds[1][1] - 0.4), 0.25, Vec3::NEG_Y, 0.3).with_range_multiplier(6.0),
+            Emitter::push(middle.with_y(bounds[1][1] - 0.4), 0.25, Vec3::NEG_Y, 0.3)
+                .with_range_multiplier(6.0),
             Emitter::new(middle + vec3(0.0, 1.5, 0.3), 0.9, -0.2),
         ];
         edit.extend(crooks.map(|(kind, strength, direction)| {
@@ -68,7 +114,8 @@ impl House {
         }));
         let budget = (mesh.triangles().len() * 115 / 100) as u32;
         let rig = DeformRig::new(&mesh, &settings)?.cut_for(&edit, budget)?;
-        let socket = Mat4::from_translation(middle + vec3(half_size.x - 0.02, 1.7, half_size.y + 0.04));
+        let socket =
+            Mat4::from_translation(middle + vec3(half_size.x - 0.02, 1.7, half_size.y + 0.04));
         Ok(Self { deform: Deform::new(&gpu.context, &rig)?, edit, sockets: [socket; 2] })
     }
 }

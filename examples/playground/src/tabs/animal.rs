@@ -16,8 +16,11 @@ impl Animal {
     /// A model that plays its first clip, if it has any.
     pub fn open(file: &File) -> Result<Self> {
         let model = file.model()?;
-        let rest =
-            super::props(&model, model.mesh(), &model.mesh().posed(model.mesh().rest_pose())?);
+        let rest = ferrofx_demo::portrait::props(
+            model.materials(),
+            model.mesh(),
+            &model.mesh().posed(model.mesh().rest_pose())?,
+        );
         let clip = (!model.clips().is_empty()).then_some(0);
         Ok(Self::Loaded(model, clip, rest))
     }

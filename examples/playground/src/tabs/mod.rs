@@ -14,17 +14,14 @@ mod solids;
 use std::ops::RangeInclusive;
 
 use eframe::egui::{self, Ui};
-use ferrofx::{
-    Frame, Mesh, MetaballSettings, Model, PosedVertex, Ray, Readback, Result, Speeds, StepReport,
-};
-use ferrofx_demo::geometry::Prop;
+use ferrofx::{Frame, MetaballSettings, Ray, Readback, Result, Speeds, StepReport};
 use ferrofx_demo::gpu::Gpu;
 use ferrofx_demo::host::Quality;
-use ferrofx_demo::portrait;
 use ferrofx_demo::shot::Shot;
 use glam::Vec3;
 
 use crate::files::{File, Files};
+use crate::stage::Screen;
 
 type Create = fn(&Tools) -> Result<Box<dyn Tab>>;
 
@@ -58,8 +55,12 @@ pub trait Tab {
     fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()>;
     /// Whether a press here is for the tab's tool. Otherwise it turns the camera.
     fn grab(&mut self, ray: Ray) -> bool;
+    /// A press that ended where it began.
+    fn click(&mut self, _: Ray) {}
     fn step(&mut self, frame: &mut Frame<'_>, touch: Option<Touch>, dt: f32) -> Result<()>;
     fn shot(&mut self) -> Result<Shot<'_>>;
+    /// Draws over the picture.
+    fn paint(&self, _: &egui::Painter, _: &Screen) {}
     fn status(&self) -> Option<String>;
     /// How the host should draw it.
     fn quality(&self, usual: Quality) -> Quality {
@@ -156,11 +157,4 @@ fn on_plane(ray: Ray, point: Vec3, normal: Vec3) -> Option<Vec3> {
 /// How close a ray passes to a point.
 fn miss_distance(ray: Ray, point: Vec3) -> f32 {
     (point - Vec3::from(ray.origin)).reject_from(ray.direction.into()).length()
-}
-
-/// A prop for each of the model's materials.
-fn props(model: &Model, mesh: &Mesh, posed: &[PosedVertex]) -> Vec<Prop> {
-    let materials =
-        model.materials().iter().map(|it| (it.base_color, it.base_color_image.as_deref()));
-    portrait::props(materials, mesh, posed)
 }
