@@ -43,8 +43,8 @@ pub use effects::bubbles::{
 #[cfg(feature = "serde")]
 pub use effects::deform::Recipe;
 pub use effects::deform::{
-    Baked, Deform, DeformRig, DeformSettings, DeformStyle, DeformedVertex, Emitter, EmitterKind,
-    EmitterNoise, Lattice, LatticeNode,
+    Baked, Budget, Deform, DeformRig, DeformSettings, DeformStyle, DeformedVertex, Emitter,
+    EmitterKind, EmitterNoise, Lattice, LatticeNode,
 };
 pub use effects::ferrofluid::{Ferrofluid, FerrofluidSettings, FerrofluidState, Impulses, Magnet};
 pub use effects::fluid::{

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
-use ferrofx::{Emitter, EmitterKind, Lattice, Mesh, Recipe, Selection};
+use ferrofx::{Budget, Emitter, EmitterKind, Lattice, Mesh, Recipe, Selection};
 use ferrofx_demo::cli::Outcome;
 use ferrofx_demo::emitters::fitted;
 
-use crate::values::{self, Budget, Shaper};
+use crate::values::{self, Shaper};
 
 /// How many triangles `--subdivide` allows, for each of the model's own and in addition.
 const SUBDIVISION_BUDGET: [usize; 2] = [8, 30_000];
@@ -15,7 +15,7 @@ const SUBDIVISION_BUDGET: [usize; 2] = [8, 30_000];
 const NOTES: &str = "\
 Spheres act first, and the other emitters in the order given. Those take more after a colon each:
   from=X,Y,Z and to=X,Y,Z   the axis; by default it runs up the middle from the pinned base
-  at=X,Y,Z                  where a push is; by default in the middle
+  at=X,Y,Z                  the same as from=, for a push; by default in the middle
   toward=X,Y,Z              which way it goes; by default +X
   radius=R and reach=R      how far from the axis it acts in full, and where it has faded out
 For example: --lean 8 --bend 20:toward=0,0,1 --push 0.3:at=0,3,0:toward=0,-1,0:radius=0.4:reach=1.5
@@ -42,7 +42,8 @@ pub struct Arguments {
     #[arg(long, value_name = "DEGREES", default_value_t, allow_hyphen_values = true)]
     #[arg(value_parser = values::number)]
     pub turn: f32,
-    /// Bends another file along with it, such as a level of detail or a collider
+    /// Bends another file along with it, such as a level of detail or a collider. It gets as many
+    /// percent more triangles
     #[arg(long, num_args = 2, value_names = ["IN", "OUT.glb"])]
     pub also: Vec<PathBuf>,
 
@@ -53,7 +54,7 @@ pub struct Arguments {
     /// Moves what is near a point one way
     #[arg(long, value_name = "DISTANCE", allow_hyphen_values = true, value_parser = values::shaper)]
     push: Vec<Shaper>,
-    /// Tips it over, with its floors level
+    /// Tips it over, with its floors level, by up to 80 degrees
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = values::shaper)]
     lean: Vec<Shaper>,
     /// Turns its top
@@ -62,7 +63,7 @@ pub struct Arguments {
     /// Narrows its top by a share, up to 0.9; a negative one widens it
     #[arg(long, value_name = "SHARE", allow_hyphen_values = true, value_parser = values::shaper)]
     taper: Vec<Shaper>,
-    /// Curves it into an arc
+    /// Curves it into an arc of up to 183 degrees
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = values::shaper)]
     bend: Vec<Shaper>,
     /// Those five, in the order in which they were given.
@@ -94,7 +95,7 @@ pub struct Arguments {
     #[arg(long)]
     pin_base: bool,
     /// Pins the base up to this height
-    #[arg(long, value_name = "HEIGHT")]
+    #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
     base_height: Option<f32>,
     /// Whether details stay on their walls [default: true, but false in a recipe of format 1]
     #[arg(long, value_name = "BOOL")]
@@ -169,13 +170,13 @@ impl Arguments {
         let finest =
             (SUBDIVISION_BUDGET[0] * triangles + SUBDIVISION_BUDGET[1]).min(1 << 23) as u32;
         settings.subdivide = settings.subdivide.or(self.subdivide.then_some(finest));
-        recipe.budget = self.budget.map(|budget| budget.total(triangles)).or(recipe.budget);
+        recipe.budget = self.budget.or(recipe.budget);
         recipe.emitters.extend(&self.emitter);
         let bounds = mesh.bounds();
         let shaped = |(_, kind, own): &(_, EmitterKind, Shaper)| {
             own.emitter(fitted(*kind, bounds, settings))
         };
-        recipe.emitters.extend(self.shapers.iter().map(shaped));
+        recipe.emitters.extend(self.shapers.iter().map(shaped).collect::<Result<Vec<_>, _>>()?);
         Ok(recipe)
     }
 }

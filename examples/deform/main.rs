@@ -9,10 +9,10 @@ use std::process::ExitCode;
 
 use anstream::println;
 use arguments::Arguments;
-use ferrofx::{Baked, DeformRig, Headless, Model, Recipe};
+use ferrofx::{Baked, Budget, DeformRig, Headless, Model, Recipe};
 use ferrofx_demo::cli::{self, Outcome};
 use ferrofx_demo::offline;
-use ferrofx_demo::portrait::{painted_props, portrait};
+use ferrofx_demo::portrait::{hide, painted_props, portrait};
 use ferrofx_demo::shot::Shot;
 use glam::{Quat, Vec3};
 
@@ -37,10 +37,13 @@ fn run(arguments: &Arguments) -> Outcome {
     let recipe = arguments.recipe(model.mesh())?;
     let rig = recipe.rig(model.mesh())?;
     let baked = rig.bake(&recipe.emitters)?;
+    let own = model.mesh().triangles().len();
+    let spare = recipe.budget.map_or(0, |budget| budget.triangles(own).saturating_sub(own));
+    let share = Budget::ExtraPercent(100.0 * spare as f32 / own as f32);
     // All are read before any is written, so that a missing one leaves no half-bent asset.
     let follow = |pair: &[_]| {
         let other = Model::load(&pair[0])?;
-        Ok((rig.follower(other.mesh())?, other))
+        Ok((rig.follower(other.mesh())?.cut_for(&recipe.emitters, share)?, other))
     };
     let followers: Vec<_> = arguments.also.chunks(2).map(follow).collect::<Outcome<_>>()?;
     if let Some(path) = &arguments.out {
@@ -57,8 +60,13 @@ fn run(arguments: &Arguments) -> Outcome {
         let exported = differs.then(|| rig.to_glb(&model, &recipe.emitters).ok()).flatten();
         let exported = exported.map(|bytes| Model::from_bytes(&bytes)).transpose()?;
         let mesh = exported.as_ref().map_or(&baked.mesh, Model::mesh);
-        let size = [1024; 2];
-        let shot = turned(portrait(painted_props(model.materials(), mesh)?, size), arguments.turn);
+        let (size, mut props) = ([1024; 2], painted_props(model.materials(), mesh)?);
+        hide(
+            &mut props,
+            if exported.is_some() { mesh } else { rig.mesh() },
+            &recipe.settings.followers,
+        );
+        let shot = turned(portrait(props, size), arguments.turn);
         offline::render(&Headless::new()?, shot, size)?.save(&path)?;
         println!("{}: {} triangles", path.display(), mesh.triangles().len());
     }
@@ -68,6 +76,11 @@ fn run(arguments: &Arguments) -> Outcome {
 fn export(rig: &DeformRig, model: &Model, recipe: &Recipe, path: &Path) -> Outcome {
     rig.save_glb(model, &recipe.emitters, path)?;
     println!("{}: {} triangles", path.display(), rig.mesh().triangles().len());
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gltf")) {
+        println!(
+            "It is a binary .glb, whatever its name; some programs will not open it as .gltf."
+        );
+    }
     let unbent = model.unbent_nodes();
     if !unbent.is_empty() {
         println!("These nodes are skinned or morphed, and are left as they are: {unbent:?}");
@@ -82,12 +95,23 @@ fn advise(model: &Model, recipe: &Recipe, rig: &DeformRig, baked: &Baked) {
     let own_triangles = model.mesh().triangles().len();
     if baked.mesh.positions() == rig.mesh().positions() {
         let [low, high] = rig.mesh().bounds().map(Vec3::from);
-        println!("Nothing moved. The model reaches from {low:.3} to {high:.3}.");
-    } else if let Some(budget) = recipe.budget.filter(|&budget| (budget as usize) < own_triangles) {
+        let height = recipe.settings.base_height;
+        let pin = if height > 0.0 {
+            format!(", and its lowest {height} is pinned")
+        } else {
+            String::new()
+        };
+        println!("Nothing moved. The model reaches from {low:.3} to {high:.3}{pin}.");
+    } else if let Some(budget) =
+        recipe.budget.map(|own| own.triangles(own_triangles)).filter(|&all| all < own_triangles)
+    {
         println!(
             "The budget of {budget} adds nothing: it counts the model's own {own_triangles} triangles."
         );
-    } else if rig.has_stiff_edges() && recipe.budget.or(recipe.settings.subdivide).is_none() {
+    } else if rig.has_stiff_edges()
+        && recipe.budget.is_none()
+        && recipe.settings.subdivide.is_none()
+    {
         println!("Long edges stay straight; to curve them, try --budget +15%.");
     }
     if baked.gain < 1.0 {

@@ -1,6 +1,6 @@
 //! Reading the values of options.
 
-use ferrofx::{Emitter, EmitterKind, Selection};
+use ferrofx::{Budget, Emitter, EmitterKind, Selection};
 use glam::Vec3;
 
 type Parsed<T> = Result<T, String>;
@@ -44,30 +44,13 @@ pub fn selection(text: &str) -> Parsed<Selection> {
     })
 }
 
-#[derive(Clone, Copy)]
-pub enum Budget {
-    Total(u32),
-    MorePercent(f32),
-}
-
-impl Budget {
-    pub fn total(self, own_triangles: usize) -> u32 {
-        match self {
-            Self::Total(count) => count,
-            Self::MorePercent(more) => {
-                (own_triangles as f64 * (1.0 + f64::from(more) / 100.0)) as u32
-            }
-        }
-    }
-}
-
 pub fn budget(text: &str) -> Parsed<Budget> {
     let parsed = match text.trim().strip_suffix('%') {
-        Some(more) => number(more).ok().filter(|&more| more >= 0.0).map(Budget::MorePercent),
-        None => text.trim().parse().ok().filter(|_| !text.contains('+')).map(Budget::Total),
+        Some(more) => number(more).ok().filter(|&more| more >= 0.0).map(Budget::ExtraPercent),
+        None => text.trim().parse().ok().filter(|_| !text.contains('+')).map(Budget::Triangles),
     };
     parsed.ok_or_else(|| {
-        "expected the triangles in all, such as 7000, or how many more, such as +15%".into()
+        "expected the triangles in all, such as 7000, or a percentage more, such as +15%".into()
     })
 }
 
@@ -111,7 +94,18 @@ pub fn shaper(text: &str) -> Parsed<Shaper> {
 
 impl Shaper {
     /// Fills in the rest from an emitter that suits the model.
-    pub fn emitter(&self, mut fitted: Emitter) -> Emitter {
+    pub fn emitter(&self, mut fitted: Emitter) -> Parsed<Emitter> {
+        let kind = fitted.kind;
+        if self.toward.is_some() && !kind.needs_direction() {
+            return Err(format!("--{kind} goes no way, so leave out toward="));
+        }
+        let most = kind.strengths().end().to_degrees().floor();
+        if kind.is_angle() && self.amount.abs() > most {
+            return Err(format!(
+                "--{kind} is {}, but may be at most {most} degrees each way",
+                self.amount
+            ));
+        }
         let start = self.from.unwrap_or(fitted.position.into());
         let usual_end = Vec3::from(fitted.position) + Vec3::from(fitted.axis);
         fitted.axis = match self.to {
@@ -131,6 +125,6 @@ impl Shaper {
             fitted.radius = radius;
             fitted.range_multiplier = self.reach.map_or(2.0, |reach| reach / radius);
         }
-        fitted
+        Ok(fitted)
     }
 }

@@ -108,10 +108,15 @@ impl<'a> Selector<'a> {
         };
         if found.is_empty() {
             let [low, high] = self.mesh.bounds().map(Vec3::from);
+            let text = selection.to_string();
+            let (kind, name) = match text.strip_prefix("part at ") {
+                Some(point) => ("part near", point.into()),
+                None => ("whole triangle in the", text),
+            };
             return Err(Error::NotInModel {
-                kind: "triangle for the",
-                name: selection.to_string(),
-                available: vec![format!("triangles from {low:.3} to {high:.3}")],
+                kind,
+                name,
+                available: vec![format!("bounds from {low:.3} to {high:.3}")],
             });
         }
         Ok(found)

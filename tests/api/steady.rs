@@ -22,13 +22,14 @@ impl Game {
         let context = gpu.context();
         let glass = MetaballSettings::default().with_material(Material::glass()).with_shadow(1.0);
         let fog = FogSettings::phone(0.2).with_up([0.0, 0.0, 1.0]).with_wall_height(0.1);
+        let rigid = DeformSettings::default().with_rigid(Selection::Material("Brick".into()));
         let mut game = Self {
             liquid: Ferrofluid::new(context, &FerrofluidSettings::phone(0.2).with_density(1.0))?,
             blobs: Metaballs::new(context, &glass)?,
             fluid: Fluid::new(context, &FluidSettings::new([40, 40]).with_viscosity(0.01))?,
             fog: Fog::new(context, &fog)?,
             bubbles: Bubbles::new(context, &square(), &BubbleSettings::new(1500))?,
-            deform: Deform::new(context, &DeformRig::new(&square(), &Default::default())?)?,
+            deform: Deform::new(context, &DeformRig::new(&crate::deform::bricked(), &rigid)?)?,
             grain: Grain::new(context, 0.1)?,
             figure: Solid::animated(
                 context,
@@ -58,7 +59,10 @@ impl Game {
         self.fog.set_flow(self.fluid.texture(), self.fluid.area())?;
         self.bubbles.set_pose(frame, square().rest_pose())?;
         self.bubbles.wipe(frame, &Swipe::new(ray, ray, 0.1))?;
-        self.deform.set_emitters(frame, &[Emitter::new(place, 0.5, 0.1)])?;
+        self.deform.set_emitters(
+            frame,
+            &[Emitter::new(place, 0.5, 0.1), Emitter::twist(place, Vec3::Y, 0.1)],
+        )?;
         _ = (self.liquid.read_census(frame, &[])?, self.blobs.read_hits(frame, &[ray])?);
         _ = self.liquid.read_impulses(frame)?;
         _ = (self.fluid.read_probes(frame, &[place.into()])?, self.fluid.read_forces(frame)?);

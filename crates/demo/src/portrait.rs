@@ -1,6 +1,8 @@
 //! A picture of someone's glTF model.
 
-use ferrofx::{Mesh, ModelMaterial, PosedVertex, Result};
+use std::collections::HashSet;
+
+use ferrofx::{Mesh, ModelMaterial, PosedVertex, Result, Selection};
 use glam::{Vec2, Vec3, vec3};
 
 use crate::geometry::Prop;
@@ -78,4 +80,11 @@ pub fn painted_props(materials: &[ModelMaterial], mesh: &Mesh) -> Result<Vec<Pro
         painted.for_each(|(vertex, color)| vertex.color *= Vec3::from_slice(color));
     }
     Ok(props)
+}
+
+/// Takes the triangles that these selections choose in a mesh out of its props.
+pub fn hide(props: &mut [Prop], mesh: &Mesh, selections: &[Selection]) {
+    let chosen = selections.iter().flat_map(|own| own.triangles(mesh).unwrap_or_default());
+    let hidden: HashSet<[u32; 3]> = chosen.map(|own| mesh.triangles()[own as usize]).collect();
+    props.iter_mut().for_each(|prop| prop.triangles.retain(|own| !hidden.contains(own)));
 }

@@ -1,7 +1,7 @@
 //! Rigid parts. Each body takes the rotation and the shift that best match where its vertices
 //! would go, and draws what is near it along, so that its wall neither tears nor bulges through it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{Mat3, Vec3};
 
@@ -20,8 +20,12 @@ const TOUCHING: f32 = 0.05;
 /// As a share of the mesh's longest side. Touching pieces that reach further, such as a whole
 /// timber frame, each stay a body of their own.
 const LARGEST_CLUSTER: f32 = 0.5;
-/// In cells. Between these, a body draws along what is within its own radius of it.
+/// In cells. Between these, a body draws along what is within its own radius, so that a wall
+/// that is welded to it does not fold.
 const FEATHERS: [f32; 2] = [1.0, 4.0];
+/// The share of that for a loose part, whose neighbours the net keeps on it. A wide feather would
+/// only make them wavy.
+const LOOSE_FEATHER: f32 = 0.2;
 /// One thread fits a body, so it looks at no more vertices than this.
 const MAX_SAMPLES: usize = 128;
 /// It bounds the work where very many pieces overlap.
@@ -44,7 +48,7 @@ pub(super) struct Bodies {
 }
 
 impl Bodies {
-    pub fn new(mesh: &Mesh, grid: &NodeGrid, roles: &[Role]) -> Self {
+    pub fn new(mesh: &Mesh, grid: &NodeGrid, roles: &[Role], attaches: bool) -> Self {
         let marked =
             mesh.triangles().iter().zip(roles).filter(|(_, own)| own.is_rigid && !own.is_follower);
         let triangles: Vec<[u32; 3]> = marked.map(|(&triangle, _)| triangle).collect();
@@ -57,13 +61,22 @@ impl Bodies {
                 pieces.join(index, *firsts.entry(key(vertex)).or_insert(index));
             }
         }
+        let soft = mesh
+            .triangles()
+            .iter()
+            .zip(roles)
+            .filter(|(_, own)| !(own.is_rigid || own.is_follower));
+        let soft = soft.take_while(|_| !triangles.is_empty()).flat_map(|(own, _)| own.map(key));
+        let soft_corners: HashSet<[u32; 3]> = soft.collect();
         let (mut list, mut reaches, mut owners) = (Vec::new(), Vec::new(), HashMap::new());
         for (index, own) in (0..).zip(clustered(pieces.sets(), &places, grid.span)) {
             let corners = own.iter().flat_map(|&at| triangles[at as usize]);
             let vertices: Vec<u32> =
                 corners.filter(|&vertex| owners.insert(key(vertex), index).is_none()).collect();
             let bounds = around(&own, &places);
-            let feather = (0.5 * bounds.size().length()).clamp(FEATHERS[0], FEATHERS[1]);
+            let is_welded = vertices.iter().any(|&vertex| soft_corners.contains(&key(vertex)));
+            let scale = if attaches && !is_welded { LOOSE_FEATHER } else { 1.0 };
+            let feather = scale * (0.5 * bounds.size().length()).clamp(FEATHERS[0], FEATHERS[1]);
             reaches.push(bounds.grown(Vec3::splat(feather)).holding(index));
             list.push(RigidBody {
                 samples: vertices

@@ -90,7 +90,7 @@ pub struct Emitter {
     pub kind: EmitterKind,
     /// Its centre, or the start of its axis.
     pub position: [f32; 3],
-    /// From the start of its axis to the end. A sphere ignores it, and a push need have none.
+    /// From the start of its axis to the end. A sphere has none, and a push need have none.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
     pub axis: [f32; 3],
     /// Which way a push, a lean or a bend goes. Its length does not matter.
@@ -251,6 +251,10 @@ impl Emitter {
             let unit = if self.kind.is_angle() { " radians" } else { "" };
             let expected = format_args!("from {least:?} to {most:?}{unit} for a {}", self.kind);
             return Err(check::invalid(name("strength"), self.strength, expected));
+        }
+        if self.kind == EmitterKind::Sphere && [self.axis, self.direction] != [[0.0; 3]; 2] {
+            let expected = "another, since it has an axis or a direction";
+            return Err(check::invalid(name("kind"), self.kind, expected));
         }
         if self.kind.needs_axis() {
             check::direction(name("axis"), self.axis)?;

@@ -37,8 +37,10 @@ impl Guide {
         unmatched: Vec<Selection>,
     ) -> Result<Self> {
         let holds = Holds::new(&mesh, &grid, &settings, &roles)?;
-        let (masks, bodies) =
-            (holds.masks(&grid, mesh.positions()), Bodies::new(&mesh, &grid, &roles));
+        let (masks, bodies) = (
+            holds.masks(&grid, mesh.positions()),
+            Bodies::new(&mesh, &grid, &roles, settings.attach),
+        );
         Ok(Self {
             skeleton: Skeleton::new(&mesh, &roles, &grid, &masks, &bodies, settings.attach),
             filled_grid: OnceLock::new(),

@@ -100,13 +100,14 @@ impl Holds {
             let up = Vec3::from(settings.up).normalize();
             let leading = mesh.triangles().iter().zip(roles).filter(|(_, role)| !role.is_follower);
             let corners = leading.flat_map(|(triangle, _)| mesh.corners(triangle));
-            let ground = corners.map(|corner| grid.in_cells(corner).dot(up)).reduce(f32::min)?;
+            let ground =
+                corners.map(|corner| grid.in_cells(corner).dot(up)).fold(f32::MAX, f32::min);
             let height = (settings.base_height / grid.cell_size).max(BASE_THICKNESS);
-            Some(Base { up, ground, height })
+            Base { up, ground, height }
         };
         Ok(Self {
             parts: weights.into_iter().map(part).collect(),
-            base: settings.pin_base.then(base).flatten(),
+            base: settings.pin_base.then(base),
         })
     }
 

@@ -12,6 +12,7 @@
 
 mod bodies;
 mod bound;
+mod budget;
 mod conform;
 mod contacts;
 mod emitter;
@@ -42,6 +43,7 @@ mod surface;
 
 use glam::{DMat4, Vec4};
 
+pub use budget::Budget;
 pub use emitter::{Emitter, EmitterKind, EmitterNoise};
 use guard::FoldLimits;
 use lattice_lines::{LatticeLines, Nodes};

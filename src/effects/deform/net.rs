@@ -88,13 +88,18 @@ impl Net {
         Some(Self { matrix, levers, edges })
     }
 
-    /// Each knot's change, from that in the field.
-    pub fn settled(&self, surface: &Surface, free: &[Sample]) -> Vec<Change> {
-        let corrections = self.solve(surface, free);
+    /// Each knot's change, from what it would be without the net. Those that are held keep that.
+    pub fn settled(
+        &self,
+        surface: &Surface,
+        free: &[Sample],
+        is_held: impl Fn(usize) -> bool,
+    ) -> Vec<Change> {
+        let corrections = self.solve(surface, free, &is_held);
         let corrected = |(knot, own): (usize, &Vec3A)| {
             // The gradient that best fits the knot's edges.
             let (mut spread, mut slopes) = (Mat3::IDENTITY * LEAST_SPREAD, Mat3::ZERO);
-            for edge in self.edges.row(knot) {
+            for edge in self.edges.row(knot).iter().filter(|_| !is_held(knot)) {
                 let along = surface.place(edge.leader) - surface.places[knot];
                 spread += outer(along, edge.share * along);
                 slopes +=
@@ -106,7 +111,12 @@ impl Net {
         corrections.iter().enumerate().map(corrected).collect()
     }
 
-    fn solve(&self, surface: &Surface, free: &[Sample]) -> Vec<Vec3A> {
+    fn solve(
+        &self,
+        surface: &Surface,
+        free: &[Sample],
+        is_held: impl Fn(usize) -> bool,
+    ) -> Vec<Vec3A> {
         let right_side = |knot: usize| {
             let entries = self.matrix.row(knot).iter().zip(&self.levers[self.matrix.range(knot)]);
             let term = |(entry, lever): (&Tie, &Vec4)| {
@@ -122,7 +132,7 @@ impl Net {
             return last;
         }
         for [stride, momentum] in chebyshev_steps() {
-            for (knot, next) in earlier.iter_mut().enumerate() {
+            for (knot, next) in earlier.iter_mut().enumerate().filter(|own| !is_held(own.0)) {
                 let product = |entry: &Tie| entry.share * last[entry.leader as usize];
                 let residual =
                     right_sides[knot] - self.matrix.row(knot).iter().map(product).sum::<Vec3A>();

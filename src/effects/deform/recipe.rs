@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::check_budget;
-use super::{DeformRig, DeformSettings, Emitter};
+use super::{Budget, DeformRig, DeformSettings, Emitter};
 use crate::support::text;
 use crate::{Error, Mesh, Result};
 
@@ -25,8 +24,8 @@ pub struct Recipe {
     pub settings: DeformSettings,
     /// The edit.
     pub emitters: Vec<Emitter>,
-    /// The most triangles in all, for [`DeformRig::cut_for`]. `None` adds none.
-    pub budget: Option<u32>,
+    /// For [`DeformRig::cut_for`]. `None` adds no triangle.
+    pub budget: Option<Budget>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +37,7 @@ struct Stored {
     #[serde(default)]
     emitters: Vec<Emitter>,
     #[serde(default)]
-    budget: Option<u32>,
+    budget: Option<Budget>,
 }
 
 impl Recipe {
@@ -47,8 +46,10 @@ impl Recipe {
         Self { settings, emitters: emitters.into(), budget: None }
     }
 
-    setters! {
-        with_budget => budget: into Option<u32>,
+    /// Sets [`budget`](Self::budget).
+    #[must_use]
+    pub fn with_budget(self, budget: impl Into<Budget>) -> Self {
+        Self { budget: Some(budget.into()), ..self }
     }
 
     /// Binds a mesh with the settings, and cuts it for the emitters if there is a budget.
@@ -56,7 +57,8 @@ impl Recipe {
     /// # Errors
     /// As [`DeformRig::new`] and [`DeformRig::cut_for`].
     pub fn rig(&self, mesh: &Mesh) -> Result<DeformRig> {
-        DeformRig::new(mesh, &self.settings)?.cut_for(&self.emitters, self.budget.unwrap_or(0))
+        DeformRig::new(mesh, &self.settings)?
+            .cut_for(&self.emitters, self.budget.unwrap_or(0.into()))
     }
 
     /// Reads what [`Self::to_json`] wrote. Settings that are left out take their defaults. A
@@ -126,7 +128,7 @@ impl Recipe {
 
     fn check(&self) -> Result<()> {
         self.settings.check()?;
-        check_budget(self.budget.unwrap_or(0))?;
+        self.budget.map(Budget::check).transpose()?;
         Emitter::check_all(&self.emitters)
     }
 }

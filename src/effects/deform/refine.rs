@@ -20,6 +20,9 @@ const TOLERANCE: f32 = 1e-3;
 /// In cells. The lattice holds no bump that could hide between samples this far apart.
 const SAMPLE_SPACING: f32 = 1.5;
 const MAX_SAMPLES_ALONG: f32 = 12.0;
+/// An edge waits for any of its triangles' that is this many times as long. At 2, slivers can
+/// multiply without the error ever falling.
+const MAX_EDGE_RATIO: f32 = 1.4;
 
 /// A cutter that knows the mesh's T-junctions.
 fn cutter(mesh: Mesh, grid: &NodeGrid, may_cut: impl Fn(usize) -> bool) -> Cutter {
@@ -115,15 +118,47 @@ impl<'a> Ideal<'a> {
     }
 }
 
+/// The edge to split before this one can be, without making slivers of the triangles on it.
+fn longest_beside(cutter: &Cutter, mut ends: [u32; 2]) -> [u32; 2] {
+    let length = |[from, to]: [u32; 2]| cutter.position(from).distance(cutter.position(to));
+    loop {
+        let beside = cutter.triangles_on(ends).iter().flat_map(|&own| cutter.edges_of(own));
+        match beside.max_by(|&a, &b| length(a).total_cmp(&length(b))) {
+            Some(longer) if length(longer) > MAX_EDGE_RATIO * length(ends) => ends = longer,
+            _ => return ends,
+        }
+    }
+}
+
 /// A bound mesh, cut for an edit into at most this many triangles.
 pub(super) fn refined(
     bound: &Bound,
     edit: &PackedEdit,
     max_triangles: usize,
 ) -> (Mesh, Subdivision) {
-    let may_cut = |triangle: usize| bound.is_follower() || !bound.guide.roles[triangle].is_follower;
-    let mut cutter = cutter((*bound.mesh).clone(), bound.grid(), may_cut);
-    let (mut ideal, mut queue) = (Ideal::new(bound, edit), BinaryHeap::new());
+    let (mut ideal, mesh, roles) =
+        (Ideal::new(bound, edit), (*bound.mesh).clone(), &bound.guide.roles);
+    let follower_count = roles.iter().filter(|role| role.is_follower).count();
+    if bound.is_follower() || follower_count == 0 {
+        return cut_worst_first(mesh, &mut ideal, |_| true, max_triangles);
+    }
+    // Followers within the mesh get their share of the budget, and no more.
+    let spare = (max_triangles - roles.len()) as u64;
+    let reserved = (spare * follower_count as u64 / roles.len() as u64) as usize;
+    let (mesh, first) =
+        cut_worst_first(mesh, &mut ideal, |at| !roles[at].is_follower, max_triangles - reserved);
+    let (roles, most) = (first.inherited(roles), mesh.triangles().len() + reserved);
+    let (mesh, second) = cut_worst_first(mesh, &mut ideal, |at| roles[at].is_follower, most);
+    (mesh, first.then(&second))
+}
+
+fn cut_worst_first(
+    mesh: Mesh,
+    ideal: &mut Ideal<'_>,
+    may_cut: impl Fn(usize) -> bool,
+    max_triangles: usize,
+) -> (Mesh, Subdivision) {
+    let (mut cutter, mut queue) = (cutter(mesh, ideal.bound.grid(), &may_cut), BinaryHeap::new());
     let mut changed: Vec<u32> =
         (0..cutter.triangle_count() as u32).filter(|&at| may_cut(at as usize)).collect();
     while cutter.triangle_count() < max_triangles {
@@ -137,7 +172,11 @@ pub(super) fn refined(
         let Some((_, Reverse(triangle), corners, edge)) = queue.pop() else { break };
         // It may have been cut since, along with a neighbour.
         if cutter.corners_of(triangle) == corners {
-            changed = cutter.split(cutter.edges_of(triangle)[edge], max_triangles);
+            let ends = longest_beside(&cutter, cutter.edges_of(triangle)[edge]);
+            changed = cutter.split(ends, max_triangles);
+            if !changed.is_empty() && !changed.contains(&triangle) {
+                changed.push(triangle);
+            }
         }
     }
     cutter.finish()

@@ -8,8 +8,7 @@ use super::bound::Bound;
 use super::grid::NodeGrid;
 use super::guide::Guide;
 use super::packed::PackedEdit;
-use super::settings::check_budget;
-use super::{DeformSettings, DeformedVertex, Emitter, Lattice, conform, refine, roles};
+use super::{Budget, DeformSettings, DeformedVertex, Emitter, Lattice, conform, refine, roles};
 use crate::mesh::Subdivision;
 use crate::support::check;
 use crate::support::matrix::narrow;
@@ -17,8 +16,9 @@ use crate::{Matrix, Mesh, Result, Selection};
 
 /// In cells: longer edges visibly stay straight.
 const STIFF_EDGE: f32 = 4.0;
-/// In cells: half the length of the lines that show how a transform's axes turn.
-const AXIS_PROBE: f64 = 0.1;
+/// As a share of the mesh's longest side: how far each way from a socket its axes are probed, at
+/// least. Much nearer, the small steps between loose parts would tilt it.
+const AXIS_PROBE: f32 = 0.03;
 
 /// A mesh that is bound to a lattice. It needs no device, and is cheap to clone.
 ///
@@ -82,19 +82,21 @@ impl DeformRig {
         Ok(Self::leading(guide, cut))
     }
 
-    /// A rig whose mesh is cut where these emitters bend it most, into at most `max_triangles` in
-    /// all. Faces that stay flat get none, so it may use fewer. It can be bent by any emitters, and
+    /// A rig whose mesh is cut where these emitters bend it most, within a budget of
+    /// triangles. Faces that stay flat get none, so it may use fewer. It can be bent by any emitters, and
     /// cutting it again starts over from the uncut mesh.
     ///
     /// # Errors
-    /// As [`Self::bake`], or if the budget is over 8,388,608.
-    pub fn cut_for(&self, emitters: &[Emitter], max_triangles: u32) -> Result<Self> {
-        check_budget(max_triangles)?;
+    /// As [`Self::bake`], or if the budget is out of range.
+    pub fn cut_for(&self, emitters: &[Emitter], budget: impl Into<Budget>) -> Result<Self> {
+        let budget = budget.into();
+        budget.check()?;
         let (edit, uncut) = (self.pack(emitters)?, self.uncut.as_deref().unwrap_or(self));
-        if max_triangles as usize <= uncut.mesh().triangles().len() {
+        let max_triangles = budget.triangles(uncut.mesh().triangles().len());
+        if max_triangles <= uncut.mesh().triangles().len() {
             return Ok(uncut.clone());
         }
-        let (mesh, more) = refine::refined(&uncut.bound, &edit, max_triangles as usize);
+        let (mesh, more) = refine::refined(&uncut.bound, &edit, max_triangles);
         let (old, cut) = (&uncut.bound.guide, uncut.cut.then(&more));
         let rig = match () {
             () if more.parents.is_empty() => return Ok(uncut.clone()),
@@ -110,7 +112,8 @@ impl DeformRig {
 
     /// A rig for another mesh in the same model space, such as a level of detail or a collider.
     /// Under the same emitters, a point that the two share goes to the same place. The follower
-    /// takes its lattice, masks and rigid parts from this rig, so cut this one first.
+    /// takes its lattice, masks and rigid parts from this rig, so cut this one first. Where its
+    /// faces are coarser than these, they bury its details unless it is cut too.
     ///
     /// # Errors
     /// If the mesh's rest pose is not finite.
@@ -192,8 +195,12 @@ impl DeformRig {
         let check = |(index, own)| check::affine(format_args!("transforms[{index}]"), own);
         let transforms: Vec<DMat4> =
             transforms.iter().enumerate().map(check).collect::<Result<_>>()?;
-        let step = AXIS_PROBE * f64::from(self.cell_size());
+        let guide = &self.bound.guide;
         let probes = |transform: &DMat4| {
+            // In the open, it turns as the faces around it do.
+            let place = transform.w_axis.truncate().as_vec3();
+            let clearance = guide.skeleton.as_ref().map_or(0.0, |own| own.clearance(place.into()));
+            let step = f64::from(AXIS_PROBE * guide.grid.span * self.cell_size() + clearance);
             let DMat3 { x_axis: x, y_axis: y, .. } =
                 upright(transform.x_axis.truncate(), transform.y_axis.truncate());
             [DVec3::ZERO, x, -x, y, -y]

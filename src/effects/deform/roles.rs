@@ -2,6 +2,7 @@
 
 use super::DeformSettings;
 use crate::mesh::Selector;
+use crate::support::check;
 use crate::{Error, Mesh, Result, Selection};
 
 #[derive(Clone, Copy)]
@@ -44,6 +45,9 @@ pub(super) fn roles(mesh: &Mesh, settings: &DeformSettings) -> Result<(Vec<Role>
     }
     for parts in &settings.followers {
         assign(parts, &|role| role.is_follower = true)?;
+    }
+    if !roles.is_empty() && roles.iter().all(|role| role.is_follower) {
+        return Err(check::invalid("followers", &settings.followers, "less than the whole mesh"));
     }
     Ok((roles, unmatched))
 }

@@ -1,8 +1,6 @@
+use super::budget::MAX_TRIANGLES;
 use crate::support::check;
 use crate::{Result, Selection};
-
-/// The most that cutting may leave a mesh with.
-const MAX_TRIANGLES: u32 = 1 << 23;
 
 /// Which of the lattice's nodes carry force.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,8 +57,8 @@ pub struct DeformSettings {
     pub attach: bool,
     /// Parts that move and turn with what is around them, and keep their shape.
     pub rigid: Vec<Selection>,
-    /// Parts that follow the rest, and neither carry details nor are cut for an edit: a collider or
-    /// lower levels of detail that are in the same mesh.
+    /// Parts that follow the rest, and have no say in how it bends: a collider or lower levels of
+    /// detail that are in the same mesh.
     pub followers: Vec<Selection>,
     /// Lists a pattern or a selection that matches nothing in
     /// [`DeformRig::unmatched`](crate::DeformRig::unmatched), instead of refusing it.
@@ -160,8 +158,4 @@ impl DeformSettings {
             check::number(format_args!("the weight of `{pattern}`"), *weight, check::UNIT)
         })
     }
-}
-
-pub(super) fn check_budget(max_triangles: u32) -> Result<()> {
-    check::number("the triangle budget", max_triangles, 0..=MAX_TRIANGLES)
 }

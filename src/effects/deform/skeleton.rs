@@ -21,11 +21,11 @@ const SHORTEST_STIFF_EDGE: f32 = 0.5;
 /// Of vertices, and of triangles. More would not fit a device's buffers.
 const MAX_ATTACHED: usize = 500_000;
 /// In the surface's units: this far off the mesh, a point follows the field alone.
-const FADE_DISTANCE: f32 = 3.0;
+const FADE_DISTANCE: f32 = 2.0;
 /// A point follows the triangles up to this many times as far as the nearest, and a little more.
 const NEAR_RATIO: f32 = 1.5;
-const NEAR_MARGIN: f32 = 1e-3;
-const MAX_FEET: usize = 8;
+const NEAR_MARGIN: f32 = 0.02;
+const MAX_FEET: usize = 12;
 
 pub(super) struct Skeleton {
     pub surface: Surface,
@@ -34,6 +34,8 @@ pub(super) struct Skeleton {
     pub samples: Rows<u32>,
     /// The bodies that draw each knot along.
     pub pulls: Rows<Tie>,
+    /// Whether each knot is a body's own.
+    pub is_rigid: Vec<bool>,
     seams: HashMap<u32, Vec<Tie>>,
 }
 
@@ -73,13 +75,12 @@ impl Skeleton {
             is_pinned.push(looseness == 0.0);
         }
         let mut junctions = if attaches { seams::junctions(&surface) } else { Vec::new() };
-        junctions.retain(|junction| {
-            let knot = junction.vertex as usize;
-            !is_pinned[knot] && !bodies.has_corner_at(position(surface.vertices[knot]))
-        });
+        let is_rigid: Vec<bool> =
+            surface.vertices.iter().map(|&own| bodies.has_corner_at(position(own))).collect();
+        junctions.retain(|own| !is_pinned[own.vertex as usize] && !is_rigid[own.vertex as usize]);
         let net = attaches.then(|| Net::new(&surface, &is_pinned)).flatten();
         let seams = seams::leaders(&surface, &junctions);
-        Some(Self { surface, net, samples, pulls, seams })
+        Some(Self { surface, net, samples, pulls, is_rigid, seams })
     }
 
     /// Whether each knot goes just where the field takes it.
@@ -108,15 +109,26 @@ impl Skeleton {
         leaves
     }
 
+    /// In model units: how far a position is from the mesh, as far as that has any hold on it.
+    pub fn clearance(&self, position: [f32; 3]) -> f32 {
+        self.surface.unit
+            * self.surface.distance(self.surface.place_of(position)).min(FADE_DISTANCE)
+    }
+
     /// The corners of the triangles that are nearest to a place, and its offset from them.
     fn around(&self, place: Vec3, looseness: f32, offset: &mut Vec3) -> Vec<Tie> {
         let distance = self.surface.distance(place);
         let (hold, mut feet) = (looseness * (1.0 - eased(distance / FADE_DISTANCE)), Vec::new());
         let reach = NEAR_RATIO * distance + NEAR_MARGIN;
         if hold > 0.0 {
-            // A triangle's weight falls to nothing at the reach, so that points follow smoothly.
-            let weight = |offset: Vec3| (1.0 - offset.length() / reach).powi(2) + f32::EPSILON;
-            self.surface.feet(place, reach, |foot| feet.push((weight(foot.offset), foot)));
+            self.surface.feet(place, reach, |foot| {
+                // It falls to nothing at the reach, so that points follow smoothly. Where two parts
+                // touch, a point that is all but on a vertex must go with that vertex.
+                let to_corners =
+                    foot.corners.map(|own| self.surface.place(own).distance_squared(place));
+                let nearness = 1.0 / (Vec3::from(to_corners).min_element() + 1e-9);
+                feet.push((nearness * ((1.0 - foot.offset.length() / reach).powi(2) + 1e-9), foot));
+            });
         }
         feet.sort_by(|a, b| b.0.total_cmp(&a.0));
         feet.truncate(MAX_FEET);
@@ -144,7 +156,7 @@ impl Skeleton {
         let vertices = &self.surface.vertices;
         let free: Vec<Sample> = vertices.iter().map(|&own| field(own as usize)).collect();
         let changes = match &self.net {
-            Some(net) => net.settled(&self.surface, &free),
+            Some(net) => net.settled(&self.surface, &free, |_| false),
             None => free.iter().map(|sample| sample.change).collect(),
         };
         let position = |knot: usize| Vec3::from(mesh.positions()[vertices[knot] as usize]);
@@ -156,6 +168,12 @@ impl Skeleton {
         let pulled = |(knot, own): (usize, Change)| {
             own.blended(self.pulls.row(knot), &bodies, position(knot) - grid.origin)
         };
-        changes.into_iter().enumerate().map(pulled).collect()
+        let changes: Vec<Change> = changes.into_iter().enumerate().map(pulled).collect();
+        let Some(net) = self.net.as_ref().filter(|_| !bodies.is_empty()) else { return changes };
+        // The bodies have left their walls a little, which now come to them.
+        let again = |&change: &Change| Sample { change, gap_gradient: change.gradient };
+        net.settled(&self.surface, &changes.iter().map(again).collect::<Vec<_>>(), |knot| {
+            self.is_rigid[knot]
+        })
     }
 }

@@ -31,7 +31,8 @@ twin! {
         long_row_count: u32,
         stride: f32,
         momentum: f32,
-        _pad: [f32; 2],
+        holds_bodies: u32,
+        _pad: u32,
     }
 }
 
@@ -41,6 +42,8 @@ twin! {
         point: u32,
         edges: [u32; 2],
         pulls: [u32; 2],
+        is_rigid: u32,
+        _pad: [u32; 3],
     }
 }
 
@@ -57,7 +60,7 @@ twin! {
     struct MatrixRow {
         entries: [u32; 2],
         knot: u32,
-        point: u32,
+        is_rigid: u32,
     }
 }
 
@@ -95,10 +98,12 @@ struct RigidBodies {
     starts: wgpu::Buffer,
     samples: wgpu::Buffer,
     changes: wgpu::Buffer,
+    /// Takes the place of the field, when the net settles around the bodies.
+    pulled: wgpu::Buffer,
     kernels: [Kernel; 2],
 }
 
-footprint!(RigidBodies: starts, samples, changes, kernels);
+footprint!(RigidBodies: starts, samples, changes, pulled, kernels);
 
 impl SkeletonOnGpu {
     pub fn new(
@@ -119,6 +124,8 @@ impl SkeletonOnGpu {
             point: bound.guide_start() as u32 + vertex,
             edges: add(net.map(|net| &net.edges), index),
             pulls: add(Some(&skeleton.pulls), index),
+            is_rigid: skeleton.is_rigid[index].into(),
+            _pad: [0; 3],
         };
         let knots: Vec<Knot> = vertices.iter().enumerate().map(knot).collect();
         let leaf = |(index, &offset): (usize, &Vec3)| Leaf {
@@ -157,6 +164,7 @@ impl SkeletonOnGpu {
                 starts: context.storage_with("rigid bodies", starts),
                 samples: context.storage_with("rigid samples", samples),
                 changes: context.storage::<ChangeSlot>("rigid changes", starts.len()),
+                pulled: context.storage::<SampleSlot>("pulled changes", point_count),
                 kernels: [&wesl::FIT, &wesl::PULL].map(|own| Kernel::new(context, own)),
             }),
         })
@@ -175,28 +183,30 @@ impl SkeletonOnGpu {
             .with("knots", &self.knots)
             .with("leaves", &self.leaves)
             .with("ties", &self.ties)
-            .with("free", &self.free)
             .with("changes", &self.changes);
-        sample.run(frame, lattice, &shared, item_groups(self.point_count));
-        if let Some(solver) = &mut self.solver {
-            solver.run(frame, params, shared.clone(), &self.corrections);
-        }
-        correct.run(
-            frame,
-            params,
-            &shared.clone().with("corrections", &self.corrections[0]),
-            per_knot,
-        );
-        if let Some(RigidBodies { starts, samples, changes, kernels: [fit, pull] }) =
+        let (in_field, has_net) = (shared.clone().with("free", &self.free), self.solver.is_some());
+        sample.run(frame, lattice, &in_field, item_groups(self.point_count));
+        let mut settle = |frame: &mut Frame<'_>, params: &SkeletonParams, start: Bindings<'_>| {
+            if let Some(solver) = &mut self.solver {
+                solver.run(frame, params, start.clone(), &self.corrections);
+            }
+            correct.run(frame, params, &start.with("corrections", &self.corrections[0]), per_knot);
+        };
+        settle(frame, params, in_field.clone());
+        if let Some(RigidBodies { starts, samples, changes, pulled, kernels: [fit, pull] }) =
             &mut self.bodies
         {
-            let bindings = (shared.clone().with("body_starts", &*starts))
+            let bindings = (shared.with("body_starts", &*starts))
                 .with("body_samples", &*samples)
-                .with("body_changes", &*changes);
+                .with("body_changes", &*changes)
+                .with("free", &*pulled);
             fit.run(frame, params, &bindings, item_groups(params.body_count));
             pull.run(frame, params, &bindings, per_knot);
+            if has_net {
+                settle(frame, &SkeletonParams { holds_bodies: 1, ..*params }, bindings);
+            }
         }
-        follow.run(frame, params, &shared, item_groups(params.vertex_count));
+        follow.run(frame, params, &in_field, item_groups(params.vertex_count));
     }
 }
 
@@ -206,7 +216,7 @@ impl Solver {
         let row = |(knot, ends): (u32, &[u32])| MatrixRow {
             entries: [ends[0], ends[1]],
             knot,
-            point: knots[knot as usize].point,
+            is_rigid: knots[knot as usize].is_rigid,
         };
         let mut rows: Vec<MatrixRow> = (0..).zip(net.matrix.starts.windows(2)).map(row).collect();
         rows.sort_by_key(|row| Reverse(row.entries[1] - row.entries[0]));

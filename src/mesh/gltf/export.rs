@@ -75,8 +75,8 @@ impl Model {
         let nodes = || self.parts.chunk_by(|a, b| a.node == b.node);
         if !nodes().any(is_bendable) {
             return Err(Error::CannotExport(format!(
-                "nothing is left to bend, since node `{}` and any others are skinned or morphed; \
-                 apply that in your modelling tool first",
+                "nothing is left to bend, since all its meshes are skinned or morphed, as that of \
+                 node `{}` is; apply that in your modelling tool first",
                 self.unbent_nodes().into_iter().next().unwrap_or_default()
             )));
         }
@@ -95,7 +95,7 @@ impl Model {
             let instances: Vec<_> = instances.chunk_by(|a, b| a.joint == b.joint).collect();
             let remaining = users.entry(shared).or_insert(1);
             *remaining += instances.len() - 1;
-            for parts in &instances {
+            for (number, parts) in instances.iter().enumerate() {
                 let mesh = self.bent_mesh(&mut glb, shared as usize, parts, change)?;
                 // Nodes that share a mesh are bent differently, so all but the last get a copy.
                 *remaining -= 1;
@@ -107,9 +107,14 @@ impl Model {
                 };
                 match instances.len() {
                     1 => glb.json["nodes"][node]["mesh"] = mesh.into(),
-                    _ => self.add_instance(&mut glb, parts[0], mesh),
+                    _ => self.add_instance(&mut glb, parts[0], number, mesh),
                 }
             }
+        }
+        if !items(&mut glb.json, "nodes")
+            .any(|node| node.get("extensions").is_some_and(|all| all.get(INSTANCING).is_some()))
+        {
+            glb.undeclare(|name| name == INSTANCING);
         }
         self.move_sockets(&mut glb, change.bend_sockets)?;
         glb.finish()
@@ -152,15 +157,18 @@ impl Model {
     }
 
     /// Instances are bent differently too, so each becomes a child of the node that had them.
-    fn add_instance(&self, glb: &mut Glb<'_>, part: &Placed, mesh: usize) {
+    fn add_instance(&self, glb: &mut Glb<'_>, part: &Placed, number: usize, mesh: usize) {
         let matrix = narrow(self.rig.joints[part.joint].1);
-        let child = glb.push("nodes", json!({ "mesh": mesh, "matrix": matrix.as_flattened() }));
+        let name = self.document.root.nodes[part.node].name.as_deref().unwrap_or("instance");
+        let name = format!("{name} {number}");
+        let child = glb
+            .push("nodes", json!({ "name": name, "mesh": mesh, "matrix": matrix.as_flattened() }));
         let parent = &mut glb.json["nodes"][part.node];
         match parent["children"].as_array_mut() {
             Some(children) => children.push(child.into()),
             None => parent["children"] = json!([child]),
         }
-        parent["extensions"].as_object_mut().and_then(|all| all.remove(INSTANCING));
+        parent.get_mut("extensions").and_then(|all| all.as_object_mut()?.remove(INSTANCING));
         let is_left = |key: &String, value: &mut Value| {
             !["mesh", "weights"].contains(&key.as_str())
                 && (key != "extensions" || *value != json!({}))

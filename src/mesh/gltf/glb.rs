@@ -92,12 +92,17 @@ impl<'a> Glb<'a> {
                 .into_iter()
                 .for_each(|all| all.retain(|name, _| !is_stale(name)));
         });
-        for name in self
-            .take("extensionsUsed")
-            .into_iter()
-            .filter(|name| !name.as_str().is_some_and(is_stale))
-        {
-            self.push("extensionsUsed", name);
+        self.undeclare(is_stale);
+    }
+
+    /// Takes extensions that are no longer used off the file's lists.
+    pub fn undeclare(&mut self, is_gone: impl Fn(&str) -> bool) {
+        for list in ["extensionsUsed", "extensionsRequired"] {
+            for name in
+                self.take(list).into_iter().filter(|name| !name.as_str().is_some_and(&is_gone))
+            {
+                self.push(list, name);
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use super::*;
 
 /// With the active nodes, and the triangles at a limit of two cells, that an f64 prototype found.
-const BUILDINGS: [(&str, f64, f64); 4] = [
+pub const BUILDINGS: [(&str, f64, f64); 4] = [
     ("Quaternius_House_1.glb", 1513.0, 10630.0),
     ("Quaternius_Inn.glb", 2062.0, 14880.0),
     ("Quaternius_2Story_Sidehouse_Mat.glb", 2197.0, 10490.0),
@@ -17,7 +17,7 @@ fn real_buildings_bind_as_the_prototypes_did_and_never_fold() {
     for (file, nodes, triangles) in BUILDINGS {
         let mut benders = Benders::new(
             Model::load(sample_path(file)).unwrap().mesh(),
-            &DeformSettings::default().with_subdivide(1 << 20),
+            &DeformSettings::default().with_attach(false).with_subdivide(1 << 20),
         );
         assert_near(benders.lattices(&[])[0].len() as f64, nodes, 0.02 * nodes);
         assert_near(benders.rig.mesh().triangles().len() as f64, triangles, 0.02 * triangles);
@@ -48,17 +48,18 @@ fn an_export_loads_as_the_bent_mesh_with_all_else_kept() {
         "Box With Spaces/Box With Spaces.gltf",
     ];
     let mut random = Random(2);
-    for (file, subdivide) in BUILDINGS
+    for (file, subdivide, budget) in BUILDINGS
         .map(|(file, ..)| file)
         .into_iter()
         .chain(others)
-        .flat_map(|file| [(file, None), (file, Some(30_000))])
+        .flat_map(|file| [(file, None, 0), (file, Some(30_000), 0), (file, None, 9000)])
     {
         let model = Model::load(sample_path(file)).unwrap();
         let rig =
             DeformRig::new(model.mesh(), &DeformSettings::default().with_subdivide(subdivide))
                 .unwrap();
         let emitters = random_emitters(&rig, &mut random);
+        let rig = rig.cut_for(&emitters, budget).unwrap();
         let (bent, export) = (
             rig.bake(&emitters).unwrap().mesh,
             Model::from_bytes(&rig.to_glb(&model, &emitters).unwrap()).unwrap(),

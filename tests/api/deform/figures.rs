@@ -173,10 +173,7 @@ fn three_hundred_wild_sets_of_emitters_fold_and_tear_nothing() {
                 .iter()
                 .map(|bent| check_sound(&benders.rig, bent))
                 .fold(least, f32::min);
-            let gains = benders
-                .devices
-                .each_mut()
-                .map(|(gpu, deform)| gpu.read(|frame| deform.read_gain(frame)).unwrap());
+            let gains = benders.gains();
             assert_near(gains[0], gains[1], 1e-3);
             least_gain = least_gain.min(gains[0]);
         }

@@ -85,10 +85,9 @@ fn normals_tangents_and_volumes_match_finite_differences_under_a_mask() {
                 walls.triangle_materials().to_vec(),
             )
         });
-    for bent in
-        Benders::new(&mesh.unwrap(), &DeformSettings::default().with_weight("Stone Base", 0.2))
-            .bend(&shove())
-    {
+    // Attached, the probes would follow the nearest walls and not the field.
+    let settings = DeformSettings::default().with_weight("Stone Base", 0.2).with_attach(false);
+    for bent in Benders::new(&mesh.unwrap(), &settings).bend(&shove()) {
         for probe in bent[first..].chunks(7) {
             let [x, y, z] = [1, 3, 5].map(|at| {
                 (Vec3::from(probe[at].position) - Vec3::from(probe[at + 1].position)) / (2.0 * SIZE)

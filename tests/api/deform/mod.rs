@@ -1,14 +1,20 @@
 #[cfg(feature = "gltf")]
 mod buildings;
+mod details;
+#[cfg(feature = "gltf")]
+mod export;
 mod figures;
+mod followers;
 mod masks;
 mod meshes;
 #[cfg(feature = "serde")]
 mod recipe;
+mod rigid;
+mod shapers;
 
 use ferrofx::*;
 use ferrofx_kit::reference::Random;
-use glam::{Vec3, vec3};
+use glam::{Mat4, Vec3, vec3};
 
 use crate::support::*;
 
@@ -54,6 +60,19 @@ fn cottage() -> Mesh {
     ])
 }
 
+/// A box, and then the loose bricks that stick out of its front by 3 cm.
+fn bricks() -> Vec<(&'static str, [f32; 3], [f32; 3])> {
+    let brick = |index: u8| {
+        let low = vec3(0.2 + 0.5 * f32::from(index % 7), 0.3 + 0.35 * f32::from(index / 7), 1.97);
+        ("Brick", low.into(), (low + vec3(0.35, 0.2, 0.06)).into())
+    };
+    std::iter::once(("Wall", [0.0; 3], [4.0, 3.0, 2.0])).chain((0..49).map(brick)).collect()
+}
+
+pub fn bricked() -> Mesh {
+    blocks(&bricks())
+}
+
 /// The ways to bend one rig, which must agree.
 struct Benders {
     rig: DeformRig,
@@ -62,7 +81,10 @@ struct Benders {
 
 impl Benders {
     fn new(mesh: &Mesh, settings: &DeformSettings) -> Self {
-        let rig = DeformRig::new(mesh, settings).unwrap();
+        Self::of(DeformRig::new(mesh, settings).unwrap())
+    }
+
+    fn of(rig: DeformRig) -> Self {
         Self {
             devices: both_devices()
                 .map(|gpu| (gpu.clone(), Deform::new(gpu.context(), &rig).unwrap())),
@@ -85,6 +107,12 @@ impl Benders {
             );
         }
         [on_gpu, on_cpu]
+    }
+
+    fn gains(&mut self) -> [f32; 2] {
+        self.devices
+            .each_mut()
+            .map(|(gpu, deform)| gpu.read(|frame| deform.read_gain(frame)).unwrap())
     }
 
     fn lattices(&mut self, emitters: &[Emitter]) -> [Vec<LatticeNode>; 2] {

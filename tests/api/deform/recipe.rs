@@ -27,6 +27,7 @@ fn expected() -> Recipe {
     Recipe::new(
         settings
             .with_weight("Dach ä*", 0.25)
+            .with_attach(false)
             .with_masked(false)
             .with_pin_base(true)
             .with_subdivide(9000),
@@ -48,7 +49,74 @@ fn a_recipe_loads_whole_however_it_was_saved() {
     ] {
         assert_eq!(Recipe::load(scratch_file("häuschen.JSON", bytes)).unwrap(), expected());
     }
-    assert_eq!(Recipe::from_json(r#"{"format": 1}"#).unwrap(), Recipe::default());
+    assert_eq!(Recipe::from_json(r#"{"format": 2}"#).unwrap(), Recipe::default());
+}
+
+#[test]
+fn format_1_gives_the_very_bits_that_its_release_did_even_after_being_saved_again() {
+    let cut = r#"{ "subdivide": 9000, "pin_base": true, "weights": [["Roof", 0.99]] }"#;
+    for (settings, triangles, checksum) in
+        [("{}", 50, 0xdc30_ca75_b88b_60a8_u64), (cut, 4592, 0x51c6_f267_5521_952f)]
+    {
+        let emitter = r#"{ "position": [2, 2, 2], "radius": 1.5, "strength": 0.6 }"#;
+        let json = format!(r#"{{ "format": 1, "settings": {settings}, "emitters": [{emitter}] }}"#);
+        let recipe = Recipe::from_json(&json).unwrap();
+        assert_eq!(Recipe::from_json(&recipe.to_json().unwrap()).unwrap(), recipe);
+        let bent = recipe.rig(&cottage()).unwrap().bake(&recipe.emitters).unwrap().mesh;
+        let add = |sum: u64, value: &f32| {
+            sum.wrapping_mul(1_000_003).wrapping_add(value.to_bits().into())
+        };
+        let ours = bent.positions().as_flattened().iter().fold(0, add);
+        assert_eq!((bent.triangles().len(), ours), (triangles, checksum));
+    }
+}
+
+/// Every field that format 2 adds, which all later releases must read.
+const FORMAT_2: &str = r#"{
+  "format": 2,
+  "settings": {
+    "part_weights": [[{ "node": "Porch*" }, 0.5]], "base_height": 0.25, "attach": true,
+    "rigid": [{ "material": "Glass" }, { "part": [1, 2, 3] }, { "within": [[0, 0, 0], [1, 1, 1]] }],
+    "followers": [{ "node": "UCX_*" }], "allow_unmatched": true
+  },
+  "emitters": [
+    { "kind": "push", "position": [1, 2, 3], "direction": [0, -1, 0], "radius": 1, "strength": 0.3 },
+    { "kind": "lean", "position": [0, 0, 0], "axis": [0, 1, 0], "direction": [1, 0, 0], "radius": 1e9, "strength": 0.1 },
+    { "kind": "bend", "position": [0, 0, 0], "axis": [0, 1, 0], "direction": [1, 0, 0], "radius": 1e9, "strength": 0.2 },
+    { "kind": "twist", "position": [0, 0, 0], "axis": [0, 1, 0], "radius": 2, "strength": 0.4 },
+    { "kind": "taper", "position": [0, 0, 0], "axis": [0, 1, 0], "radius": 1e9, "strength": 0.5 }
+  ],
+  "budget": { "triangles": 90 }
+}"#;
+
+#[test]
+fn format_2_loads_whole_and_serves_a_house_that_lacks_its_parts() {
+    let settings = DeformSettings::default()
+        .with_part_weight(Selection::Node("Porch*".into()), 0.5)
+        .with_base_height(0.25)
+        .with_rigid(Selection::Material("Glass".into()))
+        .with_rigid(Selection::Part([1.0, 2.0, 3.0]))
+        .with_rigid(Selection::Within([[0.0; 3], [1.0; 3]]))
+        .with_follower(Selection::Node("UCX_*".into()))
+        .with_allow_unmatched(true);
+    let emitters = [
+        Emitter::push([1.0, 2.0, 3.0], 1.0, Vec3::NEG_Y, 0.3),
+        Emitter::lean(Vec3::ZERO, Vec3::Y, Vec3::X, 0.1),
+        Emitter::bend(Vec3::ZERO, Vec3::Y, Vec3::X, 0.2),
+        Emitter::twist(Vec3::ZERO, Vec3::Y, 0.4).with_radius(2.0),
+        Emitter::taper(Vec3::ZERO, Vec3::Y, 0.5),
+    ];
+    let recipe = Recipe::from_json(FORMAT_2).unwrap();
+    assert_eq!(recipe, Recipe::new(settings, emitters).with_budget(90));
+    assert_eq!(Recipe::from_json(&recipe.to_json().unwrap()).unwrap(), recipe);
+    let shared = Recipe::from_json(&FORMAT_2.replace("triangles", "extra_percent")).unwrap();
+    assert_eq!(shared.budget.map(|budget| budget.triangles(1000)), Some(1900));
+    assert_refused(
+        Recipe::from_json(&FORMAT_2.replace(r#""kind": "push","#, "")),
+        &["emitters[0].kind"],
+    );
+    let rig = recipe.rig(&cottage()).unwrap();
+    assert!(rig.unmatched().len() == 5 && (88..=90).contains(&rig.mesh().triangles().len()));
 }
 
 #[test]
@@ -98,7 +166,9 @@ fn mistakes_in_a_recipe_are_named() {
     for (right, wrong, words) in [
         ("\"radius\": 0.1", "\"raduis\": 0.1", &["raduis", "radius", "line 8"][..]),
         ("pin_base", "pinBase", &["pinBase", "line 5"]),
-        ("\"format\": 1", "\"format\": 2, \"twist\": 1", &["version 2", "newer"]),
+        ("\"format\": 1", "\"format\": 3, \"twist\": 1", &["version 3", "newer"]),
+        ("masked", "attach", &["`attach` needs a `format` of 2"]),
+        ("range_multiplier", "kind", &["`kind` needs a `format` of 2"]),
         ("\"format\": 1,", "", &["format"]),
         ("\"box\"", "\"cage\"", &["cage", "conforming"]),
         ("20", "2000", &["resolution is 2000"]),

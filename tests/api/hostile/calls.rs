@@ -321,16 +321,30 @@ impl Subject for Bubbles {
 
 impl Subject for Deform {
     fn create(context: &Context) -> Self {
-        let settings =
-            DeformSettings::default().with_resolution(3).with_subdivide(30).with_pin_base(true);
-        Self::new(context, &DeformRig::new(&square(), &settings).unwrap()).unwrap()
+        let brick = Selection::Part([1.85, 1.4, 2.03]);
+        let settings = DeformSettings::default().with_resolution(3).with_pin_base(true);
+        let rig = DeformRig::new(&crate::deform::bricked(), &settings.with_rigid(brick));
+        Self::new(context, &rig.unwrap()).unwrap()
     }
 
     fn call(&mut self, _: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
         let emitter = |any: &mut Values| {
-            Emitter::new(any.vector(), any.number(), any.vector()[0])
-                .with_range_multiplier(any.number())
-                .with_noise(EmitterNoise::new(any.number(), any.number()).with_offset(any.vector()))
+            let (start, end, strength) = (any.vector(), any.vector(), any.vector()[0]);
+            let plain = match any.below(8) {
+                0 => Emitter::push(start, any.number(), end, strength),
+                1 => Emitter::lean(start, end, any.vector(), strength),
+                2 => Emitter::twist(start, end, strength),
+                3 => Emitter::taper(start, end, strength).with_radius(any.number()),
+                4 => Emitter::bend(start, end, any.vector(), strength),
+                _ => Emitter::new(start, any.number(), strength),
+            };
+            let noise = EmitterNoise::new(any.number(), any.number()).with_offset(any.vector());
+            plain.with_range_multiplier(any.number()).with_noise(noise)
+        };
+        let parts = |any: &mut Values| match any.below(3) {
+            0 => Selection::Part(any.vector()),
+            1 => Selection::Within([any.vector(), any.vector()]),
+            _ => Selection::Material("*".into()),
         };
         match any.below(6) {
             3 => self.remember_vertices(frame).map(drop),
@@ -347,14 +361,28 @@ impl Subject for Deform {
                     .with_resolution(any.count(4))
                     .with_damping(any.number())
                     .with_up(any.vector())
-                    .with_subdivide(any.count(50));
-                let baked = DeformRig::new(&mesh, &settings.with_pin_base(true))?
-                    .bake(&any.list(emitter))?;
-                assert!(
-                    bytemuck::cast_slice::<_, f32>(&baked.vertices)
-                        .iter()
-                        .all(|value| value.is_finite())
-                );
+                    .with_subdivide(any.count(50))
+                    .with_pin_base(any.flag())
+                    .with_base_height(any.number())
+                    .with_allow_unmatched(true);
+                let mut settings =
+                    any.list(parts).into_iter().fold(settings, DeformSettings::with_rigid);
+                settings.followers.extend(any.flag().then(|| parts(any)));
+                let (rig, edit) = (DeformRig::new(&mesh, &settings)?, any.list(emitter));
+                let rig = rig.cut_for(&edit, any.count(60))?;
+                let follower = rig.follower(&Mesh::join([("", &square(), any.matrix())])?)?;
+                for rig in [rig, follower] {
+                    let baked = rig.bake(&edit)?.vertices;
+                    assert!(
+                        bytemuck::cast_slice::<_, f32>(&baked).iter().all(|own| own.is_finite())
+                    );
+                }
+                Ok(())
+            }
+            4 => {
+                let sent =
+                    self.rig().bend_transforms(&any.list(emitter), &any.list(Values::matrix))?;
+                assert!(sent.as_flattened().as_flattened().iter().all(|own| own.is_finite()));
                 Ok(())
             }
             _ => self.set_emitters(frame, &any.list(emitter)),

@@ -1,6 +1,6 @@
 //! One house four times: as it was, bent, bent but for its stone, and inside its lattice.
 
-use ferrofx::{Deform, DeformRig, DeformSettings, DeformStyle, Emitter, Frame, Result};
+use ferrofx::{Budget, Deform, DeformRig, DeformSettings, DeformStyle, Emitter, Frame, Result};
 use glam::{Affine3A, Mat4, Quat, Vec3, vec3};
 
 use super::{Scene, daylight};
@@ -21,7 +21,7 @@ struct Comparison {
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let (mesh, free) = (house()?, DeformSettings::default().with_pin_base(true));
-    let budget = (mesh.triangles().len() * 115 / 100) as u32;
+    let budget = Budget::ExtraPercent(15.0);
     let [masked, free] = [
         DeformRig::new(&mesh, &free.clone().with_weight("Stone", 0.0))?
             .cut_for(&emitters(1.0), budget)?,

@@ -4,7 +4,7 @@
 use std::f32::consts::PI;
 
 use ferrofx::{
-    Deform, DeformRig, DeformSettings, Emitter, EmitterKind, Frame, Mesh, Result, Selection,
+    Budget, Deform, DeformRig, DeformSettings, Emitter, EmitterKind, Frame, Mesh, Result, Selection,
 };
 use glam::{Affine3A, Mat4, Vec2, Vec3, vec2, vec3};
 
@@ -112,8 +112,7 @@ impl House {
             (emitter.strength, emitter.direction) = (strength, direction.into());
             emitter
         }));
-        let budget = (mesh.triangles().len() * 115 / 100) as u32;
-        let rig = DeformRig::new(&mesh, &settings)?.cut_for(&edit, budget)?;
+        let rig = DeformRig::new(&mesh, &settings)?.cut_for(&edit, Budget::ExtraPercent(15.0))?;
         let socket =
             Mat4::from_translation(middle + vec3(half_size.x - 0.02, 1.7, half_size.y + 0.04));
         Ok(Self { deform: Deform::new(&gpu.context, &rig)?, edit, sockets: [socket; 2] })

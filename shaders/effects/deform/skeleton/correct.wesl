@@ -21,7 +21,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let own = corrections[thread.x].xyz;
     var spread = IDENTITY * LEAST_SPREAD;
     var slopes = mat3x3f();
-    for (var index = knot.edges.x; index < knot.edges.y; index++) {
+    let is_held = (knot.is_rigid & skeleton.holds_bodies) != 0u;
+    for (var index = knot.edges.x; index < knot.edges.y && !is_held; index++) {
         let edge = ties[index];
         let along = (knots[edge.leader].position - knot.position) / skeleton.unit;
         spread += outer(along, edge.share * along);

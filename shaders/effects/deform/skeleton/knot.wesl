@@ -14,6 +14,8 @@ struct SkeletonParams {
     // Of one of the solver's steps.
     stride: f32,
     momentum: f32,
+    // 1 while the net settles around the rigid bodies, whose own knots then stay as they are.
+    holds_bodies: u32,
 }
 
 struct Knot {
@@ -22,6 +24,7 @@ struct Knot {
     // Among the ties: to the other ends of its edges, and to the rigid bodies near it.
     edges: vec2u,
     pulls: vec2u,
+    is_rigid: u32,
 }
 
 // The field at a point.

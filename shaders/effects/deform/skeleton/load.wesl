@@ -10,14 +10,15 @@ var<storage, read_write> right_sides: array<vec4f>;
 var<storage, read_write> corrections_out: array<vec4f>;
 
 fn term(row: MatrixRow, index: u32, entry: Tie) -> vec3f {
+    let own = free[knots[row.knot].point];
     let other = free[knots[entry.leader].point];
-    let apart = (other.change.shift - free[row.point].change.shift) / skeleton.unit;
+    let apart = (other.change.shift - own.change.shift) / skeleton.unit;
     return other.gap_gradient * levers[index].xyz - levers[index].w * apart;
 }
 
-fn finish(knot: u32, sum: vec3f) {
-    right_sides[knot] = vec4f(sum, 0.0);
-    corrections_out[knot] = vec4f(0.0);
+fn finish(row: MatrixRow, sum: vec3f) {
+    right_sides[row.knot] = vec4f(sum, 0.0);
+    corrections_out[row.knot] = vec4f(0.0);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -13,11 +13,13 @@ fn term(row: MatrixRow, index: u32, entry: Tie) -> vec3f {
     return entry.share * corrections[entry.leader].xyz;
 }
 
-fn finish(knot: u32, product: vec3f) {
-    let last = corrections[knot].xyz;
-    let residual = right_sides[knot].xyz - product;
-    let repeated = skeleton.momentum * (last - corrections_out[knot].xyz);
-    corrections_out[knot] = vec4f(last + skeleton.stride * residual + repeated, 0.0);
+fn finish(row: MatrixRow, product: vec3f) {
+    let last = corrections[row.knot].xyz;
+    let residual = right_sides[row.knot].xyz - product;
+    let repeated = skeleton.momentum * (last - corrections_out[row.knot].xyz);
+    let is_held = (row.is_rigid & skeleton.holds_bodies) != 0u;
+    let next = select(last + skeleton.stride * residual + repeated, vec3f(0.0), is_held);
+    corrections_out[row.knot] = vec4f(next, 0.0);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -11,7 +11,7 @@ import super::knot::{Tie, skeleton};
 struct MatrixRow {
     entries: vec2u,
     knot: u32,
-    point: u32,
+    is_rigid: u32,
 }
 
 // From the longest to the shortest.
@@ -38,6 +38,6 @@ fn sum_rows(group: u32, lane: u32) {
         }
     }
     if index < skeleton.knot_count && (!is_long || lane == 0u) {
-        finish(row.knot, sum);
+        finish(row, sum);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use eframe::egui::{self, DragValue, Ui};
-use ferrofx::{DeformRig, DeformSettings, Lattice, Mesh, Recipe, Selection};
+use ferrofx::{Budget, DeformRig, DeformSettings, Lattice, Mesh, Recipe, Selection};
 use glam::Vec3;
 
 use crate::tabs::slider;
@@ -31,21 +31,28 @@ impl Picking {
 
 /// `mesh` is the model's own, and `rig` has it as it is cut now.
 pub fn triangles(ui: &mut Ui, recipe: &mut Recipe, mesh: &Mesh, rig: &DeformRig) {
-    let own = mesh.triangles().len() as u32;
+    let own = mesh.triangles().len();
     ui.horizontal(|ui| {
         let mut has_budget = recipe.budget.is_some();
         ui.checkbox(&mut has_budget, "Triangle budget");
-        recipe.budget = has_budget.then(|| recipe.budget.unwrap_or(own + own * 15 / 100));
-        if let Some(budget) = &mut recipe.budget {
-            let field =
-                DragValue::new(budget).speed(0.002 * own as f32).range(own..=own.max(1 << 20));
-            ui.add(field.clamp_existing_to_range(false));
+        recipe.budget = has_budget.then(|| recipe.budget.unwrap_or(Budget::ExtraPercent(15.0)));
+        // One budget, as two fields.
+        let Some(budget) = &mut recipe.budget else { return };
+        let mut count = budget.triangles(own).max(own);
+        let mut percent = 100.0 * (count - own) as f32 / own as f32;
+        let share = DragValue::new(&mut percent).speed(0.2).range(0.0..=1e4).max_decimals(0);
+        if ui.add(share.prefix("+").suffix("%")).changed() {
+            *budget = Budget::ExtraPercent(percent);
+        }
+        let total = DragValue::new(&mut count).speed(0.002 * own as f32).range(0..=1 << 20);
+        if ui.add(total.clamp_existing_to_range(false)).changed() {
+            *budget = Budget::Triangles(count as u32);
         }
     });
-    let added = rig.mesh().triangles().len().saturating_sub(own as usize);
+    let added = rig.mesh().triangles().len().saturating_sub(own);
     let is_stiff = recipe.budget.is_none() && rig.has_stiff_edges();
     let hint = if is_stiff { " Long edges stay straight." } else { "" };
-    ui.label(format!("{own} + {added} ({:.0}%).{hint}", 100.0 * added as f32 / own as f32));
+    ui.label(format!("{own} + {added} used.{hint}"));
     let settings = &mut recipe.settings;
     ui.horizontal(|ui| {
         ui.checkbox(&mut settings.pin_base, "Pin the base, up to");

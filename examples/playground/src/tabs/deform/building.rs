@@ -1,9 +1,9 @@
 //! The model as it is bound, cut and drawn.
 
-use ferrofx::{
+use ferrofx::{Budget, 
     Deform, DeformRig, DeformSettings, Emitter, Mesh, Model, Ray, Recipe, Result, Selection,
 };
-use ferrofx_demo::portrait::{painted_props, portrait};
+use ferrofx_demo::portrait::{hide, painted_props, portrait};
 use ferrofx_demo::shot::Shot;
 use glam::{Vec3, vec3};
 
@@ -12,7 +12,7 @@ use crate::tabs::Tools;
 const RIGID_TINT: Vec3 = vec3(1.0, 0.1, 0.9);
 
 /// All that a rig's triangles depend on, besides the model and the settings.
-type Cut = Option<(Vec<Emitter>, u32)>;
+type Cut = Option<(Vec<Emitter>, Budget)>;
 
 pub struct Building {
     pub deform: Deform,
@@ -60,9 +60,10 @@ impl Building {
         recipe: &Recipe,
         is_tinted: bool,
     ) -> Result<Self> {
-        let rig = rig.cut_for(&recipe.emitters, recipe.budget.unwrap_or(0))?;
+        let rig = rig.cut_for(&recipe.emitters, recipe.budget.unwrap_or(0.into()))?;
         let (mesh, deform) = (rig.mesh(), Deform::new(&tools.gpu.context, &rig)?);
         let mut props = painted_props(model.materials(), mesh)?;
+        hide(&mut props, mesh, &recipe.settings.followers);
         let rigid = chosen(mesh, &recipe.settings.rigid);
         for prop in &mut props {
             prop.bent = Some(deform.vertex_buffer().clone());
