@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let settings = DeformSettings::default().with_resolution(3).with_subdivide(100);
     let Ok(rig) = DeformRig::new(model.mesh(), &settings) else { return };
-    if let Ok(export) = rig.to_glb(&model, &[Emitter::new([0.5; 3], 1.0, 0.3)]) {
+    let edit = [Emitter::new([0.5; 3], 1.0, 0.3), Emitter::twist([0.0; 3], [0.0, 1.0, 0.0], 0.5)];
+    if let Ok(export) = rig.cut_for(&edit, 200).and_then(|rig| rig.to_glb(&model, &edit)) {
         _ = Model::from_bytes(&export);
     }
 });

@@ -92,18 +92,27 @@ play() {
     expect 'Bubbles: [1-9][0-9]% clean'
 
     open_tab 5
-    expect 'Deform: spheres: 0, bent by 0%'
-    tap 35 70
-    expect 'spheres: 1, bent by [1-9]'
+    expect 'Deform: emitters: 0, bent by 0%'
+    tap 32 306
+    expect 'emitters: 1, bent by [1-9]'
     look deform 300x300+535+200 'r>2*b&&r>1.5*g' 5
-    drag 685 352 1090 45
-    expect 'spheres: 1, bent by 0%'
+    drag 685 355 1090 45
+    expect 'emitters: 1, bent by 0%'
     tap 25 49
-    expect 'spheres: 1, bent by [1-9]'
+    expect 'emitters: 1, bent by [1-9]'
     tap 25 49
-    expect 'spheres: 0, bent by 0%'
-    tap 72 49
-    expect 'spheres: 1'
+    expect 'emitters: 0, bent by 0%'
+    tap 85 49
+    expect 'emitters: 1'
+    # Add a twist, make a part rigid, allow more triangles, and delete the twist.
+    tap 36 330
+    expect 'emitters: 2, .* 0 rigid'
+    tap 640 480
+    expect ' [1-9][0-9]* rigid'
+    tap 15 133
+    expect ' 905[4-7] triangles'
+    tap 33 426
+    expect 'emitters: 1'
 
     open_tab 6
     expect 'Bodies: 20 bodies, none picked'

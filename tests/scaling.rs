@@ -97,6 +97,21 @@ fn chain_of_nodes(count: usize) -> Vec<u8> {
     file.to_string().into_bytes()
 }
 
+/// A unit square of two triangles, with about this many loose ones just in front of it.
+fn bricked_wall(count: usize) -> Mesh {
+    let corners = vec![[0.0; 3], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+    let (square, side) = (Mesh::new(corners, vec![[0, 1, 2], [0, 2, 3]]).unwrap(), count.isqrt());
+    let place = |size: f32, [x, y, z]: [f32; 3]| {
+        [[size, 0.0, 0.0, 0.0], [0.0, size, 0.0, 0.0], [0.0, 0.0, size, 0.0], [x, y, z, 1.0]]
+    };
+    let brick = |at: usize| {
+        let [x, y] = [at % side, at / side].map(|own| own as f32 / side as f32);
+        ("brick", &square, place(0.5 / side as f32, [x, y, 0.003]))
+    };
+    Mesh::join((0..side * side).map(brick).chain([("wall", &square, place(1.0, [0.0; 3]))]))
+        .unwrap()
+}
+
 fn binding(mesh: Mesh, settings: DeformSettings) -> Work {
     work(move || DeformRig::new(&mesh, &settings))
 }
@@ -179,6 +194,12 @@ const DEFORM: &[Row] = &[
             shells(200, &[1.0], false),
             DeformSettings::default().with_resolution((size as f32).cbrt() as u32),
         )
+    }),
+    ("DeformRig::new and cut_for, rigid loose parts", 200, |_, size| {
+        let wall = bricked_wall(size);
+        let settings = DeformSettings::default().with_rigid(Selection::Node("brick".into()));
+        let edit = [Emitter::new([0.5, 0.5, 0.2], 0.3, 0.1)];
+        work(move || DeformRig::new(&wall, &settings)?.cut_for(&edit, Budget::ExtraPercent(15.0)))
     }),
     ("bake, triangles", 5000, |_, size| {
         let rig = DeformRig::new(&shells(size, &[10.0, 1.0], true), &masked()).unwrap();

@@ -1,11 +1,13 @@
-//! Bending a tower on the GPU against the CPU, and binding it.
+//! Bending a tower and a house on the GPU against the CPU, and binding them.
 
 use std::f32::consts::TAU;
 use std::time::Instant;
 
-use ferrofx::{Deform, DeformRig, DeformSettings, Emitter, Mesh};
+use ferrofx::{Deform, DeformRig, DeformSettings, Emitter, Mesh, Selection};
+use ferrofx_demo::house::town_house;
 use ferrofx_kit::reference::Random;
-use glam::Vec3;
+use ferrofx_kit::reference::burial::buried_share;
+use glam::{Mat4, Vec2, Vec3};
 
 use crate::timer::{Timer, Timing};
 use crate::{Baseline, Outcome, Row, require};
@@ -58,25 +60,69 @@ pub fn bend(timer: &Timer, side: u32) -> Outcome<Row> {
         )
     };
     let emitters: Vec<Emitter> = (0..64).map(&mut emitter).collect();
-    let mut deform = Deform::new(timer.gpu.context(), &rig)?;
-    let ours = timer.time_frame(|frame| deform.set_emitters(frame, &emitters))?;
+    bend_row(timer, &rig, emitters, "the lattice and the vertices")
+}
+
+/// A house of loose parts with every stage at work: attached, with rigid windows, and twisted.
+pub fn bend_house(timer: &Timer, has_rigid_parts: bool) -> Outcome<Row> {
+    let mut settings = DeformSettings::default().with_pin_base(true);
+    let mut emitters = vec![Emitter::new([0.0, 2.0, 0.5], 1.0, -0.5)];
+    if has_rigid_parts {
+        settings = settings.with_rigid(Selection::Material("Window*".into()));
+        emitters.push(Emitter::twist(Vec3::ZERO, 5.0 * Vec3::Y, 0.4));
+    }
+    bend_row(
+        timer,
+        &DeformRig::new(&houses(1)?, &settings)?,
+        emitters,
+        "the field, the net and the vertices",
+    )
+}
+
+fn bend_row(
+    timer: &Timer,
+    rig: &DeformRig,
+    mut emitters: Vec<Emitter>,
+    what: &'static str,
+) -> Outcome<Row> {
+    let mut deform = Deform::new(timer.gpu.context(), rig)?;
+    let ours = timer.time_frame(|frame| {
+        // The same edit again would cost nothing.
+        emitters[0].strength = emitters[0].strength.next_up();
+        deform.set_emitters(frame, &emitters)
+    })?;
     let (on_gpu, on_cpu) =
         (timer.gpu.read(|frame| deform.read_vertices(frame))?, rig.bake(&emitters)?.vertices);
-    require(
-        on_gpu
-            .iter()
-            .zip(&on_cpu)
-            .all(|(a, b)| Vec3::from(a.position).distance(b.position.into()) < 1e-5),
-        "the two paths differ",
-    )?;
+    let gaps =
+        on_gpu.iter().zip(&on_cpu).map(|(a, b)| Vec3::from(a.position).distance(b.position.into()));
+    require(gaps.fold(0.0, f32::max) < 3e-4 * rig.cell_size(), "the two paths differ")?;
     require(on_gpu.iter().any(|vertex| vertex.volume_ratio > 1.2), "little was bent")?;
     let baking = on_one_core(|| rig.bake(&emitters))?;
     Ok(Row {
         baseline: Some(Baseline::on_one_core("baking a mesh, with no upload", baking, ours)),
         bytes: deform.gpu_bytes(),
         problem_bytes: 2 * VERTEX_BYTES * on_gpu.len(),
-        ..Row::new(ours, "the lattice and the vertices", "drawing, and making the rig (bind-*)")
+        ..Row::new(ours, what, "drawing, and making the rig (bind-*)")
     })
+}
+
+/// Houses of loose parts, in rows of four.
+fn houses(count: u8) -> ferrofx::Result<Mesh> {
+    let house = town_house(Vec2::new(1.9, 1.9), 4, Vec3::ONE, Vec3::ONE)?;
+    let place =
+        |at: u8| Mat4::from_translation(5.0 * Vec3::new((at % 4).into(), 0.0, (at / 4).into()));
+    Mesh::join((0..count).map(|at| ("house", &house, place(at).to_cols_array_2d())))
+}
+
+/// It takes no GPU time.
+pub fn bind_houses(timer: &Timer, count: u8) -> Outcome<Row> {
+    let (mesh, mut rig) = (houses(timer.size(count, 1))?, None);
+    let ours =
+        on_one_core(|| DeformRig::new(&mesh, &Default::default()).map(|made| rig.replace(made)))?;
+    let bent = rig.ok_or("no rig was made")?.bake(&[Emitter::new([0.0, 2.0, 2.0], 1.5, 0.5)])?.mesh;
+    require(mesh.triangles().len() >= 10_000, "the house is too small")?;
+    require(buried_share(&mesh, &bent) < 0.03, "its details are buried")?;
+    Ok(Row::new(ours, "making a rig of loose parts, on 1 core", "its upload"))
 }
 
 /// It takes no GPU time.

@@ -226,27 +226,27 @@ impl Deform {
         Ok(previous.clone())
     }
 
-    /// Bends the unbent mesh by these emitters, which are in its model space.
+    /// Bends the unbent mesh by these emitters, which are in its model space. The same ones again
+    /// cost nothing.
     ///
     /// # Errors
     /// As [`DeformRig::bake`].
     pub fn set_emitters(&mut self, frame: &mut Frame<'_>, emitters: &[Emitter]) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         let packed = self.rig.pack(emitters)?;
-        match &mut self.bender {
-            Bender::Gpu(gpu) => gpu.set(packed),
-            Bender::Cpu { .. } if emitters == self.emitters => {}
-            Bender::Cpu { vertices, nodes, gain } => {
-                let solved = self.rig.bound.solve(&packed);
-                vertices.set(self.rig.bound.deformed(&solved));
-                (*nodes, *gain) = (solved.nodes, solved.limits.gain());
-            }
-        }
         if emitters != self.emitters {
+            match &mut self.bender {
+                Bender::Gpu(gpu) => gpu.set(packed),
+                Bender::Cpu { vertices, nodes, gain } => {
+                    let solved = self.rig.bound.solve(&packed);
+                    vertices.set(self.rig.bound.deformed(&solved));
+                    (*nodes, *gain) = (solved.nodes, solved.limits.gain());
+                }
+            }
+            self.emitters = emitters.to_vec();
             self.remembered = Once::default();
             self.invalidate_overlay();
         }
-        self.emitters = emitters.to_vec();
         self.catch_up(frame)
     }
 

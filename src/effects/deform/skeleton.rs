@@ -18,8 +18,9 @@ use crate::Mesh;
 
 /// In cells: if no edge is as long, the mesh is as good as on the field.
 const SHORTEST_STIFF_EDGE: f32 = 0.5;
-/// Of vertices, and of triangles. More would not fit a device's buffers.
-const MAX_ATTACHED: usize = 500_000;
+/// With more, the net would not fit a device's buffers.
+const MAX_TRIANGLES: usize = 400_000;
+const MAX_VERTICES: usize = 1_000_000;
 /// In the surface's units: this far off the mesh, a point follows the field alone.
 const FADE_DISTANCE: f32 = 2.0;
 /// A point follows the triangles up to this many times as far as the nearest, and a little more.
@@ -57,7 +58,8 @@ impl Skeleton {
         attaches: bool,
     ) -> Option<Self> {
         let attaches = attaches
-            && mesh.triangles().len().max(mesh.positions().len()) <= MAX_ATTACHED
+            && mesh.triangles().len() <= MAX_TRIANGLES
+            && mesh.positions().len() <= MAX_VERTICES
             && mesh.longest_edge() > SHORTEST_STIFF_EDGE * grid.cell_size;
         if !attaches && bodies.list.is_empty() {
             return None;
@@ -99,10 +101,8 @@ impl Skeleton {
                         self.seams.get(&leader).map_or(&own[..], |ends| ends).iter().copied(),
                     );
                 }
-                None => {
-                    let place = self.surface.place_of(position);
-                    leaves.ties.push(self.around(place, masks.looseness(point), &mut offset));
-                }
+                None if masks.looseness(point) == 0.0 => leaves.ties.push([]),
+                None => leaves.ties.push(self.around(self.surface.place_of(position), &mut offset)),
             }
             leaves.offsets.push(self.surface.unit * offset);
         }
@@ -116,9 +116,9 @@ impl Skeleton {
     }
 
     /// The corners of the triangles that are nearest to a place, and its offset from them.
-    fn around(&self, place: Vec3, looseness: f32, offset: &mut Vec3) -> Vec<Tie> {
+    fn around(&self, place: Vec3, offset: &mut Vec3) -> Vec<Tie> {
         let distance = self.surface.distance(place);
-        let (hold, mut feet) = (looseness * (1.0 - eased(distance / FADE_DISTANCE)), Vec::new());
+        let (hold, mut feet) = (1.0 - eased(distance / FADE_DISTANCE), Vec::new());
         let reach = NEAR_RATIO * distance + NEAR_MARGIN;
         if hold > 0.0 {
             self.surface.feet(place, reach, |foot| {

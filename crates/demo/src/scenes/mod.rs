@@ -52,7 +52,7 @@ pub const SCENES: &[Entry] = &[
     Entry { name: "fog", frames: 250, create: fog::create },
     Entry { name: "bubbles", frames: 67, create: bubbles::create },
     Entry { name: "deform", frames: 60, create: deform::create },
-    Entry { name: "street", frames: 60, create: street::create },
+    Entry { name: "street", frames: 1, create: street::create },
     Entry { name: "level", frames: 170, create: level::create },
 ];
 

@@ -147,12 +147,13 @@ fn paving() -> Prop {
         let center = vec3(0.36 * along - 3.0, 0.01 * shade, 1.45 + 0.26 * f32::from(row));
         Prop::cuboid(center, vec3(0.165, 0.02, 0.115), (1.1 + 0.7 * shade) * GROUND)
     };
-    (0..52 * 16).map(sett).fold(Prop::default(), Prop::join)
+    (0..52 * 26).map(sett).fold(Prop::default(), Prop::join)
 }
 
 impl Scene for Street {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
-        let swell = 0.5 - 0.5 * (PI * seconds).cos();
+        // They start crooked, and straighten up and sag again every two seconds.
+        let swell = 0.5 + 0.5 * (PI * seconds).cos();
         for House { deform, edit, sockets } in &mut self.0 {
             let mut now = edit.clone();
             now.iter_mut().for_each(|emitter| emitter.strength *= swell);

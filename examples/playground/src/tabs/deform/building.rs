@@ -1,7 +1,7 @@
 //! The model as it is bound, cut and drawn.
 
-use ferrofx::{Budget, 
-    Deform, DeformRig, DeformSettings, Emitter, Mesh, Model, Ray, Recipe, Result, Selection,
+use ferrofx::{
+    Budget, Deform, DeformRig, DeformSettings, Emitter, Mesh, Model, Ray, Recipe, Result, Selection,
 };
 use ferrofx_demo::portrait::{hide, painted_props, portrait};
 use ferrofx_demo::shot::Shot;
