@@ -66,7 +66,7 @@ pub fn bend(timer: &Timer, side: u32) -> Outcome<Row> {
 /// A house of loose parts with every stage at work: attached, with rigid windows, and twisted.
 pub fn bend_house(timer: &Timer, has_rigid_parts: bool) -> Outcome<Row> {
     let mut settings = DeformSettings::default().with_pin_base(true);
-    let mut emitters = vec![Emitter::new([0.0, 2.0, 0.5], 1.0, -0.5)];
+    let mut emitters = vec![Emitter::new([0.5, 3.0, 1.0], 1.5, -0.6)];
     if has_rigid_parts {
         settings = settings.with_rigid(Selection::Material("Window*".into()));
         emitters.push(Emitter::twist(Vec3::ZERO, 5.0 * Vec3::Y, 0.4));
@@ -96,7 +96,11 @@ fn bend_row(
     let gaps =
         on_gpu.iter().zip(&on_cpu).map(|(a, b)| Vec3::from(a.position).distance(b.position.into()));
     require(gaps.fold(0.0, f32::max) < 3e-4 * rig.cell_size(), "the two paths differ")?;
-    require(on_gpu.iter().any(|vertex| vertex.volume_ratio > 1.2), "little was bent")?;
+    let moved = on_gpu
+        .iter()
+        .zip(rig.mesh().positions())
+        .map(|(bent, &rest)| Vec3::from(rest).distance(bent.position.into()));
+    require(moved.fold(0.0, f32::max) > 0.3 * rig.cell_size(), "little was bent")?;
     let baking = on_one_core(|| rig.bake(&emitters))?;
     Ok(Row {
         baseline: Some(Baseline::on_one_core("baking a mesh, with no upload", baking, ours)),

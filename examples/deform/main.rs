@@ -105,9 +105,7 @@ fn advise(model: &Model, recipe: &Recipe, rig: &DeformRig, baked: &Baked) {
     } else if let Some(budget) =
         recipe.budget.map(|own| own.triangles(own_triangles)).filter(|&all| all < own_triangles)
     {
-        println!(
-            "The budget of {budget} adds nothing: it counts the model's own {own_triangles} triangles."
-        );
+        println!("The budget of {budget} counts the model's own {own_triangles}, so it adds none.");
     } else if rig.has_stiff_edges()
         && recipe.budget.is_none()
         && recipe.settings.subdivide.is_none()

@@ -6,9 +6,9 @@
 //! and shows where the mesh would fold: if it would anywhere, a `guard` scales the edit down.
 //!
 //! Large triangles stay flat in that field, and part from what lies on them. So the main mesh, the
-//! `guide`, has a `skeleton` of knots: a `net` of `contacts` holds its parts together, rigid `bodies`
-//! keep their shape, and `seams` stay closed. Every vertex of every mesh follows that skeleton. To
-//! `refine` a mesh is to cut it where it strays most from the field.
+//! `guide`, has a `skeleton` of knots: a `net` of `contacts` holds its parts together, rigid
+//! `bodies` keep their shape, and `seams` stay closed. Every vertex of every mesh follows that
+//! skeleton. To `refine` a mesh is to cut it where it strays most from the field.
 
 mod bodies;
 mod bound;
@@ -38,6 +38,7 @@ mod settings;
 mod shapers;
 mod skeleton;
 mod skeleton_on_gpu;
+mod sockets;
 mod sphere;
 mod surface;
 
@@ -277,14 +278,15 @@ impl Deform {
         Ok(())
     }
 
-    /// Builds the overlay's pipelines for a view now, rather than in its first `prepare`. Call it
-    /// while loading, on any thread.
+    /// Builds the overlay's pipelines for a view now, and the one for emitters other than spheres,
+    /// rather than when they are first needed. Call it while loading, on any thread.
     ///
     /// # Errors
     /// If the view is of another context.
     pub fn precompile(&self, view: &View) -> Result<()> {
         Drawing::precompile(&self.context, view, &OVERLAY)?;
         if let Bender::Gpu(_) = self.bender {
+            self.context.compile(&self.bender, Stage::Precompile);
             self.context.compile(&Kernel::new(&self.context, &wesl::LINES), Stage::Precompile);
         }
         Ok(())

@@ -14,7 +14,8 @@
 //!
 //! That is a sparse linear system whose matrix does not depend on the edit. It is solved by a fixed
 //! number of Chebyshev's steps, which need no sums over all knots, and are a smooth function of the
-//! edit even where they have not converged. `shaders/effects/deform/skeleton` does the same on the GPU.
+//! edit even where they have not converged. `shaders/effects/deform/skeleton` does the same on the
+//! GPU.
 
 use glam::{Mat3, Vec3, Vec3A, Vec4};
 
@@ -66,8 +67,8 @@ impl Net {
         });
         let memberships = Rows::gathered(count, memberships);
         let (mut matrix, mut levers, mut row) = (Rows::new(), Vec::new(), Row::new(count));
-        for knot in 0..count {
-            if !is_pinned[knot] {
+        for (knot, is_pinned) in is_pinned.iter().enumerate() {
+            if !is_pinned {
                 row.entry(knot as u32).0 += 1.0;
                 for edge in edges.row(knot) {
                     row.entry(knot as u32).0 += edge.share;

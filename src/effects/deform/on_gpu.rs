@@ -38,11 +38,15 @@ pub(super) struct OnGpu {
     rest: wgpu::Buffer,
     masks: wgpu::Buffer,
     rings: wgpu::Buffer,
-    kernels: [Kernel; 5],
+    kernels: [Kernel; 4],
+    /// Only emitters other than spheres need it.
+    search: Kernel,
     last_stage: LastStage,
 }
 
-footprint!(OnGpu: vertices, nodes, limits, spheres, shapers, rest, masks, rings, kernels, last_stage);
+footprint!(
+    OnGpu: vertices, nodes, limits, spheres, shapers, rest, masks, rings, kernels, search, last_stage
+);
 
 /// What moves the vertices, once the field is known.
 enum LastStage {
@@ -88,8 +92,9 @@ impl OnGpu {
             rest: context.storage_with("unbent vertices", &rest),
             masks: context.storage_with("deform masks", masks),
             rings: context.storage_with("lattice rings", rings),
-            kernels: [&wesl::EMIT, &wesl::DAMP, &wesl::FILL, &wesl::LIMIT, &wesl::SEARCH]
+            kernels: [&wesl::EMIT, &wesl::DAMP, &wesl::FILL, &wesl::LIMIT]
                 .map(|shader| Kernel::new(context, shader)),
+            search: Kernel::optional(context, &wesl::SEARCH),
             last_stage,
         })
     }
@@ -122,7 +127,7 @@ impl OnGpu {
         };
         let [per_node, per_guide_vertex, per_vertex] =
             [grid.rings.len() as u32, guide_count, vertex_count].map(item_groups);
-        let ([emit, damp, fill, limit, search], nodes) = (&mut self.kernels, &self.nodes);
+        let ([emit, damp, fill, limit], nodes) = (&mut self.kernels, &self.nodes);
         let shared = Bindings::new()
             .with("rings", &self.rings)
             .with("emitters", self.spheres.buffer())
@@ -147,7 +152,7 @@ impl OnGpu {
         }
         limit.run(frame, &params, &bindings, per_guide_vertex);
         for stage in (0..wesl::limits::SEARCH_ROUNDS).filter(|_| params.shaper_count > 0) {
-            search.run(frame, &LatticeParams { stage, ..params }, &bindings, per_guide_vertex);
+            self.search.run(frame, &LatticeParams { stage, ..params }, &bindings, per_guide_vertex);
         }
         match &mut self.last_stage {
             LastStage::Field(apply) => apply.run(frame, &params, &bindings, per_vertex),

@@ -37,7 +37,8 @@ pub struct DeformStyle {
     /// The lattice's outer nodes, from blue where there is no force to red.
     pub lattice: bool,
     /// The emitters, each within its fainter reach: red for a sphere that pulls, blue for one that
-    /// pushes, and green for the other kinds. They show through everything, since they are often inside the mesh.
+    /// pushes, and green for the other kinds. They show through everything, since they are often
+    /// inside the mesh.
     pub spheres: bool,
     /// In pixels, up to 64.
     pub line_width: f32,

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::{DMat3, DMat4, DVec3, Vec3};
-
 use super::bound::Bound;
 use super::grid::NodeGrid;
 use super::guide::Guide;
@@ -11,14 +9,10 @@ use super::packed::PackedEdit;
 use super::{Budget, DeformSettings, DeformedVertex, Emitter, Lattice, conform, refine, roles};
 use crate::mesh::Subdivision;
 use crate::support::check;
-use crate::support::matrix::narrow;
-use crate::{Matrix, Mesh, Result, Selection};
+use crate::{Mesh, Result, Selection};
 
 /// In cells: longer edges visibly stay straight.
 const STIFF_EDGE: f32 = 4.0;
-/// As a share of the mesh's longest side: how far each way from a socket its axes are probed, at
-/// least. Much nearer, the small steps between loose parts would tilt it.
-const AXIS_PROBE: f32 = 0.03;
 
 /// A mesh that is bound to a lattice. It needs no device, and is cheap to clone.
 ///
@@ -83,8 +77,8 @@ impl DeformRig {
     }
 
     /// A rig whose mesh is cut where these emitters bend it most, within a budget of
-    /// triangles. Faces that stay flat get none, so it may use fewer. It can be bent by any emitters, and
-    /// cutting it again starts over from the uncut mesh.
+    /// triangles. Faces that stay flat get none, so it may use fewer. It can be bent by any
+    /// emitters, and cutting it again starts over from the uncut mesh.
     ///
     /// # Errors
     /// As [`Self::bake`], or if the budget is out of range.
@@ -170,58 +164,6 @@ impl DeformRig {
         })
     }
 
-    /// Where any points of model space go. One that the mesh has too goes just where that does.
-    /// Each call works out the whole edit, so send many points at once.
-    ///
-    /// # Errors
-    /// As [`Self::bake`], or if a point is not finite.
-    pub fn bend_points(&self, emitters: &[Emitter], points: &[[f32; 3]]) -> Result<Vec<[f32; 3]>> {
-        check::each("points", points, check::ANY)?;
-        let bent = self.follower(&Mesh::new(points.to_vec(), Vec::new())?)?.bake(emitters)?;
-        Ok(bent.vertices.iter().map(|vertex| vertex.position).collect())
-    }
-
-    /// Where sockets go, each given as the way from its own space into model space. Each is moved
-    /// and turned, and keeps its scale. Its Y axis follows the bend exactly, and its X axis as far
-    /// as a right angle allows.
-    ///
-    /// # Errors
-    /// As [`Self::bake`], or if a matrix is not affine.
-    pub fn bend_transforms(
-        &self,
-        emitters: &[Emitter],
-        transforms: &[Matrix],
-    ) -> Result<Vec<Matrix>> {
-        let check = |(index, own)| check::affine(format_args!("transforms[{index}]"), own);
-        let transforms: Vec<DMat4> =
-            transforms.iter().enumerate().map(check).collect::<Result<_>>()?;
-        let guide = &self.bound.guide;
-        let probes = |transform: &DMat4| {
-            // In the open, it turns as the faces around it do.
-            let place = transform.w_axis.truncate().as_vec3();
-            let clearance = guide.skeleton.as_ref().map_or(0.0, |own| own.clearance(place.into()));
-            let step = f64::from(AXIS_PROBE * guide.grid.span * self.cell_size() + clearance);
-            let DMat3 { x_axis: x, y_axis: y, .. } =
-                upright(transform.x_axis.truncate(), transform.y_axis.truncate());
-            [DVec3::ZERO, x, -x, y, -y]
-                .map(|axis| (transform.w_axis.truncate() + step * axis).as_vec3().into())
-        };
-        let rest: Vec<[[f32; 3]; 5]> = transforms.iter().map(probes).collect();
-        let bent = self.bend_points(emitters, rest.as_flattened())?;
-        let frame = |probes: &[[f32; 3]]| {
-            let at = |index: usize| Vec3::from(probes[index]).as_dvec3();
-            upright(at(1) - at(2), at(3) - at(4))
-        };
-        let moved = |((transform, rest), bent): ((DMat4, &[[f32; 3]; 5]), &[[f32; 3]])| {
-            if rest == bent {
-                return narrow(transform);
-            }
-            let turned = DMat4::from_mat3(frame(bent) * frame(rest).transpose()) * transform;
-            narrow(DMat4 { w_axis: Vec3::from(bent[0]).as_dvec3().extend(1.0), ..turned })
-        };
-        Ok(transforms.into_iter().zip(&rest).zip(bent.chunks(5)).map(moved).collect())
-    }
-
     pub(super) fn pack(&self, emitters: &[Emitter]) -> Result<PackedEdit> {
         PackedEdit::new(emitters, &self.bound.guide.grid)
     }
@@ -274,11 +216,4 @@ opaque_debug!(DeformRig);
 fn frozen(mesh: &Mesh) -> Result<Mesh> {
     let mesh = mesh.frozen();
     check::each("the rest pose's positions", mesh.positions(), check::ANY).map(|()| mesh)
-}
-
-/// The rotation whose Y axis is along `y`, and whose X axis is as near to `x` as that allows.
-fn upright(x: DVec3, y: DVec3) -> DMat3 {
-    let y = y.normalize_or(DVec3::Y);
-    let x = x.reject_from_normalized(y).normalize_or(y.any_orthonormal_vector());
-    DMat3::from_cols(x, y, x.cross(y))
 }

@@ -11,7 +11,6 @@ use super::rows::{Rows, Tie};
 use super::skeleton::{Leaves, Skeleton};
 use crate::gpu::{Bindings, Kernel, item_groups};
 use crate::shaders::effects::deform::skeleton as wesl;
-use crate::shaders::gpu::workgroups::WORKGROUP;
 use crate::{Context, Frame, Result, wgpu};
 
 /// As large as the shaders' `Change` and `Sample`, which only they read.
@@ -238,7 +237,7 @@ impl Solver {
     ) {
         let [load, relax] = &mut self.kernels;
         let short_rows = params.knot_count - params.long_row_count;
-        let groups = params.long_row_count + short_rows.div_ceil(WORKGROUP);
+        let groups = params.long_row_count + short_rows.div_ceil(wesl::rows::ROW_GROUP);
         let shared = shared
             .with("rows", &self.rows)
             .with("entries", &self.entries)

@@ -20,7 +20,10 @@ pub(super) fn add_indices(glb: &mut Glb<'_>, indices: &[u32]) -> usize {
         indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)).collect(),
         Some(FOR_INDICES),
     );
-    glb.push("accessors", json!({ "bufferView": view, "componentType": kind, "count": indices.len(), "type": "SCALAR" }))
+    let count = indices.len();
+    let accessor =
+        json!({ "bufferView": view, "componentType": kind, "count": count, "type": "SCALAR" });
+    glb.push("accessors", accessor)
 }
 
 pub(super) fn add_attribute(

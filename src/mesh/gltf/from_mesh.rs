@@ -50,7 +50,10 @@ impl Model {
                 .iter()
                 .map(|corner| used.partition_point(|vertex| vertex < corner) as u32)
                 .collect();
-            primitives.push(json!({ "attributes": attributes, "indices": add_indices(&mut glb, &indices), "material": material }));
+            let indices = add_indices(&mut glb, &indices);
+            primitives.push(
+                json!({ "attributes": attributes, "indices": indices, "material": material }),
+            );
         }
         for name in mesh.material_names() {
             glb.push(

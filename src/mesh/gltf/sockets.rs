@@ -53,8 +53,8 @@ impl Model {
         Ok(())
     }
 
-    /// The scene's nodes that can be moved without moving a mesh, a joint or a camera. What hangs on
-    /// a joint belongs to its character, and the place of an animated node is the animation's.
+    /// The scene's nodes that can be moved without moving a mesh, a joint or a camera. What hangs
+    /// on a joint belongs to its character, and the place of an animated node is the animation's.
     fn sockets(&self) -> Result<Vec<usize>> {
         let root = &self.document.root;
         let mut is_held = vec![false; root.nodes.len()];

@@ -20,17 +20,26 @@ fn data() -> Vec<u8> {
 
 /// Mesh 0 is plain, 1 is skinned, 2 is morphed, and 3 has a morph target that moves nothing.
 fn town(nodes: Value, more: Value) -> Model {
-    let accessor = |view: u32, kind: u32, count: u32, shape: &str| json!({ "bufferView": view, "componentType": kind, "count": count, "type": shape });
+    let accessor = |view: u32, kind: u32, count: u32, shape: &str| {
+        json!({
+            "bufferView": view, "componentType": kind, "count": count, "type": shape,
+        })
+    };
     let view =
         |start: u32, length: u32| json!({ "buffer": 0, "byteOffset": start, "byteLength": length });
     let mesh = |attributes: Value| json!({ "primitives": [{ "attributes": attributes }] });
-    let morphed = |target: u32| json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "targets": [{ "POSITION": target }] }], "weights": [0.5] });
+    let morphed = |target: u32| {
+        let primitive =
+            json!({ "attributes": { "POSITION": 0 }, "targets": [{ "POSITION": target }] });
+        json!({ "primitives": [primitive], "weights": [0.5] })
+    };
+    let skinned = mesh(json!({ "POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2 }));
     let name = format!("town {:x}", Random(nodes.to_string().len() as u32).below(1 << 20));
     let buffer = scratch_file(&format!("{name}.bin"), data());
     let mut document = json!({
         "asset": { "version": "2.0" },
         "nodes": nodes,
-        "meshes": [mesh(json!({ "POSITION": 0 })), mesh(json!({ "POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2 })), morphed(0), morphed(4)],
+        "meshes": [mesh(json!({ "POSITION": 0 })), skinned, morphed(0), morphed(4)],
         "accessors": [
             accessor(0, 5126, 6, "VEC3"),
             accessor(1, 5121, 6, "VEC4"),

@@ -80,9 +80,12 @@ const FORMAT_2: &str = r#"{
     "followers": [{ "node": "UCX_*" }], "allow_unmatched": true
   },
   "emitters": [
-    { "kind": "push", "position": [1, 2, 3], "direction": [0, -1, 0], "radius": 1, "strength": 0.3 },
-    { "kind": "lean", "position": [0, 0, 0], "axis": [0, 1, 0], "direction": [1, 0, 0], "radius": 1e9, "strength": 0.1 },
-    { "kind": "bend", "position": [0, 0, 0], "axis": [0, 1, 0], "direction": [1, 0, 0], "radius": 1e9, "strength": 0.2 },
+    { "kind": "push", "position": [1, 2, 3], "direction": [0, -1, 0],
+      "radius": 1, "strength": 0.3 },
+    { "kind": "lean", "position": [0, 0, 0], "axis": [0, 1, 0], "direction": [1, 0, 0],
+      "radius": 1e9, "strength": 0.1 },
+    { "kind": "bend", "position": [0, 0, 0], "axis": [0, 1, 0], "direction": [1, 0, 0],
+      "radius": 1e9, "strength": 0.2 },
     { "kind": "twist", "position": [0, 0, 0], "axis": [0, 1, 0], "radius": 2, "strength": 0.4 },
     { "kind": "taper", "position": [0, 0, 0], "axis": [0, 1, 0], "radius": 1e9, "strength": 0.5 }
   ],

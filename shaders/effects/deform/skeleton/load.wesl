@@ -1,8 +1,7 @@
 // Finds the right side of the net's system from the field, and starts the corrections at zero.
 
-import package::gpu::workgroups::WORKGROUP;
 import super::knot::{Sample, Tie, knots, skeleton};
-import super::rows::{MatrixRow, sum_rows};
+import super::rows::{MatrixRow, ROW_GROUP, sum_rows};
 
 var<storage, read> levers: array<vec4f>;
 var<storage, read> free: array<Sample>;
@@ -21,7 +20,7 @@ fn finish(row: MatrixRow, sum: vec3f) {
     corrections_out[row.knot] = vec4f(0.0);
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(ROW_GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     sum_rows(group.x, lane);
 }

@@ -1,8 +1,7 @@
 // One of Chebyshev's steps toward the net's solution.
 
-import package::gpu::workgroups::WORKGROUP;
 import super::knot::{Tie, skeleton};
-import super::rows::{MatrixRow, sum_rows};
+import super::rows::{MatrixRow, ROW_GROUP, sum_rows};
 
 var<storage, read> right_sides: array<vec4f>;
 var<storage, read> corrections: array<vec4f>;
@@ -22,7 +21,7 @@ fn finish(row: MatrixRow, product: vec3f) {
     corrections_out[row.knot] = vec4f(next, 0.0);
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(ROW_GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     sum_rows(group.x, lane);
 }

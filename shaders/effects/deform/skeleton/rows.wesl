@@ -5,7 +5,6 @@
 // thread takes a short row. The entry file gives the terms, and takes the sums.
 
 import entry::{finish, term};
-import package::gpu::workgroups::WORKGROUP;
 import super::knot::{Tie, skeleton};
 
 struct MatrixRow {
@@ -18,22 +17,31 @@ struct MatrixRow {
 var<storage, read> rows: array<MatrixRow>;
 var<storage, read> entries: array<Tie>;
 
-var<workgroup> partial_sums: array<vec3f, WORKGROUP>;
+// A house has only a few thousand rows, which small workgroups spread over more of the GPU.
+const ROW_GROUP: u32 = 64u;
+// So many entries are fetched at once, since each is two loads of which the second must wait.
+const AT_ONCE: u32 = 4u;
+
+var<workgroup> partial_sums: array<vec3f, ROW_GROUP>;
 
 fn sum_rows(group: u32, lane: u32) {
     let is_long = group < skeleton.long_row_count;
-    let short = skeleton.long_row_count + (group - skeleton.long_row_count) * WORKGROUP + lane;
+    let short = skeleton.long_row_count + (group - skeleton.long_row_count) * ROW_GROUP + lane;
     let index = select(short, group, is_long);
     let row = rows[min(index, skeleton.knot_count - 1u)];
-    let stride = select(1u, WORKGROUP, is_long);
+    let stride = select(1u, ROW_GROUP, is_long);
     var sum = vec3f(0.0);
-    for (var at = row.entries.x + select(0u, lane, is_long); at < row.entries.y; at += stride) {
-        sum += term(row, at, entries[at]);
+    let end = select(0u, row.entries.y, index < skeleton.knot_count);
+    for (var at = row.entries.x + select(0u, lane, is_long); at < end; at += AT_ONCE * stride) {
+        for (var ahead = 0u; ahead < AT_ONCE; ahead++) {
+            let own = min(at + ahead * stride, end - 1u);
+            sum += select(vec3f(0.0), term(row, own, entries[own]), at + ahead * stride < end);
+        }
     }
     partial_sums[lane] = sum;
     workgroupBarrier();
     if is_long && lane == 0u {
-        for (var other = 1u; other < WORKGROUP; other++) {
+        for (var other = 1u; other < ROW_GROUP; other++) {
             sum += partial_sums[other];
         }
     }
