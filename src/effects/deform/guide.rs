@@ -10,7 +10,7 @@ use super::bodies::Bodies;
 use super::grid::NodeGrid;
 use super::mask::{Holds, Masks};
 use super::roles::Role;
-use super::skeleton::Skeleton;
+use super::skeleton::{Skeleton, suits_attaching};
 use crate::{Mesh, Result, Selection};
 
 pub(super) struct Guide {
@@ -36,13 +36,12 @@ impl Guide {
         settings: DeformSettings,
         unmatched: Vec<Selection>,
     ) -> Result<Self> {
+        let attaches = settings.attach && suits_attaching(&mesh, &grid);
         let holds = Holds::new(&mesh, &grid, &settings, &roles)?;
-        let (masks, bodies) = (
-            holds.masks(&grid, mesh.positions()),
-            Bodies::new(&mesh, &grid, &roles, settings.attach),
-        );
+        let (masks, bodies) =
+            (holds.masks(&grid, mesh.positions()), Bodies::new(&mesh, &grid, &roles, attaches));
         Ok(Self {
-            skeleton: Skeleton::new(&mesh, &roles, &grid, &masks, &bodies, settings.attach),
+            skeleton: Skeleton::new(&mesh, &roles, &grid, &masks, &bodies, attaches),
             filled_grid: OnceLock::new(),
             mesh: Arc::new(mesh),
             holds,

@@ -32,7 +32,7 @@ const STIFFNESS: f32 = 2.0;
 const ADDED_LENGTH: f32 = 0.03;
 /// It is even, so that the GPU ends in the buffer that it starts in.
 const STEPS: u32 = 96;
-/// The steps shrink every error but the very smoothest by about twice this many powers of e.
+/// The steps shrink every error but the very smoothest to about `2 * exp(-2 * DECAY)` of itself.
 const DECAY: f32 = 3.0;
 
 pub(super) struct Net {

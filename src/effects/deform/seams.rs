@@ -13,8 +13,7 @@ use crate::mesh::{Groups, Junction};
 const TOLERANCE: f32 = 4e-6;
 /// The sine of the angle up to which two edges are in one line.
 const MAX_KINK: f32 = 1e-3;
-/// The end of a line may lie on another line, and so on. That is followed this many times, and
-/// while a knot has no more than this many leaders.
+/// The end of a line may lie on another line, and so on. That is followed this many times.
 const MAX_DEPTH: usize = 32;
 
 /// By their knots, in order.

@@ -47,6 +47,13 @@ pub(super) struct Leaves {
     pub offsets: Vec<Vec3>,
 }
 
+/// Whether a mesh's details can be attached, and have any need of it.
+pub(super) fn suits_attaching(mesh: &Mesh, grid: &NodeGrid) -> bool {
+    mesh.triangles().len() <= MAX_TRIANGLES
+        && mesh.positions().len() <= MAX_VERTICES
+        && mesh.longest_edge() > SHORTEST_STIFF_EDGE * grid.cell_size
+}
+
 impl Skeleton {
     /// `None` if it would change nothing.
     pub fn new(
@@ -57,10 +64,6 @@ impl Skeleton {
         bodies: &Bodies,
         attaches: bool,
     ) -> Option<Self> {
-        let attaches = attaches
-            && mesh.triangles().len() <= MAX_TRIANGLES
-            && mesh.positions().len() <= MAX_VERTICES
-            && mesh.longest_edge() > SHORTEST_STIFF_EDGE * grid.cell_size;
         if !attaches && bodies.list.is_empty() {
             return None;
         }

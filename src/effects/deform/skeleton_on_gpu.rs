@@ -18,7 +18,7 @@ type ChangeSlot = [Vec4; 4];
 type SampleSlot = [Vec4; 7];
 
 /// A row of the matrix with more entries is summed by a whole workgroup.
-const LONG_ROW: usize = 48;
+const LONG_ROW: usize = 40;
 
 twin! {
     struct SkeletonParams {

@@ -19,10 +19,14 @@ var<storage, read> entries: array<Tie>;
 
 // A house has only a few thousand rows, which small workgroups spread over more of the GPU.
 const ROW_GROUP: u32 = 64u;
-// So many entries are fetched at once, since each is two loads of which the second must wait.
-const AT_ONCE: u32 = 4u;
 
 var<workgroup> partial_sums: array<vec3f, ROW_GROUP>;
+
+// Zero from `end` on, without a branch.
+fn term_before(row: MatrixRow, index: u32, end: u32) -> vec3f {
+    let own = min(index, end - 1u);
+    return f32(index < end) * term(row, own, entries[own]);
+}
 
 fn sum_rows(group: u32, lane: u32) {
     let is_long = group < skeleton.long_row_count;
@@ -32,11 +36,11 @@ fn sum_rows(group: u32, lane: u32) {
     let stride = select(1u, ROW_GROUP, is_long);
     var sum = vec3f(0.0);
     let end = select(0u, row.entries.y, index < skeleton.knot_count);
-    for (var at = row.entries.x + select(0u, lane, is_long); at < end; at += AT_ONCE * stride) {
-        for (var ahead = 0u; ahead < AT_ONCE; ahead++) {
-            let own = min(at + ahead * stride, end - 1u);
-            sum += select(vec3f(0.0), term(row, own, entries[own]), at + ahead * stride < end);
-        }
+    // Four at a time, since each term is two loads of which the second must wait for the first. An
+    // inner loop would not do: drivers leave it rolled up.
+    for (var at = row.entries.x + select(0u, lane, is_long); at < end; at += 4u * stride) {
+        sum += term_before(row, at, end) + term_before(row, at + stride, end)
+            + term_before(row, at + 2u * stride, end) + term_before(row, at + 3u * stride, end);
     }
     partial_sums[lane] = sum;
     workgroupBarrier();
