@@ -146,17 +146,17 @@ impl Deform {
         context.require_items("vertices", mesh.positions().len(), size_of::<DeformedVertex>())?;
         context.require_items("triangles", mesh.triangles().len(), size_of::<[u32; 3]>())?;
         let bender = if context.require_compute("Deform").is_ok() {
-            Bender::Gpu(Box::new(OnGpu::new(context, &rig.bound)?))
+            Bender::Gpu(Box::new(OnGpu::new(context, rig.bound())?))
         } else {
             let vertices = Mirror::with(
                 context,
                 "deformed vertices",
-                rig.bound.rest_vertices().collect(),
+                rig.bound().rest_vertices().collect(),
                 Usage::VERTEX,
             );
             Bender::Cpu {
                 vertices,
-                nodes: vec![Vec4::ZERO; rig.bound.grid().rings.len()],
+                nodes: vec![Vec4::ZERO; rig.bound().grid().rings.len()],
                 gain: 1.0,
             }
         };
@@ -239,8 +239,8 @@ impl Deform {
             match &mut self.bender {
                 Bender::Gpu(gpu) => gpu.set(packed),
                 Bender::Cpu { vertices, nodes, gain } => {
-                    let solved = self.rig.bound.solve(&packed);
-                    vertices.set(self.rig.bound.deformed(&solved));
+                    let solved = self.rig.bound().solve(&packed);
+                    vertices.set(self.rig.bound().deformed(&solved));
                     (*nodes, *gain) = (solved.nodes, solved.limits.gain());
                 }
             }
@@ -309,7 +309,7 @@ impl Deform {
         *batches =
             vec![(self.emitter_lines.buffer().clone(), self.emitter_lines.items().len() as u32)];
         if self.overlay.lattice {
-            let grid = self.rig.bound.grid();
+            let grid = self.rig.bound().grid();
             let nodes = match &self.bender {
                 Bender::Gpu(gpu) => Nodes::OnGpu(&gpu.nodes[0]),
                 Bender::Cpu { nodes, .. } => Nodes::OnCpu(nodes),
@@ -368,10 +368,10 @@ impl Deform {
         self.catch_up(frame)?;
         let rig = self.rig.clone();
         let nodes = match &self.bender {
-            Bender::Gpu(gpu) => frame.read_items(&gpu.nodes[0], rig.bound.grid().rings.len())?,
+            Bender::Gpu(gpu) => frame.read_items(&gpu.nodes[0], rig.bound().grid().rings.len())?,
             Bender::Cpu { nodes, .. } => Readback::ready(nodes.clone()),
         };
-        Ok(nodes.map(move |nodes| rig.bound.describe(&nodes)))
+        Ok(nodes.map(move |nodes| rig.bound().describe(&nodes)))
     }
 
     fn invalidate_overlay(&mut self) {
@@ -382,7 +382,7 @@ impl Deform {
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         match &mut self.bender {
-            Bender::Gpu(gpu) => gpu.sync(frame, &self.rig.bound),
+            Bender::Gpu(gpu) => gpu.sync(frame, self.rig.bound()),
             Bender::Cpu { vertices, .. } => _ = vertices.sync(frame),
         }
         Ok(())

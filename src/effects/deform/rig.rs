@@ -19,12 +19,14 @@ const STIFF_EDGE: f32 = 4.0;
 /// [`bake`](Self::bake) bends it on the CPU, and [`Deform`](crate::Deform) on the GPU. The mesh
 /// that it was made from is never changed.
 #[derive(Clone)]
-pub struct DeformRig {
-    pub(super) bound: Arc<Bound>,
-    /// From the mesh that was given to the bound one.
-    cut: Arc<Subdivision>,
-    /// The rig that this one was cut from for an edit.
-    uncut: Option<Arc<Self>>,
+pub struct DeformRig(Arc<Bound>, Arc<Origin>);
+
+/// How a rig's mesh came about.
+struct Origin {
+    /// From the mesh that was given.
+    cut: Subdivision,
+    /// The rig that it was cut from for an edit.
+    uncut: Option<DeformRig>,
 }
 
 /// One node of a lattice, in model space.
@@ -73,7 +75,7 @@ impl DeformRig {
             (mesh, cut) = refine::subdivided(mesh, &grid, settings, &roles, max_triangles as usize);
         }
         let guide = Guide::new(mesh, cut.inherited(&roles), grid, settings.clone(), unmatched)?;
-        Ok(Self::leading(guide, cut))
+        Ok(Self::leading(guide, Origin { cut, uncut: None }))
     }
 
     /// A rig whose mesh is cut where these emitters bend it most, within a budget of
@@ -85,23 +87,23 @@ impl DeformRig {
     pub fn cut_for(&self, emitters: &[Emitter], budget: impl Into<Budget>) -> Result<Self> {
         let budget = budget.into();
         budget.check()?;
-        let (edit, uncut) = (self.pack(emitters)?, self.uncut.as_deref().unwrap_or(self));
+        let (edit, uncut) = (self.pack(emitters)?, self.1.uncut.as_ref().unwrap_or(self));
         let max_triangles = budget.triangles(uncut.mesh().triangles().len());
         if max_triangles <= uncut.mesh().triangles().len() {
             return Ok(uncut.clone());
         }
-        let (mesh, more) = refine::refined(&uncut.bound, &edit, max_triangles);
-        let (old, cut) = (&uncut.bound.guide, uncut.cut.then(&more));
-        let rig = match () {
-            () if more.parents.is_empty() => return Ok(uncut.clone()),
-            () if uncut.bound.is_follower() => Self::bind(Arc::clone(old), Arc::new(mesh), cut),
+        let (mesh, more) = refine::refined(&uncut.0, &edit, max_triangles);
+        let old = &uncut.0.guide;
+        let origin = Origin { cut: uncut.1.cut.then(&more), uncut: Some(uncut.clone()) };
+        Ok(match () {
+            () if more.parents.is_empty() => uncut.clone(),
+            () if uncut.0.is_follower() => Self::bind(Arc::clone(old), Arc::new(mesh), origin),
             () => {
                 let (roles, grid) = (more.inherited(&old.roles), old.grid.clone());
                 let (settings, unmatched) = (old.settings.clone(), old.unmatched.clone());
-                Self::leading(Guide::new(mesh, roles, grid, settings, unmatched)?, cut)
+                Self::leading(Guide::new(mesh, roles, grid, settings, unmatched)?, origin)
             }
-        };
-        Ok(Self { uncut: Some(Arc::new(uncut.clone())), ..rig })
+        })
     }
 
     /// A rig for another mesh in the same model space, such as a level of detail or a collider.
@@ -114,29 +116,29 @@ impl DeformRig {
     pub fn follower(&self, mesh: &Mesh) -> Result<Self> {
         let mesh = frozen(mesh)?;
         let cut = Subdivision::none(&mesh);
-        Ok(Self::bind(Arc::clone(&self.bound.guide), Arc::new(mesh), cut))
+        Ok(Self::bind(Arc::clone(&self.0.guide), Arc::new(mesh), Origin { cut, uncut: None }))
     }
 
     /// The patterns and selections that matched nothing, if the settings
     /// [allow that](DeformSettings::allow_unmatched).
     pub fn unmatched(&self) -> &[Selection] {
-        &self.bound.guide.unmatched
+        &self.0.guide.unmatched
     }
 
     /// The settings that it was bound with.
     pub fn settings(&self) -> &DeformSettings {
-        &self.bound.guide.settings
+        &self.0.guide.settings
     }
 
     /// The unbent mesh, with the triangles, texture coordinates, colours and materials that go with
     /// the deformed vertices. Vertices that a cut added come last.
     pub fn mesh(&self) -> &Mesh {
-        &self.bound.mesh
+        &self.0.mesh
     }
 
     /// The distance between the lattice's nodes.
     pub fn cell_size(&self) -> f32 {
-        self.bound.guide.grid.cell_size
+        self.0.guide.grid.cell_size
     }
 
     /// Whether some edges are too long to follow the lattice, so that
@@ -150,8 +152,8 @@ impl DeformRig {
     /// # Errors
     /// If an emitter is out of range, or there are more than 1,024, or 32 that are not spheres.
     pub fn bake(&self, emitters: &[Emitter]) -> Result<Baked> {
-        let solved = self.bound.solve(&self.pack(emitters)?);
-        let vertices = self.bound.deformed(&solved);
+        let solved = self.0.solve(&self.pack(emitters)?);
+        let vertices = self.0.deformed(&solved);
         let (positions, normals, tangents) = vertices
             .iter()
             .map(|vertex| (vertex.position, vertex.normal, vertex.tangent))
@@ -160,21 +162,25 @@ impl DeformRig {
             mesh: self.mesh().with_vertices(positions, normals, tangents),
             vertices,
             gain: solved.limits.gain(),
-            lattice: self.bound.describe(&solved.nodes),
+            lattice: self.0.describe(&solved.nodes),
         })
     }
 
+    pub(super) fn bound(&self) -> &Bound {
+        &self.0
+    }
+
     pub(super) fn pack(&self, emitters: &[Emitter]) -> Result<PackedEdit> {
-        PackedEdit::new(emitters, &self.bound.guide.grid)
+        PackedEdit::new(emitters, &self.0.guide.grid)
     }
 
-    fn leading(guide: Guide, cut: Subdivision) -> Self {
+    fn leading(guide: Guide, origin: Origin) -> Self {
         let mesh = Arc::clone(&guide.mesh);
-        Self::bind(Arc::new(guide), mesh, cut)
+        Self::bind(Arc::new(guide), mesh, origin)
     }
 
-    fn bind(guide: Arc<Guide>, mesh: Arc<Mesh>, cut: Subdivision) -> Self {
-        Self { bound: Arc::new(Bound::new(guide, mesh)), cut: Arc::new(cut), uncut: None }
+    fn bind(guide: Arc<Guide>, mesh: Arc<Mesh>, origin: Origin) -> Self {
+        Self(Arc::new(Bound::new(guide, mesh)), Arc::new(origin))
     }
 }
 
@@ -191,7 +197,7 @@ impl DeformRig {
         model.to_glb(&crate::mesh::gltf::Change {
             rest: self.mesh(),
             moved: &self.bake(emitters)?.mesh,
-            cut: &self.cut,
+            cut: &self.1.cut,
             bend_sockets: &|sockets| self.bend_transforms(emitters, sockets),
         })
     }

@@ -53,7 +53,7 @@ impl DeformRig {
     }
 
     fn probes(&self, socket: &DMat4) -> Probes {
-        let (guide, place) = (&self.bound.guide, socket.w_axis.truncate());
+        let (guide, place) = (&self.bound().guide, socket.w_axis.truncate());
         // In the open, it turns as the faces around it do.
         let clearance =
             guide.skeleton.as_ref().map_or(0.0, |own| own.clearance(place.as_vec3().into()));
