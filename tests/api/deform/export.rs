@@ -34,7 +34,8 @@ fn town(nodes: Value, more: Value) -> Model {
         json!({ "primitives": [primitive], "weights": [0.5] })
     };
     let skinned = mesh(json!({ "POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2 }));
-    let name = format!("town {:x}", Random(nodes.to_string().len() as u32).below(1 << 20));
+    // Tests run side by side, so each has files of its own.
+    let name = std::thread::current().name().unwrap().replace(':', "_");
     let buffer = scratch_file(&format!("{name}.bin"), data());
     let mut document = json!({
         "asset": { "version": "2.0" },
@@ -177,4 +178,18 @@ fn empty_nodes_go_where_their_transforms_are_sent() {
         );
     }
     assert_eq!((&json["nodes"][0], &json["nodes"][3]), (&nodes[0], &nodes[3]));
+}
+
+#[test]
+fn a_preview_can_tell_cut_outs_from_blended_and_opaque_materials() {
+    let materials = json!([
+        { "alphaMode": "MASK", "alphaCutoff": 0.25 },
+        { "alphaMode": "MASK" },
+        { "alphaMode": "BLEND" },
+        { "alphaCutoff": 0.25 },
+    ]);
+    let model = town(json!([{ "mesh": 0, "name": "Fence" }]), json!({ "materials": materials }));
+    let read: Vec<_> =
+        model.materials().iter().map(|own| (own.alpha_cutoff, own.is_blended)).collect();
+    assert_eq!(read[..4], [(Some(0.25), false), (Some(0.5), false), (None, true), (None, false)]);
 }
