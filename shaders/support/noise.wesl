@@ -23,3 +23,10 @@ fn unit_float(bits: u32) -> f32 {
 fn pixel_noise(pixel: vec2u, frame_index: u32) -> f32 {
     return unit_float(pixel.x * R2_STEP_X + pixel.y * R2_STEP_Y + frame_index * GOLDEN_RATIO_STEP);
 }
+
+// One of `count` points that cover the unit disc evenly, like a sunflower's seeds.
+fn on_spiral(index: u32, count: u32) -> vec2f {
+    const TAU = 6.2831853;
+    let angle = TAU * unit_float(index * GOLDEN_RATIO_STEP);
+    return sqrt((f32(index) + 0.5) / f32(count)) * vec2f(cos(angle), sin(angle));
+}

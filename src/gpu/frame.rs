@@ -20,6 +20,12 @@ pub struct Frame<'encoder> {
     context: Context,
     stager: Stager,
     laps: Option<Laps>,
+    deferred: Vec<Box<dyn Deferred>>,
+}
+
+/// Work that waits for as long as nobody can see that it does, since later calls may add to it.
+pub(crate) trait Deferred: wgpu::WasmNotSendSync {
+    fn record(self: Box<Self>, frame: &mut Frame<'_>);
 }
 
 impl<'encoder> Frame<'encoder> {
@@ -36,6 +42,7 @@ impl<'encoder> Frame<'encoder> {
             encoder,
             stager: Stager::new(context.clone(), receipt),
             laps: Laps::start(&context),
+            deferred: Vec::new(),
             context,
         }
     }
@@ -50,12 +57,29 @@ impl<'encoder> Frame<'encoder> {
 
     /// The host's encoder, for passes of its own between the effects' work.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        self.record_deferred();
+        self.commands()
+    }
+
+    /// The encoder, for commands of our own that no deferred work depends on.
+    pub(crate) fn commands(&mut self) -> &mut wgpu::CommandEncoder {
         self.pass = None;
         self.encoder
     }
 
+    /// Has the work recorded before the host next gets its encoder.
+    pub(crate) fn defer(&mut self, work: impl Deferred + 'static) {
+        self.deferred.push(Box::new(work));
+    }
+
+    /// Records all that waits, for whatever needs its results or would change its inputs.
+    pub(crate) fn record_deferred(&mut self) {
+        std::mem::take(&mut self.deferred).into_iter().for_each(|work| work.record(self));
+    }
+
     /// Copies the timestamps so far into the log, for which it must end the compute pass.
     pub(super) fn log_laps(&mut self) -> Option<&Laps> {
+        self.record_deferred();
         self.pass = None;
         self.laps.iter_mut().for_each(|laps| laps.log(self.encoder));
         self.laps.as_ref()
@@ -70,9 +94,9 @@ impl<'encoder> Frame<'encoder> {
         let bytes = bytemuck::cast_slice(items);
         if !self.stager.avoids_queue {
             let (chunk, offset) = self.stager.stage(bytes);
-            self.encoder().copy_buffer_to_buffer(&chunk.buffer, offset.into(), buffer, 0, size);
+            self.commands().copy_buffer_to_buffer(&chunk.buffer, offset.into(), buffer, 0, size);
         } else if let Some(source) = compat::buffer_holding(self.context.device(), bytes) {
-            self.encoder().copy_buffer_to_buffer(&source, 0, buffer, 0, size);
+            self.commands().copy_buffer_to_buffer(&source, 0, buffer, 0, size);
         }
     }
 
@@ -89,13 +113,19 @@ impl<'encoder> Frame<'encoder> {
 
     /// Overwrites `destination` with as many bytes from `source`.
     pub(crate) fn copy(&mut self, source: &wgpu::Buffer, destination: &wgpu::Buffer) {
-        self.encoder().copy_buffer_to_buffer(source, 0, destination, 0, destination.size());
+        self.commands().copy_buffer_to_buffer(source, 0, destination, 0, destination.size());
     }
 
     /// Overwrites an image with another of its size and format.
     pub(crate) fn copy_image(&mut self, source: &Image, destination: &Image) {
-        let [from, to] = [source, destination].map(|image| image.texture.as_image_copy());
-        self.encoder().copy_texture_to_texture(from, to, source.texture.size());
+        self.paste_image(source, destination, [0, 0]);
+    }
+
+    /// Overwrites a part of an image, from this corner on, with a smaller one of its format.
+    pub(crate) fn paste_image(&mut self, source: &Image, destination: &Image, [x, y]: [u32; 2]) {
+        let [from, mut to] = [source, destination].map(|image| image.texture.as_image_copy());
+        to.origin = wgpu::Origin3d { x, y, z: 0 };
+        self.commands().copy_texture_to_texture(from, to, source.texture.size());
     }
 
     /// Begins a render pass of our own, which clears these images.
@@ -107,7 +137,7 @@ impl<'encoder> Frame<'encoder> {
             let (depth_slice, resolve_target, ops) = Default::default();
             Some(wgpu::RenderPassColorAttachment { view, depth_slice, resolve_target, ops })
         });
-        self.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
+        self.commands().begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("ferrofx"),
             color_attachments: &cleared,
             ..Default::default()
@@ -115,7 +145,7 @@ impl<'encoder> Frame<'encoder> {
     }
 
     pub(crate) fn clear(&mut self, buffer: &wgpu::Buffer) {
-        self.encoder().clear_buffer(buffer, 0, None);
+        self.commands().clear_buffer(buffer, 0, None);
     }
 
     pub(super) fn dispatch<P: Pod>(

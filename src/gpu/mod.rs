@@ -38,6 +38,7 @@ pub(crate) use draw::{Coverage, DISTANCE_FORMAT, DrawPipeline, DrawShader};
 pub(crate) use edit::{Edit, Editor};
 pub(crate) use family::Family;
 pub(crate) use footprint::{Footprint, Resources};
+pub(crate) use frame::Deferred;
 pub use frame::Frame;
 #[cfg(all(feature = "headless", not(target_family = "wasm")))]
 pub use headless::Headless;

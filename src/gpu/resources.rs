@@ -14,6 +14,12 @@ pub(crate) struct Image {
     pub view: wgpu::TextureView,
 }
 
+impl Image {
+    pub fn size(&self) -> [u32; 2] {
+        [self.texture.width(), self.texture.height()]
+    }
+}
+
 /// A 3D texture that kernels fill through a buffer: on OpenGL, they can only store to its first
 /// layer.
 pub(crate) struct Volume {
@@ -34,7 +40,7 @@ impl Volume {
             rows_per_image: Some(size.height),
         };
         let source = wgpu::TexelCopyBufferInfo { buffer: &self.texels, layout };
-        frame.encoder().copy_buffer_to_texture(source, texture.as_image_copy(), size);
+        frame.commands().copy_buffer_to_texture(source, texture.as_image_copy(), size);
     }
 }
 
@@ -169,6 +175,19 @@ impl Context {
             format,
             Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
         )
+    }
+
+    /// Gives every texel of a new image these bytes, ahead of the next submit.
+    pub(crate) fn fill(&self, image: &Image, texel: &[u8]) {
+        let [width, height] = image.size();
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(width * texel.len() as u32),
+            ..Default::default()
+        };
+        let (texture, bytes) = (&image.texture, texel.repeat((width * height) as usize));
+        compat::despite_loss(self.device(), || {
+            self.0.queue.write_texture(texture.as_image_copy(), &bytes, layout, texture.size());
+        });
     }
 
     /// One that shaders read, and that is written in these ways.

@@ -59,6 +59,13 @@ impl FlowArea {
         check::perpendicular("the area's sides", [self.x_side, self.y_side])
     }
 
+    /// The unit vector at right angles to it, on the side that `side` points to.
+    pub(crate) fn normal_toward(&self, side: [f32; 3]) -> DVec3 {
+        let [x_side, y_side] = self.sides();
+        let normal = x_side.cross(y_side).normalize();
+        normal * 1_f64.copysign(normal.dot(Vec3::from(side).as_dvec3()))
+    }
+
     /// Where a point lies in it, from 0 to 1 each way.
     pub(crate) fn coordinates(&self, point: impl Into<[f32; 3]>) -> DVec2 {
         self.steps(Vec3::from(point.into()).as_dvec3() - Vec3::from(self.origin).as_dvec3())
@@ -74,7 +81,7 @@ impl FlowArea {
         self.sides().map(|side| offset.dot(side) / side.length_squared()).into()
     }
 
-    fn sides(&self) -> [DVec3; 2] {
+    pub(crate) fn sides(&self) -> [DVec3; 2] {
         [self.x_side, self.y_side].map(|side| Vec3::from(side).as_dvec3())
     }
 }

@@ -128,7 +128,7 @@ impl Atlas {
             if claim(&mut copied, frame) {
                 field.bake(frame);
                 let (source, start) = (&field.words, 4 * u64::from(*first_word));
-                frame.encoder().copy_buffer_to_buffer(source, 0, words, start, source.size());
+                frame.commands().copy_buffer_to_buffer(source, 0, words, start, source.size());
                 has_copied = true;
             }
             field.tidy();

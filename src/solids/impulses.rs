@@ -35,7 +35,7 @@ impl Ledger {
         let old = self.accounts.clone();
         frame.context().grow_ahead::<Account>(&mut self.accounts, "impulses", count);
         if old != self.accounts {
-            frame.encoder().copy_buffer_to_buffer(&old, 0, &self.accounts, 0, old.size());
+            frame.commands().copy_buffer_to_buffer(&old, 0, &self.accounts, 0, old.size());
         }
     }
 

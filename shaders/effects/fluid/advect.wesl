@@ -1,7 +1,6 @@
 // Carries the velocity one step along itself, and adds the forces. A thread traces back from each
-// of one site's two faces; `grid.wesl` explains sites. A workgroup shares the curl around its tile.
+// of one site's two faces; `grid.wesl` explains sites.
 
-import super::curl::curl_at;
 import super::faces::faces;
 import super::grid::{OPEN, TILE, are_open, dye_index, grid, index_of, is_site, limit_speed, wrap};
 import super::links::{clearance_at, links_at, through_face};
@@ -12,14 +11,6 @@ import super::trace::{
 
 var<storage, read> dye: array<vec4f>;
 var<storage, read_write> faces_out: array<vec4f>;
-
-// The side of the square of curls: a tile's faces need those from two cells before it to one past.
-const CURLS: u32 = TILE + 3u;
-// Confinement fades where the curl changes by less than this share of itself over two cells, since
-// rounding alone would choose its direction there. Tuned.
-const EVEN_CURL_SHARE: f32 = 0.02;
-
-var<workgroup> curls: array<f32, CURLS * CURLS>;
 
 // Returns four faces' velocities along an axis in the first column, and what the last projection
 // took from them in the second.
@@ -62,7 +53,7 @@ fn cubic_component(spot: Spot, axis: u32) -> vec2f {
 // Pressure acts all along a path, and not only at its end. So half of the last step's is applied
 // where the path starts, and taken off again where it ends; without that, vortices run down.
 fn carried(start: Spot, face: i32, axis: u32) -> f32 {
-    let path = path_to(start);
+    let path = path_to(start, 1.0);
     let by = path.way_back;
     let source = travel(start, by);
     var value: f32;
@@ -85,17 +76,6 @@ fn carried(start: Spot, face: i32, axis: u32) -> f32 {
     return (value + from_air * (grid.wind[axis] - value)) * (1.0 - from_inflow);
 }
 
-// Returns the vorticity confinement at a place in `curls`: a push around each eddy's centre that
-// gives back the spin that a coarse grid loses (Fedkiw, Stam and Jensen, 2001).
-fn swirl_at(place: u32) -> vec2f {
-    let slope = vec2f(
-        abs(curls[place + 1u]) - abs(curls[place - 1u]),
-        abs(curls[place + CURLS]) - abs(curls[place - CURLS]),
-    );
-    let steepness = length(slope) + EVEN_CURL_SHARE * abs(curls[place]) + 1e-30;
-    return curls[place] * vec2f(slope.y, -slope.x) / steepness;
-}
-
 // Returns the density at a cell's centre, as the mean of the dye's texels on either side of it.
 fn density_at(cell: vec2i) -> f32 {
     let first = cell * grid.dye_scale;
@@ -104,8 +84,8 @@ fn density_at(cell: vec2i) -> f32 {
     return 0.5 * (before + after);
 }
 
-// Returns the new velocity of a site's face along an axis. `place` is the site's index in `curls`.
-fn advance(site: vec2i, axis: u32, place: u32) -> f32 {
+// Returns the new velocity of a site's face along an axis.
+fn advance(site: vec2i, axis: u32) -> f32 {
     let home = wrap(site);
     let cell = min(home, grid.size - 1);
     let start = Spot(cell, vec2f(home - cell) + 0.5 * vec2f(vec2(axis == 1u, axis == 0u)));
@@ -116,38 +96,22 @@ fn advance(site: vec2i, axis: u32, place: u32) -> f32 {
         let density = 0.5 * (density_at(cell) + density_at(behind));
         speed += grid.buoyancy[axis] * (density - grid.ambient.w);
     }
-    if grid.vorticity > 0.0 {
-        let place_behind = place - select(1u, CURLS, axis == 1u);
-        speed += 0.5 * grid.vorticity * (swirl_at(place) + swirl_at(place_behind))[axis];
-    }
     return speed;
 }
 
 @compute @workgroup_size(TILE, TILE)
-fn main(
-    @builtin(global_invocation_id) thread: vec3u,
-    @builtin(local_invocation_id) local: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    if grid.vorticity > 0.0 {
-        for (var slot = lane; slot < CURLS * CURLS; slot += TILE * TILE) {
-            let cell = vec2i(thread.xy - local.xy + vec2u(slot % CURLS, slot / CURLS)) - 2;
-            curls[slot] = curl_at(cell);
-        }
-        workgroupBarrier();
-    }
+fn main(@builtin(global_invocation_id) thread: vec3u) {
     let site = vec2i(thread.xy);
     if !is_site(site) {
         return;
     }
-    let place = local.x + 2u + (local.y + 2u) * CURLS;
     let open = are_open(links_at(site));
     var face = faces[index_of(site)];
     if open.x {
-        face.x = advance(site, 0u, place);
+        face.x = advance(site, 0u);
     }
     if open.y {
-        face.y = advance(site, 1u, place);
+        face.y = advance(site, 1u);
     }
     faces_out[index_of(site)] = vec4f(limit_speed(face.xy), face.zw);
 }

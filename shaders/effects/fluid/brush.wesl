@@ -2,10 +2,10 @@
 // straight stroke, and its feather is the width of its soft edge. Rates have been multiplied by the
 // time that they act for.
 
-import package::solids::shape::{
-    PackedShape, is_field, path_distance, shape_clearance, shape_distance,
-};
-import super::grid::{grid, model_position};
+import package::solids::column::{Column, nearest_in_column};
+import package::solids::shape::{PackedShape, is_field, shape_distance};
+import super::column::{column_at, column_clearance, path_clearance, shifted, tallest_column};
+import super::grid::grid;
 
 struct PaintParams {
     brush_count: u32,
@@ -51,10 +51,17 @@ var<storage, read> brushes: array<PackedBrush>;
 // Returns a lower bound on the distance from a position to all that a brush's stroke touches.
 fn clearance(index: u32, position: vec3f) -> f32 {
     let brush = brushes[index];
-    let by_path = path_distance(brush.travel, position - brush.shape.center) - brush.radius;
-    let from_midway = shape_clearance(brush.shape, position + 0.5 * brush.travel);
+    let column = tallest_column(position, grid.brush_height);
+    let by_path = path_clearance(brush.travel, brush.shape.center, column) - brush.radius;
+    let from_midway = column_clearance(brush.shape, shifted(column, 0.5 * brush.travel));
     let by_shape = from_midway - 0.5 * length(brush.travel);
     return max(by_path, by_shape) - 0.5 * max(brush.feather, grid.cell_size);
+}
+
+// Returns the distance from a column to a brush, as that was a share of its stroke ago.
+fn gap_to(brush: PackedBrush, column: Column, ago: f32) -> f32 {
+    let nearest = nearest_in_column(brush.shape, shifted(column, ago * brush.travel));
+    return shape_distance(brush.shape, nearest);
 }
 
 // Returns how fully a brush covers a point that lies `gap` feathers outside its shape.
@@ -72,13 +79,13 @@ fn cover(gap: f32) -> f32 {
 // brush that slides along the sheet, one stride does. A field may be concave, so there a stride
 // goes no further than the nearest surface.
 fn exposure(brush: PackedBrush, point: vec2f, sharpest: f32) -> f32 {
-    let position = model_position(point);
+    let column = column_at(point, grid.brush_height);
     let feather = max(brush.feather, sharpest);
     let feathers = length(brush.travel) / feather;
     let moments = clamp(ceil(MOMENTS_PER_FEATHER * feathers), 1.0, MAX_MOMENTS);
     let last = moments - 1.0;
     // Distances are in feathers, and slopes are those over a moment.
-    var gap = shape_distance(brush.shape, position + 0.5 / moments * brush.travel) / feather;
+    var gap = gap_to(brush, column, 0.5 / moments) / feather;
     var slope = -feathers / moments;
     var sum = 0.5 * cover(gap);
     var now = 0.0;
@@ -95,8 +102,7 @@ fn exposure(brush: PackedBrush, point: vec2f, sharpest: f32) -> f32 {
         let is_hurried = samples_left <= max(HURRIED_SHARE * params.samples_per_visit, 1.0);
         stride = select(floor(stride), ceil((last - now) / max(samples_left, 1.0)), is_hurried);
         stride = clamp(stride, 1.0, last - now);
-        let next_position = position + (now + stride + 0.5) / moments * brush.travel;
-        let next = shape_distance(brush.shape, next_position) / feather;
+        let next = gap_to(brush, column, (now + stride + 0.5) / moments) / feather;
         // Well outside, the cover no longer tells how early the point was left.
         let has_left = gap < 0.5 && next > 0.5 + STRIDE_FEATHERS;
         let surprise = select(cover(gap + stride * slope) - cover(next), cover(gap), has_left);

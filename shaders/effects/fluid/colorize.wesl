@@ -2,7 +2,7 @@
 
 import super::curl::curl_at;
 import super::faces::center_velocity;
-import super::grid::{MAX_DYE, TILE, dye_index, grid, in_grid, index_of};
+import super::grid::{MAX_DYE, TILE, grid, in_grid, index_of};
 import super::links::is_fluid;
 
 struct ColorizeParams {
@@ -28,7 +28,7 @@ const POSITIVE_COLOR: vec3f = vec3f(1.0, 0.3, 0.03);
 const SIN_THIRD_TURN: f32 = 0.866;
 
 var<uniform> params: ColorizeParams;
-var<storage, read> dye: array<vec4f>;
+var dye: texture_2d<f32>;
 var<storage, read> pressure: array<f32>;
 // Premultiplied, so that it can be filtered.
 var picture_out: texture_storage_2d<rgba16float, write>;
@@ -49,7 +49,7 @@ fn direction_color(velocity: vec2f) -> vec4f {
 
 // Returns the chosen field's colour at a texel, and in alpha how much of it there is.
 fn look_at(texel: vec2i, cell: vec2i) -> vec4f {
-    let value = dye[dye_index(texel)];
+    let value = textureLoad(dye, texel, 0);
     switch params.field {
         case DENSITY: {
             let density = params.gain * value.w;

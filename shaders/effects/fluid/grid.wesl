@@ -41,6 +41,13 @@ struct FluidGrid {
     wind_share: f32,
     // The strength of vorticity confinement, times the seconds of a step.
     vorticity: f32,
+    // Across the grid, toward the side that its thickness is on.
+    up: vec3f,
+    // The height of the columns in which brushes count, and then obstacles; see `column.wesl`.
+    brush_height: f32,
+    obstacle_height: f32,
+    // The ground's least and greatest height.
+    ground_span: vec2f,
 }
 
 // The side of a workgroup, in cells.

@@ -2,9 +2,11 @@
 // `grid.wesl`), its pressure stencil, and the velocities of its closed faces.
 
 import package::pressure::planar::stencil::{OUTLET, SIDES, step_toward};
+import package::solids::column::nearest_in_column;
+import super::column::column_at;
 import super::grid::{
     CLEARANCE_SHIFT, FIRST_OBSTACLE, FLUID, INFLOW, OPEN, OWNER_SHIFT, PARABOLIC_INFLOW, TILE,
-    UNCOVERED, are_open, grid, in_grid, index_of, is_site, model_position, wrap,
+    UNCOVERED, are_open, grid, in_grid, index_of, is_site, wrap,
 };
 import super::obstacle::{obstacle_velocity, obstacles};
 
@@ -63,7 +65,9 @@ fn wall_speed(site: vec2i, axis: u32) -> f32 {
     let center = vec2f(select(wrap(site), site, !inside.y)) + 0.5;
     let middle = center + 0.5 * vec2f(step_toward(2u * axis));
     if owner >= FIRST_OBSTACLE {
-        return obstacle_velocity(obstacles[owner - FIRST_OBSTACLE], model_position(middle))[axis];
+        let obstacle = obstacles[owner - FIRST_OBSTACLE];
+        let touched = nearest_in_column(obstacle.shape, column_at(middle, grid.obstacle_height));
+        return obstacle_velocity(obstacle, touched)[axis];
     }
     let edge = 2u * axis + u32(inside.x);
     let kind = grid.edge_kinds[edge];

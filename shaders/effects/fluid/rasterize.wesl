@@ -2,11 +2,11 @@
 // obstacle covers every centre that it passed during the step, so however fast it is, no cell gets
 // from one side of it to the other without being emptied.
 
-import package::solids::shape::{
-    is_field, path_distance, quaternion_of, rotate, shape_clearance, shape_distance, shape_surface,
-};
+import package::solids::column::{Column, nearest_in_column};
+import package::solids::shape::{is_field, quaternion_of, rotate, shape_distance, shape_surface};
+import super::column::{column_at, column_clearance, path_clearance, tallest_column};
 import super::cull::visit_near_shapes;
-import super::grid::{FIRST_OBSTACLE, OWNER_SHIFT, TILE, grid, in_grid, index_of, model_position};
+import super::grid::{FIRST_OBSTACLE, OWNER_SHIFT, TILE, grid, in_grid, index_of};
 import super::obstacle::{PackedObstacle, obstacles};
 
 struct RasterParams {
@@ -43,19 +43,20 @@ var<private> is_settled: bool = false;
 // Returns a lower bound on the distance from a position to all that an obstacle swept.
 fn clearance(index: u32, position: vec3f) -> f32 {
     let obstacle = obstacles[index];
-    let by_path = path_distance(obstacle.travel, position - obstacle.pivot) - obstacle.arm;
-    return max(shape_clearance(obstacle.shape, position) - obstacle.path_length, by_path);
+    let column = tallest_column(position, grid.obstacle_height);
+    let by_path = path_clearance(obstacle.travel, obstacle.pivot, column) - obstacle.arm;
+    return max(column_clearance(obstacle.shape, column) - obstacle.path_length, by_path);
 }
 
-// Returns whether an obstacle passed over a position, by going back through the step as seen from
+// Returns whether an obstacle passed through a column, by going back through the step as seen from
 // the obstacle. Where it has too few samples to be sure, it says yes: a wall that is too thick for
 // one step lets nothing through.
-fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
+fn was_swept(obstacle: PackedObstacle, column: Column) -> bool {
     let angle = length(obstacle.turn);
     // Along a straight path the distance to a convex shape never falls faster than it now does.
     let is_simple = angle == 0.0 && !is_field(obstacle.shape);
-    let longest_arm = distance(position, obstacle.pivot) + length(obstacle.travel);
-    // The most that the position moves in a step, as seen from the obstacle.
+    let longest_arm = distance(column.foot, obstacle.pivot) + column.height + length(obstacle.travel);
+    // The most that the column moves in a step, as seen from the obstacle.
     let pace = length(obstacle.travel) + angle * longest_arm;
     let budgeted_step = select(pace / f32(params.sweep_samples), 0.0, is_simple);
     let least = max(MIN_SWEEP_STEP * grid.cell_size, budgeted_step);
@@ -64,8 +65,11 @@ fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
     var ago = 0.0;
     var is_swept = true;
     for (var sample = 0u; sample <= params.sweep_samples; sample++) {
-        let offset = position - obstacle.pivot + ago * obstacle.travel;
-        let point = obstacle.pivot + rotate(quaternion_of(ago * obstacle.turn), offset);
+        let offset = column.foot - obstacle.pivot + ago * obstacle.travel;
+        let turn = quaternion_of(ago * obstacle.turn);
+        let foot = obstacle.pivot + rotate(turn, offset);
+        let turned = Column(foot, rotate(turn, column.up), column.height);
+        let point = nearest_in_column(obstacle.shape, turned);
         let gap = shape_distance(obstacle.shape, point) - growth;
         var closing = pace;
         if is_simple {
@@ -82,15 +86,15 @@ fn was_swept(obstacle: PackedObstacle, position: vec3f) -> bool {
 
 // Gives the thread's cell to an obstacle that covers or swept its centre, for `cull.wesl`.
 fn visit(index: u32, corner: vec2f) {
-    let position = model_position(corner + 0.5);
+    let column = column_at(corner + 0.5, grid.obstacle_height);
     if is_settled {
         return;
     }
     let obstacle = obstacles[index];
-    let gap = shape_distance(obstacle.shape, position);
+    let gap = shape_distance(obstacle.shape, nearest_in_column(obstacle.shape, column));
     let is_near = gap <= obstacle.path_length
-        && path_distance(obstacle.travel, position - obstacle.pivot) <= obstacle.arm;
-    if gap <= 0.0 || (is_near && was_swept(obstacle, position)) {
+        && path_clearance(obstacle.travel, obstacle.pivot, column) <= obstacle.arm;
+    if gap <= 0.0 || (is_near && was_swept(obstacle, column)) {
         owner = FIRST_OBSTACLE + index;
         is_settled = obstacle.is_moving == 0u;
     }

@@ -78,11 +78,12 @@ struct Path {
     change: f32,
 }
 
-// Traces the fluid at a spot back through one step, by the midpoint rule.
-fn path_to(spot: Spot) -> Path {
+// Traces the fluid at a spot back through a step or a part of one, by the midpoint rule.
+fn path_to(spot: Spot, steps: f32) -> Path {
+    let cells_per_speed = steps * grid.cells_per_speed;
     let here = velocity_at(spot);
-    let halfway = velocity_at(travel(spot, -0.5 * grid.cells_per_speed * here));
-    return Path(-grid.cells_per_speed * halfway, distance(here, halfway));
+    let halfway = velocity_at(travel(spot, -0.5 * cells_per_speed * here));
+    return Path(-cells_per_speed * halfway, distance(here, halfway));
 }
 
 // Returns the weights at `t` of Lagrange's cubic through four values, of which the second is at 0

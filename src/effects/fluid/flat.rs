@@ -206,7 +206,7 @@ impl Flat {
             .grid
             .bindings()
             .with("faces", &state.faces)
-            .with("dye", &state.dye)
+            .with("dye", &simulation.publisher.dye)
             .with("pressure", &state.pressure)
             .with("picture_out", image);
         colorize.run(frame, &self.style.params(settings), &bindings, state.extent.texels());

@@ -34,6 +34,11 @@ twin! {
         velocity_kept: f32,
         wind_share: f32,
         vorticity: f32,
+        up: Vec3,
+        brush_height: f32,
+        obstacle_height: f32,
+        _pad: f32,
+        pub ground_span: [f32; 2],
     }
 }
 
@@ -42,6 +47,7 @@ impl FluidGrid {
         let [x_axis, y_axis] = settings.unit_axes().map(Into::into);
         let (seconds, max_speed) = (settings.time_step, max_speed(settings));
         let ambient = dye(settings.ambient_color, settings.ambient_density);
+        let up = settings.upward();
         Self {
             origin: settings.origin,
             cell_size: settings.cell_size,
@@ -67,6 +73,16 @@ impl FluidGrid {
             velocity_kept: (-settings.velocity_dissipation * seconds).exp(),
             wind_share: -(-settings.wind_grip * seconds).exp_m1(),
             vorticity: settings.vorticity * seconds,
+            up,
+            brush_height: settings.thickness,
+            // Obstacles count from their cut on.
+            obstacle_height: if settings.thickness > 0.0 {
+                (settings.thickness - settings.cut_across().dot(up)).max(0.0)
+            } else {
+                0.0
+            },
+            _pad: 0.0,
+            ground_span: [0.0; 2],
         }
     }
 }
@@ -75,7 +91,7 @@ pub(super) fn max_speed(settings: &FluidSettings) -> f32 {
     (MAX_CELLS_PER_STEP as f32 * settings.cell_speed()).min(LARGEST_HALF_FLOAT)
 }
 
-fn dye(color: [f32; 3], density: f32) -> [f32; 4] {
+pub(super) fn dye(color: [f32; 3], density: f32) -> [f32; 4] {
     (Vec3::from(color).extend(1.0) * density).min(Vec4::splat(LARGEST_HALF_FLOAT)).into()
 }
 

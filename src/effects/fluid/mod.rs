@@ -6,6 +6,7 @@
 
 mod advect;
 mod brush;
+mod confinement;
 mod edge;
 mod flat;
 mod grid;
@@ -41,6 +42,7 @@ pub use state::FluidState;
 use walls::WallSources;
 
 use crate::gpu::Stage;
+use crate::solids::Ground;
 use crate::support::check;
 use crate::support::clock::Clock;
 use crate::{Context, FlowArea, Frame, Matrix, Obstacle, Result, View, wgpu};
@@ -75,16 +77,18 @@ impl Fluid {
         context.require_compute("Fluid")?;
         settings.check()?;
         Extent::of(settings).check(context)?;
+        let ground = settings.ground.map(|shape| Ground::new(context, shape)).transpose()?;
         let mut fluid = Self {
             context: context.clone(),
             settings: settings.clone(),
             clock: Clock::default(),
-            wall_sources: WallSources::new(context),
+            wall_sources: WallSources::new(context, ground),
             resampler: Resampler::new(context),
             simulation: Simulation::new(context, settings),
             flat: Flat::new(),
         };
         fluid.fill_with_air()?;
+        fluid.simulation.publisher.show_air(context, settings);
         context.compile(&fluid, Stage::Creation);
         Ok(fluid)
     }
@@ -107,6 +111,7 @@ impl Fluid {
         let extent = Extent::of(settings);
         extent.check(&self.context)?;
         self.wall_sources.obstacles.check_fit(settings)?;
+        Ground::follow(&self.context, &mut self.wall_sources.ground, settings.ground)?;
         let old = std::mem::replace(&mut self.settings, settings.clone());
         let source = self.simulation.grid.state.clone();
         // Periodic edges need other kernels, and repeat their faces, which resampling sees to.
@@ -133,13 +138,13 @@ impl Fluid {
                 Source::grid(source, corner, Vec2::splat(settings.cell_size / old.cell_size));
             self.resampler.add(&self.context, source, &self.simulation.grid, settings);
         }
-        if (old.cell_size, old.cut_across()) != (settings.cell_size, settings.cut_across()) {
+        let fit = |it: &FluidSettings| (it.cell_size, it.cut_across(), it.has_depth());
+        if fit(&old) != fit(settings) {
             self.wall_sources.obstacles.refit();
         }
-        self.simulation.settings_changed(
-            (old.edges, old.axes, old.time_step)
-                != (settings.edges, settings.axes, settings.time_step),
-        );
+        let walls =
+            |it: &FluidSettings| (it.edges, it.axes, it.time_step, it.thickness, it.up, it.ground);
+        self.simulation.settings_changed(walls(&old) != walls(settings));
         self.catch_up(frame)
     }
 
@@ -218,6 +223,11 @@ impl Fluid {
 
     /// Records all that has changed, or whose frame was dropped.
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.catch_up_to(frame, self.clock.lag())
+    }
+
+    /// Likewise, with textures that show the dye as it is `lag` after the last step.
+    fn catch_up_to(&mut self, frame: &mut Frame<'_>, lag: f32) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         if self.resampler.sync(frame) {
             self.simulation.settings_changed(true);
@@ -225,7 +235,8 @@ impl Fluid {
         if !self.wall_sources.obstacles.are_moving() {
             self.wall_sources.obstacles.place(&self.settings, 0.0, 0.0);
         }
-        if self.simulation.sync(frame, &self.settings, &mut self.wall_sources) {
+        let is_later = self.simulation.publisher.look_ahead(&self.settings, lag);
+        if self.simulation.sync(frame, &self.settings, &mut self.wall_sources) || is_later {
             self.simulation.publisher.after_edit(frame, &self.simulation.grid);
         }
         Ok(())
@@ -271,7 +282,7 @@ impl Fluid {
             projection.expect_swell();
         }
         if !strokes.brushes.is_empty() {
-            painter.paint(frame, grid, &strokes);
+            painter.paint(frame, grid, &strokes, self.wall_sources.ground_heights());
             publisher.after_edit(frame, grid);
         }
         Ok(())
@@ -304,7 +315,8 @@ impl Fluid {
         Ok(())
     }
 
-    /// Lets `dt` seconds pass, in whole steps; the rest is kept for the next call. Zero is a pause.
+    /// Lets `dt` seconds pass, in whole steps; the rest is kept for the next call, and the textures
+    /// show the dye carried on through it. Zero is a pause.
     /// Time beyond `max_steps` is [dropped](Self::step_report), but obstacles still sweep their
     /// path.
     ///
@@ -312,13 +324,14 @@ impl Fluid {
     /// If `dt` is negative or not finite.
     pub fn step(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        let seconds = self.settings.time_step;
+        let (seconds, shown_lag) = (self.settings.time_step, self.clock.lag());
         let steps = self.clock.advance(dt, seconds, self.settings.max_steps)?;
         self.wall_sources.obstacles.follow_poses(steps > 0)?;
         if dt == 0.0 {
             self.wall_sources.obstacles.place(&self.settings, 0.0, 0.0);
         }
-        self.catch_up(frame)?;
+        // Steps write the textures anyway.
+        self.catch_up_to(frame, if steps > 0 { shown_lag } else { self.clock.lag() })?;
         self.clock.report.clamped_solids =
             self.wall_sources.obstacles.count_too_fast(&self.settings);
         let mut skipped = self.clock.skipped_seconds();
@@ -328,6 +341,8 @@ impl Fluid {
                 self.clock.lag() + later_steps as f32 * seconds,
                 seconds + std::mem::take(&mut skipped),
             );
+            let lag = if later_steps == 0 { self.clock.lag() } else { 0.0 };
+            self.simulation.publisher.look_ahead(&self.settings, lag);
             self.simulation.step(frame, &self.settings, &mut self.wall_sources);
         }
         Ok(())

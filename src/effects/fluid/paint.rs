@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::brush::{PackedBrush, Strokes};
 use super::grid::GridBuffers;
-use crate::gpu::{Features, Kernel, Mirror};
+use crate::gpu::{Bindable, Features, Kernel, Mirror};
 use crate::shaders::effects::fluid as wesl;
 use crate::solids::{Atlas, ShapeKernel};
 use crate::{Context, Frame, wgpu};
@@ -56,6 +56,7 @@ impl Painter {
         frame: &mut Frame<'_>,
         grid @ GridBuffers { state, .. }: &GridBuffers,
         Strokes { brushes, fields, samples_per_visit }: &Strokes,
+        ground: &dyn Bindable,
     ) {
         self.brushes.set(brushes.iter().copied());
         self.brushes.sync(frame);
@@ -68,6 +69,7 @@ impl Painter {
             .bindings()
             .with("brushes", self.brushes.buffer())
             .with("faces", &state.faces)
+            .with("ground", ground)
             .with("swell", &state.swell)
             .with("dye", &state.dye);
         if brushes.iter().any(PackedBrush::moves_fluid) {

@@ -18,18 +18,25 @@ twin! {
     }
 }
 
+twin! {
+    pub(super) struct SettleParams {
+        share: f32,
+    }
+}
+
 pub(super) struct Projection {
     pub solver: Pressure,
     /// For how much longer swell may be pending.
     swell_seconds: f32,
     labels: wgpu::Buffer,
     tallies: wgpu::Buffer,
+    settle: Kernel,
     pockets: [Kernel; 3],
     divergence: Kernel,
     subtract: Kernel,
 }
 
-footprint!(Projection: solver, labels, tallies, pockets, divergence, subtract);
+footprint!(Projection: solver, labels, tallies, settle, pockets, divergence, subtract);
 
 impl Projection {
     pub fn new(context: &Context, extent: Extent, features: Features) -> Self {
@@ -39,6 +46,7 @@ impl Projection {
             swell_seconds: 0.0,
             labels: layout.field::<u32>(context, "fluid pocket labels"),
             tallies: layout.field::<[u32; 2]>(context, "fluid pocket tallies"),
+            settle: Kernel::optional(context, wesl::SETTLE.variant(features)),
             pockets: [&wesl::POCKET_TILES, &wesl::POCKET_JOIN, &wesl::POCKET_SUM]
                 .map(|shader| Kernel::optional(context, shader.variant(features))),
             divergence: Kernel::new(context, wesl::DIVERGENCE.variant(features)),
@@ -54,6 +62,16 @@ impl Projection {
         self.swell_seconds > 0.0
     }
 
+    fn settle(&mut self, frame: &mut Frame<'_>, settings: &FluidSettings, grid: &GridBuffers) {
+        // Swell comes late, so a faster rate would overshoot.
+        let rate = settings.settling.min(0.5 / SWELL_SECONDS);
+        let params = SettleParams { share: -(-rate * settings.time_step).exp_m1() };
+        let state = &grid.state;
+        let bindings = grid.bindings().with("dye", &state.dye).with("swell", &state.swell);
+        self.settle.run(frame, &params, &bindings, state.extent.cells());
+        self.expect_swell();
+    }
+
     /// Makes the spare faces' flow incompressible, and writes that to the state's.
     pub fn run(
         &mut self,
@@ -62,6 +80,9 @@ impl Projection {
         grid @ GridBuffers { state, spare, .. }: &GridBuffers,
         walls_move: bool,
     ) {
+        if settings.settling > 0.0 && settings.ambient_density > 0.0 {
+            self.settle(frame, settings, grid);
+        }
         let has_inflow = settings.edges.iter().any(|edge| matches!(edge, Edge::Inflow(_)));
         let params = SwellParams {
             swell_share: if self.expects_swell() {

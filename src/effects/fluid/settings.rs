@@ -3,7 +3,7 @@ use glam::Vec3;
 use super::Edge;
 use super::grid::check_dye_scale;
 use crate::support::check;
-use crate::{FlowArea, Result, Solver};
+use crate::{FlowArea, Result, Shape, Solver};
 
 /// Where a [`Fluid`](crate::Fluid) lies and how it behaves. Lengths are in its model space, and of
 /// a vector only the part in the grid's plane counts.
@@ -24,6 +24,14 @@ pub struct FluidSettings {
     /// Where obstacles are cut, as an offset across the grid: `[0.0, 0.3, 0.0]` gives a floor of
     /// fog the walls that there are at a height of 0.3.
     pub cut_offset: [f32; 3],
+    /// Brushes and obstacles count up to this far above the grid, or above its `ground`. At 0 they
+    /// count only where they cut it.
+    pub thickness: f32,
+    /// The side of the grid that is above it.
+    pub up: [f32; 3],
+    /// What the grid is draped over, such as a [terrain](crate::Solid::terrain). Shapes are then met
+    /// at the height of its top. The flow itself stays flat.
+    pub ground: Option<Shape>,
     /// The low and high ends of the first axis, and then those of the second.
     pub edges: [Edge; 4],
     /// Seconds that one step simulates.
@@ -42,10 +50,14 @@ pub struct FluidSettings {
     pub density_dissipation: f32,
     /// The same for velocity, which fades to zero.
     pub velocity_dissipation: f32,
+    /// The rate at which the dye flows back to the ambient density, as a heavy layer does: holes
+    /// close from their rims, and heaps spread. It needs an ambient density.
+    pub settling: f32,
     /// Kinematic, in square units a second. With any, the flow sticks to obstacles. It is clamped
     /// to 100 square cells a step.
     pub viscosity: f32,
-    /// How strongly small eddies are kept spinning: 0 for not at all, about 5 for lively smoke.
+    /// How quickly currents break up into small eddies: 0 for not at all, about 5 for lively smoke.
+    /// It adds no energy.
     pub vorticity: f32,
     /// Acceleration for each unit of density above the ambient: up for smoke, down for ink.
     pub buoyancy: [f32; 3],
@@ -69,6 +81,9 @@ impl FluidSettings {
             origin: [0.0; 3],
             axes: [Vec3::X.into(), Vec3::Y.into()],
             cut_offset: [0.0; 3],
+            thickness: 0.0,
+            up: Vec3::Y.into(),
+            ground: None,
             edges: [Edge::Slip; 4],
             time_step: 1.0 / 60.0,
             max_steps: 4,
@@ -77,6 +92,7 @@ impl FluidSettings {
             ambient_color: [1.0; 3],
             density_dissipation: 0.0,
             velocity_dissipation: 0.0,
+            settling: 0.0,
             viscosity: 0.0,
             vorticity: 0.0,
             buoyancy: [0.0; 3],
@@ -109,6 +125,22 @@ impl FluidSettings {
             .with_axes([Vec3::X.into(), Vec3::Z.into()])
     }
 
+    /// Fills it with fog of this thickness, in open air. Whatever is within the fog stirs it, wakes
+    /// curl, and it rolls back into holes.
+    #[must_use]
+    pub fn with_fog_bank(self, thickness: f32) -> Self {
+        Self {
+            thickness,
+            edges: [Edge::Open; 4],
+            ambient_density: 1.0,
+            density_dissipation: 0.08,
+            velocity_dissipation: 0.1,
+            settling: 0.35,
+            vorticity: 5.0,
+            ..self
+        }
+    }
+
     setters! {
         with_resolution => resolution: into [u32; 2],
         with_dye_scale => dye_scale: u32,
@@ -116,6 +148,9 @@ impl FluidSettings {
         with_origin => origin: into [f32; 3],
         with_axes => axes: [[f32; 3]; 2],
         with_cut_offset => cut_offset: into [f32; 3],
+        with_thickness => thickness: f32,
+        with_up => up: into [f32; 3],
+        with_ground => ground: into Option<Shape>,
         with_edges => edges: [Edge; 4],
         with_time_step => time_step: f32,
         with_max_steps => max_steps: u32,
@@ -124,6 +159,7 @@ impl FluidSettings {
         with_ambient_color => ambient_color: into [f32; 3],
         with_density_dissipation => density_dissipation: f32,
         with_velocity_dissipation => velocity_dissipation: f32,
+        with_settling => settling: f32,
         with_viscosity => viscosity: f32,
         with_vorticity => vorticity: f32,
         with_buoyancy => buoyancy: into [f32; 3],
@@ -152,11 +188,14 @@ impl FluidSettings {
         check::number("time_step", self.time_step, 1e-6..=1e3)?;
         check::number("max_steps", self.max_steps, 1..=64)?;
         self.solver.check()?;
+        check::direction("up", self.up)?;
         check::numbers("ambient_color", &self.ambient_color, check::NOT_NEGATIVE)?;
         for (name, amount) in [
             ("ambient_density", self.ambient_density),
             ("density_dissipation", self.density_dissipation),
             ("velocity_dissipation", self.velocity_dissipation),
+            ("settling", self.settling),
+            ("thickness", self.thickness),
             ("viscosity", self.viscosity),
             ("vorticity", self.vorticity),
             ("wind_grip", self.wind_grip),
@@ -186,6 +225,16 @@ impl FluidSettings {
     pub(super) fn cut_across(&self) -> Vec3 {
         let [x_axis, y_axis] = self.unit_axes();
         Vec3::from(self.cut_offset).project_onto(x_axis.cross(y_axis))
+    }
+
+    /// At right angles to the grid, on the side of `up`.
+    pub(super) fn upward(&self) -> Vec3 {
+        self.area().normal_toward(self.up).as_vec3()
+    }
+
+    /// Whether shapes can count that do not cut the grid's plane.
+    pub(super) fn has_depth(&self) -> bool {
+        self.thickness > 0.0 || self.ground.is_some()
     }
 
     pub(super) fn periodic(&self) -> [bool; 2] {

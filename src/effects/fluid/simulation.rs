@@ -2,6 +2,7 @@
 
 use super::FluidSettings;
 use super::advect::Advection;
+use super::confinement::Confinement;
 use super::grid::{Extent, FluidGrid, GridBuffers};
 use super::paint::Painter;
 use super::project::Projection;
@@ -21,10 +22,14 @@ pub(super) struct Simulation {
     configured: Once,
     walls: Walls,
     advection: Advection,
+    confinement: Confinement,
     viscosity: Viscosity,
 }
 
-footprint!(Simulation: grid, painter, projection, publisher, queries, walls, advection, viscosity);
+footprint!(
+    Simulation: grid, painter, projection, publisher, queries, walls, advection, confinement,
+    viscosity
+);
 
 impl Simulation {
     pub fn new(context: &Context, settings: &FluidSettings) -> Self {
@@ -40,6 +45,7 @@ impl Simulation {
             configured: Once::default(),
             walls: Walls::new(context, features),
             advection: Advection::new(context, features),
+            confinement: Confinement::new(context, extent, features),
             viscosity: Viscosity::new(context, features),
         }
     }
@@ -60,7 +66,9 @@ impl Simulation {
         wall_sources: &mut WallSources,
     ) -> bool {
         if self.configured.claim_until_done(frame) {
-            frame.upload(&self.grid.uniform, &[FluidGrid::new(settings)]);
+            let mut uniform = FluidGrid::new(settings);
+            uniform.ground_span = wall_sources.ground_span(settings);
+            frame.upload(&self.grid.uniform, &[uniform]);
         }
         self.walls.sync(frame, settings, wall_sources, &self.grid, &mut self.projection.solver)
     }
@@ -73,6 +81,9 @@ impl Simulation {
     ) {
         self.sync(frame, settings, wall_sources);
         self.advection.carry_velocity(frame, &self.grid);
+        if settings.vorticity > 0.0 {
+            self.confinement.run(frame, &self.grid);
+        }
         self.viscosity.run(frame, settings, &self.grid);
         self.projection.run(frame, settings, &self.grid, wall_sources.obstacles.are_pushing());
         self.advection.carry_dye(frame, &self.grid);

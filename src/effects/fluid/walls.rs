@@ -5,10 +5,10 @@ use glam::{UVec2, Vec2};
 use super::grid::GridBuffers;
 use super::obstacle::Obstacles;
 use super::{FluidSettings, WallMask};
-use crate::gpu::{Features, Kernel, Mirror, Once};
+use crate::gpu::{Bindable, Features, Kernel, Mirror, Once};
 use crate::pressure::Pressure;
 use crate::shaders::effects::fluid as wesl;
-use crate::solids::{Atlas, ShapeKernel};
+use crate::solids::{Atlas, Ground, Plot, ShapeKernel};
 use crate::{Context, FlowArea, Frame, wgpu};
 
 twin! {
@@ -27,6 +27,7 @@ twin! {
 /// What is solid, whatever the grid.
 pub(super) struct WallSources {
     pub obstacles: Obstacles,
+    pub ground: Option<Ground>,
     atlas: Atlas,
     /// The mask's size, and where it lies.
     mask: Option<([u32; 2], FlowArea)>,
@@ -35,12 +36,13 @@ pub(super) struct WallSources {
     no_texture: wgpu::Texture,
 }
 
-footprint!(WallSources: obstacles, atlas, mask_bits);
+footprint!(WallSources: obstacles, ground, atlas, mask_bits);
 
 impl WallSources {
-    pub fn new(context: &Context) -> Self {
+    pub fn new(context: &Context, ground: Option<Ground>) -> Self {
         Self {
             obstacles: Obstacles::new(context),
+            ground,
             atlas: Atlas::new(),
             mask: None,
             mask_bits: Mirror::new(context, "fluid mask", wgpu::BufferUsages::STORAGE),
@@ -53,6 +55,25 @@ impl WallSources {
         self.mask = mask.map(|mask| (mask.size, mask.area.unwrap_or(grid)));
         self.mask_bits.set(mask.into_iter().flat_map(|mask| mask.bits.iter().copied()));
         self.mask_texture = mask.and_then(|mask| mask.texture.clone());
+    }
+
+    /// The ground's least and greatest height over the grid.
+    pub fn ground_span(&self, settings: &FluidSettings) -> [f32; 2] {
+        let span = |ground: &Ground| ground.span(&settings.area(), settings.upward());
+        self.ground.as_ref().map_or([0.0; 2], span)
+    }
+
+    /// What `column.wesl` binds, once the walls have been synced.
+    pub fn ground_heights(&self) -> &dyn Bindable {
+        let heights = self.ground.as_ref().and_then(|ground| ground.map(0));
+        heights.map_or(&self.no_texture, |heights| heights)
+    }
+
+    /// Measures the ground under the grid, unless that is known. Returns whether it did.
+    fn survey(&mut self, frame: &mut Frame<'_>, settings: &FluidSettings) -> bool {
+        let (area, up, size) = (settings.area(), settings.upward(), settings.resolution);
+        let plot = Plot { area, up, size, surroundings: 0.0 };
+        self.ground.as_mut().is_some_and(|ground| ground.survey(frame, 0, &plot).1)
     }
 
     fn params(&self, settings: &FluidSettings) -> RasterParams {
@@ -110,7 +131,8 @@ impl Walls {
         let packed = &mut wall_sources.obstacles.packed;
         let are_sent = if are_lasting { packed.sync_until_done(frame) } else { packed.sync(frame) };
         let are_copied = wall_sources.atlas.sync(frame, &wall_sources.obstacles.placed_fields);
-        if are_sent | are_copied | wall_sources.mask_bits.sync_until_done(frame) {
+        let is_surveyed = wall_sources.survey(frame, settings);
+        if are_sent | are_copied | is_surveyed | wall_sources.mask_bits.sync_until_done(frame) {
             self.invalidate();
         }
         if !(if are_lasting { self.laid.claim_until_done(frame) } else { self.laid.claim(frame) }) {
@@ -124,6 +146,7 @@ impl Walls {
             .with("obstacles", obstacles)
             .with("mask_bits", wall_sources.mask_bits.buffer())
             .with("mask_texture", texture)
+            .with("ground", wall_sources.ground_heights())
             .with("owners_out", owners)
             .with("owners", owners)
             .with("stencils_out", &solver.stencils)

@@ -15,6 +15,8 @@ use crate::support::check;
 /// In one call.
 pub(super) const MAX_VISITS: f64 = (1_u64 << 32) as f64;
 const SAMPLE_BUDGET: f64 = (1_u64 << 31) as f64;
+/// Searching a column for a shape counts as this many visits.
+const COLUMN_VISITS: f64 = 8.0;
 
 /// The fluid's rectangle, in cells.
 pub(super) struct Sheet {
@@ -23,6 +25,8 @@ pub(super) struct Sheet {
     per_unit: [DVec3; 3],
     cell_size: f64,
     size: DVec2,
+    /// Whether shapes count that lie off its plane.
+    has_depth: bool,
 }
 
 /// All that a moving shape can touch lies within both of two bounds, as the shaders test them.
@@ -45,6 +49,7 @@ impl Sheet {
             per_unit: [x_axis, y_axis, x_axis.cross(y_axis)].map(|axis| axis / cell_size),
             cell_size,
             size: UVec2::from(settings.resolution).as_dvec2(),
+            has_depth: settings.has_depth(),
         }
     }
 
@@ -59,7 +64,7 @@ impl Sheet {
         let by_shape = shape.rounded_box().map_or(f64::MAX, |(half_sides, rounding)| {
             self.cells(shape.center(), half_sides, rounding + growth, margin)
         });
-        by_path.min(by_shape) * scale * scale
+        by_path.min(by_shape) * scale * scale * if self.has_depth { COLUMN_VISITS } else { 1.0 }
     }
 
     /// The cells within `reach` of a point along both axes.
@@ -84,7 +89,7 @@ impl Sheet {
         let sides = half_sides.map(|side| self.in_cells(side.as_dvec3()));
         let rounding = f64::from(rounding) / self.cell_size + margin;
         let extent = sides.iter().map(|side| side.abs()).sum::<DVec3>() + rounding;
-        if center.z.abs() > extent.z {
+        if center.z.abs() > extent.z && !self.has_depth {
             return 0.0;
         }
         // Steiner's formula: the shadow's faces, a strip along its rim, and its corners.
