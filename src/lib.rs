@@ -75,7 +75,7 @@ pub use solids::{Collider, Impulse, Obstacle, Shape, Solid, SolidBake, SolidSett
 pub use spatial::BallReport;
 pub use support::clock::StepReport;
 pub use view::{
-    Camera, Cone, Lamp, LightHook, Lighting, MotionUnit, MotionVectors, PointLight, Ray, ShadowMap,
+    Camera, Cone, HAZE_WGSL, Haze, Lamp, LightHook, Lighting, MotionUnit, MotionVectors, PointLight, Ray, ShadowMap,
     ShadowView, Sky, ToneMapping, View, ViewInput,
 };
 

@@ -30,3 +30,26 @@ fn on_spiral(index: u32, count: u32) -> vec2f {
     let angle = TAU * unit_float(index * GOLDEN_RATIO_STEP);
     return sqrt((f32(index) + 0.5) / f32(count)) * vec2f(cos(angle), sin(angle));
 }
+
+// Four random numbers from -1 to 1 for a node of a lattice that repeats after `period` cells. No
+// two lattices may have the same sum of seed and period, which must fit a byte.
+fn node_random(node: vec3i, period: i32, seed: i32) -> vec4f {
+    let wrapped = (node % period + period) % period;
+    // A byte for each coordinate, and one for the lattice.
+    let key = dot(wrapped, vec3i(1, 1 << 8u, 1 << 16u)) + ((seed + period) << 24u);
+    return unpack4x8snorm(hash(hash(bitcast<u32>(key))));
+}
+
+// Smooth noise around zero, mostly within 0.5, that has `period` waves in each unit and repeats.
+fn gradient_noise(point: vec3f, period: i32, seed: i32) -> f32 {
+    let scaled = fract(point) * f32(period);
+    let eased = smoothstep(vec3f(0.0), vec3f(1.0), fract(scaled));
+    var sum = 0.0;
+    for (var corner = 0u; corner < 8u; corner++) {
+        let offset = vec3i((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+        let gradient = node_random(vec3i(scaled) + offset, period, seed).xyz;
+        let weights = select(1.0 - eased, eased, offset == vec3i(1));
+        sum += weights.x * weights.y * weights.z * dot(gradient, fract(scaled) - vec3f(offset));
+    }
+    return sum;
+}

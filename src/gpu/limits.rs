@@ -95,8 +95,12 @@ impl Context {
         check::at_most(what, count as u64, self.max_items(item_bytes), remedy)
     }
 
+    pub(crate) fn max_texture_side(&self) -> u32 {
+        self.0.limits.max_texture_dimension_2d
+    }
+
     pub(crate) fn require_texture_size(&self, name: &str, size: [u32; 2]) -> Result<()> {
-        let limit = self.0.limits.max_texture_dimension_2d;
+        let limit = self.max_texture_side();
         if size.iter().all(|side| (1..=limit).contains(side)) {
             return Ok(());
         }

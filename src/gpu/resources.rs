@@ -24,9 +24,8 @@ impl Image {
 /// layer.
 pub(crate) struct Volume {
     pub image: Image,
+    /// Its rows are padded to a multiple of 256 bytes.
     pub texels: wgpu::Buffer,
-    /// From one row to the next, in texels.
-    pub pitch: u32,
 }
 
 impl Volume {
@@ -217,7 +216,7 @@ impl Context {
         let texel_bytes = format.block_copy_size(None).unwrap_or(1);
         let pitch = width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / texel_bytes);
         let texels = self.storage::<u8>(name, (pitch * height * depth * texel_bytes) as usize);
-        Volume { image: self.viewed(&descriptor), texels, pitch }
+        Volume { image: self.viewed(&descriptor), texels }
     }
 
     fn viewed(&self, descriptor: &wgpu::TextureDescriptor<'_>) -> Image {

@@ -8,11 +8,12 @@
 //! |---|---|---|
 //! | [`OpaqueLayer`] | Metaballs | Fog, which stops at it; clear metaballs, which refract it |
 //! | Its [`Clearness`] | Clear metaballs | Bubbles, which add themselves to its picture |
-//! | [`Haze`] | Fog | Bubbles, which fade into it |
+//! | A [`Marcher`] | Fog | Other fog, which joins it; bubbles and the host, which fade into its haze |
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 
+use super::media::Marcher;
 use crate::gpu::{Image, lock};
 
 /// An opaque picture of the view's size.
@@ -40,16 +41,6 @@ pub(crate) struct Clearness {
 
 footprint!(Clearness: reflected, transmitted);
 
-/// How fog builds up along each ray; `shaders/view/haze.wesl` reads it.
-#[derive(Clone, Debug)]
-pub(crate) struct Haze {
-    pub light: Image,
-    pub profile: Image,
-    /// The unit of the profile's distances.
-    pub reach: f32,
-    pub downscale: u32,
-}
-
 /// The layers since the view's last update. They are behind locks because `prepare` takes a
 /// `&View`.
 #[derive(Debug, Default)]
@@ -57,7 +48,7 @@ pub(crate) struct Layers {
     opaque: Mutex<Vec<(OpaqueLayer, Option<Clearness>)>>,
     /// How often one has been added.
     additions: AtomicU32,
-    haze: Mutex<Option<Haze>>,
+    march: Mutex<Option<Arc<Mutex<Marcher>>>>,
 }
 
 impl Layers {
@@ -101,12 +92,11 @@ impl Layers {
         self.additions.load(Ordering::Relaxed)
     }
 
-    /// Replaces that of any fog that was prepared before.
-    pub fn set_haze(&self, haze: Haze) {
-        *lock(&self.haze) = Some(haze);
+    pub(super) fn set_march(&self, marcher: Arc<Mutex<Marcher>>) {
+        *lock(&self.march) = Some(marcher);
     }
 
-    pub fn latest_haze(&self) -> Option<Haze> {
-        lock(&self.haze).clone()
+    pub(super) fn latest_march(&self) -> Option<Arc<Mutex<Marcher>>> {
+        lock(&self.march).clone()
     }
 }

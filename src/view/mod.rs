@@ -7,6 +7,7 @@ mod drawing;
 mod input;
 mod layers;
 mod light;
+mod media;
 mod motion;
 mod per_view;
 mod ray;
@@ -24,12 +25,15 @@ use camera::Projection;
 pub(crate) use drawing::Drawing;
 pub use input::ViewInput;
 use layers::Layers;
-pub(crate) use layers::{Clearness, Haze, OpaqueLayer};
+pub(crate) use layers::{Clearness, OpaqueLayer};
 use light::Viewpoint;
 pub use light::{
     Cone, Lamp, LightHook, Lighting, PointLight, ShadowMap, ShadowView, Sky, ToneMapping,
 };
 pub(crate) use light::{LitProgram, PackedLight};
+use media::SharedHaze;
+pub(crate) use media::{Blanket, MarchQuality, Medium, PackedBlanket, Seat};
+pub use media::{HAZE_WGSL, Haze};
 pub(crate) use motion::{MotionDrawing, Trail};
 pub use motion::{MotionUnit, MotionVectors};
 pub(crate) use per_view::PerView;
@@ -56,8 +60,8 @@ use crate::{Context, Error, Frame, Result, Target};
 /// | Effect | Leaves | Uses |
 /// |---|---|---|
 /// | 1. [`Metaballs`](crate::Metaballs) | Its picture and depth | If they are clear, the metaballs so far: those show through them |
-/// | 2. [`Fog`](crate::Fog) | How it builds up along each ray | The depth of all metaballs so far: it stops there |
-/// | 3. [`Bubbles`](crate::Bubbles) | | The latest fog, which they fade into; and clear metaballs, which they show through |
+/// | 2. [`Fog`](crate::Fog) | How it builds up along each ray | The depth of all metaballs so far: it stops there. The fogs so far: it mixes with them |
+/// | 3. [`Bubbles`](crate::Bubbles) | | The fog, which they fade into; and clear metaballs, which they show through |
 ///
 /// Among metaballs, take the opaque ones first, and then the clear ones from the inside out: the
 /// wine, and then its glass.
@@ -74,7 +78,8 @@ pub struct View {
     /// That of the latest update.
     light: Arc<PackedLight>,
     underlay: SharedUnderlay,
-    state: Option<ViewState>,
+    haze: SharedHaze,
+    state: Option<Arc<ViewState>>,
 }
 
 #[derive(Debug)]
@@ -108,6 +113,7 @@ impl View {
             motion: None,
             light: Arc::default(),
             underlay: SharedUnderlay::default(),
+            haze: SharedHaze::default(),
             state: None,
         })
     }
@@ -155,7 +161,9 @@ impl View {
         let scene_color = input.checked_color(&self.context)?;
         let scene_depth = input.checked_depth(&self.context)?;
         self.light = Arc::new(light);
-        self.state = Some(ViewState {
+        // A march that still waits reads pictures that the coming `prepare` calls will redo.
+        frame.record_deferred();
+        self.state = Some(Arc::new(ViewState {
             size: input.size,
             frame_index: self.state.as_ref().map_or(0, |last| last.frame_index.wrapping_add(1)),
             projection,
@@ -166,7 +174,7 @@ impl View {
             is_deferred: input.deferred,
             corner: input.corner,
             layers: Layers::default(),
-        });
+        }));
         Ok(())
     }
 
@@ -204,7 +212,7 @@ impl View {
     pub(crate) fn state_for(&self, context: &Context, frame: &Frame<'_>) -> Result<&ViewState> {
         context.require_same(frame.context(), "frame")?;
         self.require_context(context)?;
-        self.state.as_ref().ok_or(Error::ViewNotUpdated)
+        self.state.as_deref().ok_or(Error::ViewNotUpdated)
     }
 }
 

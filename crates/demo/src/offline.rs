@@ -60,6 +60,11 @@ impl Film {
             samples: 1,
             temporal: true,
         };
+        Self::with_quality(gpu, size, quality)
+    }
+
+    /// One that is rendered in another way.
+    pub fn with_quality(gpu: &Headless, size: [u32; 2], quality: Quality) -> ferrofx::Result<Self> {
         Ok(Self { gpu: gpu.clone(), host: Host::new(&gpu.into(), quality)?, size })
     }
 

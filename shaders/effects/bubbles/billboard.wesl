@@ -2,7 +2,7 @@
 
 @if(underlaid) import package::support::finite::LARGEST_HALF_FLOAT;
 import package::support::finite::finite_or_zero;
-import package::view::haze::haze_before;
+import package::view::haze::haze_along;
 import package::view::lens::unproject;
 import package::view::lighting::trilinear;
 @if(!underlaid) import package::view::output::present;
@@ -15,8 +15,7 @@ import super::bubble::{RANDOM_COUNT, RANDOM_MASK};
 import super::film::{film, film_shares, style};
 import super::outline::{GONE, MIN_PIXELS, WOBBLE_DEPTH, clip_at, outline_of};
 
-var haze_light: texture_2d<f32>;
-var haze_profile: texture_2d<f32>;
+var haze_stops: texture_2d<f32>;
 var sprite: texture_2d<f32>;
 
 // Smaller bubbles show no detail, so they are lit once and not in each pixel.
@@ -55,12 +54,8 @@ fn haze_at(position: vec3f, clip: vec4f) -> vec4f {
         return vec4f(0.0);
     }
     let ndc = clip.xy / clip.w;
-    let pixel = clamp((0.5 + vec2f(0.5, -0.5) * ndc) * view.size, vec2f(0.0), view.size - 1.0);
-    let texel = vec2u(pixel / style.haze_downscale);
     let on_near_plane = unproject(view.lens, ndc, view.lens.near_depth);
-    let along = distance(position, on_near_plane) / style.haze_reach;
-    let whole = textureLoad(haze_light, texel, 0);
-    return haze_before(whole, textureLoad(haze_profile, texel, 0), along);
+    return haze_along(haze_stops, ndc, distance(position, on_near_plane) / style.haze_reach);
 }
 
 // A straight colour as the host's target stores it, once it is seen through the fog.

@@ -18,7 +18,6 @@ struct FilmUniform {
     sprite_size: f32,
     // Zero where there is no fog.
     haze_reach: f32,
-    haze_downscale: f32,
 }
 
 var<uniform> style: FilmUniform;

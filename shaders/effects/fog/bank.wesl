@@ -1,48 +1,59 @@
-// A bank of fog in a box: its settings, and the spaces that its shaders work in. Box space runs
-// from 0 to 1: xy across the flow texture, and z upward. Local space is world space with its origin
-// at the view's pivot.
+// What the kernels share that turn a flow into the pages of a blanket. `view/media/blanket.wesl`
+// explains those, and box space.
 
-import package::support::ray_box::span_in_box;
+import package::view::media::blanket::span_in_blanket;
 
-struct FogUniform {
+struct BankParams {
     box_from_local: mat4x4f,
-    local_from_box: mat4x4f,
-    // The box's sides in model units, and the extinction per model unit at density 1.
+    // A unit of box space in model units, and the extinction per model unit at density 1.
     size: vec3f,
     extinction: f32,
-    color: vec3f,
-    anisotropy: f32,
-    // Where the box's corner lies in the noise, and how far a model unit goes in it.
-    noise_corner: vec3f,
+    // The dye beyond the flow.
+    distant_dye: vec4f,
+    // Where the box's corner lies in the noise, in tiles.
+    noise_corner: vec2f,
+    // The least and the greatest z.
+    heights: vec2f,
+    // From box space to what the flow has carried: the corner, and a step along x and y.
+    carried_corner: vec2f,
+    carried_x_side: vec2f,
+    carried_y_side: vec2f,
+    carried_size: vec2u,
     noise_frequency: f32,
     detail: f32,
     softness: f32,
-    shadow: f32,
-    // In box space.
+    // In model units.
+    edge_fade: f32,
+    // These are in box space. No top is higher over the ground than the last.
+    lift: f32,
     wall_height: f32,
-    steps: f32,
-    jitter: f32,
-    frame_index: u32,
-    // Pixels to a ray, each way.
-    downscale: u32,
-    // No fog is further from the near plane than this.
-    reach: f32,
+    tallest: f32,
+    // Whether it is the fog beyond the flow, and whether it has a dye and a ground.
+    is_distant: u32,
+    has_dye: u32,
+    has_ground: u32,
 }
 
-var<uniform> fog: FogUniform;
+var<uniform> bank: BankParams;
+var clamped: sampler;
+// The page of that name.
+var ground: texture_2d<f32>;
 
-// Takes a point (w = 1) or a direction (w = 0) from local space to box space.
-fn to_box(vector: vec3f, w: f32) -> vec3f {
-    return (fog.box_from_local * vec4f(vector, w)).xyz;
+// Returns the place in box space of a texel's middle.
+fn place_of(texel: vec2u, size: vec2u) -> vec2f {
+    return (vec2f(texel) + 0.5) / vec2f(size);
 }
 
-// Takes a point from box space to local space.
-fn to_local(point: vec3f) -> vec3f {
-    return (fog.local_from_box * vec4f(point, 1.0)).xyz;
+// Returns the ground's z.
+fn ground_under(place: vec2f) -> f32 {
+    if bank.has_ground == 0u {
+        return 0.0;
+    }
+    let texel = textureSampleLevel(ground, clamped, place, 0.0);
+    return texel.x + texel.y;
 }
 
-// Returns the distances at which a ray in box space enters and leaves the box. It misses unless x <
-// y.
-fn span_in_bank(start: vec3f, direction: vec3f) -> vec2f {
-    return span_in_box(-start, 1.0 - start, direction);
+// Returns how far a ray in box space goes before it leaves the box.
+fn way_out(start: vec3f, direction: vec3f) -> f32 {
+    return max(span_in_blanket(bank.heights, start, direction).y, 0.0);
 }

@@ -73,7 +73,8 @@ fn shadow_on(receiver: Receiver, source: u32, light: Light) -> f32 {
 // The share of a source's light that its shadow map lets through.
 @if(shadowed)
 fn shadow_on(receiver: Receiver, source: u32, light: Light) -> f32 {
-    let is_surface = receiver.radius == 0.0 && any(receiver.normal != vec3f(0.0));
+    let is_medium = receiver.radius == 0.0 && all(receiver.normal == vec3f(0.0));
+    let is_surface = receiver.radius == 0.0 && !is_medium;
     let facing = dot(receiver.normal, light.toward);
     if all(light.color == vec3f(0.0)) || (is_surface && facing <= 0.0) {
         return 0.0;
@@ -82,7 +83,7 @@ fn shadow_on(receiver: Receiver, source: u32, light: Light) -> f32 {
     let on_disc = receiver.normal + (1.0 - facing) * light.toward;
     let position = receiver.position + receiver.radius * on_disc;
     let normal = select(light.toward, receiver.normal, is_surface);
-    return lit_share(shadow_span_of(source), position, normal, light.toward);
+    return lit_share(shadow_span_of(source), position, normal, light.toward, is_medium);
 }
 
 fn own_light_at(source: u32, receiver: Receiver) -> Light {

@@ -59,8 +59,7 @@ fn depth_slope(map: PackedShadowView, clip: vec4f, normal: vec3f) -> vec2f {
 
 // The lit share of a square of 2 r + 1 texels each way around a point. That square touches 2 r + 2,
 // and the sampler weighs two of them at a time, so it takes r + 1 samples each way.
-fn filtered(map: PackedShadowView, point: vec3f, slope: vec2f) -> f32 {
-    let radius = map.filter_radius;
+fn filtered(map: PackedShadowView, point: vec3f, slope: vec2f, radius: u32) -> f32 {
     let is_reversed = map.near_depth > 0.5;
     let first = floor(point.xy - 0.5);
     let within = point.xy - 0.5 - first;
@@ -97,8 +96,9 @@ fn claim_on(map: PackedShadowView, position: vec3f, clip: vec4f) -> f32 {
     return f32(is_inside) * select(1.0, saturate(margin / max(map.fade, 1e-9)), has_next);
 }
 
-// The share of a light that reaches a point of a surface, by the views in a span.
-fn lit_share(span: vec2u, position: vec3f, normal: vec3f, toward: vec3f) -> f32 {
+// The share of a light that reaches a point of a surface, by the views in a span. In a medium it is
+// not filtered, since a ray's many samples do that.
+fn lit_share(span: vec2u, position: vec3f, normal: vec3f, toward: vec3f, is_medium: bool) -> f32 {
     let plane = normal + max(MIN_PLANE_FACING - dot(normal, toward), 0.0) * toward;
     var lit = 0.0;
     var unclaimed = 1.0;
@@ -109,7 +109,9 @@ fn lit_share(span: vec2u, position: vec3f, normal: vec3f, toward: vec3f) -> f32 
         if share > 0.0 {
             let bias = map.depth_bias * toward + map.normal_bias * own.w * normal;
             let clip = own + map.clip_from_local * vec4f(bias, 0.0);
-            lit += share * filtered(map, in_map(map, clip), depth_slope(map, clip, plane));
+            let slope = select(depth_slope(map, clip, plane), vec2f(0.0), is_medium);
+            let radius = select(map.filter_radius, 0u, is_medium);
+            lit += share * filtered(map, in_map(map, clip), slope, radius);
             unclaimed -= share;
         }
     }

@@ -123,7 +123,6 @@ twin! {
         phase: f32,
         sprite_size: f32,
         pub haze_reach: f32,
-        pub haze_downscale: f32,
-        _pad: [f32; 2],
+        _pad: [f32; 3],
     }
 }

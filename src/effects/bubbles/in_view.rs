@@ -142,15 +142,15 @@ impl InView {
         }
         self.motion.iter_mut().for_each(|motion| motion.update(frame, state, subject));
 
-        let (haze, mut film) = (state.layers.latest_haze(), style.uniform(seconds));
+        let (haze, mut film) = (view.marched_haze(frame, state), style.uniform(seconds));
         let blank = &context.stand_ins().flat;
         let bindings = Bindings::new().with("sprite", style.sprite.as_ref().unwrap_or(blank));
         let bindings = match &haze {
-            Some(haze) => {
-                (film.haze_reach, film.haze_downscale) = (haze.reach, haze.downscale as f32);
-                bindings.with("haze_light", &haze.light).with("haze_profile", &haze.profile)
+            Some((haze, reach)) => {
+                film.haze_reach = *reach;
+                bindings.with("haze_stops", haze)
             }
-            None => bindings.with("haze_light", blank).with("haze_profile", blank),
+            None => bindings.with("haze_stops", blank),
         };
         self.drawing.switch_to(&context, pipelines.own);
         self.drawing.update(frame, state, transform, &film);

@@ -1,31 +1,25 @@
-//! A ray-marched bank of fog over a flow texture.
+//! A bank of fog over a flow texture.
 //!
-//! Light is first worked out on a coarse lattice, with the shadows of the fog and of the flow's
-//! walls. Each ray then keeps the fog before both the nearest and the farthest of the host's
-//! surfaces in its pixels, so neither multisampling nor a lower resolution leaves a halo.
+//! `step` carries the billows along the flow. `prepare` turns the flow, the ground and the billows
+//! into a few flat pages, and hands those to the view, which marches all its media together.
 
 mod bank;
-mod light;
-mod march;
-mod medium;
+mod billows;
+mod pages;
 mod settings;
 
-use glam::{DMat4, DVec3, Vec3};
+use glam::DMat4;
 
-use bank::FogUniform;
-use light::Light;
-use march::Marcher;
-use medium::Medium;
+use bank::Bank;
+use billows::Billows;
+use pages::{PageSet, Pages};
 pub use settings::FogSettings;
 
-use crate::gpu::{Bindings, Coverage, DrawShader, Kernel, Stage};
-use crate::shaders::effects::fog as wesl;
+use crate::gpu::{Bindable, Stage};
+use crate::solids::Ground;
 use crate::support::check;
-use crate::view::{Drawing, PerView, SceneDepth};
+use crate::view::{Medium, PerView, Seat};
 use crate::{Context, FlowArea, Frame, Matrix, Result, View, wgpu};
-
-static BLEND: DrawShader =
-    DrawShader { shader: &wesl::BLEND, instances: &[], coverage: Coverage::TranslucentBySample };
 
 /// Lit, self-shadowing fog that stands on a flow texture: a [`Fluid`](crate::Fluid)'s, or any other
 /// in the layout of [`FLOW_FORMAT`](crate::FLOW_FORMAT).
@@ -33,34 +27,36 @@ static BLEND: DrawShader =
 /// Each frame: [`set_flow`](Self::set_flow) and [`step`](Self::step). After your opaque pass,
 /// update the view with its [`scene_depth`](crate::ViewInput::scene_depth) and
 /// [`prepare`](Self::prepare); then [`draw`](Self::draw) in a second pass.
+///
+/// Fogs that are prepared for a view one after another are marched together, and mix. The first of
+/// them to be drawn draws them all.
 pub struct Fog {
     context: Context,
     settings: FogSettings,
     transform: DMat4,
     flow: Option<(wgpu::Texture, FlowArea)>,
-    drifted: DVec3,
-    medium: Medium,
-    views: PerView<ViewPasses>,
+    dye: Option<wgpu::Texture>,
+    ground: Option<Ground>,
+    billows: Billows,
+    views: PerView<InView>,
 }
 
-footprint!(pub Fog: medium, views);
+footprint!(pub Fog: ground, billows, views);
 
-struct ViewPasses {
-    /// The view's size, and the downscale.
-    made_for: ([u32; 2], u32),
-    depth: SceneDepth,
-    light: Light,
-    marcher: Marcher,
-    drawing: Drawing,
+struct InView {
+    /// For each bank.
+    pages: Vec<Pages>,
+    seat: Seat,
 }
 
-footprint!(ViewPasses: depth, light, marcher, drawing);
+footprint!(InView: pages, seat);
 
 impl Fog {
     /// Draws nothing until it has a flow.
     ///
     /// # Errors
-    /// If a setting is out of range, or the device has no compute shaders.
+    /// If a setting is out of range, the ground's solid is gone, or the device has no compute
+    /// shaders.
     pub fn new(context: &Context, settings: &FogSettings) -> Result<Self> {
         context.require_compute("Fog")?;
         settings.check()?;
@@ -69,8 +65,9 @@ impl Fog {
             settings: settings.clone(),
             transform: DMat4::IDENTITY,
             flow: None,
-            drifted: DVec3::ZERO,
-            medium: Medium::new(context),
+            dye: None,
+            ground: settings.ground.map(|shape| Ground::new(context, shape)).transpose()?,
+            billows: Billows::new(context),
             views: PerView::new(),
         };
         context.compile(&fog, Stage::Creation);
@@ -85,15 +82,16 @@ impl Fog {
     /// Changes the settings from the next `prepare` on.
     ///
     /// # Errors
-    /// If one is out of range.
+    /// If one is out of range, or the solid of a new ground is gone.
     pub fn set_settings(&mut self, settings: &FogSettings) -> Result<()> {
         settings.check()?;
+        Ground::follow(&self.context, &mut self.ground, settings.ground)?;
         self.settings = settings.clone();
         Ok(())
     }
 
-    /// Sets the texture that each `prepare` reads, and the floor that it covers. Only its density
-    /// (blue) and openness (alpha) matter, so any format that can be filtered will do.
+    /// Sets the texture that each `step` and `prepare` reads, and the floor that it covers. Any
+    /// format that can be filtered will do.
     ///
     /// # Errors
     /// If the texture cannot be filtered, or the area is not a rectangle.
@@ -101,6 +99,18 @@ impl Fog {
         self.context.require_readable("the flow", texture, true)?;
         area.check()?;
         self.flow = Some((texture.clone(), area));
+        Ok(())
+    }
+
+    /// Sets or removes a texture over the same floor that colours the fog, such as a fluid's
+    /// [`dye_texture`](crate::Fluid::dye_texture): colour times density, and density in alpha. That
+    /// density then replaces the flow's, and may be finer. What a colour has above 1 glows.
+    ///
+    /// # Errors
+    /// If the texture cannot be filtered.
+    pub fn set_dye(&mut self, texture: Option<&wgpu::Texture>) -> Result<()> {
+        texture.map(|dye| self.context.require_readable("the dye", dye, true)).transpose()?;
+        self.dye = texture.cloned();
         Ok(())
     }
 
@@ -113,7 +123,7 @@ impl Fog {
         Ok(())
     }
 
-    /// Lets the billows drift for `dt` seconds.
+    /// Lets the billows ride the flow and drift for `dt` seconds.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
@@ -122,7 +132,7 @@ impl Fog {
         // As in a simulation, a long frame is forgiven; a huge one would use up the precision.
         const LONGEST_FRAME: f32 = 1.0;
         check::number("dt", dt, 0.0..=f32::MAX)?;
-        self.drifted += (Vec3::from(self.settings.drift) * dt.min(LONGEST_FRAME)).as_dvec3();
+        self.billows.step(frame, &self.settings, self.flow.as_ref(), dt.min(LONGEST_FRAME));
         Ok(())
     }
 
@@ -131,20 +141,12 @@ impl Fog {
     /// # Errors
     /// If the view is of another context, or the platform's compiler refuses its light hook.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        let context = &self.context;
-        Drawing::precompile(context, view, &BLEND)?;
-        let mut own = Vec::from(
-            [&wesl::WALL_SHADOWS, &wesl::MARCH, &wesl::UPSAMPLE]
-                .map(|shader| Kernel::new(context, shader)),
-        );
-        for light in view.likely_lights() {
-            own.push(Kernel::of(context, light.program(context, &wesl::LIGHT, None)?.get()));
-        }
-        context.compile(&(own, SceneDepth::kernels(context)), Stage::Precompile);
+        Seat::precompile(&self.context, view)?;
+        self.context.compile(&(Pages::kernels(&self.context), &self.ground), Stage::Solids);
         Ok(())
     }
 
-    /// Lights and marches the fog for one view, up to the view's scene depth if it has one, and
+    /// Has the fog lit and marched for one view, up to the view's scene depth if it has one, and
     /// to the metaballs that were prepared since the view's update.
     ///
     /// # Errors
@@ -155,47 +157,44 @@ impl Fog {
         let Some((flow, area)) = self.flow.as_ref().filter(|_| view.target().has_color()) else {
             return Ok(());
         };
-        let program = state.light.program(&self.context, &wesl::LIGHT, None)?;
-        let (made_for, light_size) =
-            ((state.size, self.settings.downscale), Light::size_for(flow, self.settings.downscale));
-        let ViewPasses { depth, light, marcher, drawing, .. } = self.views.prepare(
-            view,
-            |passes| passes.made_for == made_for && passes.light.size == light_size,
-            || ViewPasses {
-                made_for,
-                depth: SceneDepth::new(&self.context, state.size),
-                light: Light::new(&self.context, light_size),
-                marcher: Marcher::new(&self.context, state.size, self.settings.downscale),
-                drawing: Drawing::new(view, &BLEND),
-            },
-        );
-        let uniform = FogUniform::new(&self.settings, area, self.drifted, self.transform, state);
-        drawing.update(frame, state, self.transform, &uniform);
-        let pictures = Bindings::new()
-            .with("near", &marcher.pixels[0])
-            .with("far", &marcher.pixels[1])
-            .with("nearest", &depth.nearest)
-            .with("farthest", &depth.farthest);
-        drawing.bind(&self.context, state, pictures);
+        let (context, settings) = (&self.context, &self.settings);
+        let program = Seat::program(context, state)?;
+        let dye = self.dye.as_ref().unwrap_or(flow);
+        let near = Bank::over(context, settings, *area, dye);
+        let banks: Vec<Bank> = std::iter::once(near).chain(near.surroundings(settings)).collect();
+        let create = || InView { pages: Vec::new(), seat: Seat::new() };
+        let InView { pages, seat } = self.views.prepare(view, |_| true, create);
+        pages.resize_with(banks.len(), || Pages::new(context, near.size));
+
         let lighting = state.light.for_kernels(frame);
-        let shared = self
-            .medium
-            .prepare(frame, flow, lighting.bindings())
-            .with("view", &drawing.uniform)
-            .with("fog", &drawing.style);
-        let shadowed =
-            if self.settings.wall_height > 0.0 { 1 + state.light.lamp_count() } else { 0 };
-        depth.update(frame, state, &state.layers.opaque_so_far());
-        light.run(frame, program.get(), shared.clone(), shadowed);
-        marcher.run(frame, shared, depth, &light.volume.image);
-        state.layers.set_haze(marcher.haze(uniform.reach, self.settings.downscale));
+        let sources = self.billows.add_to(lighting.bindings()).with("flow", flow).with("dye", dye);
+        let mut blankets = Vec::new();
+        for (number, (bank, pages)) in banks.iter().zip(pages).enumerate() {
+            let lying = (&self.billows, self.ground.as_ref());
+            let mut placed = bank.place(settings, lying, self.transform, state);
+            placed.params.has_dye = self.dye.is_some().into();
+            let has_walls = settings.wall_height > 0.0 && !bank.is_distant();
+            let set = PageSet {
+                size: bank.size,
+                has_ground: self.ground.is_some(),
+                is_colored: self.dye.is_some() || settings.distant_color != [1.0; 3],
+                lamps: if has_walls { state.light.lamp_count() } else { 0 },
+            };
+            let survey: &dyn Bindable = match &mut self.ground {
+                Some(ground) => ground.survey(frame, number, &bank.plot(settings)).0,
+                None => &context.stand_ins().flat,
+            };
+            blankets.push(pages.write(frame, set, (&sources, survey), placed));
+        }
+        seat.join(frame, view, program, Medium { blankets, quality: settings.quality() });
         Ok(())
     }
 
-    /// Blends what was last prepared for this view, if anything, over the whole viewport.
+    /// Blends what was last prepared for this view, if anything, over the whole viewport. Of fogs
+    /// that were marched together, the first to be drawn draws all, and the others nothing.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
-        if let Some(passes) = self.views.get(view) {
-            passes.drawing.draw(pass, 1 + u32::from(view.target().has_depth_samples()));
+        if let Some(in_view) = self.views.get(view) {
+            in_view.seat.draw(pass, view);
         }
     }
 }

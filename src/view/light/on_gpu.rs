@@ -106,6 +106,10 @@ impl PackedLight {
         self.uniform.sun_direction.into()
     }
 
+    pub fn exposure(&self) -> f32 {
+        self.uniform.exposure
+    }
+
     pub fn lamp_count(&self) -> u32 {
         self.uniform.lamp_count
     }

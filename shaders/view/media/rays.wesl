@@ -1,30 +1,29 @@
-// What the march and the upsampling share: how many rays there are, and where the host's surfaces
-// end them.
+// The view's rays, and where the host's surfaces end them.
 
 import package::view::lens::{pixel_center, toward_eye, unproject};
 import package::view::view::view;
-import super::bank::fog;
+import super::mixture::Ray;
 
 // The depths of the nearest and the farthest of each pixel's samples.
 var nearest: texture_2d<f32>;
 var farthest: texture_2d<f32>;
 
+// Returns the ray from the near plane through the middle of a block of pixels.
+fn ray_through(block: vec2u, pixels: vec2f) -> Ray {
+    let origin = unproject(view.lens, pixel_center(block, view.size / pixels), view.lens.near_depth);
+    return Ray(origin, -toward_eye(view.lens, origin));
+}
+
 // Returns the distances from the near plane to the nearest and the farthest of the host's surfaces
-// in a pixel.
-fn scene_distances(pixel: vec2u) -> vec2f {
+// in a pixel, up to `reach`.
+fn scene_distances(pixel: vec2u, reach: f32) -> vec2f {
     let ndc = pixel_center(pixel, view.size);
-    let origin = unproject(view.lens, ndc, view.lens.near_depth);
-    let direction = -toward_eye(view.lens, origin);
+    let ray = ray_through(pixel, vec2f(1.0));
     let near_clip = vec4f(ndc, textureLoad(nearest, pixel, 0).r, 1.0);
     let far_clip = vec4f(ndc, textureLoad(farthest, pixel, 0).r, 1.0);
     let points = view.lens.local_from_clip * mat2x4f(near_clip, far_clip);
-    let along = vec4f(direction, -dot(origin, direction)) * points;
+    let along = vec4f(ray.direction, -dot(ray.origin, ray.direction)) * points;
     // At an infinite far plane, w is zero.
     let w = max(vec2f(points[0].w, points[1].w), vec2f(1e-20));
-    return clamp(along / w, vec2f(0.0), vec2f(fog.reach));
-}
-
-// Returns how many rays cover the viewport, each way.
-fn ray_count() -> vec2u {
-    return (vec2u(view.size) + fog.downscale - 1u) / fog.downscale;
+    return clamp(along / w, vec2f(0.0), vec2f(reach));
 }

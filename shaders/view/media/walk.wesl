@@ -1,0 +1,160 @@
+// A ray's way through all of the view's media at once, from front to back.
+//
+// The media's boxes cut it into stretches, in each of which it is inside the same ones. Clear air is
+// skipped, and the steps are spent on the rest: fine ones first, and longer ones as they run out.
+
+import package::support::finite::LARGEST_HALF_FLOAT;
+import package::view::view::view;
+import super::blankets::{add_blanket, blanket_spans, blanket_table, clear_way};
+import super::mixture::{Ray, Step, clear_air};
+import super::scatter::step_color;
+
+// A ray stops at this opacity, where a thousandth of what lies behind would show.
+const OPAQUE: f32 = 0.999;
+// If all steps were fine ones, they would cover this many of the medium's features; or, where that
+// is less, this many times their distance from the eye. Both are tuned.
+const FINE_FEATURES: f32 = 5.0;
+const FINE_DISTANCES: f32 = 2.0;
+// The most times that a ray skips clear air.
+const MAX_SKIPS: u32 = 48u;
+const NEVER: f32 = 1e30;
+
+struct Walk {
+    ray: Ray,
+    blanket_count: u32,
+    // Where in each step it samples, and how many steps it has in all.
+    offset: f32,
+    steps: f32,
+    // It meets nothing before the first distance, or after the second.
+    bounds: vec2f,
+    // It need go no further than this.
+    end: f32,
+    // The least `feature_size` on its way.
+    feature_size: f32,
+
+    reached: f32,
+    steps_taken: f32,
+    skips: u32,
+    // The present stretch: its end, and a bit for each blanket that it is in.
+    stretch_end: f32,
+    blankets: u32,
+    // Whether the last step met anything. The next is then hardly worth trying to skip.
+    is_inside: bool,
+    // Premultiplied light and opacity, and the sum of distances, weighted by that opacity.
+    sum: vec4f,
+    distances: f32,
+}
+
+var<private> walk: Walk;
+
+// Finds the stretch that starts where the ray is.
+fn next_stretch() {
+    walk.stretch_end = NEVER;
+    walk.blankets = 0u;
+    walk.is_inside = false;
+    for (var index = 0u; index < walk.blanket_count; index++) {
+        let spans = blanket_spans(index, walk.ray);
+        let is_ahead = (spans > vec4f(walk.reached)) & (spans.xxzz < spans.yyww);
+        let is_in = !is_ahead.xz & is_ahead.yw;
+        let ends = select(vec4f(NEVER), spans, is_ahead);
+        walk.stretch_end = min(walk.stretch_end, min(min(ends.x, ends.y), min(ends.z, ends.w)));
+        walk.blankets |= u32(is_in.x && !is_in.y) << index;
+    }
+}
+
+fn start_walk(ray: Ray, blanket_count: u32, steps: f32, offset: f32, end: f32) {
+    walk = Walk();
+    walk.ray = ray;
+    walk.blanket_count = blanket_count;
+    walk.steps = steps;
+    walk.offset = offset;
+    walk.bounds = vec2f(NEVER, 0.0);
+    walk.feature_size = NEVER;
+    for (var index = 0u; index < blanket_count; index++) {
+        let span = blanket_spans(index, ray).xy;
+        if span.x < span.y {
+            walk.bounds = vec2f(min(walk.bounds.x, span.x), max(walk.bounds.y, span.y));
+            walk.feature_size = min(walk.feature_size, blanket_table.blankets[index].feature_size);
+        }
+    }
+    walk.end = min(end, walk.bounds.y);
+    walk.reached = min(walk.bounds.x, walk.end);
+}
+
+// Moves on to where there may be a medium, but not past `until`.
+fn skip_clear_air(until: f32) {
+    while walk.reached < until {
+        if walk.reached >= walk.stretch_end {
+            next_stretch();
+        }
+        var way = select(NEVER, 0.0, walk.blankets != 0u);
+        if way == 0.0 && !walk.is_inside && walk.skips < MAX_SKIPS {
+            way = NEVER;
+            for (var left = walk.blankets; left != 0u; left &= left - 1u) {
+                way = min(way, clear_way(firstTrailingBit(left), walk.ray, walk.reached));
+            }
+        }
+        // A skip that ends on a ceiling is followed by one of no length, but for rounding.
+        if way <= 1e-3 * walk.feature_size && walk.blankets != 0u {
+            break;
+        }
+        walk.skips++;
+        walk.reached = min(walk.reached + way, min(walk.stretch_end, until));
+    }
+}
+
+// Returns how far the ray is from an eye that sees it as this one does, for the spacing of steps.
+// Near a real one, that is still some length, or the first steps would have none.
+fn seen_distance() -> f32 {
+    let length = walk.end - min(walk.bounds.x, walk.end);
+    let is_perspective = view.lens.eye.w > 0.0;
+    let from_eye = walk.reached + min(walk.feature_size, 0.25 * length);
+    return max(select(length / FINE_DISTANCES, from_eye, is_perspective), 1e-20);
+}
+
+fn step_length() -> f32 {
+    let left = walk.steps - walk.steps_taken;
+    let remaining = walk.end - walk.reached;
+    let seen = seen_distance();
+    let fine = min(FINE_FEATURES * walk.feature_size, FINE_DISTANCES * seen) / walk.steps;
+    // Steps that each grow by the same factor would just get to the end with this one.
+    let growing = seen * (pow(1.0 + remaining / seen, 1.0 / max(left, 1.0)) - 1.0);
+    let spent = (walk.steps_taken + 1.0) / walk.steps;
+    return select(fine + max(growing - fine, 0.0) * spent * spent, remaining, left <= 1.0);
+}
+
+// Takes one step, but not past `until`.
+fn take_step(until: f32) {
+    let end = min(walk.reached + step_length(), min(walk.stretch_end, until));
+    let step = Step(walk.reached, end - walk.reached, walk.offset);
+    var mixture = clear_air();
+    for (var left = walk.blankets; left != 0u; left &= left - 1u) {
+        add_blanket(firstTrailingBit(left), walk.ray, step, &mixture);
+    }
+    walk.is_inside = mixture.depth > 1e-7;
+    if walk.is_inside {
+        let color = step_color(walk.ray, step, mixture, walk.blankets);
+        let opacity = (1.0 - walk.sum.a) * (1.0 - exp(-mixture.depth));
+        walk.sum += opacity * vec4f(clamp(color, vec3f(0.0), vec3f(LARGEST_HALF_FLOAT)), 1.0);
+        walk.distances += opacity * (step.start + 0.5 * step.length);
+    }
+    walk.steps_taken += 1.0;
+    walk.reached = end;
+    if walk.sum.a >= OPAQUE {
+        walk.bounds.y = end;
+        walk.end = end;
+    }
+}
+
+// Goes on to a distance, unless all is hidden before that.
+fn walk_to(distance: f32) {
+    // Once the steps are spent, each stretch takes one more. The bound is for NaNs.
+    for (var guard = 0.0; guard < 2.0 * walk.steps + 64.0; guard += 1.0) {
+        let until = min(distance, walk.end);
+        skip_clear_air(until);
+        if !(walk.reached < until) {
+            break;
+        }
+        take_step(until);
+    }
+}

@@ -1,0 +1,198 @@
+//! One march: the media that take part in it, and its kernels.
+
+use glam::{UVec2, Vec2};
+
+use super::atlas::PageAtlas;
+use super::noise::Noises;
+use super::rays::Rays;
+use super::screen::Screen;
+use super::{Blanket, MarchQuality, Medium};
+use crate::gpu::{Image, Kernel, KernelSlot, Once, pixel_tiles};
+use crate::view::{LitProgram, OpaqueLayer, View, ViewState};
+use crate::{Context, Frame, wgpu};
+
+twin! {
+    struct MarchParams {
+        rays: [u32; 2],
+        pixels_per_ray: Vec2,
+        reach: f32,
+        steps: f32,
+        jitter: f32,
+        frame_index: u32,
+        blanket_count: u32,
+        is_haze: u32,
+        keeps_ends: u32,
+        _pad: u32,
+    }
+}
+
+/// What the latest medium to join asked for.
+pub(super) struct Request {
+    pub program: LitProgram,
+    /// Rays end at these too.
+    pub opaque: Vec<OpaqueLayer>,
+}
+
+pub(in crate::view) struct Marcher {
+    context: Context,
+    /// Each with the id of its seat.
+    media: Vec<(u64, Medium)>,
+    request: Option<Request>,
+    /// Counts the requests.
+    ticket: u64,
+    /// The seat that has drawn it.
+    drawer: Option<u64>,
+    atlas: PageAtlas,
+    noises: Noises,
+    screen: Option<Screen>,
+    rays: Option<Rays>,
+    kernel: KernelSlot,
+    /// Those of the latest march, and whether its haze has been marched too.
+    params: MarchParams,
+    has_haze: Once,
+}
+
+footprint!(Marcher: atlas, noises, screen, rays);
+opaque_debug!(Marcher);
+
+impl Marcher {
+    pub(super) fn new(context: &Context) -> Self {
+        Self {
+            context: context.clone(),
+            media: Vec::new(),
+            request: None,
+            ticket: 0,
+            drawer: None,
+            atlas: PageAtlas::new(context),
+            noises: Noises::new(context),
+            screen: None,
+            rays: None,
+            kernel: KernelSlot::default(),
+            params: MarchParams::default(),
+            has_haze: Once::default(),
+        }
+    }
+
+    pub(super) fn unlit_kernels(context: &Context) -> Vec<Kernel> {
+        Rays::kernels(context).into_iter().chain([Noises::kernel(context)]).collect()
+    }
+
+    /// Whether a seat may add a medium, or replace its own.
+    pub(super) fn admits(&self, seat: u64, medium: &Medium) -> bool {
+        let others = self.media.iter().filter(|(id, _)| *id != seat).map(|(_, other)| other);
+        let blankets: Vec<&Blanket> = others.chain([medium]).flat_map(|it| &it.blankets).collect();
+        self.drawer.is_none() && PageAtlas::has_room(&self.context, &blankets)
+    }
+
+    fn is_seated(&self, seat: u64) -> bool {
+        self.media.iter().any(|(id, _)| *id == seat)
+    }
+
+    /// Empties it if the seat has a medium in it, and returns whether it did.
+    pub(super) fn dismiss_if_seated(&mut self, seat: u64) -> bool {
+        let is_seated = self.is_seated(seat);
+        self.media.retain(|_| !is_seated);
+        is_seated
+    }
+
+    /// Adds a medium, and returns the ticket for the march with it.
+    pub(super) fn seat(
+        &mut self,
+        frame: &mut Frame<'_>,
+        view: &View,
+        state: &ViewState,
+        medium: (u64, Medium),
+        request: Request,
+    ) -> u64 {
+        self.media.retain(|(id, _)| *id != medium.0);
+        self.media.push(medium);
+        (self.request, self.drawer) = (Some(request), None);
+        if self.screen.take_if(|screen| screen.size() != state.size).is_some() {
+            self.rays = None;
+        }
+        self.screen.get_or_insert_with(|| Screen::new(view, state.size)).update(frame, state);
+        self.ticket += 1;
+        self.ticket
+    }
+
+    /// Records the march, if no medium has joined since this ticket.
+    pub(super) fn march(&mut self, frame: &mut Frame<'_>, state: &ViewState, ticket: u64) {
+        let quality = self.media.iter().map(|(_, it)| it.quality).reduce(MarchQuality::joined);
+        let (Some(quality), Some(request), Some(screen), true) =
+            (quality, &self.request, &mut self.screen, ticket == self.ticket)
+        else {
+            return;
+        };
+        let blankets: Vec<&Blanket> = self.media.iter().flat_map(|(_, it)| &it.blankets).collect();
+        self.atlas.fill(frame, &blankets);
+        if blankets.iter().any(|blanket| blanket.packed.detail > 0.0) {
+            self.noises.fill(frame);
+        }
+        screen.depth.update(frame, state, &request.opaque);
+        self.rays.take_if(|rays| !rays.suits(quality));
+        let rays = self.rays.get_or_insert_with(|| Rays::new(&self.context, screen, quality));
+        rays.advance(state, quality);
+        self.params = MarchParams {
+            rays: rays.count,
+            pixels_per_ray: Vec2::splat(quality.downscale as f32),
+            reach: blankets.iter().map(|blanket| blanket.reach).fold(f32::MIN_POSITIVE, f32::max),
+            steps: quality.steps as f32,
+            jitter: quality.jitter,
+            frame_index: state.frame_index,
+            blanket_count: blankets.len() as u32,
+            is_haze: 0,
+            keeps_ends: rays.need_ends().into(),
+            _pad: 0,
+        };
+        self.has_haze = Once::default();
+        let near = rays.near().clone();
+        self.dispatch(frame, state, self.params, &near);
+        if let (Some(rays), Some(screen)) = (&mut self.rays, &self.screen) {
+            rays.resolve(frame, screen, self.params.reach);
+        }
+    }
+
+    /// Marches the same media into a haze of so many rays, unless that has been done. Returns the
+    /// unit of its distances.
+    pub(super) fn march_haze(
+        &mut self,
+        frame: &mut Frame<'_>,
+        state: &ViewState,
+        haze: &Image,
+        rays: [u32; 2],
+    ) -> f32 {
+        /// Its rays are few, and have no noise to hide their steps in.
+        const EXTRA_STEPS: f32 = 48.0;
+        if self.has_haze.claim(frame) {
+            let params = MarchParams {
+                rays,
+                pixels_per_ray: UVec2::from(state.size).as_vec2() / UVec2::from(rays).as_vec2(),
+                steps: self.params.steps + EXTRA_STEPS,
+                jitter: 0.0,
+                is_haze: 1,
+                ..self.params
+            };
+            self.dispatch(frame, state, params, haze);
+        }
+        self.params.reach
+    }
+
+    fn dispatch(&mut self, frame: &mut Frame<'_>, state: &ViewState, params: MarchParams, to: &Image) {
+        let (Some(request), Some(screen), Some(rays)) = (&self.request, &self.screen, &self.rays)
+        else {
+            return;
+        };
+        let lighting = state.light.for_kernels(frame);
+        let media = self.noises.add_to(self.atlas.add_to(lighting.bindings()));
+        let bindings = rays.add_to(screen.add_to(media)).with("near_out", to);
+        let kernel = self.kernel.select(&self.context, request.program.get());
+        kernel.run(frame, &params, &bindings, pixel_tiles(params.rays));
+    }
+
+    /// The first seat to call this draws all the media, as often as it likes.
+    pub(super) fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, view: &View, seat: u64) {
+        if self.is_seated(seat) && *self.drawer.get_or_insert(seat) == seat {
+            self.screen.iter().for_each(|screen| screen.draw(pass, view));
+        }
+    }
+}

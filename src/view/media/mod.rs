@@ -1,0 +1,129 @@
+//! Marching all of a view's fog and smoke together, so that they mix and hide each other rightly.
+//!
+//! No call says that the last of them has been prepared. So each effect's `prepare` only takes a
+//! [`Seat`] in the view's march, and the frame records that march when the host next needs its
+//! encoder. Whichever of the effects is drawn first then draws them all.
+
+mod atlas;
+mod blanket;
+mod haze;
+mod marcher;
+mod noise;
+mod rays;
+mod screen;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+pub(crate) use blanket::{Blanket, PackedBlanket};
+pub(super) use haze::SharedHaze;
+pub use haze::{HAZE_WGSL, Haze};
+pub(super) use marcher::Marcher;
+use marcher::Request;
+
+use super::{LitProgram, View, ViewState};
+use crate::gpu::{Deferred, Footprint, Kernel, Resources, Stage, lock};
+use crate::shaders::view::media::MARCH;
+use crate::{Context, Frame, Result, wgpu};
+
+/// What a march may cost.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct MarchQuality {
+    pub steps: u32,
+    pub jitter: f32,
+    pub downscale: u32,
+    pub temporal_frames: u32,
+}
+
+impl MarchQuality {
+    /// One that is enough for both.
+    fn joined(self, other: Self) -> Self {
+        Self {
+            steps: self.steps.max(other.steps),
+            jitter: self.jitter.max(other.jitter),
+            downscale: self.downscale.min(other.downscale),
+            temporal_frames: self.temporal_frames.max(other.temporal_frames),
+        }
+    }
+}
+
+/// What one effect adds to a march. Its pages must stay as they are until it is next prepared for
+/// the same view.
+pub(crate) struct Medium {
+    pub blankets: Vec<Blanket>,
+    pub quality: MarchQuality,
+}
+
+/// One effect's place in the marches of one view.
+pub(crate) struct Seat {
+    id: u64,
+    /// The last that it took part in.
+    marcher: Option<Arc<Mutex<Marcher>>>,
+}
+
+impl Footprint for Seat {
+    fn list(&self, resources: &mut Resources) {
+        self.marcher.iter().for_each(|marcher| lock(marcher).list(resources));
+    }
+}
+
+impl Seat {
+    pub fn new() -> Self {
+        static SEATS: AtomicU64 = AtomicU64::new(0);
+        Self { id: SEATS.fetch_add(1, Ordering::Relaxed), marcher: None }
+    }
+
+    /// The march's kernel for a view's light, which [`join`](Self::join) takes.
+    ///
+    /// # Errors
+    /// If the platform's compiler refuses the light's hook.
+    pub fn program(context: &Context, state: &ViewState) -> Result<LitProgram> {
+        state.light.program(context, &MARCH, None)
+    }
+
+    /// Builds all pipelines for a view as it was last updated.
+    pub fn precompile(context: &Context, view: &View) -> Result<()> {
+        screen::Screen::precompile(context, view)?;
+        let mut kernels = Marcher::unlit_kernels(context);
+        for light in view.likely_lights() {
+            kernels.push(Kernel::of(context, light.program(context, &MARCH, None)?.get()));
+        }
+        context.compile(&kernels, Stage::Precompile);
+        Ok(())
+    }
+
+    /// Adds a medium to the march that the view is gathering. It starts a new one if there is none,
+    /// or that has been drawn or is full.
+    pub fn join(&mut self, frame: &mut Frame<'_>, view: &View, program: LitProgram, medium: Medium) {
+        let Some(state) = &view.state else { return };
+        let gathering = state.layers.latest_march().filter(|it| lock(it).admits(self.id, &medium));
+        let marcher = gathering.unwrap_or_else(|| {
+            // Unless another effect has taken over its last one, that can be used again.
+            let own = self.marcher.take().filter(|last| lock(last).dismiss_if_seated(self.id));
+            own.unwrap_or_else(|| Arc::new(Mutex::new(Marcher::new(&view.context))))
+        });
+        let request = Request { program, opaque: state.layers.opaque_so_far() };
+        let ticket = lock(&marcher).seat(frame, view, state, (self.id, medium), request);
+        state.layers.set_march(Arc::clone(&marcher));
+        frame.defer(March { marcher: Arc::clone(&marcher), state: Arc::clone(state), ticket });
+        self.marcher = Some(marcher);
+    }
+
+    /// Blends the march that it took part in, unless another effect in that does.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
+        self.marcher.iter().for_each(|marcher| lock(marcher).draw(pass, view, self.id));
+    }
+}
+
+/// A march that waits in a frame. It lapses if another medium joins.
+struct March {
+    marcher: Arc<Mutex<Marcher>>,
+    state: Arc<ViewState>,
+    ticket: u64,
+}
+
+impl Deferred for March {
+    fn record(self: Box<Self>, frame: &mut Frame<'_>) {
+        lock(&self.marcher).march(frame, &self.state, self.ticket);
+    }
+}
