@@ -20,6 +20,8 @@ struct BankParams {
     carried_y_side: vec2f,
     carried_size: vec2u,
     noise_frequency: f32,
+    // From 0 to 1, and round again.
+    churn_phase: f32,
     detail: f32,
     softness: f32,
     // In model units.

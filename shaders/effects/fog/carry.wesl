@@ -5,7 +5,7 @@ import super::carried::{Carried, MeanFlow, carried_at};
 import super::current::{current_at, params};
 
 // The heave that a second of straining at a rate of 1 makes, and the most there is. Chosen by eye.
-const HEAVE_PER_STRAIN: f32 = 1.0;
+const HEAVE_PER_STRAIN: f32 = 2.0;
 const MAX_HEAVE: f32 = 4.0;
 
 var<storage, read> mean: MeanFlow;

@@ -4,7 +4,7 @@
 import package::support::finite::LARGEST_HALF_FLOAT;
 import package::view::media::blanket::{CEILING_RADII, CEILING_SIDE};
 
-var<storage, read> peaks: array<f32>;
+var<storage, read> peaks: array<vec2f>;
 var ceilings_out: texture_storage_2d<rgba16float, write>;
 
 var<workgroup> columns: array<vec4f, CEILING_SIDE>;
@@ -24,7 +24,7 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
     var ceilings = vec4f(-LARGEST_HALF_FLOAT);
     for (var offset = -reach; offset <= reach; offset++) {
         let row = clamped_to_page(i32(texel.y) + offset);
-        ceilings = raised(ceilings, offset, vec4f(peaks[texel.x + row * CEILING_SIDE]));
+        ceilings = raised(ceilings, offset, peaks[texel.x + row * CEILING_SIDE].xyyy);
     }
     columns[texel.x] = ceilings;
     workgroupBarrier();

@@ -35,6 +35,16 @@ fn dye_in_wall(place: vec2f) -> vec4f {
     return select(vec4f(0.0), thinnest, thinnest.a <= LARGEST_HALF_FLOAT);
 }
 
+// Returns as much of a shift from a place as crosses no wall.
+fn unblocked(place: vec2f, shift: vec2f) -> vec2f {
+    const PARTS = 6.0;
+    var reached = 0.0;
+    while reached < PARTS && texel_at(place + (reached + 1.0) / PARTS * shift)[0].x >= 0.5 {
+        reached += 1.0;
+    }
+    return reached / PARTS * shift;
+}
+
 // Interpolates the dye between the texels that are open.
 fn dye_at(place: vec2f) -> vec4f {
     let size = vec2f(select(textureDimensions(flow), textureDimensions(dye), bank.has_dye != 0u));

@@ -1,4 +1,5 @@
-// Finds the highest fog over each texel of the ceilings' page, with a workgroup for each.
+// Finds the highest fog over each texel of the ceilings' page, with a workgroup for each: its height
+// over the ground, and its z.
 
 import package::gpu::workgroups::PIXEL_TILE;
 import package::support::finite::LARGEST_HALF_FLOAT;
@@ -9,9 +10,9 @@ import super::bank::{ground_under, place_of};
 const LEAST_DENSITY: f32 = 1e-4;
 
 var sheet: texture_2d<f32>;
-var<storage, read_write> peaks_out: array<f32>;
+var<storage, read_write> peaks_out: array<vec2f>;
 
-var<workgroup> lane_peaks: array<f32, PIXEL_TILE * PIXEL_TILE>;
+var<workgroup> lane_peaks: array<vec2f, PIXEL_TILE * PIXEL_TILE>;
 
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn main(
@@ -23,11 +24,11 @@ fn main(
     let size = textureDimensions(sheet);
     let first = max(cell.xy * size / CEILING_SIDE, vec2u(1u)) - 1u;
     let last = min((cell.xy + 1u) * size / CEILING_SIDE + 1u, size - 1u);
-    var peak = -LARGEST_HALF_FLOAT;
+    var peak = vec2f(-LARGEST_HALF_FLOAT);
     for (var y = first.y + local.y; y <= last.y; y += PIXEL_TILE) {
         for (var x = first.x + local.x; x <= last.x; x += PIXEL_TILE) {
             let texel = textureLoad(sheet, vec2u(x, y), 0);
-            let top = ground_under(place_of(vec2u(x, y), size)) + texel.x;
+            let top = texel.x + vec2f(0.0, ground_under(place_of(vec2u(x, y), size)));
             peak = select(peak, max(peak, top), texel.y > LEAST_DENSITY);
         }
     }

@@ -43,5 +43,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let share = fullness * mix(SIDE_HEIGHT, 1.0, sqrt(1.0 - side * side));
     let relief = share * (own.y + around.y);
     let top = max(relief + share * own.w, LEAST_ON_HILLS * relief);
-    textureStore(sheet_out, thread.xy, vec4f(top, own.x, min(relief, top), side));
+    textureStore(sheet_out, thread.xy, vec4f(top, own.x, min(relief, top), sqrt(side)));
 }

@@ -14,7 +14,8 @@ const SHIFT_PAGE: u32 = 1u;
 // The optical depth toward the sun from the ground and from halfway up; that which other parts lay
 // on its top; and the height of the walls' shadow.
 const SUN_PAGE: u32 = 2u;
-// The highest z that it reaches within each of CEILING_RADII.
+// How high it reaches within each of CEILING_RADII: over the ground for the first, and as z for the
+// others.
 const CEILING_PAGE: u32 = 3u;
 // The rest are optional. Colour times density, and density.
 const DYE_PAGE: u32 = 4u;
@@ -26,10 +27,14 @@ const PAGES: u32 = 7u;
 
 const CEILING_SIDE: u32 = 64u;
 // In texels of that page.
-const CEILING_RADII: vec4f = vec4f(1.0, 3.0, 8.0, 20.0);
+const CEILING_RADII: vec4f = vec4f(1.0, 2.0, 6.0, 18.0);
 const WALL_TILES_PER_ROW: u32 = 8u;
 // It goes on this far below the ground, which may not be quite where the host draws it.
 const DEPTH_BELOW_GROUND: f32 = 1.0;
+// The noise is a cube that repeats: one tile. A blanket cuts it at this slant, so that it meets the
+// same billows only every few tiles, and a shift by NOISE_TILES changes nothing.
+const NOISE_SLANT: vec2f = vec2f(0.25, 0.375);
+const NOISE_TILES: f32 = 8.0;
 // The noise holds slopes up to this, for each tile.
 const MAX_DENT_SLOPE: f32 = 16.0;
 

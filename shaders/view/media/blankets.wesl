@@ -1,11 +1,11 @@
 // The view's blankets, as a ray meets them; `blanket.wesl` says what they are. They are asked for
 // by their index in the table.
 
-import package::support::ray_box::{per_component, span_in_box};
+import package::support::ray_box::span_in_box;
 import package::view::lighting::{lamp_table, lighting};
 import super::blanket::{
     CEILING_PAGE, CEILING_RADII, CEILING_SIDE, DEPTH_BELOW_GROUND, DYE_PAGE, GROUND_PAGE,
-    MAX_DENT_SLOPE, PackedBlanket, SHEET_PAGE, SHIFT_PAGE, SUN_PAGE, WALL_PAGE, WALL_TILES_PER_ROW,
+    MAX_DENT_SLOPE, NOISE_SLANT, PackedBlanket, SHEET_PAGE, SHIFT_PAGE, SUN_PAGE, WALL_PAGE, WALL_TILES_PER_ROW,
     cover_above, mean_cover, span_in_blanket, wall_tile_area,
 };
 import super::mixture::{Mixture, Ray, Step, slant};
@@ -18,8 +18,12 @@ const SIDE_EROSION: f32 = 1.2;
 const DENT_SHADE: f32 = 0.35;
 // Two layers of noise that are this many tiles apart have little in common.
 const NOISE_CORRELATION: f32 = 0.12;
-// Billows fade to their mean where a step is this many tiles long, and could only alias them.
-const BLURRED_STEP: f32 = 1.0;
+// Billows fade to their mean where they could only alias: where a step is this many tiles long, or
+// rays are this many apart.
+const BLURRED_STEP: f32 = 0.8;
+const BLURRED_WIDTH: f32 = 0.04;
+// Clear air is skipped as though the ground ahead might be this much steeper than it is here.
+const STEEPENING: f32 = 0.1;
 // The sun's page is coarse, so it bounds the optical depth only with this much to spare.
 const SUN_PAGE_SLACK: f32 = 1.1;
 // A wall's shadow fades over this share of the nominal height. Chosen by eye.
@@ -75,16 +79,25 @@ fn blanket_spans(index: u32, ray: Ray) -> vec4f {
 // Returns how far a ray is sure to meet nothing of a blanket, from a distance along it.
 fn clear_way(index: u32, ray: Ray, distance: f32) -> f32 {
     let point = to_box(index, ray.origin + distance * ray.direction, 1.0);
-    let pace = abs(per_component(to_box(index, ray.direction, 0.0)));
+    let way = to_box(index, ray.direction, 0.0);
+    let blanket = blanket_table.blankets[index];
     let side = f32(CEILING_SIDE);
-    let corner = blanket_table.blankets[index].pages[CEILING_PAGE].xy;
-    let texel = corner + clamp(point.xy * side, vec2f(0.0), vec2f(side - 0.5));
-    let above = point.z - textureLoad(atlas, vec2u(texel), 0);
-    let is_rising = to_box(index, ray.direction, 0.0).z >= 0.0;
-    let to_ceilings = select(above * pace.z, vec4f(1e30), is_rising);
-    let to_rims = CEILING_RADII / side * min(pace.x, pace.y);
+    let texel = clamp(point.xy * side, vec2f(0.0), vec2f(side - 0.5));
+    let ceilings = textureLoad(atlas, vec2u(blanket.pages[CEILING_PAGE].xy + texel), 0);
+    let ground = ground_at(index, point);
+    let above = point.z - vec4f(ground.x, vec3f(0.0)) - ceilings;
+    let level = way.xy * blanket.size.xy / blanket.size.z;
+    let margin = select(0.0, STEEPENING * length(level), has_page(index, GROUND_PAGE));
+    let closing = vec4f(dot(ground.yz, level) + margin, vec3f(0.0)) - way.z;
+    let to_ceilings = above / max(closing, vec4f(1e-20));
+    let to_rims = CEILING_RADII / side / max(max(abs(way.x), abs(way.y)), 1e-20);
     let ways = select(vec4f(0.0), min(to_ceilings, to_rims), above > vec4f(0.0));
     return max(max(ways.x, ways.y), max(ways.z, ways.w));
+}
+
+fn noise_at(tiles: vec3f) -> vec4f {
+    let slanted = vec3f(tiles.xy, tiles.z + dot(tiles.xy, NOISE_SLANT));
+    return textureSampleLevel(noise, repeated, slanted, 0.0) - 0.5;
 }
 
 // Returns the noise at a point, less its mean, as the flow has carried it. `height` is in box space.
@@ -93,11 +106,11 @@ fn billows_at(index: u32, point: vec3f, height: f32) -> vec4f {
     let scale = blanket.size * blanket.noise_frequency;
     let still = blanket.noise_corner + vec3f(point.xy, height) * scale;
     let shifts = page_at(index, SHIFT_PAGE, point);
-    let first = textureSampleLevel(noise, repeated, still + vec3f(shifts.xy, 0.0), 0.0) - 0.5;
+    let first = noise_at(still + vec3f(shifts.xy, 0.0));
     if all(shifts.xy == shifts.zw) {
         return first;
     }
-    let second = textureSampleLevel(noise, repeated, still + vec3f(shifts.zw, 0.0), 0.0) - 0.5;
+    let second = noise_at(still + vec3f(shifts.zw, 0.0));
     // Blending flattens two layers by as much as they differ, which this undoes.
     let apart = (shifts.xy - shifts.zw) / NOISE_CORRELATION;
     let difference = dot(apart, apart) / (1.0 + dot(apart, apart));
@@ -144,9 +157,10 @@ fn add_blanket(index: u32, ray: Ray, step: Step, mixture: ptr<function, Mixture>
     let model_length = length(way * blanket.size);
     var billows = vec4f(0.0);
     if blanket.detail > 0.0 {
-        let blur = model_length * blanket.noise_frequency / BLURRED_STEP;
+        let coarseness = vec2f(1.0 / BLURRED_STEP, step.width / step.length / BLURRED_WIDTH);
+        let blur = model_length * blanket.noise_frequency * coarseness;
         // Measured from the top, they rise and sink with it.
-        billows = billows_at(index, point, height - sheet.x) / (1.0 + blur * blur);
+        billows = billows_at(index, point, height - sheet.x) / (1.0 + dot(blur, blur));
     }
     let amplitude = blanket.detail * sheet.z * (1.0 + SIDE_EROSION * sheet.w);
     let dent = amplitude * saturate(0.5 + billows.x);

@@ -4,12 +4,16 @@
 struct Ray {
     origin: vec3f,
     direction: vec3f,
+    // How far it is from the next: at its origin, and further for each unit of distance.
+    spread: vec2f,
 }
 
 struct Step {
     // Along the ray.
     start: f32,
     length: f32,
+    // How far it is from the next ray.
+    width: f32,
     // From 0 to 1: where in it samples are taken.
     offset: f32,
 }

@@ -15,8 +15,12 @@ const OPAQUE: f32 = 0.999;
 // is less, this many times their distance from the eye. Both are tuned.
 const FINE_FEATURES: f32 = 5.0;
 const FINE_DISTANCES: f32 = 2.0;
+// A step that meets nothing needs no light, so it counts as only this much of one.
+const EMPTY_STEP_COST: f32 = 0.33;
 // The most times that a ray skips clear air.
 const MAX_SKIPS: u32 = 48u;
+// A skip that is shorter than this share of a feature is not worth making.
+const LEAST_SKIP: f32 = 0.1;
 const NEVER: f32 = 1e30;
 
 struct Walk {
@@ -94,8 +98,7 @@ fn skip_clear_air(until: f32) {
                 way = min(way, clear_way(firstTrailingBit(left), walk.ray, walk.reached));
             }
         }
-        // A skip that ends on a ceiling is followed by one of no length, but for rounding.
-        if way <= 1e-3 * walk.feature_size && walk.blankets != 0u {
+        if way <= LEAST_SKIP * walk.feature_size && walk.blankets != 0u {
             break;
         }
         walk.skips++;
@@ -126,7 +129,8 @@ fn step_length() -> f32 {
 // Takes one step, but not past `until`.
 fn take_step(until: f32) {
     let end = min(walk.reached + step_length(), min(walk.stretch_end, until));
-    let step = Step(walk.reached, end - walk.reached, walk.offset);
+    let width = walk.ray.spread.x + end * walk.ray.spread.y;
+    let step = Step(walk.reached, end - walk.reached, width, walk.offset);
     var mixture = clear_air();
     for (var left = walk.blankets; left != 0u; left &= left - 1u) {
         add_blanket(firstTrailingBit(left), walk.ray, step, &mixture);
@@ -138,7 +142,7 @@ fn take_step(until: f32) {
         walk.sum += opacity * vec4f(clamp(color, vec3f(0.0), vec3f(LARGEST_HALF_FLOAT)), 1.0);
         walk.distances += opacity * (step.start + 0.5 * step.length);
     }
-    walk.steps_taken += 1.0;
+    walk.steps_taken += select(EMPTY_STEP_COST, 1.0, walk.is_inside);
     walk.reached = end;
     if walk.sum.a >= OPAQUE {
         walk.bounds.y = end;
@@ -149,7 +153,7 @@ fn take_step(until: f32) {
 // Goes on to a distance, unless all is hidden before that.
 fn walk_to(distance: f32) {
     // Once the steps are spent, each stretch takes one more. The bound is for NaNs.
-    for (var guard = 0.0; guard < 2.0 * walk.steps + 64.0; guard += 1.0) {
+    for (var guard = 0.0; guard < walk.steps / EMPTY_STEP_COST + 64.0; guard += 1.0) {
         let until = min(distance, walk.end);
         skip_clear_air(until);
         if !(walk.reached < until) {

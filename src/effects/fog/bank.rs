@@ -6,7 +6,7 @@ use super::FogSettings;
 use super::billows::Billows;
 use crate::shaders::effects::fog::carried::PATCH_TILES;
 use crate::shaders::effects::fog::gather::MAX_POOL;
-use crate::shaders::view::media::blanket::DEPTH_BELOW_GROUND;
+use crate::shaders::view::media::blanket::{DEPTH_BELOW_GROUND, NOISE_TILES};
 use crate::solids::{Ground, Plot};
 use crate::support::check::LARGEST_HALF_FLOAT;
 use crate::support::matrix::narrow;
@@ -31,6 +31,7 @@ twin! {
         carried_y_side: Vec2,
         carried_size: [u32; 2],
         noise_frequency: f32,
+        churn_phase: f32,
         detail: f32,
         softness: f32,
         edge_fade: f32,
@@ -40,7 +41,7 @@ twin! {
         is_distant: u32,
         pub has_dye: u32,
         has_ground: u32,
-        _pad: [u32; 2],
+        _pad: u32,
     }
 }
 
@@ -146,7 +147,7 @@ impl Bank {
             anisotropy: settings.anisotropy,
             emission: settings.emission,
             bounce: settings.bounce,
-            noise_corner: tiles.fract().as_vec3(),
+            noise_corner: (tiles % f64::from(NOISE_TILES)).as_vec3(),
             noise_frequency: frequency,
             detail: settings.detail,
             softness: settings.softness,
@@ -172,6 +173,7 @@ impl Bank {
             carried_y_side,
             carried_size,
             noise_frequency: frequency,
+            churn_phase: billows.churn_phase,
             detail: settings.detail,
             softness: settings.softness,
             edge_fade: settings.edge_fade,
@@ -181,7 +183,7 @@ impl Bank {
             is_distant: self.is_distant().into(),
             has_dye: 0,
             has_ground: ground.is_some().into(),
-            _pad: [0; 2],
+            _pad: 0,
         };
         let reach = (0..8).map(|index| corner(index).length()).fold(0.0, f64::max) as f32;
         Placed { params, blanket: Blanket { packed, pages: Default::default(), reach } }

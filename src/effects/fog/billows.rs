@@ -11,6 +11,8 @@ use crate::{Context, FlowArea, Frame, wgpu};
 const MAX_SIDE: u32 = 512;
 /// Fog that was thrown up sinks back with this time constant. Chosen by eye.
 const HEAVE_SECONDS: f32 = 0.9;
+/// Its churning repeats after this long. Chosen by eye.
+const CHURN_SECONDS: f32 = 50.0;
 
 twin! {
     struct Carried {
@@ -46,6 +48,8 @@ twin! {
 pub(super) struct Billows {
     /// How far the settings' drift has taken them.
     pub drifted: DVec3,
+    /// From 0 to 1: how far the noise that churns heaving fog has come.
+    pub churn_phase: f32,
     /// From 0 to 1. The first layer starts anew at 0, and the second halfway.
     phase: f32,
     /// The latest first. A dropped encoder leaves the one before, which is as good to look at.
@@ -63,6 +67,7 @@ impl Billows {
     pub fn new(context: &Context) -> Self {
         Self {
             drifted: DVec3::ZERO,
+            churn_phase: 0.0,
             phase: 0.0,
             carried: [(); 2].map(|()| context.storage::<Carried>("fog billows", 1)),
             grid: None,
@@ -98,6 +103,7 @@ impl Billows {
     ) {
         self.drifted += (Vec3::from(settings.drift) * seconds).as_dvec3();
         let Some((flow, area)) = flow.filter(|_| seconds > 0.0) else { return };
+        self.churn_phase = (self.churn_phase + seconds / CHURN_SECONDS).fract();
         // Both layers may not start anew at once.
         let phase = self.phase + (seconds / settings.detail_life).min(0.5);
         let restarts = |start: f32| (phase - start).floor() != (self.phase - start).floor();

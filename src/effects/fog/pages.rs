@@ -56,7 +56,7 @@ impl Pages {
             ceilings: page(context, [CEILING_SIDE; 2]),
             ground: page(context, [1, 1]),
             walls: page(context, [1, 1]),
-            peaks: context.storage::<f32>("fog peaks", CEILING_SIDE.pow(2) as usize),
+            peaks: context.storage::<[f32; 2]>("fog peaks", CEILING_SIDE.pow(2) as usize),
             kernels: Self::kernels(context),
         }
     }

@@ -91,7 +91,7 @@ impl FogSettings {
             drift: [0.1 * height, 0.05 * height, 0.04 * height],
             carry: 1.0,
             detail_life: 4.0,
-            lift: 0.8,
+            lift: 1.0,
             shadow: 1.0,
             wall_height: 0.0,
             steps: 32,
