@@ -1,29 +1,23 @@
-//! The pressure solver, a whole step of the fluid, and the fog.
+//! The pressure solver, and a whole step of the fluid.
 
 use std::f32::consts::{PI, TAU};
 
 use ferrofx::internals::IsolatedSolver;
-use ferrofx::{
-    Brush, Camera, Fluid, FluidSettings, Fog, FogSettings, Lighting, Obstacle, PointLight, Shape,
-    ViewInput,
-};
+use ferrofx::{Brush, Fluid, FluidSettings, Obstacle, Shape};
 use ferrofx_kit::reference::half_texels;
 use ferrofx_kit::reference::pressure::Problem;
 use ferrofx_kit::untiled::Untiled;
 use glam::{Vec2, Vec3};
 
-use crate::host::{COLOR_BYTES, DEPTH_BYTES, Host};
 use crate::timer::Timer;
 use crate::{Baseline, Outcome, Row, require};
 
-const STEP: f32 = 1.0 / 60.0;
+pub const STEP: f32 = 1.0 / 60.0;
 const TOLERANCE: f64 = 1e-3;
 /// A stencil and an inflow in, and a pressure out.
 const PRESSURE_CELL_BYTES: usize = 1 + 4 + 4;
 /// A velocity of two floats, and density and dye in four half floats.
 const FLUID_CELL_BYTES: usize = 8 + 8;
-/// A texel of [`Fluid::texture`].
-const FLOW_TEXEL_BYTES: usize = 8;
 
 /// From zero pressure to the tolerance, against over-relaxed untiled sweeps to the same.
 pub fn project(timer: &Timer, plan: &str) -> Outcome<Row> {
@@ -110,7 +104,7 @@ fn orbit(index: u8, seconds: f32) -> (Vec3, Vec3) {
 }
 
 /// One frame of a game: 16 moving obstacles, 64 brushes, and a step.
-fn stir(fluid: &mut Fluid, frame: &mut ferrofx::Frame<'_>, seconds: f32) -> ferrofx::Result<()> {
+pub fn stir(fluid: &mut Fluid, frame: &mut ferrofx::Frame<'_>, seconds: f32) -> ferrofx::Result<()> {
     let obstacle =
         |(place, velocity)| Obstacle::new(Shape::sphere(place, 0.025)).with_velocity(velocity);
     let brush = |(place, velocity): (Vec3, Vec3)| {
@@ -133,8 +127,19 @@ fn stir(fluid: &mut Fluid, frame: &mut ferrofx::Frame<'_>, seconds: f32) -> ferr
 }
 
 pub fn step(timer: &Timer, settings: FluidSettings) -> Outcome<Row> {
+    step_after(timer, settings, 0.0)
+}
+
+/// A fog bank with all that it switches on, in frames that end halfway through a step.
+pub fn bank(timer: &Timer) -> Outcome<Row> {
+    let settings = FluidSettings::new([timer.size(256, 64); 2]).with_up(Vec3::Z);
+    step_after(timer, settings.with_fog_bank(0.1), 0.5 * STEP)
+}
+
+fn step_after(timer: &Timer, settings: FluidSettings, head_start: f32) -> Outcome<Row> {
     let gpu = &timer.gpu;
     let mut fluid = Fluid::new(gpu.context(), &settings.with_time_step(STEP))?;
+    gpu.run(|frame| fluid.step(frame, head_start))?;
     let mut seconds = 0.0;
     let ours = timer.time_frame(|frame| {
         seconds += STEP;
@@ -155,51 +160,5 @@ pub fn step(timer: &Timer, settings: FluidSettings) -> Outcome<Row> {
         bytes: fluid.gpu_bytes(),
         problem_bytes: 2 * FLUID_CELL_BYTES * cells.len(),
         ..Row::new(ours, "obstacles, brushes, the multigrid's build and one step", "drawing")
-    })
-}
-
-/// A camera over a stirred bank that fills its view, under a sun and two lamps, drawn.
-pub fn fog(timer: &Timer, size: [u32; 2], settings: FogSettings) -> Outcome<Row> {
-    let (gpu, size) = (&timer.gpu, timer.size(size, [96, 54]));
-    let mut fluid = Fluid::new(
-        gpu.context(),
-        &FluidSettings::new([timer.size(256, 32); 2]).with_ambient_density(0.7),
-    )?;
-    gpu.run(|frame| {
-        (0..60_u8).try_for_each(|index| stir(&mut fluid, frame, f32::from(index) * STEP))
-    })?;
-    let mut fog = Fog::new(gpu.context(), &settings.with_up(Vec3::Z))?;
-    fog.set_flow(fluid.texture(), fluid.area())?;
-
-    let eye = glam::camera::rh::view::look_at_mat4(
-        Vec3::new(0.5, 0.05, 0.3),
-        Vec3::new(0.5, 0.35, 0.0),
-        Vec3::Z,
-    );
-    let projection =
-        glam::camera::rh::proj::directx::perspective_infinite_reverse(0.7, 16.0 / 9.0, 0.01);
-    let lamps = [0.3, 0.7].map(|x| PointLight::new([x, 0.4, 0.06], [0.01; 3]));
-    let lighting = Lighting::default()
-        .with_sky(ferrofx::Sky::default().with_up(Vec3::Z))
-        .with_point_lights(lamps);
-    let input =
-        ViewInput::new(Camera::new(eye.to_cols_array_2d(), projection.to_cols_array_2d()), size)
-            .with_lighting(lighting);
-    let mut host = Host::reversed(gpu, input)?;
-    let ours = host.time_added(timer, &mut fog, Fog::prepare, Fog::draw)?;
-    let pixels = host.picture(gpu)?;
-    let foggy = pixels.iter().filter(|pixel| pixel[3] > 0.1 && pixel[1] > 0.01).count();
-    require(foggy > pixels.len() * 9 / 10, "the fog does not fill the view")?;
-    let flow_texels = (fluid.texture().width() * fluid.texture().height()) as usize;
-    Ok(Row {
-        bytes: fog.gpu_bytes(),
-        // Blending reads the host's colour too.
-        problem_bytes: FLOW_TEXEL_BYTES * flow_texels
-            + (DEPTH_BYTES + 2 * COLOR_BYTES) * pixels.len(),
-        ..Row::new(
-            ours,
-            "lighting, marching and drawing",
-            "the fluid's step, and the host's own passes",
-        )
     })
 }

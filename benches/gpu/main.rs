@@ -6,6 +6,7 @@ mod card;
 mod deform;
 mod ferrofluid;
 mod fluid;
+mod fog;
 mod host;
 mod metaballs;
 mod report;

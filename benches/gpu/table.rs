@@ -2,6 +2,7 @@
 
 use ferrofx::{FerrofluidSettings, FluidSettings, FogSettings, MetaballSettings};
 
+use crate::fog::{self, Extra, HD};
 use crate::scene::Feature;
 use crate::target::Target::{self, CpuMs, Megabytes, Ms, SpeedUp};
 use crate::timer::Timer;
@@ -43,9 +44,16 @@ pub const TABLE: &[Entry] = &[
     row("fluid-phone", &[], |timer| {
         fluid::step(timer, FluidSettings::phone([timer.size(128, 64); 2]))
     }),
-    headline("fog", &[Ms(1.0)], |timer| fluid::fog(timer, [1920, 1080], FogSettings::new(0.1))),
-    row("fog-10x", &[], |timer| fluid::fog(timer, [6072, 3415], FogSettings::new(0.1))),
-    row("fog-phone", &[], |timer| fluid::fog(timer, [1920, 1080], FogSettings::phone(0.1))),
+    row("fluid-bank", &[], fluid::bank),
+    headline("fog", &[Ms(1.0)], |timer| fog::from_above(timer, HD, FogSettings::new(0.1), Extra::None)),
+    row("fog-10x", &[], |timer| fog::from_above(timer, [6072, 3415], FogSettings::new(0.1), Extra::None)),
+    row("fog-phone", &[], |timer| fog::from_above(timer, HD, FogSettings::phone(0.1), Extra::None)),
+    row("fog-half", &[], |timer| fog::from_above(timer, HD, fog::halved(0.1), Extra::None)),
+    row("fog-banks", &[], |timer| fog::from_above(timer, HD, fog::halved(0.1), Extra::Banks)),
+    row("fog-haze", &[], |timer| fog::from_above(timer, HD, fog::halved(0.1), Extra::Haze)),
+    row("fog-lamps", &[], |timer| fog::from_above(timer, HD, fog::halved(0.1), Extra::Lamps)),
+    row("fog-level", &[], |timer| fog::at_eye_level(timer, fog::halved(1.2))),
+    row("fog-level-phone", &[], |timer| fog::at_eye_level(timer, FogSettings::phone(1.2))),
     row("spray-10k", &[Ms(0.6)], metaballs::small_spray),
     row("spray-100k", &[Ms(1.2)], metaballs::large_spray),
     row("blob-64", &[Ms(0.3)], |timer| metaballs::blob(timer, 64)),

@@ -11,8 +11,7 @@ const MIN_RAY_WEIGHT: f32 = 1e-3;
 // Premultiplied.
 var rays_near: texture_2d<f32>;
 var rays_far: texture_2d<f32>;
-// Each ray's distance to those two surfaces; to the middle of what it saw; and beyond which nothing
-// more would have shown.
+// Each ray's distance to those two surfaces, and then to the middle of what it saw.
 var ray_ends: texture_2d<f32>;
 
 struct Estimate {
@@ -22,9 +21,8 @@ struct Estimate {
 }
 
 // Returns what one ray found before surfaces at these distances.
-fn estimate_from(near: vec4f, far: vec4f, ends: vec4f, distances: vec2f) -> Estimate {
-    let known = min(ends.xy, ends.ww);
-    let wanted = min(distances, ends.ww);
+fn estimate_from(near: vec4f, far: vec4f, ends: vec4f, wanted: vec2f) -> Estimate {
+    let known = ends.xy;
     let shares = saturate((wanted - known.x) / max(known.y - known.x, 1e-20));
     let gap = min(abs(wanted - known.x), abs(wanted - known.y));
     let colors = mat2x4f(mix(near, far, shares.x), mix(near, far, shares.y));

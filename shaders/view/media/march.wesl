@@ -104,6 +104,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     textureStore(far_out, block, walk.sum);
     if params.keeps_ends != 0u {
         let middle = select(distances.y, walk.distances / walk.sum.a, walk.sum.a > 0.0);
-        textureStore(ends_out, block, vec4f(distances, middle, walk.bounds.y));
+        textureStore(ends_out, block, vec4f(distances, middle, 0.0));
     }
 }

@@ -24,8 +24,10 @@ const NEIGHBOR_MISMATCH: f32 = 0.1;
 // Between these mismatches, the past turns out to be that of another surface. Tuned.
 const TRUSTED_MISMATCH: f32 = 0.15;
 const FOREIGN_MISMATCH: f32 = 0.4;
-// The past may lie this share of the neighbours' span outside it. Tuned.
-const SPAN_MARGIN: f32 = 0.1;
+// The past may lie this share of the neighbours' span outside it, and this share of their
+// value. Both are tuned.
+const SPAN_MARGIN: f32 = 0.25;
+const VALUE_MARGIN: f32 = 0.02;
 
 var<uniform> params: SteadyParams;
 // This frame's rays. Those of `between_rays.wesl` are the past.
@@ -50,9 +52,11 @@ fn joined(known: Neighborhood, color: vec4f, closeness: f32, mismatch: f32) -> N
 }
 
 fn steadied(fresh: Neighborhood, past: vec4f, mismatch: f32, is_known: bool) -> vec4f {
-    let margin = SPAN_MARGIN * (fresh.most - fresh.least);
+    let margin = SPAN_MARGIN * (fresh.most - fresh.least) + VALUE_MARGIN * fresh.most;
     let held = clamp(past, fresh.least - margin, fresh.most + margin);
-    let trust = f32(is_known) * (1.0 - smoothstep(TRUSTED_MISMATCH, FOREIGN_MISMATCH, mismatch));
+    // Which surface it was matters only as far as that shows.
+    let doubt = min(mismatch, 1.0) * (1.0 - min(past.a, fresh.least.a));
+    let trust = f32(is_known) * (1.0 - smoothstep(TRUSTED_MISMATCH, FOREIGN_MISMATCH, doubt));
     return mix(fresh.sum / fresh.weight, held, trust * (1.0 - params.share));
 }
 

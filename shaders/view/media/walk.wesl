@@ -145,7 +145,6 @@ fn take_step(until: f32) {
     walk.steps_taken += select(EMPTY_STEP_COST, 1.0, walk.is_inside);
     walk.reached = end;
     if walk.sum.a >= OPAQUE {
-        walk.bounds.y = end;
         walk.end = end;
     }
 }

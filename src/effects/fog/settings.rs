@@ -103,7 +103,7 @@ impl FogSettings {
 
     /// A ninth of the rays, few steps for each, and the temporal filter.
     pub fn phone(height: f32) -> Self {
-        Self { steps: 16, downscale: 3, temporal_frames: 16, ..Self::new(height) }
+        Self { steps: 16, downscale: 3, temporal_frames: 24, ..Self::new(height) }
     }
 
     setters! {
