@@ -57,10 +57,19 @@ fn depth_slope(map: PackedShadowView, clip: vec4f, normal: vec3f) -> vec2f {
     return select(vec2f(-2.0, 2.0) * plane.xy / (plane.z * map.size), vec2f(0.0), plane.z == 0.0);
 }
 
+// The lit share of the four texels around a place, for a point at this depth.
+fn lit_at(map: PackedShadowView, place: vec2f, depth: f32) -> f32 {
+    let is_reversed = map.near_depth > 0.5;
+    let held = select(saturate(depth), FARTHEST_REVERSED, is_reversed && depth <= 0.0);
+    let uv = (map.corner + place) * map.per_texture_size;
+    let not_greater = compared(map.slot, map.layer, uv, held);
+    return select(not_greater, 1.0 - not_greater, is_reversed);
+}
+
 // The lit share of a square of 2 r + 1 texels each way around a point. That square touches 2 r + 2,
 // and the sampler weighs two of them at a time, so it takes r + 1 samples each way.
-fn filtered(map: PackedShadowView, point: vec3f, slope: vec2f, radius: u32) -> f32 {
-    let is_reversed = map.near_depth > 0.5;
+fn filtered(map: PackedShadowView, point: vec3f, slope: vec2f) -> f32 {
+    let radius = map.filter_radius;
     let first = floor(point.xy - 0.5);
     let within = point.xy - 0.5 - first;
     var sum = 0.0;
@@ -73,11 +82,8 @@ fn filtered(map: PackedShadowView, point: vec3f, slope: vec2f, radius: u32) -> f
         let place = clamp(unclamped, vec2f(0.5), map.size - 0.5);
         // Where the surface rises toward the light, it must not shade itself.
         let rise = dot(slope, place - point.xy);
-        let depth = point.z + select(min(rise, 0.0), max(rise, 0.0), is_reversed);
-        let held = select(saturate(depth), FARTHEST_REVERSED, is_reversed && depth <= 0.0);
-        let uv = (map.corner + place) * map.per_texture_size;
-        let not_greater = compared(map.slot, map.layer, uv, held);
-        sum += weights.x * weights.y * select(not_greater, 1.0 - not_greater, is_reversed);
+        let depth = point.z + select(min(rise, 0.0), max(rise, 0.0), map.near_depth > 0.5);
+        sum += weights.x * weights.y * lit_at(map, place, depth);
     }
     return sum / f32((2u * radius + 1u) * (2u * radius + 1u));
 }
@@ -109,9 +115,12 @@ fn lit_share(span: vec2u, position: vec3f, normal: vec3f, toward: vec3f, is_medi
         if share > 0.0 {
             let bias = map.depth_bias * toward + map.normal_bias * own.w * normal;
             let clip = own + map.clip_from_local * vec4f(bias, 0.0);
-            let slope = select(depth_slope(map, clip, plane), vec2f(0.0), is_medium);
-            let radius = select(map.filter_radius, 0u, is_medium);
-            lit += share * filtered(map, in_map(map, clip), slope, radius);
+            let point = in_map(map, clip);
+            if is_medium {
+                lit += share * lit_at(map, clamp(point.xy, vec2f(0.5), map.size - 0.5), point.z);
+            } else {
+                lit += share * filtered(map, point, depth_slope(map, clip, plane));
+            }
             unclaimed -= share;
         }
     }

@@ -11,7 +11,7 @@ import package::view::view::view;
 import super::lamp_span::lamps_along;
 import super::rays::{ray_through, scene_distances};
 import super::scatter::start_lighting;
-import super::walk::{seen_distance, skip_clear_air, start_walk, walk, walk_to};
+import super::walk::{seen_distance, skip_clear_air, start_walk, walk, walk_to, walked};
 
 struct MarchParams {
     rays: vec2u,
@@ -89,9 +89,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let surface = select(distances.x, distances.y, stop == 2u);
         walk_to(select(surface, start + share * span, is_haze));
         if is_haze {
-            textureStore(near_out, block + haze_tile(stop) * params.rays, walk.sum);
+            textureStore(near_out, block + haze_tile(stop) * params.rays, walked());
         } else if stop == 1u {
-            textureStore(near_out, block, walk.sum);
+            textureStore(near_out, block, walked());
         }
     }
     if is_haze {
@@ -101,7 +101,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         textureStore(near_out, block, vec4f(coarse, first - coarse, span / params.reach, doublings));
         return;
     }
-    textureStore(far_out, block, walk.sum);
+    textureStore(far_out, block, walked());
     if params.keeps_ends != 0u {
         let middle = select(distances.y, walk.distances / walk.sum.a, walk.sum.a > 0.0);
         textureStore(ends_out, block, vec4f(distances, middle, 0.0));

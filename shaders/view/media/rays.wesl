@@ -22,11 +22,12 @@ fn ray_through(block: vec2u, pixels: vec2f) -> Ray {
 // in a pixel, up to `reach`.
 fn scene_distances(pixel: vec2u, reach: f32) -> vec2f {
     let ndc = pixel_center(pixel, view.size);
-    let ray = ray_through(pixel, vec2f(1.0));
+    let origin = unproject(view.lens, ndc, view.lens.near_depth);
+    let direction = -toward_eye(view.lens, origin);
     let near_clip = vec4f(ndc, textureLoad(nearest, pixel, 0).r, 1.0);
     let far_clip = vec4f(ndc, textureLoad(farthest, pixel, 0).r, 1.0);
     let points = view.lens.local_from_clip * mat2x4f(near_clip, far_clip);
-    let along = vec4f(ray.direction, -dot(ray.origin, ray.direction)) * points;
+    let along = vec4f(direction, -dot(origin, direction)) * points;
     // At an infinite far plane, w is zero.
     let w = max(vec2f(points[0].w, points[1].w), vec2f(1e-20));
     return clamp(along / w, vec2f(0.0), vec2f(reach));

@@ -3,24 +3,31 @@
 // The media's boxes cut it into stretches, in each of which it is inside the same ones. Clear air is
 // skipped, and the steps are spent on the rest: fine ones first, and longer ones as they run out.
 
-import package::support::finite::LARGEST_HALF_FLOAT;
+import package::support::finite::{LARGEST_HALF_FLOAT, finite_or_zero};
 import package::view::view::view;
 import super::blankets::{add_blanket, blanket_spans, blanket_table, clear_way};
 import super::mixture::{Ray, Step, clear_air};
-import super::scatter::step_color;
+import super::scatter::sighted_light;
+import super::sighting::{Sighting, add_step};
 
 // A ray stops at this opacity, where a thousandth of what lies behind would show.
 const OPAQUE: f32 = 0.999;
 // If all steps were fine ones, they would cover this many of the medium's features; or, where that
 // is less, this many times their distance from the eye. Both are tuned.
-const FINE_FEATURES: f32 = 5.0;
-const FINE_DISTANCES: f32 = 2.0;
+const FINE_FEATURES: f32 = 7.5;
+const FINE_DISTANCES: f32 = 2.6;
+// Steps that next to nothing is seen of are this many times as long. Tuned.
+const HIDDEN_STRETCH: f32 = 3.0;
+// A sighting has at most this many steps. It ends sooner where so many of it would cover more than
+// this many times its distance as the ray has steps.
+const SIGHTING_STEPS: u32 = 4u;
+const SIGHTING_DISTANCES: f32 = 5.0;
 // A step that meets nothing needs no light, so it counts as only this much of one.
 const EMPTY_STEP_COST: f32 = 0.33;
 // The most times that a ray skips clear air.
 const MAX_SKIPS: u32 = 48u;
 // A skip that is shorter than this share of a feature is not worth making.
-const LEAST_SKIP: f32 = 0.1;
+const LEAST_SKIP: f32 = 0.15;
 const NEVER: f32 = 1e30;
 
 struct Walk {
@@ -119,7 +126,11 @@ fn step_length() -> f32 {
     let left = walk.steps - walk.steps_taken;
     let remaining = walk.end - walk.reached;
     let seen = seen_distance();
-    let fine = min(FINE_FEATURES * walk.feature_size, FINE_DISTANCES * seen) / walk.steps;
+    let stretch = mix(1.0, HIDDEN_STRETCH, walk.sum.a * walk.sum.a);
+    let fine = stretch * min(FINE_FEATURES * walk.feature_size, FINE_DISTANCES * seen) / walk.steps;
+    if fine * left >= remaining {
+        return fine;
+    }
     // Steps that each grow by the same factor would just get to the end with this one.
     let growing = seen * (pow(1.0 + remaining / seen, 1.0 / max(left, 1.0)) - 1.0);
     let spent = (walk.steps_taken + 1.0) / walk.steps;
@@ -127,7 +138,7 @@ fn step_length() -> f32 {
 }
 
 // Takes one step, but not past `until`.
-fn take_step(until: f32) {
+fn take_step(until: f32, sighting: ptr<function, Sighting>) {
     let end = min(walk.reached + step_length(), min(walk.stretch_end, until));
     let width = walk.ray.spread.x + end * walk.ray.spread.y;
     let step = Step(walk.reached, end - walk.reached, width, walk.offset);
@@ -137,10 +148,8 @@ fn take_step(until: f32) {
     }
     walk.is_inside = mixture.depth > 1e-7;
     if walk.is_inside {
-        let color = step_color(walk.ray, step, mixture, walk.blankets);
-        let opacity = (1.0 - walk.sum.a) * (1.0 - exp(-mixture.depth));
-        walk.sum += opacity * vec4f(clamp(color, vec3f(0.0), vec3f(LARGEST_HALF_FLOAT)), 1.0);
-        walk.distances += opacity * (step.start + 0.5 * step.length);
+        walk.sum += add_step(sighting, step, mixture, 1.0 - walk.sum.a);
+        (*sighting).blankets |= walk.blankets;
     }
     walk.steps_taken += select(EMPTY_STEP_COST, 1.0, walk.is_inside);
     walk.reached = end;
@@ -149,15 +158,38 @@ fn take_step(until: f32) {
     }
 }
 
+// Takes the steps of one sighting, but none past a distance.
+fn sight(distance: f32) -> Sighting {
+    var sighting = Sighting();
+    sighting.start = walk.reached;
+    let farthest = walk.reached + SIGHTING_DISTANCES * seen_distance() / walk.steps;
+    for (var index = 0u; index < SIGHTING_STEPS; index++) {
+        take_step(min(distance, walk.end), &sighting);
+        let is_over = walk.reached >= min(min(distance, walk.end), min(walk.stretch_end, farthest));
+        if is_over {
+            break;
+        }
+    }
+    return sighting;
+}
+
 // Goes on to a distance, unless all is hidden before that.
 fn walk_to(distance: f32) {
     // Once the steps are spent, each stretch takes one more. The bound is for NaNs.
     for (var guard = 0.0; guard < walk.steps / EMPTY_STEP_COST + 64.0; guard += 1.0) {
-        let until = min(distance, walk.end);
-        skip_clear_air(until);
-        if !(walk.reached < until) {
+        skip_clear_air(min(distance, walk.end));
+        if !(walk.reached < min(distance, walk.end)) {
             break;
         }
-        take_step(until);
+        let sighting = sight(distance);
+        if sighting.opacity > 0.0 {
+            walk.sum += vec4f(sighted_light(walk.ray, sighting, walk.offset), 0.0);
+            walk.distances += sighting.opacity * sighting.start + sighting.moments.x;
+        }
     }
+}
+
+// Returns the light and the opacity so far, as half floats can hold them.
+fn walked() -> vec4f {
+    return finite_or_zero(min(walk.sum, vec4f(LARGEST_HALF_FLOAT)));
 }
