@@ -63,6 +63,7 @@ fn no_two_resources_are_swapped() {
 
 #[test]
 fn the_build_script_finds_the_resources_that_naga_does() {
+    use naga::{Expression::GlobalVariable, Statement::Call};
     for shader in all_variants() {
         let (_, module, info) = (MODULES.iter().find(|(name, ..)| *name == shader.name))
             .unwrap_or_else(|| panic!("`{}` is not valid", shader.name));
@@ -76,12 +77,19 @@ fn the_build_script_finds_the_resources_that_naga_does() {
             };
             let is_used = entry_points().any(|entry| !entry[handle].is_empty());
             assert!(is_used, "`{}` declares `{name}`, and never uses it", shader.name);
+            // The build script cannot see what a function does with a texture that it is given.
+            let is_passed = |function: &naga::Function| {
+                let is_it = |&given: &_| function.expressions[given] == GlobalVariable(handle);
+                let mut calls = function.body.iter();
+                calls.any(|call| matches!(call, Call { arguments, .. } if arguments.iter().any(is_it)))
+            };
+            let is_passed = module.functions.iter().any(|(_, function)| is_passed(function));
             let mut samplings = entry_points().flat_map(|entry| &entry.sampling_set);
             if place.group == own_group {
                 found.push((
                     place.binding,
                     name,
-                    samplings.any(|sampling| sampling.image == handle),
+                    is_passed || samplings.any(|sampling| sampling.image == handle),
                 ));
             }
         }

@@ -22,11 +22,13 @@ impl Game {
         let context = gpu.context();
         let glass = MetaballSettings::default().with_material(Material::glass()).with_shadow(1.0);
         let fog = FogSettings::phone(0.2).with_up([0.0, 0.0, 1.0]).with_wall_height(0.1);
+        let fog = fog.with_ground(Shape::cuboid([0.5, 0.5, -0.1], [0.3, 0.3, 0.1])).with_distant_density(0.5);
+        let air = FluidSettings::new([40, 40]).with_viscosity(0.01).with_fog_bank(0.2);
         let rigid = DeformSettings::default().with_rigid(Selection::Material("Brick".into()));
         let mut game = Self {
             liquid: Ferrofluid::new(context, &FerrofluidSettings::phone(0.2).with_density(1.0))?,
             blobs: Metaballs::new(context, &glass)?,
-            fluid: Fluid::new(context, &FluidSettings::new([40, 40]).with_viscosity(0.01))?,
+            fluid: Fluid::new(context, &air.with_ground(fog.ground))?,
             fog: Fog::new(context, &fog)?,
             bubbles: Bubbles::new(context, &square(), &BubbleSettings::new(1500))?,
             deform: Deform::new(context, &DeformRig::new(&crate::deform::bricked(), &rigid)?)?,
@@ -57,6 +59,7 @@ impl Game {
         self.fluid.paint(frame, &[Brush::burst(place, 0.2).with_emit(1.0)], dt)?;
         self.fluid.step(frame, dt)?;
         self.fog.set_flow(self.fluid.texture(), self.fluid.area())?;
+        self.fog.set_dye(Some(self.fluid.dye_texture())).and(self.fog.step(frame, dt))?;
         self.bubbles.set_pose(frame, square().rest_pose())?;
         self.bubbles.wipe(frame, &Swipe::new(ray, ray, 0.1))?;
         self.deform.set_emitters(

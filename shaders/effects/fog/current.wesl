@@ -2,7 +2,7 @@
 
 import package::support::finite::finite_or_zero;
 
-struct CarryParams {
+struct CurrentParams {
     // From the flow's rectangle to that of the last step: the corner, and its two sides.
     last_corner: vec2f,
     last_x_side: vec2f,
@@ -20,7 +20,7 @@ struct CarryParams {
     heave_kept: f32,
 }
 
-var<uniform> params: CarryParams;
+var<uniform> params: CurrentParams;
 var flow: texture_2d<f32>;
 var clamped: sampler;
 

@@ -8,7 +8,9 @@ import package::view::lighting::{PackedLamp, lamp_table, lighting};
 import super::blankets::past_walls;
 import super::lamp_span::lit_span;
 import super::mixture::{Ray, slant};
-import super::sighting::{Sighting, reaching, sighted_span};
+import super::sighting::{
+    Ramp, Sighting, distance_seen, ramp_of, reaching, seen_at, seen_before,
+};
 
 // The light that scatters once, as a share of what a white wall sends back. Later bounces add about
 // as much again.
@@ -49,41 +51,58 @@ fn start_lighting(lamps: vec4u, offset: f32) {
     }
 }
 
-// Returns how much light scatters through the angle with this cosine. It is Henyey and Greenstein's
-// phase function, partly evened out by later bounces.
-fn scattering(cosine: f32, anisotropy: f32, bounce: f32) -> f32 {
-    let root = inverseSqrt(1.0 + anisotropy * (anisotropy - 2.0 * cosine));
-    let phase = (1.0 - anisotropy * anisotropy) * root * root * root;
-    return SINGLE_SCATTERING * (1.0 + bounce) * mix(phase, 1.0, ISOTROPIC_SHARE * bounce);
+// Returns how much light scatters through the angles with these cosines. It is Henyey and Greenstein's
+// phase function, partly evened out by later bounces. `phase` is the anisotropy and the bounce.
+fn scattering(cosines: vec4f, phase: vec2f) -> vec4f {
+    let anisotropy = phase.x;
+    let bounce = phase.y;
+    let root = inverseSqrt(1.0 + anisotropy * (anisotropy - 2.0 * cosines));
+    let lobe = (1.0 - anisotropy * anisotropy) * root * root * root;
+    return SINGLE_SCATTERING * (1.0 + bounce) * mix(lobe, vec4f(1.0), ISOTROPIC_SHARE * bounce);
 }
 
-// Returns a distance at which to ask a lamp for its mean light over a span, and that sample's
+// Returns a distance at which to ask a lamp for its mean light over a ramp, and that sample's
 // weight.
-fn lamp_sample(lamp: PackedLamp, ray: Ray, span: vec2f, offset: f32) -> vec2f {
-    let lit = lit_span(lamp, ray, span);
-    let span_length = max(span.y - span.x, 1e-20);
+fn lamp_sample(lamp: PackedLamp, ray: Ray, ramp: Ramp, offset: f32, phase: vec2f) -> vec2f {
+    let lit = lit_span(lamp, ray, ramp.start + vec2f(0.0, ramp.length));
+    if lit.x >= lit.y {
+        return vec2f(0.0);
+    }
     let closest = dot(lamp.position - ray.origin, ray.direction);
     let miss = distance(ray.origin + closest * ray.direction, lamp.position);
     let gap = abs(closest - clamp(closest, lit.x, lit.y));
-    if lit.x >= lit.y || max(miss, gap) > NEAR_LAMP_LENGTHS * (lit.y - lit.x) {
-        return vec2f(mix(lit.x, lit.y, offset), (lit.y - lit.x) / span_length);
+    if max(miss, gap) > NEAR_LAMP_LENGTHS * (lit.y - lit.x) {
+        let shares = seen_before(ramp, lit);
+        return vec2f(distance_seen(ramp, mix(shares.x, shares.y, offset)), shares.y - shares.x);
     }
     // Samples at even angles from the lamp cancel its inverse square (Kulla and Fajardo, 2012).
-    let bulb = BULB_SHARE * span_length;
+    let bulb = BULB_SHARE * ramp.length;
     let arm = max(max(miss, bulb), 0.25 * gap);
     let angles = atan((lit - closest) / arm);
-    let along = clamp(closest + arm * tan(mix(angles.x, angles.y, offset)), lit.x, lit.y);
+    // Scattering changes widely over those angles, so each quarter of them is sampled by its share.
+    let middles = arm * tan(mix(angles.xxxx, angles.yyyy, vec4f(1.0, 3.0, 5.0, 7.0) / 8.0));
+    let cosines = -middles * inverseSqrt(middles * middles + miss * miss + 1e-20);
+    var shares = scattering(cosines, phase);
+    shares /= dot(shares, vec4f(1.0));
+    let before = vec4f(0.0, shares.x, shares.x + shares.y, 1.0 - shares.w);
+    let passed = saturate((offset - before) / shares);
+    let angle = mix(angles.x, angles.y, dot(passed, vec4f(0.25)));
+    let is_started = vec4f(before <= vec4f(offset));
+    let likelihood = 4.0 * dot(shares, is_started - vec4f(is_started.yzw, 0.0));
+    let along = clamp(closest + arm * tan(angle), lit.x, lit.y);
     let past = along - closest;
-    let width = (angles.y - angles.x) * (arm + past * past / arm);
-    return vec2f(along, width / span_length * min((miss * miss + past * past) / (bulb * bulb), 1.0));
+    let width = (angles.y - angles.x) * (arm + past * past / arm) / likelihood;
+    let outside_bulb = min((miss * miss + past * past) / (bulb * bulb), 1.0);
+    return vec2f(along, width * seen_at(ramp, along) * outside_bulb);
 }
 
 // Returns the light that a sighting adds to its ray. `offset` is where in it lights are sampled.
 fn sighted_light(ray: Ray, sighting: Sighting, offset: f32) -> vec3f {
     let mean = 1.0 / sighting.opacity;
     let bounce = mean * sighting.bounce;
-    let span = sighted_span(sighting);
-    let along = mix(span.x, span.y, offset);
+    let phase = vec2f(mean * sighting.anisotropy, bounce);
+    let ramp = ramp_of(sighting);
+    let along = distance_seen(ramp, offset);
     var walk = first_light(Receiver(ray.origin + along * ray.direction, vec3f(0.0), 0.0));
     walk.lamps = ray_lamps;
     if IS_HOOKED {
@@ -98,7 +117,7 @@ fn sighted_light(ray: Ray, sighting: Sighting, offset: f32) -> vec3f {
         let is_lamp = !is_sun && walk.source < FIRST_HOOK_SOURCE;
         var taken = vec2f(along, select(1.0, mean * sighting.reached.y, is_sun));
         if is_lamp {
-            taken = lamp_sample(lamp_table.lamps[walk.source - 1u], ray, span, offset);
+            taken = lamp_sample(lamp_table.lamps[walk.source - 1u], ray, ramp, offset, phase);
         }
         if !is_sun && taken.y > 0.0 {
             lights_before++;
@@ -122,7 +141,7 @@ fn sighted_light(ray: Ray, sighting: Sighting, offset: f32) -> vec3f {
             taken.y *= past_walls(firstTrailingBit(left), walk.source - 1u, position);
         }
         let cosine = dot(light.toward, ray.direction);
-        sum += light.color * (taken.y * scattering(cosine, mean * sighting.anisotropy, bounce));
+        sum += light.color * (taken.y * scattering(vec4f(cosine), phase).x);
     }
     return sum * sighting.color;
 }

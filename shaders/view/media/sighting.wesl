@@ -7,12 +7,12 @@ import super::mixture::{Mixture, Step};
 const BOUNCED_SHARE: f32 = 0.3;
 
 struct Sighting {
-    // Distances are from here.
-    start: f32,
+    // The distances along the ray between which it met anything.
+    span: vec2f,
     // What the steps add to the ray's opacity. All the rest are sums that are weighted by it.
     opacity: f32,
-    // The distance, and its square.
-    moments: vec2f,
+    // The distance from the start of that span.
+    along: f32,
     // The shares of the sky's and the sun's light that get through the medium.
     reached: vec2f,
     // The extinction that shades lamps.
@@ -46,8 +46,8 @@ fn add_step(sighting: ptr<function, Sighting>, step: Step, mixture: Mixture, see
     let exact = 2.0 * (per_depth - through / max(1.0 - through, 1e-3));
     let visible = select(exact, 1.0 - mixture.depth / 6.0, mixture.depth < 0.5);
     let occupied = step.length * (mixture.occupied.y - mixture.occupied.x);
-    let width = visible * occupied;
-    let middle = step.start - (*sighting).start + step.length * mixture.occupied.x + 0.5 * width;
+    let span = step.start + step.length * mixture.occupied;
+    (*sighting).span = vec2f(select((*sighting).span.x, span.x, (*sighting).opacity == 0.0), span.y);
     let to_sky = mix(mixture.to_sky.x, mixture.to_sky.y, visible * step.offset);
     let to_sun = mix(mixture.to_sun.x, mixture.to_sun.y, visible * step.offset);
     let bounce = mixture.bounce * per_depth;
@@ -55,7 +55,7 @@ fn add_step(sighting: ptr<function, Sighting>, step: Step, mixture: Mixture, see
 
     let weight = opacity * per_depth;
     (*sighting).opacity += opacity;
-    (*sighting).moments += opacity * vec2f(middle, middle * middle + width * width / 12.0);
+    (*sighting).along += opacity * (span.x - (*sighting).span.x + 0.5 * visible * occupied);
     (*sighting).reached += opacity * reached;
     (*sighting).shading += opacity * mixture.shading_depth / max(occupied, 1e-20);
     (*sighting).to_sky += opacity * to_sky;
@@ -67,9 +67,38 @@ fn add_step(sighting: ptr<function, Sighting>, step: Step, mixture: Mixture, see
     return vec4f(weight * mixture.emission, opacity);
 }
 
-// Returns the distances between which an even medium would be seen with the same middle and spread.
-fn sighted_span(sighting: Sighting) -> vec2f {
-    let moments = sighting.moments / sighting.opacity;
-    let half = sqrt(3.0 * max(moments.y - moments.x * moments.x, 1e-6 * moments.y));
-    return sighting.start + moments.x + vec2f(-half, half);
+// How much of each part of a sighting is seen: as of an even medium, with the same middle.
+struct Ramp {
+    start: f32,
+    length: f32,
+    // That medium's optical depth, which is below zero if the end is seen most; and its opacity.
+    depth: f32,
+    opacity: f32,
+}
+
+fn ramp_of(sighting: Sighting) -> Ramp {
+    // A smaller depth would be lost to rounding in the opacity.
+    const LEAST_DEPTH = 0.01;
+    let whole = max(sighting.span.y - sighting.span.x, 1e-20);
+    let lean = clamp(1.0 - 2.0 * sighting.along / sighting.opacity / whole, -0.9, 0.999);
+    // The lean is Langevin's function of half the depth. This is Cohen's (1991) inverse of that.
+    let fitted = 2.0 * lean * (3.0 - lean * lean) / (1.0 - lean * lean);
+    let depth = select(fitted, LEAST_DEPTH, abs(fitted) < LEAST_DEPTH);
+    return Ramp(sighting.span.x, whole, depth, 1.0 - exp(-depth));
+}
+
+// Returns the shares of what is seen that lie before two distances.
+fn seen_before(ramp: Ramp, distances: vec2f) -> vec2f {
+    return (1.0 - exp(-ramp.depth * saturate((distances - ramp.start) / ramp.length))) / ramp.opacity;
+}
+
+// Undoes `seen_before`.
+fn distance_seen(ramp: Ramp, share: f32) -> f32 {
+    return ramp.start - ramp.length * log(max(1.0 - share * ramp.opacity, 1e-9)) / ramp.depth;
+}
+
+// Returns the share of what is seen for each unit of length, at a distance.
+fn seen_at(ramp: Ramp, distance: f32) -> f32 {
+    let through = exp(-ramp.depth * (distance - ramp.start) / ramp.length);
+    return ramp.depth * through / (ramp.opacity * ramp.length);
 }

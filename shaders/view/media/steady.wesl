@@ -25,15 +25,31 @@ const NEIGHBOR_MISMATCH: f32 = 0.1;
 const TRUSTED_MISMATCH: f32 = 0.15;
 const FOREIGN_MISMATCH: f32 = 0.4;
 // The past may lie this share of the neighbours' span outside it, and this share of their
-// value. Both are tuned.
+// value. All are tuned.
 const SPAN_MARGIN: f32 = 0.25;
 const VALUE_MARGIN: f32 = 0.02;
+const LONELY_MARGIN: f32 = 0.6;
+// That of the ray itself, among the nine.
+const OWN_WEIGHT: f32 = 4.0;
+// By chance, all nine may miss a thin shaft of light. So a span that is narrower than it was gets
+// up to this share back, and what it was fades by this factor in a frame. Both are tuned.
+const MAX_SLACK: f32 = 0.2;
+const WIDTH_KEPT: f32 = 0.97;
+// Within that, a frame counts as differing from the past by at most this share, so that one stray
+// sample does not show. Tuned.
+const OUTLIER_SHARE: f32 = 0.2;
+// Each move of the past blurs it, so at this many rays a frame the present counts this much. Tuned.
+const FULL_MOTION: f32 = 0.5;
+const MOVING_SHARE: f32 = 0.2;
 
 var<uniform> params: SteadyParams;
 // This frame's rays. Those of `between_rays.wesl` are the past.
 var fresh_near: texture_2d<f32>;
 var fresh_far: texture_2d<f32>;
 var fresh_ends: texture_2d<f32>;
+// How wide each ray's span has lately been, as a share of its light.
+var widths: texture_2d<f32>;
+var widths_out: texture_storage_2d<r32float, write>;
 var near_out: texture_storage_2d<rgba16float, write>;
 var far_out: texture_storage_2d<rgba16float, write>;
 
@@ -51,13 +67,23 @@ fn joined(known: Neighborhood, color: vec4f, closeness: f32, mismatch: f32) -> N
     return Neighborhood(sum, known.weight + weight, min(known.least, color), max(known.most, color));
 }
 
-fn steadied(fresh: Neighborhood, past: vec4f, mismatch: f32, is_known: bool) -> vec4f {
-    let margin = SPAN_MARGIN * (fresh.most - fresh.least) + VALUE_MARGIN * fresh.most;
+fn width_of(fresh: Neighborhood) -> f32 {
+    return length((fresh.most - fresh.least).rgb) / max(length(fresh.most.rgb), 1e-9);
+}
+
+fn steadied(fresh: Neighborhood, past: vec4f, mismatch: f32, share: f32, slack: f32) -> vec4f {
+    let now = fresh.sum / fresh.weight;
+    // A ray that alone sees through a gap has no neighbours to tell what its noise is.
+    let loneliness = saturate(2.0 - fresh.weight / OWN_WEIGHT);
+    let share_of_value = VALUE_MARGIN + slack + LONELY_MARGIN * loneliness;
+    let margin = SPAN_MARGIN * (fresh.most - fresh.least) + share_of_value * fresh.most;
     let held = clamp(past, fresh.least - margin, fresh.most + margin);
     // Which surface it was matters only as far as that shows.
     let doubt = min(mismatch, 1.0) * (1.0 - min(past.a, fresh.least.a));
-    let trust = f32(is_known) * (1.0 - smoothstep(TRUSTED_MISMATCH, FOREIGN_MISMATCH, doubt));
-    return mix(fresh.sum / fresh.weight, held, trust * (1.0 - params.share));
+    let trust = 1.0 - smoothstep(TRUSTED_MISMATCH, FOREIGN_MISMATCH, doubt);
+    let larger = max(now.rgb, held.rgb);
+    let most = OUTLIER_SHARE * vec4f(vec3f(max(larger.r, max(larger.g, larger.b))), 0.5);
+    return mix(now, held + share * clamp(now - held, -most, most), trust * f32(share < 1.0));
 }
 
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
@@ -81,10 +107,18 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
     let ray = ray_through(thread.xy, vec2f(params.downscale));
     let clip = params.last_clip_from_local * vec4f(ray.origin + ends.z * ray.direction, 1.0);
-    let before = (0.5 + vec2f(0.5, -0.5) * clip.xy / max(clip.w, 1e-20)) * view.size / params.downscale;
+    let on_screen = 0.5 + vec2f(0.5, -0.5) * clip.xy / max(clip.w, 1e-20);
+    let before = on_screen * view.size / params.downscale;
     let is_known = clip.w > 0.0 && all((before >= vec2f(0.0)) & (before <= vec2f(rays)));
     let distances = max(ends.xy + dot(params.moved, ray.direction), vec2f(0.0));
     let past = between_rays(select(vec2f(0.0), before - 0.5, is_known), distances);
-    textureStore(near_out, thread.xy, steadied(near, past.colors[0], past.mismatch.x, is_known));
-    textureStore(far_out, thread.xy, steadied(far, past.colors[1], past.mismatch.y, is_known));
+    let motion = saturate(distance(before, vec2f(thread.xy) + 0.5) / FULL_MOTION);
+    let share = select(1.0, max(params.share, MOVING_SHARE * motion), is_known);
+    let width = max(width_of(near), width_of(far));
+    let last_ray = min(vec2u(select(vec2f(0.0), before, is_known)), rays - 1u);
+    let lately = max(WIDTH_KEPT * textureLoad(widths, last_ray, 0).r * (1.0 - motion), width);
+    let slack = min(lately - width, MAX_SLACK);
+    textureStore(widths_out, thread.xy, vec4f(lately));
+    textureStore(near_out, thread.xy, steadied(near, past.colors[0], past.mismatch.x, share, slack));
+    textureStore(far_out, thread.xy, steadied(far, past.colors[1], past.mismatch.y, share, slack));
 }

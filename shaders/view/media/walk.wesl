@@ -16,6 +16,8 @@ const OPAQUE: f32 = 0.999;
 // is less, this many times their distance from the eye. Both are tuned.
 const FINE_FEATURES: f32 = 7.5;
 const FINE_DISTANCES: f32 = 2.6;
+// Steps are spaced as if the eye were this share of the ray, or a feature, further back. Tuned.
+const NEAREST_SHARE: f32 = 0.1;
 // Steps that next to nothing is seen of are this many times as long. Tuned.
 const HIDDEN_STRETCH: f32 = 3.0;
 // A sighting has at most this many steps. It ends sooner where so many of it would cover more than
@@ -118,7 +120,7 @@ fn skip_clear_air(until: f32) {
 fn seen_distance() -> f32 {
     let length = walk.end - min(walk.bounds.x, walk.end);
     let is_perspective = view.lens.eye.w > 0.0;
-    let from_eye = walk.reached + min(walk.feature_size, 0.25 * length);
+    let from_eye = walk.reached + min(walk.feature_size, NEAREST_SHARE * length);
     return max(select(length / FINE_DISTANCES, from_eye, is_perspective), 1e-20);
 }
 
@@ -161,7 +163,6 @@ fn take_step(until: f32, sighting: ptr<function, Sighting>) {
 // Takes the steps of one sighting, but none past a distance.
 fn sight(distance: f32) -> Sighting {
     var sighting = Sighting();
-    sighting.start = walk.reached;
     let farthest = walk.reached + SIGHTING_DISTANCES * seen_distance() / walk.steps;
     for (var index = 0u; index < SIGHTING_STEPS; index++) {
         take_step(min(distance, walk.end), &sighting);
@@ -184,7 +185,7 @@ fn walk_to(distance: f32) {
         let sighting = sight(distance);
         if sighting.opacity > 0.0 {
             walk.sum += vec4f(sighted_light(walk.ray, sighting, walk.offset), 0.0);
-            walk.distances += sighting.opacity * sighting.start + sighting.moments.x;
+            walk.distances += sighting.opacity * sighting.span.x + sighting.along;
         }
     }
 }

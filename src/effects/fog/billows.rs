@@ -30,7 +30,7 @@ twin! {
 }
 
 twin! {
-    struct CarryParams {
+    struct CurrentParams {
         last_corner: Vec2,
         last_x_side: Vec2,
         last_y_side: Vec2,
@@ -109,7 +109,7 @@ impl Billows {
         let restarts = |start: f32| (phase - start).floor() != (self.phase - start).floor();
         let size = [flow.width(), flow.height()].map(|side| side.min(MAX_SIDE));
         let ([last_corner, last_x_side, last_y_side], last_size) = self.locate(area);
-        let params = CarryParams {
+        let params = CurrentParams {
             last_corner,
             last_x_side,
             last_y_side,

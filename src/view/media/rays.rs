@@ -31,10 +31,11 @@ twin! {
 struct Filtered {
     colors: Pair,
     ends: Image,
+    widths: Image,
     lens: Lens,
 }
 
-footprint!(Filtered: colors, ends);
+footprint!(Filtered: colors, ends, widths);
 
 struct History {
     /// The latest first.
@@ -65,7 +66,7 @@ impl Rays {
         let count = screen.size().map(|side| side.div_ceil(downscale));
         let ends = |size| context.image("ray ends", size, wgpu::TextureFormat::Rgba32Float);
         let filtered =
-            |()| Filtered { colors: pair(context, count), ends: ends(count), lens: Lens::default() };
+            |()| Filtered { colors: pair(context, count), ends: ends(count), widths: context.image("ray widths", count, wgpu::TextureFormat::R32Float), lens: Lens::default() };
         let is_direct = downscale == 1 && !is_filtered;
         Self {
             count,
@@ -131,6 +132,8 @@ impl Rays {
                 _pad: [0.0; 3],
             };
             let bindings = filter_bindings(screen, (&last.colors, &last.ends), &now.colors)
+                .with("widths", &last.widths)
+                .with("widths_out", &now.widths)
                 .with("fresh_near", &colors[0])
                 .with("fresh_far", &colors[1])
                 .with("fresh_ends", &ends);

@@ -213,7 +213,7 @@ fn buoyant_smoke_rises_and_a_pause_moves_nothing() {
 }
 
 #[test]
-fn a_vortex_keeps_its_energy_and_confinement_adds_to_its_spin() {
+fn a_vortex_keeps_its_energy_and_confinement_gives_back_no_more_than_it_lost() {
     let gpu = gpu();
     let [plain, confined] = [0.0, 2.0].map(|vorticity| {
         let mut tank = Tank::on(&gpu, &settings([48, 48]).with_vorticity(vorticity));
@@ -236,7 +236,53 @@ fn a_vortex_keeps_its_energy_and_confinement_adds_to_its_spin() {
         let start = energy(1);
         energy(60) / start
     });
-    assert!((0.97..=1.0).contains(&plain) && confined > plain + 0.02, "{plain} {confined}");
+    assert!((0.97..=1.0).contains(&plain) && (plain..=1.0).contains(&confined), "{plain} {confined}");
+}
+
+#[test]
+fn confinement_makes_curls_but_never_speeds_the_fluid_up() {
+    let gpu = gpu();
+    for (edge, wind) in [(Edge::Slip, 0.0), (Edge::Periodic, 16.0)] {
+        let [plain, lively, wild] = [0.0, 5.0, 1000.0].map(|vorticity| {
+            let air = settings([32, 32]).with_edges([edge; 4]).with_wind([wind, 0.0, 0.0]);
+            let mut tank = Tank::on(&gpu, &air.with_vorticity(vorticity).with_max_steps(60));
+            tank.splash(&[disc(13.0, 10.0, 5.0).with_push([10.0, 6.0, 0.0])]);
+            // The energy, and that of the differences between neighbours.
+            let mut energies = |seconds| {
+                tank.run(|fluid, frame| fluid.step(frame, seconds));
+                let state = tank.state();
+                let at = |x, y| Vec2::from(state.face_velocity([x, y]).unwrap()) - wind * Vec2::X;
+                let both = |(x, y)| [at(x, y), at(x, y) - at((x + 1) % 32, (y + 1) % 32)];
+                let cells = (0..32 * 32).map(|cell| both((cell % 32, cell / 32)));
+                cells.map(|both| Vec2::from(both.map(Vec2::length_squared))).sum::<Vec2>()
+            };
+            let start = energies(STEP);
+            let later: Vec<Vec2> = (0..8).map(|_| energies(1.0) / start).collect();
+            assert!(later.iter().all(|energy| energy.x < 1.01), "{vorticity}: {later:?}");
+            later[3]
+        });
+        assert!(lively.y > 1.5 * plain.y && wild.y > plain.y, "{plain} {lively} {wild}");
+    }
+}
+
+#[test]
+fn the_textures_move_on_evenly_between_steps() {
+    let air = settings([64, 8]).with_edges([Edge::Periodic; 4]).with_wind([45.0, 0.0, 0.0]);
+    for dt in [1.0 / 600.0, 1.0 / 144.0, 1.0 / 50.0] {
+        let mut tank = Tank::new(&air.clone().with_density_dissipation(0.6));
+        tank.splash(&[disc(12.0, 4.0, 3.0).with_emit(1.0).with_feather(6.0)]);
+        let mut first_mass = None;
+        for frame in 0..25_u8 {
+            let cells = tank.cells();
+            let mass: f32 = cells.iter().map(|cell| cell[2]).sum();
+            let places = cells.iter().enumerate().map(|(at, cell)| ((at % 64) as f32 + 0.5) * cell[2]);
+            let seconds = dt * f32::from(frame);
+            // A frame at a tenth of the speed moves it by 0.075.
+            assert_near(places.sum::<f32>() / mass, 12.0 + 45.0 * seconds, 0.02);
+            assert_near(mass / *first_mass.get_or_insert(mass), (-0.6 * seconds).exp(), 0.01);
+            tank.run(|fluid, frame| fluid.step(frame, dt));
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod brushes;
 mod flat;
 mod flow;
+mod layer;
 mod long_frames;
 mod solids;
 mod state;

@@ -211,6 +211,10 @@ impl Subject for Fluid {
                     .with_viscosity(0.01 * any.number())
                     .with_vorticity(any.number())
                     .with_gravity(any.vector());
+                let settings = match any.flag() {
+                    true => settings.with_thickness(any.number()).with_settling(any.number()),
+                    false => settings.with_ground(any.flag().then(|| any.shape())).with_up(any.vector()),
+                };
                 self.set_settings(
                     frame,
                     &settings
@@ -254,8 +258,10 @@ impl Subject for Fog {
     }
 
     fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
-        match any.below(4) {
-            0 => any.texture(gpu).map_or(Ok(()), |texture| self.set_flow(&texture, any.area())),
+        any.make_solid(gpu)?;
+        let settings = self.settings().clone();
+        match any.below(10) {
+            0 | 4 => any.texture(gpu).map_or(Ok(()), |texture| self.set_flow(&texture, any.area())),
             1 => {
                 let settings = FogSettings::new(any.number())
                     .with_up(any.vector())
@@ -269,6 +275,26 @@ impl Subject for Fog {
                 self.set_settings(&settings.with_steps(any.count(8)).with_downscale(any.count(4)))
             }
             2 => self.set_transform(any.matrix()),
+            3 => self.set_dye(any.texture(gpu).as_ref()),
+            5 => self.set_settings(
+                &settings.with_ground(any.flag().then(|| any.shape())).with_pooling(any.number()),
+            ),
+            6 => self.set_settings(
+                &settings
+                    .with_edge_fade(any.number())
+                    .with_distant_density(any.number())
+                    .with_distant_color(any.color())
+                    .with_distant_range(any.number())
+                    .with_temporal_frames(any.count(4)),
+            ),
+            7 => self.set_settings(
+                &settings
+                    .with_emission(any.color())
+                    .with_bounce(any.number())
+                    .with_carry(any.number())
+                    .with_detail_life(any.number())
+                    .with_lift(any.number()),
+            ),
             _ => self.step(frame, any.number()),
         }
     }

@@ -1,3 +1,9 @@
+mod banks;
+mod flow;
+mod ground;
+mod light;
+mod steady;
+
 use ferrofx::wgpu::CompareFunction::{Greater, Less};
 use ferrofx::*;
 use ferrofx_kit::reference::metaballs::unproject;
@@ -33,6 +39,43 @@ pub fn fog(gpu: &Headless, settings: &FogSettings, row: &[Option<f32>]) -> Fog {
 fn show(canvas: &mut Canvas, fog: &mut Fog, input: &ViewInput) -> Vec<[f32; 4]> {
     canvas.prepare(input, |frame, view| fog.prepare(frame, view));
     canvas.draw(|pass, view| fog.draw(pass, view))
+}
+
+/// The mean of so many frames.
+fn averaged(canvas: &mut Canvas, fog: &mut Fog, input: &ViewInput, frames: u8) -> Vec<[f32; 4]> {
+    let mut mean = vec![[0.0; 4]; (canvas.size[0] * canvas.size[1]) as usize];
+    for _ in 0..frames {
+        let pixels = show(canvas, fog, input);
+        let pairs = mean.as_flattened_mut().iter_mut().zip(pixels.as_flattened());
+        pairs.for_each(|(mean, own)| *mean += own / f32::from(frames));
+    }
+    mean
+}
+
+/// A square of the floor around the origin.
+fn area(width: f32) -> FlowArea {
+    FlowArea::new(-0.5 * vec3(width, 0.0, width), width * Vec3::X, width * Vec3::Z)
+}
+
+/// Still fog of even density over that square.
+fn lawn(gpu: &Headless, settings: &FogSettings, width: f32, density: f32) -> Fog {
+    let mut fog = Fog::new(gpu.context(), settings).unwrap();
+    let flow = picture(gpu, [1, 1], FLOW_FORMAT, &half_bytes([0.0, 0.0, density, 1.0]));
+    fog.set_flow(&flow, area(width)).unwrap();
+    fog
+}
+
+/// Looks straight down on that square. Rows run along +Z.
+fn top_down(width: f32) -> Camera {
+    let (view, half) = (look_at_mat4(9.0 * Vec3::Y, Vec3::ZERO, -Vec3::Z), 0.5 * width);
+    camera(view, directx::orthographic(-half, half, -half, half, 0.0, 10.0))
+}
+
+/// The optical depths straight down, at so many places along X.
+fn from_above(gpu: &Headless, fog: &mut Fog, width: f32, places: u32) -> Vec<f32> {
+    let mut canvas = Canvas::new(gpu, [places, 1]);
+    let input = canvas.input(top_down(width));
+    show(&mut canvas, fog, &input).iter().map(|pixel| -(1.0 - pixel[3]).ln()).collect()
 }
 
 #[test]

@@ -1,0 +1,96 @@
+//! What the fog does from one frame to the next.
+
+use ferrofx::wgpu::CompareFunction::Less;
+use ferrofx::wgpu::TextureFormat::Rgba8UnormSrgb;
+use ferrofx::*;
+use glam::{Vec3, vec3};
+
+use super::{averaged, lawn, show};
+use crate::support::*;
+
+#[test]
+fn a_thin_layer_in_a_tall_box_is_as_steady_as_in_a_low_one() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [16; 2]);
+    let input = canvas.input(Camera::look_at([0.0, 3.0, 6.0], Vec3::ZERO, 0.4, 1.0));
+    let mut frames = Vec::new();
+    for (height, density) in [(0.1, 1.0), (2.0, 0.05), (25.6, 1.0 / 256.0)] {
+        let look = FogSettings::new(height).with_extinction(2.0 / density).with_detail(0.0);
+        let mut fog = lawn(&gpu, &look.with_steps(4), 40.0, density);
+        frames.extend([(); 2].map(|()| show(&mut canvas, &mut fog, &input)));
+    }
+    for frame in &frames {
+        frame.iter().zip(&frames[0]).for_each(|(own, first)| assert_near(own[3] / first[3], 1.0, 0.005));
+    }
+}
+
+/// At eye level, under the sun, with a flashlight and a lantern.
+fn stroll(canvas: &Canvas, turn: f32) -> ViewInput {
+    let eye = 1.7 * Vec3::Y;
+    let lamps = [
+        Lamp::spot([0.3, 1.4, 0.0], [8.0; 3], [0.0, -0.2, -1.0], [0.15, 0.3]),
+        Lamp::point([2.0, 0.7, -5.0], [2.0; 3]),
+    ];
+    let camera = Camera::look_at(eye, eye + 8.0 * vec3(turn.sin(), -0.1, -turn.cos()), 0.9, 16.0 / 9.0);
+    canvas.input(camera).with_lighting(Lighting::default().with_lamps(lamps))
+}
+
+#[test]
+fn with_the_temporal_filter_a_still_scene_changes_by_at_most_3_of_255() {
+    let gpu = gpu();
+    let filtered = FogSettings::new(1.4).with_temporal_frames(16);
+    for (look, size) in [(filtered, [96, 54]), (FogSettings::phone(1.4), [192, 108])] {
+        let mut canvas = Canvas::with(&gpu, size, Rgba8UnormSrgb, Less, 1);
+        let posts = |pass: &mut wgpu::RenderPass<'_>, canvas: &Canvas| {
+            canvas.wall(pass, -0.6, 0.99, [0.1; 3]);
+            canvas.triangle(pass, [[0.1, -1.0, 0.97], [0.3, 1.0, 0.97], [0.35, 1.0, 0.98]], [0.1; 3]);
+        };
+        canvas.draw(|pass, _| posts(pass, &canvas));
+        let input = stroll(&canvas, 0.0).with_scene_depth(&canvas.depth);
+        let mut most_change = |look: &FogSettings, settling| {
+            let mut fog = lawn(&gpu, &look.clone().with_distant_density(1.0), 40.0, 1.0);
+            let mut frame = |_| {
+                canvas.prepare(&input, |frame, view| fog.prepare(frame, view));
+                canvas.draw(|pass, view| {
+                    posts(pass, &canvas);
+                    fog.draw(pass, view);
+                })
+            };
+            let frames: Vec<_> = (0..settling + 8).map(&mut frame).collect();
+            let pairs = frames[settling..].windows(2);
+            let changes = pairs.flat_map(|pair| pair[0].as_flattened().iter().zip(pair[1].as_flattened()));
+            changes.map(|(a, b)| (255.0 * (a - b).abs()).round()).fold(0.0, f32::max)
+        };
+        let [with, without] = [most_change(&look, 30), most_change(&look.clone().with_temporal_frames(1), 0)];
+        println!("it changes by {with}, and by {without} without the filter");
+        assert!(with <= 3.0 && without > 12.0, "{with} {without}");
+    }
+}
+
+#[test]
+fn neither_a_turning_camera_nor_a_lamp_that_goes_out_leaves_a_trail() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [192, 108]);
+    let look = FogSettings::phone(1.4);
+    let mut fog = lawn(&gpu, &look, 40.0, 1.0);
+    // The lantern crosses a third of the view.
+    let turn = |frame: u8| 0.02 * (f32::from(frame) - 24.0);
+    let frames = (0..=24).map(|frame| {
+        let input = stroll(&canvas, turn(frame));
+        show(&mut canvas, &mut fog, &input)
+    });
+    let turned = frames.last().unwrap();
+    let mut still = |turn: f32| {
+        let input = stroll(&canvas, turn);
+        let mut fog = lawn(&gpu, &look, 40.0, 1.0);
+        averaged(&mut canvas, &mut fog, &input, 24);
+        show(&mut canvas, &mut fog, &input)
+    };
+    // A trail would make it more like the frames before.
+    let [now, just_before, ahead] = [0.0, -0.01, 0.01].map(|turn| difference(&turned, &still(turn)));
+    println!("{now} from the still picture; {just_before} and {ahead} from half a frame off");
+    assert!(now < 0.5 * just_before && just_before > 0.85 * ahead);
+
+    let input = stroll(&canvas, 0.0).with_lighting(dark());
+    assert!(show(&mut canvas, &mut fog, &input).iter().all(|pixel| pixel[0] == 0.0));
+}
