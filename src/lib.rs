@@ -75,8 +75,8 @@ pub use solids::{Collider, Impulse, Obstacle, Shape, Solid, SolidBake, SolidSett
 pub use spatial::BallReport;
 pub use support::clock::StepReport;
 pub use view::{
-    Camera, Cone, HAZE_WGSL, Haze, Lamp, LightHook, Lighting, MotionUnit, MotionVectors, PointLight, Ray, ShadowMap,
-    ShadowView, Sky, ToneMapping, View, ViewInput,
+    Camera, Cone, HAZE_WGSL, Haze, Lamp, LightHook, Lighting, MotionUnit, MotionVectors,
+    PointLight, Ray, ShadowMap, ShadowView, Sky, ToneMapping, View, ViewInput,
 };
 
 /// A 4x4 matrix as four columns, as glam's `to_cols_array_2d` gives it.

@@ -104,7 +104,11 @@ fn orbit(index: u8, seconds: f32) -> (Vec3, Vec3) {
 }
 
 /// One frame of a game: 16 moving obstacles, 64 brushes, and a step.
-pub fn stir(fluid: &mut Fluid, frame: &mut ferrofx::Frame<'_>, seconds: f32) -> ferrofx::Result<()> {
+pub fn stir(
+    fluid: &mut Fluid,
+    frame: &mut ferrofx::Frame<'_>,
+    seconds: f32,
+) -> ferrofx::Result<()> {
     let obstacle =
         |(place, velocity)| Obstacle::new(Shape::sphere(place, 0.025)).with_velocity(velocity);
     let brush = |(place, velocity): (Vec3, Vec3)| {

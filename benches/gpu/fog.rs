@@ -38,9 +38,14 @@ fn camera(view: Mat4, projection: Mat4) -> Camera {
     Camera::new(view.to_cols_array_2d(), projection.to_cols_array_2d())
 }
 
-/// Looks at `focus` from `eye`, under a sun with three cascades, a flashlight with a shadow map, and
-/// these lamps. The maps are empty, so all is lit, at the full cost.
-fn input(timer: &Timer, size: [u32; 2], [eye, focus, up]: [Vec3; 3], lamps: &[Lamp]) -> Outcome<ViewInput> {
+/// Looks at `focus` from `eye`, under a sun with three cascades, a flashlight with a shadow map,
+/// and these lamps. The maps are empty, so all is lit, at the full cost.
+fn input(
+    timer: &Timer,
+    size: [u32; 2],
+    [eye, focus, up]: [Vec3; 3],
+    lamps: &[Lamp],
+) -> Outcome<ViewInput> {
     let (side, reach) = (timer.size(1024, 16), eye.distance(focus));
     let atlas = timer.gpu.attachment([4 * side, side], TextureFormat::Depth32Float, 1)?;
     let tile = |index: u32, from: Vec3, projection: Mat4| {
@@ -64,12 +69,22 @@ fn input(timer: &Timer, size: [u32; 2], [eye, focus, up]: [Vec3; 3], lamps: &[La
         .with_sun_shadow(map((0..3).map(cascade).collect()))
         .with_lamps([lamps, &[flashlight]].concat());
     let projection = directx::perspective_infinite_reverse(0.7, 16.0 / 9.0, 0.02 * reach);
-    let input = ViewInput::new(camera(look_at_mat4(eye, focus, up), projection), timer.size(size, [96, 54]));
+    let input = ViewInput::new(
+        camera(look_at_mat4(eye, focus, up), projection),
+        timer.size(size, [96, 54]),
+    );
     Ok(input.with_lighting(lighting))
 }
 
 /// Times the fogs, which must cover this share of the view.
-fn drawn(timer: &Timer, fluid: &Fluid, mut fogs: Vec<Fog>, input: ViewInput, extra: Extra, share: f32) -> Outcome<Row> {
+fn drawn(
+    timer: &Timer,
+    fluid: &Fluid,
+    mut fogs: Vec<Fog>,
+    input: ViewInput,
+    extra: Extra,
+    share: f32,
+) -> Outcome<Row> {
     fogs.iter_mut().try_for_each(|fog| fog.set_flow(fluid.texture(), fluid.area()))?;
     let mut host = Host::reversed(&timer.gpu, input)?;
     let ours = host.time_added(

@@ -45,8 +45,12 @@ pub const TABLE: &[Entry] = &[
         fluid::step(timer, FluidSettings::phone([timer.size(128, 64); 2]))
     }),
     row("fluid-bank", &[], fluid::bank),
-    headline("fog", &[Ms(1.0)], |timer| fog::from_above(timer, HD, FogSettings::new(0.1), Extra::None)),
-    row("fog-10x", &[], |timer| fog::from_above(timer, [6072, 3415], FogSettings::new(0.1), Extra::None)),
+    headline("fog", &[Ms(1.0)], |timer| {
+        fog::from_above(timer, HD, FogSettings::new(0.1), Extra::None)
+    }),
+    row("fog-10x", &[], |timer| {
+        fog::from_above(timer, [6072, 3415], FogSettings::new(0.1), Extra::None)
+    }),
     row("fog-phone", &[], |timer| fog::from_above(timer, HD, FogSettings::phone(0.1), Extra::None)),
     row("fog-half", &[], |timer| fog::from_above(timer, HD, fog::halved(0.1), Extra::None)),
     row("fog-banks", &[], |timer| fog::from_above(timer, HD, fog::halved(0.1), Extra::Banks)),

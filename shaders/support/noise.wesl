@@ -31,8 +31,9 @@ fn on_spiral(index: u32, count: u32) -> vec2f {
     return sqrt((f32(index) + 0.5) / f32(count)) * vec2f(cos(angle), sin(angle));
 }
 
-// Four random numbers from -1 to 1 for a node of a lattice that repeats after `period` cells, and is at
-// most that far outside. No two lattices may have the same sum of seed and period, which must fit a byte.
+// Four random numbers from -1 to 1 for a node of a lattice that repeats after `period` cells, and
+// is at most that far outside. No two lattices may have the same sum of seed and period, which must
+// fit a byte.
 fn node_random(node: vec3i, period: i32, seed: i32) -> vec4f {
     let wrapped = node + period * (vec3i(node < vec3i(0)) - vec3i(node >= vec3i(period)));
     // A byte for each coordinate, and one for the lattice.

@@ -9,8 +9,8 @@ struct HazeView {
     exposure: f32,
 }
 
-// The texture holds coarse pictures of the view, in tiles: the fog up to each of so many stops along
-// the rays. The first tile says where each ray's stops lie.
+// The texture holds coarse pictures of the view, in tiles: the fog up to each of so many stops
+// along the rays. The first tile says where each ray's stops lie.
 const HAZE_STOPS: u32 = 31u;
 const HAZE_COLUMNS: u32 = 8u;
 const HAZE_ROWS: u32 = 4u;

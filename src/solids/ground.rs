@@ -56,7 +56,11 @@ pub(crate) struct Plot {
 impl Ground {
     /// Makes `current` the ground that is wanted. One that stays is not checked again, and one that
     /// is refused changes nothing.
-    pub fn follow(context: &Context, current: &mut Option<Self>, wanted: Option<Shape>) -> Result<()> {
+    pub fn follow(
+        context: &Context,
+        current: &mut Option<Self>,
+        wanted: Option<Shape>,
+    ) -> Result<()> {
         if current.as_ref().map(|ground| ground.shape) != wanted {
             *current = wanted.map(|shape| Self::new(context, shape)).transpose()?;
         }

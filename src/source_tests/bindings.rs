@@ -81,7 +81,9 @@ fn the_build_script_finds_the_resources_that_naga_does() {
             let is_passed = |function: &naga::Function| {
                 let is_it = |&given: &_| function.expressions[given] == GlobalVariable(handle);
                 let mut calls = function.body.iter();
-                calls.any(|call| matches!(call, Call { arguments, .. } if arguments.iter().any(is_it)))
+                calls.any(
+                    |call| matches!(call, Call { arguments, .. } if arguments.iter().any(is_it)),
+                )
             };
             let is_passed = module.functions.iter().any(|(_, function)| is_passed(function));
             let mut samplings = entry_points().flat_map(|entry| &entry.sampling_set);

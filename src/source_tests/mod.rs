@@ -33,7 +33,8 @@ pub(crate) use twins::assert_twin;
 /// The name and text of every variant of every shader, and of what hosts put before their own.
 fn sources() -> impl Iterator<Item = (&'static str, String)> {
     let snippets = [("flow snippet", crate::FLOW_WGSL), ("haze snippet", crate::HAZE_WGSL)];
-    assembled_shaders().chain(snippets.map(|(name, text)| (name, format!("{text}@fragment fn host() {{}}"))))
+    assembled_shaders()
+        .chain(snippets.map(|(name, text)| (name, format!("{text}@fragment fn host() {{}}"))))
 }
 
 /// Only the valid ones, so that a faulty shader does not fail the tests of all the others.

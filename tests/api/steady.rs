@@ -22,7 +22,9 @@ impl Game {
         let context = gpu.context();
         let glass = MetaballSettings::default().with_material(Material::glass()).with_shadow(1.0);
         let fog = FogSettings::phone(0.2).with_up([0.0, 0.0, 1.0]).with_wall_height(0.1);
-        let fog = fog.with_ground(Shape::cuboid([0.5, 0.5, -0.1], [0.3, 0.3, 0.1])).with_distant_density(0.5);
+        let fog = fog
+            .with_ground(Shape::cuboid([0.5, 0.5, -0.1], [0.3, 0.3, 0.1]))
+            .with_distant_density(0.5);
         let air = FluidSettings::new([40, 40]).with_viscosity(0.01).with_fog_bank(0.2);
         let rigid = DeformSettings::default().with_rigid(Selection::Material("Brick".into()));
         let mut game = Self {

@@ -50,6 +50,7 @@ pub mod gpu;
 pub mod host;
 pub mod house;
 mod lights;
+pub mod mist;
 #[cfg(all(feature = "offline", not(target_family = "wasm")))]
 pub mod offline;
 pub mod picture;

@@ -55,7 +55,8 @@ fn was_swept(obstacle: PackedObstacle, column: Column) -> bool {
     let angle = length(obstacle.turn);
     // Along a straight path the distance to a convex shape never falls faster than it now does.
     let is_simple = angle == 0.0 && !is_field(obstacle.shape);
-    let longest_arm = distance(column.foot, obstacle.pivot) + column.height + length(obstacle.travel);
+    let arm = distance(column.foot, obstacle.pivot) + column.height;
+    let longest_arm = arm + length(obstacle.travel);
     // The most that the column moves in a step, as seen from the obstacle.
     let pace = length(obstacle.travel) + angle * longest_arm;
     let budgeted_step = select(pace / f32(params.sweep_samples), 0.0, is_simple);

@@ -2,8 +2,8 @@
 //
 // The billows are noise, which is looked up where its air came from. That stretches it without end,
 // so there are two layers, each of which starts anew while the other is shown. Both leave out the
-// flow's mean velocity, which moves the noise as a whole. So in a steady wind they are the same, and
-// the billows keep their shape.
+// flow's mean velocity, which moves the noise as a whole. So in a steady wind they are the same,
+// and the billows keep their shape.
 
 struct Carried {
     // How far the air here has come since each layer's start, in model units.

@@ -2,7 +2,7 @@
 // billows have gone. It writes those pages, and a rough sheet whose sides are still upright.
 
 import package::gpu::workgroups::PIXEL_TILE;
-import package::support::finite::LARGEST_HALF_FLOAT;
+import package::support::finite::{LARGEST_HALF_FLOAT, as_two_halves};
 import package::support::noise::gradient_noise;
 import package::view::media::blanket::NOISE_TILES;
 import super::bank::{bank, place_of};
@@ -65,9 +65,7 @@ fn lay_ground(texel: vec2u) -> f32 {
     let most = vec4f(LARGEST_HALF_FLOAT);
     let found = textureLoad(survey, texel, 0) / vec4f(bank.size.zz, 1.0, 1.0);
     let ground = clamp(found, -most, most);
-    // The upper ten bits of a fraction are exact in a half float.
-    let coarse = bitcast<f32>(bitcast<u32>(ground.x) & 0xffffe000u);
-    textureStore(ground_out, texel, vec4f(coarse, ground.x - coarse, ground.zw));
+    textureStore(ground_out, texel, vec4f(as_two_halves(ground.x), ground.zw));
     // Both bounds are neared smoothly.
     let hollow = ground.y - ground.x;
     let bound = select(MAX_THINNING, MAX_POOL, hollow > 0.0);

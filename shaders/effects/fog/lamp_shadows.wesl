@@ -1,5 +1,5 @@
-// Writes the page of the walls' shadows. Each lamp has a tile that covers just what it reaches, and a
-// thread takes one texel of that.
+// Writes the page of the walls' shadows. Each lamp has a tile that covers just what it reaches, and
+// a thread takes one texel of that.
 
 import package::gpu::workgroups::PIXEL_TILE;
 import package::view::lighting::lamp_table;

@@ -1,5 +1,5 @@
-// Finds the highest fog over each texel of the ceilings' page, with a workgroup for each: its height
-// over the ground, and its z.
+// Finds the highest fog over each texel of the ceilings' page, with a workgroup for each: its
+// height over the ground, and its z.
 
 import package::gpu::workgroups::PIXEL_TILE;
 import package::support::finite::LARGEST_HALF_FLOAT;

@@ -4,7 +4,7 @@ struct LitPoint {
     // Zero in fog.
     normal: vec3f,
     toward_eye: vec3f,
-    // From the viewport's top left corner. Fog also asks for points outside the view.
+    // From the viewport's top left corner.
     pixel: vec2f,
 }
 

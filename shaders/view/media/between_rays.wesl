@@ -1,5 +1,5 @@
-// What the media do before a surface, told from rays that passed nearby and may have ended on others.
-// Everything comes in pairs: for the nearest surface, and for the farthest.
+// What the media do before a surface, told from rays that passed nearby and may have ended on
+// others. Everything comes in pairs: for the nearest surface, and for the farthest.
 
 import package::view::quad::quad_corner;
 

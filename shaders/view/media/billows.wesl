@@ -43,7 +43,8 @@ fn puffs(point: vec3f, period: i32) -> vec3f {
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn main(@builtin(global_invocation_id) texel: vec3u) {
     let point = (vec3f(texel) + 0.5) / f32(NOISE_SIDE);
-    // The swell, its slope by differences, and the bend. One loop, so that the noise is compiled once.
+    // The swell, its slope by differences, and the bend. One loop, so that the noise is compiled
+    // once.
     var waves = mat2x3f();
     for (var index = 0; index < 6; index++) {
         let own = vec3f(vec3i(index % 3) == vec3i(0, 1, 2));

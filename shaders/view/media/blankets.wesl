@@ -5,8 +5,8 @@ import package::support::ray_box::span_in_box;
 import package::view::lighting::{lamp_table, lighting};
 import super::blanket::{
     CEILING_PAGE, CEILING_RADII, CEILING_SIDE, DEPTH_BELOW_GROUND, DYE_PAGE, GROUND_PAGE,
-    MAX_DENT_SLOPE, NOISE_SLANT, PackedBlanket, SHEET_PAGE, SHIFT_PAGE, SUN_PAGE, WALL_PAGE, WALL_TILES_PER_ROW,
-    cover_above, mean_cover, span_in_blanket, wall_tile_area,
+    MAX_DENT_SLOPE, NOISE_SLANT, PackedBlanket, SHEET_PAGE, SHIFT_PAGE, SUN_PAGE, WALL_PAGE,
+    WALL_TILES_PER_ROW, cover_above, mean_cover, span_in_blanket, wall_tile_area,
 };
 import super::mixture::{Mixture, Ray, Step, slant};
 
@@ -100,7 +100,8 @@ fn noise_at(tiles: vec3f) -> vec4f {
     return textureSampleLevel(noise, repeated, slanted, 0.0) - 0.5;
 }
 
-// Returns the noise at a point, less its mean, as the flow has carried it. `height` is in box space.
+// Returns the noise at a point, less its mean, as the flow has carried it. `height` is in box
+// space.
 fn billows_at(index: u32, point: vec3f, height: f32) -> vec4f {
     let blanket = blanket_table.blankets[index];
     let scale = blanket.size * blanket.noise_frequency;
@@ -166,7 +167,8 @@ fn add_blanket(index: u32, ray: Ray, step: Step, mixture: ptr<function, Mixture>
     let dent = amplitude * saturate(0.5 + billows.x);
     let depths = sheet.x - dent - heights;
     let fade = blanket.softness * max(sheet.z - dent, 0.25 * sheet.z);
-    let extinction = blanket.extinction * sheet.y * max(1.0 + 2.0 * blanket.detail * billows.y, 0.0);
+    let thickening = max(1.0 + 2.0 * blanket.detail * billows.y, 0.0);
+    let extinction = blanket.extinction * sheet.y * thickening;
     let depth = extinction * model_length * mean_cover(depths, fade);
     if !(depth > 0.0) {
         return;

@@ -1,6 +1,6 @@
-// Blends the media into the host's pass, as a quad over the viewport. With several samples a pixel, a
-// second layer goes first: the fog behind the pixel's nearest surface, which the depth test leaves
-// to the samples that see past it.
+// Blends the media into the host's pass, as a quad over the viewport. With several samples a pixel,
+// a second layer goes first: the fog behind the pixel's nearest surface, which the depth test
+// leaves to the samples that see past it.
 
 import package::view::output::present;
 import package::view::quad::quad_corner;

@@ -5,8 +5,8 @@ import super::mixture::Ray;
 
 const ENDLESS: f32 = 1e30;
 
-// Returns the distances from `nearest` between which a line is in a lamp's cone, if that is narrower
-// than a half space. `nearest` is the line's nearest point, as seen from the lamp.
+// Returns the distances from `nearest` between which a line is in a lamp's cone, if that is
+// narrower than a half space. `nearest` is the line's nearest point, as seen from the lamp.
 fn span_in_cone(lamp: PackedLamp, nearest: vec3f, direction: vec3f) -> vec2f {
     // Inside, the square of the part along the axis beats that of the distance times the cosine.
     let along = vec2f(dot(nearest, lamp.cone_axis), dot(direction, lamp.cone_axis));

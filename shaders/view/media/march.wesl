@@ -5,6 +5,7 @@
 // depths that `haze.wgsl` reads.
 
 import package::gpu::workgroups::PIXEL_TILE;
+import package::support::finite::as_two_halves;
 import package::support::noise::{GOLDEN_RATIO_STEP, unit_float};
 import package::view::haze::{HAZE_STOPS, haze_tile};
 import package::view::view::view;
@@ -95,10 +96,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         }
     }
     if is_haze {
-        // The upper ten bits of a fraction are exact in a half float.
-        let first = start / params.reach;
-        let coarse = bitcast<f32>(bitcast<u32>(first) & 0xffffe000u);
-        textureStore(near_out, block, vec4f(coarse, first - coarse, span / params.reach, doublings));
+        let first = as_two_halves(start / params.reach);
+        textureStore(near_out, block, vec4f(first, span / params.reach, doublings));
         return;
     }
     textureStore(far_out, block, walked());

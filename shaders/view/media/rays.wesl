@@ -11,11 +11,12 @@ var farthest: texture_2d<f32>;
 // Returns the ray from the near plane through the middle of a block of pixels.
 fn ray_through(block: vec2u, pixels: vec2f) -> Ray {
     let rays = view.size / pixels;
-    let origin = unproject(view.lens, pixel_center(block, rays), view.lens.near_depth);
-    let next = unproject(view.lens, pixel_center(block + vec2u(0u, 1u), rays), view.lens.near_depth);
-    let direction = -toward_eye(view.lens, origin);
-    let spread = vec2f(length(cross(next - origin, direction)), length(toward_eye(view.lens, next) + direction));
-    return Ray(origin, direction, spread);
+    let lens = view.lens;
+    let origin = unproject(lens, pixel_center(block, rays), lens.near_depth);
+    let next = unproject(lens, pixel_center(block + vec2u(0u, 1u), rays), lens.near_depth);
+    let direction = -toward_eye(lens, origin);
+    let apart = length(cross(next - origin, direction));
+    return Ray(origin, direction, vec2f(apart, length(toward_eye(lens, next) + direction)));
 }
 
 // Returns the distances from the near plane to the nearest and the farthest of the host's surfaces

@@ -51,8 +51,9 @@ fn start_lighting(lamps: vec4u, offset: f32) {
     }
 }
 
-// Returns how much light scatters through the angles with these cosines. It is Henyey and Greenstein's
-// phase function, partly evened out by later bounces. `phase` is the anisotropy and the bounce.
+// Returns how much light scatters through the angles with these cosines. It is Henyey and
+// Greenstein's phase function, partly evened out by later bounces. `phase` is the anisotropy and
+// the bounce.
 fn scattering(cosines: vec4f, phase: vec2f) -> vec4f {
     let anisotropy = phase.x;
     let bounce = phase.y;

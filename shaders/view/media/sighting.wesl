@@ -47,7 +47,8 @@ fn add_step(sighting: ptr<function, Sighting>, step: Step, mixture: Mixture, see
     let visible = select(exact, 1.0 - mixture.depth / 6.0, mixture.depth < 0.5);
     let occupied = step.length * (mixture.occupied.y - mixture.occupied.x);
     let span = step.start + step.length * mixture.occupied;
-    (*sighting).span = vec2f(select((*sighting).span.x, span.x, (*sighting).opacity == 0.0), span.y);
+    let is_first = (*sighting).opacity == 0.0;
+    (*sighting).span = vec2f(select((*sighting).span.x, span.x, is_first), span.y);
     let to_sky = mix(mixture.to_sky.x, mixture.to_sky.y, visible * step.offset);
     let to_sun = mix(mixture.to_sun.x, mixture.to_sun.y, visible * step.offset);
     let bounce = mixture.bounce * per_depth;
@@ -89,7 +90,8 @@ fn ramp_of(sighting: Sighting) -> Ramp {
 
 // Returns the shares of what is seen that lie before two distances.
 fn seen_before(ramp: Ramp, distances: vec2f) -> vec2f {
-    return (1.0 - exp(-ramp.depth * saturate((distances - ramp.start) / ramp.length))) / ramp.opacity;
+    let shares = saturate((distances - ramp.start) / ramp.length);
+    return (1.0 - exp(-ramp.depth * shares)) / ramp.opacity;
 }
 
 // Undoes `seen_before`.

@@ -64,7 +64,8 @@ fn joined(known: Neighborhood, color: vec4f, closeness: f32, mismatch: f32) -> N
     let doubt = mismatch / NEIGHBOR_MISMATCH;
     let weight = closeness / (1.0 + doubt * doubt * doubt * doubt);
     let sum = known.sum + weight * color;
-    return Neighborhood(sum, known.weight + weight, min(known.least, color), max(known.most, color));
+    let total = known.weight + weight;
+    return Neighborhood(sum, total, min(known.least, color), max(known.most, color));
 }
 
 fn width_of(fresh: Neighborhood) -> f32 {
@@ -119,6 +120,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let lately = max(WIDTH_KEPT * textureLoad(widths, last_ray, 0).r * (1.0 - motion), width);
     let slack = min(lately - width, MAX_SLACK);
     textureStore(widths_out, thread.xy, vec4f(lately));
-    textureStore(near_out, thread.xy, steadied(near, past.colors[0], past.mismatch.x, share, slack));
-    textureStore(far_out, thread.xy, steadied(far, past.colors[1], past.mismatch.y, share, slack));
+    let steady_near = steadied(near, past.colors[0], past.mismatch.x, share, slack);
+    let steady_far = steadied(far, past.colors[1], past.mismatch.y, share, slack);
+    textureStore(near_out, thread.xy, steady_near);
+    textureStore(far_out, thread.xy, steady_far);
 }

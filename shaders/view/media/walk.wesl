@@ -1,7 +1,8 @@
 // A ray's way through all of the view's media at once, from front to back.
 //
-// The media's boxes cut it into stretches, in each of which it is inside the same ones. Clear air is
-// skipped, and the steps are spent on the rest: fine ones first, and longer ones as they run out.
+// The media's boxes cut it into stretches, in each of which it is inside the same ones. Clear air
+// is skipped, and the steps are spent on the rest: fine ones first, and longer ones as they run
+// out.
 
 import package::support::finite::{LARGEST_HALF_FLOAT, finite_or_zero};
 import package::view::view::view;
@@ -124,12 +125,28 @@ fn seen_distance() -> f32 {
     return max(select(length / FINE_DISTANCES, from_eye, is_perspective), 1e-20);
 }
 
+// Returns a step that resolves the features of the media here. Among several, one that is not near
+// does not count, or a ray through haze would spend its steps before it got to the fog beneath.
+fn feature_step() -> f32 {
+    let are_several = countOneBits(walk.blankets) > 1u;
+    var shortest = NEVER;
+    for (var left = walk.blankets; left != 0u; left &= left - 1u) {
+        let index = firstTrailingBit(left);
+        var own = FINE_FEATURES * blanket_table.blankets[index].feature_size / walk.steps;
+        if are_several {
+            own = max(own, clear_way(index, walk.ray, walk.reached));
+        }
+        shortest = min(shortest, own);
+    }
+    return shortest;
+}
+
 fn step_length() -> f32 {
     let left = walk.steps - walk.steps_taken;
     let remaining = walk.end - walk.reached;
     let seen = seen_distance();
     let stretch = mix(1.0, HIDDEN_STRETCH, walk.sum.a * walk.sum.a);
-    let fine = stretch * min(FINE_FEATURES * walk.feature_size, FINE_DISTANCES * seen) / walk.steps;
+    let fine = stretch * min(feature_step(), FINE_DISTANCES * seen / walk.steps);
     if fine * left >= remaining {
         return fine;
     }

@@ -29,8 +29,8 @@ pub struct FluidSettings {
     pub thickness: f32,
     /// The side of the grid that is above it.
     pub up: [f32; 3],
-    /// What the grid is draped over, such as a [terrain](crate::Solid::terrain). Shapes are then met
-    /// at the height of its top. The flow itself stays flat.
+    /// What the grid is draped over, such as a [terrain](crate::Solid::terrain). Shapes are then
+    /// met at the height of its top. The flow itself stays flat.
     pub ground: Option<Shape>,
     /// The low and high ends of the first axis, and then those of the second.
     pub edges: [Edge; 4],

@@ -8,7 +8,7 @@ use crate::shaders::effects::fog::carried::PATCH_TILES;
 use crate::shaders::effects::fog::gather::MAX_POOL;
 use crate::shaders::view::media::blanket::{DEPTH_BELOW_GROUND, NOISE_TILES};
 use crate::solids::{Ground, Plot};
-use crate::support::check::LARGEST_HALF_FLOAT;
+use crate::support::check::{LARGEST_HALF_FLOAT, TINY};
 use crate::support::matrix::narrow;
 use crate::view::{Blanket, PackedBlanket, ViewState};
 use crate::{Context, FlowArea, Matrix, wgpu};
@@ -71,14 +71,16 @@ impl Bank {
     ) -> Self {
         let least = if settings.ground.is_some() { DETAILED_SIDE } else { PLAIN_SIDE };
         // A whole multiple keeps the walls where they are.
-        let side = |texels: u32| (texels * least.div_ceil(texels)).min(Blanket::max_page_side(context));
+        let side =
+            |texels: u32| (texels * least.div_ceil(texels)).min(Blanket::max_page_side(context));
         Self { area, size: [source.width(), source.height()].map(side), hole: None }
     }
 
     /// The distant fog around it. That moves by whole texels, so the ground stays put in it.
     pub fn surroundings(&self, settings: &FogSettings) -> Option<Self> {
         let (sides, texels) = (self.area.sides(), f64::from(DETAILED_SIDE));
-        let width = sides[0].length().hypot(sides[1].length()) + 2.0 * f64::from(settings.distant_range);
+        let width =
+            sides[0].length().hypot(sides[1].length()) + 2.0 * f64::from(settings.distant_range);
         let middle = Vec3::from(self.area.origin).as_dvec3() + 0.5 * (sides[0] + sides[1]);
         let axes = sides.map(DVec3::normalize);
         let back = |axis: DVec3| axis * (0.5 * width + axis.dot(middle).rem_euclid(width / texels));
@@ -103,8 +105,9 @@ impl Bank {
     fn heights(&self, settings: &FogSettings, ground: Option<&Ground>) -> ([f32; 2], f32) {
         let top = 1.0 + settings.lift;
         ground.map_or(([0.0, top], top), |ground| {
-            let [low, high] = (ground.span(&self.area, self.plot(settings).up))
-                .map(|height| (height / settings.height).clamp(-LARGEST_HALF_FLOAT, LARGEST_HALF_FLOAT));
+            let [low, high] = (ground.span(&self.area, self.plot(settings).up)).map(|height| {
+                (height / settings.height).clamp(-LARGEST_HALF_FLOAT, LARGEST_HALF_FLOAT)
+            });
             ([low - DEPTH_BELOW_GROUND, high + top], top + MAX_POOL)
         })
     }
@@ -138,7 +141,9 @@ impl Bank {
             let [corner, x_side, y_side] = self.area.locate(&hole, [1, 1]);
             [corner, corner + x_side + y_side]
         });
-        let feature = settings.height.min(settings.detail_size) / settings.height;
+        // Of dense billows only a skin is seen, about as deep as this.
+        let skin = 2.0 / settings.extinction.max(TINY);
+        let feature = settings.height.min(settings.detail_size).min(skin) / settings.height;
         let packed = PackedBlanket {
             box_from_local: narrow(local_from_box.inverse()),
             size: DVec3::from(sides.map(DVec3::length)).as_vec3(),
@@ -178,7 +183,11 @@ impl Bank {
             softness: settings.softness,
             edge_fade: settings.edge_fade,
             lift: settings.lift,
-            wall_height: if self.is_distant() { 0.0 } else { settings.wall_height / settings.height },
+            wall_height: if self.is_distant() {
+                0.0
+            } else {
+                settings.wall_height / settings.height
+            },
             tallest,
             is_distant: self.is_distant().into(),
             has_dye: 0,

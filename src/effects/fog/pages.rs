@@ -113,7 +113,8 @@ impl Pages {
         sun_shadows.run(frame, &params, &bindings, pixel_tiles(self.sun.size()));
         ceilings.run(frame, &(), &bindings, [1, CEILING_SIDE]);
         if set.lamps > 0 {
-            let [columns, rows] = pixel_tiles([Blanket::wall_page(frame.context(), set.lamps).1; 2]);
+            let [columns, rows] =
+                pixel_tiles([Blanket::wall_page(frame.context(), set.lamps).1; 2]);
             lamp_shadows.run(frame, &params, &bindings, [columns, rows, set.lamps]);
         }
         for (number, image, is_needed) in [

@@ -209,7 +209,13 @@ impl Balls {
         let mut first = self.slice.items().len() as u32;
         if first > 0 {
             let bytes = size_of_val(self.slice.items()) as u64;
-            frame.commands().copy_buffer_to_buffer(self.slice.buffer(), 0, &self.imported, 0, bytes);
+            frame.commands().copy_buffer_to_buffer(
+                self.slice.buffer(),
+                0,
+                &self.imported,
+                0,
+                bytes,
+            );
         }
         let imports = self.given.iter().zip(&mut self.imports);
         for ((given, placement), kernel) in imports.filter(|((given, _), _)| given.capacity > 0) {

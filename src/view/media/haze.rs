@@ -13,8 +13,8 @@ use crate::{Frame, Matrix, Result, wgpu};
 /// Pixels to a ray of the haze, each way.
 const DOWNSCALE: u32 = 8;
 
-/// WGSL that fogs the host's own glass and particles. Put it before your source, bind a [`Haze`], and
-/// call `fog_before`. Its other names start with `haze_` or `HAZE_`, and may change, as may the
+/// WGSL that fogs the host's own glass and particles. Put it before your source, bind a [`Haze`],
+/// and call `fog_before`. Its other names start with `haze_` or `HAZE_`, and may change, as may the
 /// fields of `HazeView`.
 ///
 /// ```wgsl

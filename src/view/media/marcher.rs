@@ -177,7 +177,13 @@ impl Marcher {
         self.params.reach
     }
 
-    fn dispatch(&mut self, frame: &mut Frame<'_>, state: &ViewState, params: MarchParams, to: &Image) {
+    fn dispatch(
+        &mut self,
+        frame: &mut Frame<'_>,
+        state: &ViewState,
+        params: MarchParams,
+        to: &Image,
+    ) {
         let (Some(request), Some(screen), Some(rays)) = (&self.request, &self.screen, &self.rays)
         else {
             return;

@@ -94,7 +94,13 @@ impl Seat {
 
     /// Adds a medium to the march that the view is gathering. It starts a new one if there is none,
     /// or that has been drawn or is full.
-    pub fn join(&mut self, frame: &mut Frame<'_>, view: &View, program: LitProgram, medium: Medium) {
+    pub fn join(
+        &mut self,
+        frame: &mut Frame<'_>,
+        view: &View,
+        program: LitProgram,
+        medium: Medium,
+    ) {
         let Some(state) = &view.state else { return };
         let gathering = state.layers.latest_march().filter(|it| lock(it).admits(self.id, &medium));
         let marcher = gathering.unwrap_or_else(|| {

@@ -63,8 +63,9 @@ fn blue_noise() -> Vec<u32> {
     const REACH: usize = 7;
     /// Enough to keep the first values off a lattice.
     const UNEVENNESS: f32 = 0.02;
-    let falloff: Vec<f32> =
-        (0..=2 * REACH).map(|at| (-0.5 * (at.abs_diff(REACH) as f32 / SPREAD).powi(2)).exp()).collect();
+    let falloff: Vec<f32> = (0..=2 * REACH)
+        .map(|at| (-0.5 * (at.abs_diff(REACH) as f32 / SPREAD).powi(2)).exp())
+        .collect();
     let mut crowding: Vec<f32> =
         (0..TEXELS as u32).map(|texel| UNEVENNESS * unit_float(hash(hash(texel)))).collect();
     let mut values = vec![0; TEXELS];
@@ -93,7 +94,8 @@ mod tests {
 
     #[test]
     fn blue_noise_is_even_and_has_neither_low_frequencies_nor_a_pattern() {
-        let values: Vec<f64> = blue_noise().iter().map(|&it| f64::from(it) / 2_f64.powi(32)).collect();
+        let values: Vec<f64> =
+            blue_noise().iter().map(|&it| f64::from(it) / 2_f64.powi(32)).collect();
         let mut sorted = values.clone();
         sorted.sort_by(f64::total_cmp);
         assert!((0..).zip(sorted).all(|(rank, value)| value == (f64::from(rank) + 0.5) / 4096.0));

@@ -65,16 +65,23 @@ impl Rays {
         let (downscale, is_filtered) = (quality.downscale, quality.temporal_frames > 1);
         let count = screen.size().map(|side| side.div_ceil(downscale));
         let ends = |size| context.image("ray ends", size, wgpu::TextureFormat::Rgba32Float);
-        let filtered =
-            |()| Filtered { colors: pair(context, count), ends: ends(count), widths: context.image("ray widths", count, wgpu::TextureFormat::R32Float), lens: Lens::default() };
+        let filtered = |()| Filtered {
+            colors: pair(context, count),
+            ends: ends(count),
+            widths: context.image("ray widths", count, wgpu::TextureFormat::R32Float),
+            lens: Lens::default(),
+        };
         let is_direct = downscale == 1 && !is_filtered;
         Self {
             count,
             downscale,
             colors: if is_direct { screen.pixels.clone() } else { pair(context, count) },
             ends: ends(if is_direct || is_filtered { [1, 1] } else { count }),
-            history: is_filtered
-                .then(|| History { frames: [(); 2].map(filtered), update: None, count: 0 }),
+            history: is_filtered.then(|| History {
+                frames: [(); 2].map(filtered),
+                update: None,
+                count: 0,
+            }),
             kernels: Self::kernels(context),
         }
     }

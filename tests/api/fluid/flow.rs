@@ -236,7 +236,10 @@ fn a_vortex_keeps_its_energy_and_confinement_gives_back_no_more_than_it_lost() {
         let start = energy(1);
         energy(60) / start
     });
-    assert!((0.97..=1.0).contains(&plain) && (plain..=1.0).contains(&confined), "{plain} {confined}");
+    assert!(
+        (0.97..=1.0).contains(&plain) && (plain..=1.0).contains(&confined),
+        "{plain} {confined}"
+    );
 }
 
 #[test]
@@ -275,7 +278,8 @@ fn the_textures_move_on_evenly_between_steps() {
         for frame in 0..25_u8 {
             let cells = tank.cells();
             let mass: f32 = cells.iter().map(|cell| cell[2]).sum();
-            let places = cells.iter().enumerate().map(|(at, cell)| ((at % 64) as f32 + 0.5) * cell[2]);
+            let places =
+                cells.iter().enumerate().map(|(at, cell)| ((at % 64) as f32 + 0.5) * cell[2]);
             let seconds = dt * f32::from(frame);
             // A frame at a tenth of the speed moves it by 0.075.
             assert_near(places.sum::<f32>() / mass, 12.0 + 45.0 * seconds, 0.02);

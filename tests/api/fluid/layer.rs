@@ -78,7 +78,10 @@ fn on_a_ground_shapes_are_met_at_its_height_wherever_the_grid_goes() {
         tank.run(|fluid, frame| fluid.scroll_to(frame, [x, 0.0, 24.0]));
         for (over_ground, counts) in [(3.0, true), (12.0, false), (-6.0, false)] {
             let place = vec3(x, x + over_ground, 24.0);
-            for shape in [Shape::sphere(place, 1.5), figure.instance(place, Quat::IDENTITY, Vec3::splat(1.5))] {
+            for shape in [
+                Shape::sphere(place, 1.5),
+                figure.instance(place, Quat::IDENTITY, Vec3::splat(1.5)),
+            ] {
                 tank.place(&[]);
                 tank.run(|fluid, frame| fluid.reset(frame));
                 tank.splash(&[Brush::new(shape).with_emit(1.0)]);
@@ -124,7 +127,8 @@ fn a_hole_closes_from_its_rim_at_the_settling_rate_and_a_heap_spreads() {
 fn a_new_fluid_shows_its_air_before_any_call() {
     let gpu = gpu();
     let air = settings([5, 3]).with_ambient_density(0.5).with_ambient_color([1.0, 0.5, 0.0]);
-    let fluid = Fluid::new(gpu.context(), &air.with_dye_scale(2).with_wind([2.0, -1.0, 9.0])).unwrap();
+    let fluid =
+        Fluid::new(gpu.context(), &air.with_dye_scale(2).with_wind([2.0, -1.0, 9.0])).unwrap();
     assert_eq!(super::cells(&gpu, &fluid), [[2.0, -1.0, 0.5, 1.0]; 15]);
     let dye = gpu.read(|frame| frame.read_texture(fluid.dye_texture())).unwrap();
     assert_eq!(ferrofx_kit::reference::half_texels(&dye), [[0.5, 0.25, 0.0, 0.5]; 60]);

@@ -10,9 +10,11 @@ use crate::support::*;
 /// A slab of this colour, from one z to another.
 fn slab(gpu: &Headless, color: Vec3, [far, near]: [f32; 2], extinction: f32) -> Fog {
     let scale = (near - far) / 4.0;
-    let mut fog = fog(gpu, &even().with_color(color).with_extinction(extinction * scale), &[Some(1.0)]);
+    let mut fog =
+        fog(gpu, &even().with_color(color).with_extinction(extinction * scale), &[Some(1.0)]);
     let place = Mat4::from_translation(0.5 * (far + near) * Vec3::Z);
-    fog.set_transform((place * Mat4::from_scale(vec3(1.0, 1.0, scale))).to_cols_array_2d()).unwrap();
+    fog.set_transform((place * Mat4::from_scale(vec3(1.0, 1.0, scale))).to_cols_array_2d())
+        .unwrap();
     fog
 }
 
@@ -40,7 +42,8 @@ fn banks_mix_where_they_overlap_in_any_order_and_in_one_march() {
         slab(&gpu, Vec3::Y, [-1.0, 1.0], 0.9),
         slab(&gpu, Vec3::Z, [-3.5, -2.5], 1.0),
     ];
-    let expected = layered(&[(Vec3::X, 0.3), (vec3(0.25, 0.75, 0.0), 1.2), (Vec3::Y, 0.9), (Vec3::Z, 1.0)]);
+    let expected =
+        layered(&[(Vec3::X, 0.3), (vec3(0.25, 0.75, 0.0), 1.2), (Vec3::Y, 0.9), (Vec3::Z, 1.0)]);
     let mut groups = Vec::new();
     for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0], [0, 2, 1], [2, 0, 1]] {
         canvas.prepare(&white_light(&canvas), |frame, view| {
@@ -79,7 +82,9 @@ fn banks_that_cannot_share_a_march_are_each_drawn_once() {
     let input = white_light(&canvas);
     for _ in 0..2 {
         // More than one march takes.
-        canvas.prepare(&input, |frame, view| banks.iter_mut().try_for_each(|it| it.prepare(frame, view)));
+        canvas.prepare(&input, |frame, view| {
+            banks.iter_mut().try_for_each(|it| it.prepare(frame, view))
+        });
         let pixels = canvas.draw(|pass, view| banks.iter().for_each(|bank| bank.draw(pass, view)));
         assert_color(pixels[0], layered(&[(Vec3::ONE, 1.6)]), 0.003);
     }
@@ -94,7 +99,8 @@ fn banks_that_cannot_share_a_march_are_each_drawn_once() {
         // The view is updated between them.
         canvas.prepare(&input, |frame, view| first.prepare(frame, view));
         canvas.prepare(&input, |frame, view| second.prepare(frame, view));
-        let pixels = canvas.draw(|pass, view| [&first, &second].iter().for_each(|it| it.draw(pass, view)));
+        let pixels =
+            canvas.draw(|pass, view| [&first, &second].iter().for_each(|it| it.draw(pass, view)));
         assert_color(pixels[0], both, 0.002);
     }
 }
@@ -113,8 +119,10 @@ fn fog_before(gpu: &Headless, canvas: &Canvas, haze: &Haze, position: Vec3) -> [
             return fog_before(haze, haze_view, vec3f({x}, {y}, {z}));
         }}"
     );
-    let (pipeline, texture) = (canvas.pipeline(&source, Always), haze.texture.create_view(&Default::default()));
-    let resources = [wgpu::BindingResource::TextureView(&texture), haze.uniform.as_entire_binding()];
+    let (pipeline, texture) =
+        (canvas.pipeline(&source, Always), haze.texture.create_view(&Default::default()));
+    let resources =
+        [wgpu::BindingResource::TextureView(&texture), haze.uniform.as_entire_binding()];
     let group = ferrofx_demo::gpu::Gpu::from(gpu).bind(&pipeline, 0, resources);
     canvas.draw(|pass, _| {
         pass.set_pipeline(&pipeline);

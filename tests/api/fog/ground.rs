@@ -19,7 +19,8 @@ fn height_at(x: f32) -> f32 {
 }
 
 fn hills(gpu: &Headless) -> (Solid, Shape) {
-    let heights: Vec<f32> = (0..2 * 161).map(|at| height_at(0.25 * (at % 161) as f32 - 20.0)).collect();
+    let heights: Vec<f32> =
+        (0..2 * 161).map(|at| height_at(0.25 * (at % 161) as f32 - 20.0)).collect();
     let solid = Solid::terrain(gpu.context(), &heights, [161, 2], [40.0; 2]).unwrap();
     let shape = solid.instance([-20.0, 0.0, -20.0], Quat::IDENTITY, Vec3::ONE);
     (solid, shape)
@@ -30,7 +31,8 @@ fn skyline(gpu: &Headless, fog: &mut Fog) -> Vec<f32> {
     const ROWS: usize = 500;
     let mut canvas = Canvas::new(gpu, [32, ROWS as u32]);
     let view = look_at_mat4(4.0 * Vec3::Z, Vec3::ZERO, Vec3::Y);
-    let input = canvas.input(camera(view, directx::orthographic(-16.0, 16.0, 96.0, 106.0, 0.0, 8.0)));
+    let input =
+        canvas.input(camera(view, directx::orthographic(-16.0, 16.0, 96.0, 106.0, 0.0, 8.0)));
     let pixels = show(&mut canvas, fog, &input);
     let top = |column: usize| (0..ROWS).position(|row| pixels[row * 32 + column][3] > 0.5).unwrap();
     (0..32).map(|column| 106.0 - 0.02 * top(column) as f32).collect()
@@ -45,7 +47,10 @@ fn it_lies_on_a_terrain_and_pools_in_its_hollows() {
     // The fog holds on to it.
     drop(solid);
     let thickness = |fog: &mut Fog| -> Vec<f32> {
-        (0_u8..).zip(skyline(&gpu, fog)).map(|(at, top)| top - height_at(f32::from(at) - 15.5)).collect()
+        (0_u8..)
+            .zip(skyline(&gpu, fog))
+            .map(|(at, top)| top - height_at(f32::from(at) - 15.5))
+            .collect()
     };
     thickness(&mut fog).into_iter().for_each(|thickness| assert_near(thickness, 1.0, 0.03));
     fog.set_settings(&draped.clone().with_pooling(8.0)).unwrap();
@@ -83,7 +88,9 @@ fn its_rim_fades_into_clear_air_or_into_the_distant_fog() {
     // The same beyond as within, it has neither a gap nor a double layer at the seam.
     let endless = faded.with_distant_density(1.0).with_distant_range(100.0);
     let mut fog = lawn(&gpu, &endless, 20.0, 1.0);
-    from_above(&gpu, &mut fog, 40.0, 80).into_iter().for_each(|depth| assert_near(depth, 0.5, 0.003));
+    from_above(&gpu, &mut fog, 40.0, 80)
+        .into_iter()
+        .for_each(|depth| assert_near(depth, 0.5, 0.003));
     let mut canvas = Canvas::new(&gpu, [1; 2]);
     let view = look_at_mat4(vec3(0.0, 0.5, 14.0), vec3(0.0, 0.5, 0.0), Vec3::Y);
     let input = canvas.input(camera(view, directx::orthographic(-1.0, 1.0, -1.0, 1.0, 0.0, 6.0)));

@@ -27,7 +27,8 @@ fn single_scattering(lamp: &Lamp, start: DVec3, end: DVec3) -> f64 {
             ((cosine - outer) / (inner - outer)).clamp(0.0, 1.0)
         });
         let window = cone * (1.0 - (distance / range).powi(4)).max(0.0);
-        let irradiance = std::f64::consts::PI * f64::from(lamp.color[0]) * (window / distance).powi(2);
+        let irradiance =
+            std::f64::consts::PI * f64::from(lamp.color[0]) * (window / distance).powi(2);
         let lobe = 1.0 + ANISOTROPY.powi(2) - 2.0 * ANISOTROPY * toward.dot(direction);
         let phase = (1.0 - ANISOTROPY.powi(2)) / (4.0 * std::f64::consts::PI * lobe.powf(1.5));
         EXTINCTION * phase * irradiance * (-EXTINCTION * (along + distance)).exp() * step
@@ -58,7 +59,8 @@ fn a_beam_in_even_fog_matches_the_single_scattering_integral() {
             let pixels = averaged(&mut canvas, &mut fog, &input, 55);
             let expected: Vec<f64> = (0..pixels.len())
                 .map(|at| {
-                    let [start, on] = [0.0, 0.9].map(|depth| unproject(&camera, canvas.size, at, depth));
+                    let [start, on] =
+                        [0.0, 0.9].map(|depth| unproject(&camera, canvas.size, at, depth));
                     single_scattering(&lamp, start, start + 20.0 * (on - start).normalize())
                 })
                 .collect();
@@ -68,7 +70,11 @@ fn a_beam_in_even_fog_matches_the_single_scattering_integral() {
                 .map(|(pixel, expected)| (f64::from(pixel[0]) / expected - 1.0).abs())
                 .collect();
             let worst = errors.iter().copied().fold(0.0, f64::max);
-            println!("{preset}, {name}: {} pixels, at worst {:.1}% off", errors.len(), 100.0 * worst);
+            println!(
+                "{preset}, {name}: {} pixels, at worst {:.1}% off",
+                errors.len(),
+                100.0 * worst
+            );
             assert!(errors.len() > 30 && worst < 0.05, "{preset}, {name}: {worst}");
         }
     }
@@ -107,7 +113,10 @@ fn a_lantern_glows_alike_in_any_width_of_fog_and_wherever_it_is_carried() {
     assert!(first.iter().any(|pixel| pixel[0] > 1.0));
     for (width, x) in [(20.0, 0.3), (200.0, 0.0), (200.0, 0.4), (200.0, 50.7)] {
         let pixels = glow(width, vec3(x, 1.0, x));
-        pixels.iter().zip(&first).for_each(|(own, first)| assert_near(own[0] / first[0], 1.0, 0.02));
+        pixels
+            .iter()
+            .zip(&first)
+            .for_each(|(own, first)| assert_near(own[0] / first[0], 1.0, 0.02));
     }
 }
 

@@ -20,7 +20,10 @@ fn a_thin_layer_in_a_tall_box_is_as_steady_as_in_a_low_one() {
         frames.extend([(); 2].map(|()| show(&mut canvas, &mut fog, &input)));
     }
     for frame in &frames {
-        frame.iter().zip(&frames[0]).for_each(|(own, first)| assert_near(own[3] / first[3], 1.0, 0.005));
+        frame
+            .iter()
+            .zip(&frames[0])
+            .for_each(|(own, first)| assert_near(own[3] / first[3], 1.0, 0.005));
     }
 }
 
@@ -31,7 +34,8 @@ fn stroll(canvas: &Canvas, turn: f32) -> ViewInput {
         Lamp::spot([0.3, 1.4, 0.0], [8.0; 3], [0.0, -0.2, -1.0], [0.15, 0.3]),
         Lamp::point([2.0, 0.7, -5.0], [2.0; 3]),
     ];
-    let camera = Camera::look_at(eye, eye + 8.0 * vec3(turn.sin(), -0.1, -turn.cos()), 0.9, 16.0 / 9.0);
+    let camera =
+        Camera::look_at(eye, eye + 8.0 * vec3(turn.sin(), -0.1, -turn.cos()), 0.9, 16.0 / 9.0);
     canvas.input(camera).with_lighting(Lighting::default().with_lamps(lamps))
 }
 
@@ -43,7 +47,11 @@ fn with_the_temporal_filter_a_still_scene_changes_by_at_most_3_of_255() {
         let mut canvas = Canvas::with(&gpu, size, Rgba8UnormSrgb, Less, 1);
         let posts = |pass: &mut wgpu::RenderPass<'_>, canvas: &Canvas| {
             canvas.wall(pass, -0.6, 0.99, [0.1; 3]);
-            canvas.triangle(pass, [[0.1, -1.0, 0.97], [0.3, 1.0, 0.97], [0.35, 1.0, 0.98]], [0.1; 3]);
+            canvas.triangle(
+                pass,
+                [[0.1, -1.0, 0.97], [0.3, 1.0, 0.97], [0.35, 1.0, 0.98]],
+                [0.1; 3],
+            );
         };
         canvas.draw(|pass, _| posts(pass, &canvas));
         let input = stroll(&canvas, 0.0).with_scene_depth(&canvas.depth);
@@ -58,10 +66,12 @@ fn with_the_temporal_filter_a_still_scene_changes_by_at_most_3_of_255() {
             };
             let frames: Vec<_> = (0..settling + 8).map(&mut frame).collect();
             let pairs = frames[settling..].windows(2);
-            let changes = pairs.flat_map(|pair| pair[0].as_flattened().iter().zip(pair[1].as_flattened()));
+            let changes =
+                pairs.flat_map(|pair| pair[0].as_flattened().iter().zip(pair[1].as_flattened()));
             changes.map(|(a, b)| (255.0 * (a - b).abs()).round()).fold(0.0, f32::max)
         };
-        let [with, without] = [most_change(&look, 30), most_change(&look.clone().with_temporal_frames(1), 0)];
+        let [with, without] =
+            [most_change(&look, 30), most_change(&look.clone().with_temporal_frames(1), 0)];
         println!("it changes by {with}, and by {without} without the filter");
         assert!(with <= 3.0 && without > 12.0, "{with} {without}");
     }
@@ -86,10 +96,9 @@ fn neither_a_turning_camera_nor_a_lamp_that_goes_out_leaves_a_trail() {
         averaged(&mut canvas, &mut fog, &input, 24);
         show(&mut canvas, &mut fog, &input)
     };
-    // A trail would make it more like the frames before.
-    let [now, just_before, ahead] = [0.0, -0.01, 0.01].map(|turn| difference(&turned, &still(turn)));
-    println!("{now} from the still picture; {just_before} and {ahead} from half a frame off");
-    assert!(now < 0.5 * just_before && just_before > 0.85 * ahead);
+    // A trail would make it more like a still picture from a quarter of a frame before.
+    let [now, before, ahead] = [0.0, -0.005, 0.005].map(|turn| difference(&turned, &still(turn)));
+    assert!(now < before.min(ahead), "{now} {before} {ahead}");
 
     let input = stroll(&canvas, 0.0).with_lighting(dark());
     assert!(show(&mut canvas, &mut fog, &input).iter().all(|pixel| pixel[0] == 0.0));

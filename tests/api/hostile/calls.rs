@@ -213,7 +213,9 @@ impl Subject for Fluid {
                     .with_gravity(any.vector());
                 let settings = match any.flag() {
                     true => settings.with_thickness(any.number()).with_settling(any.number()),
-                    false => settings.with_ground(any.flag().then(|| any.shape())).with_up(any.vector()),
+                    false => {
+                        settings.with_ground(any.flag().then(|| any.shape())).with_up(any.vector())
+                    }
                 };
                 self.set_settings(
                     frame,

@@ -128,7 +128,8 @@ impl Subject for Viewer {
     }
 
     fn prepare(&mut self, frame: &mut Frame<'_>, _: &View) -> Result<()> {
-        let prepared = self.effects.iter_mut().try_for_each(|effect| effect.prepare(frame, &self.view));
+        let prepared =
+            self.effects.iter_mut().try_for_each(|effect| effect.prepare(frame, &self.view));
         match prepared.and_then(|()| self.view.haze(frame).map(drop)) {
             Err(Error::ViewNotUpdated) => Ok(()),
             outcome => outcome,

@@ -1,8 +1,8 @@
 //! The puppy trots through lamplit rooms at night, and leaves a wake in the fog.
 
 use ferrofx::{
-    Brush, Fluid, FluidSettings, Fog, FogSettings, Frame, Lighting, Obstacle, PointLight, Result,
-    Shape, Sky,
+    Brush, Edge, Fluid, FluidSettings, Fog, FogSettings, Frame, Lighting, Obstacle, PointLight,
+    Result, Shape, Sky,
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
@@ -26,6 +26,8 @@ const WALLS: [([f32; 2], [f32; 2], f32); 9] = [
     ([2.2, -1.1], [2.9, -1.1], WALL_HEIGHT),
     ([4.1, -1.1], [5.0, -1.1], WALL_HEIGHT),
 ];
+/// So many of those come first.
+const OUTER_WALLS: usize = 4;
 const PILLARS: [Vec3; 2] = [vec3(0.4, 0.0, -1.5), vec3(-3.3, 0.0, 1.7)];
 const PILLAR_RADIUS: f32 = 0.22;
 /// Where each lamp hangs, and its colour.
@@ -44,7 +46,8 @@ pub struct Rooms {
     pub fog: Fog,
     /// Where the puppy is.
     pub place: Vec3,
-    heading: Vec3,
+    /// Which way it faces.
+    pub heading: Vec3,
     puppy: Puppy,
     walked: f32,
 }
@@ -60,17 +63,17 @@ impl Rooms {
         let context = &gpu.context;
         let floor = FluidSettings::new([200, 120])
             .with_floor(Vec3::ZERO, 10.0)
-            .with_ambient_density(1.0)
-            .with_density_dissipation(0.12)
-            .with_velocity_dissipation(0.2)
-            .with_vorticity(3.0);
-        let look = FogSettings::new(0.95)
+            .with_fog_bank(0.6)
+            .with_settling(0.15)
+            .with_edges([Edge::Slip; 4]);
+        let look = FogSettings::new(1.05)
             .with_extinction(4.0)
             .with_detail(0.75)
             .with_detail_size(1.1)
             .with_softness(0.35)
+            .with_lift(0.5)
             .with_wall_height(WALL_HEIGHT)
-            .with_downscale(2);
+            .with_steps(64);
         Ok(Self {
             fluid: Fluid::new(context, &floor)?,
             fog: Fog::new(context, &look)?,
@@ -92,7 +95,8 @@ impl Rooms {
         (self.place, self.heading) = (place, velocity.normalize_or(self.heading));
         self.walked += dt * velocity.length();
         let body = |radius| Shape::capsule(place - 0.15 * velocity, place + 0.2 * velocity, radius);
-        let fixed = walls()
+        // The grid's edges stand for the outer walls.
+        let fixed = (walls().skip(OUTER_WALLS))
             .map(|(center, half_size)| Shape::cuboid(center, half_size - vec3(0.04, 0.0, 0.04)))
             .chain(PILLARS.map(|foot| Shape::sphere(foot, PILLAR_RADIUS - 0.04)));
         self.fluid.set_obstacles(frame, &fixed.map(Obstacle::new).collect::<Vec<_>>())?;
@@ -101,13 +105,14 @@ impl Rooms {
             frame,
             &[Brush::new(body(0.42))
                 .with_velocity(velocity)
-                .with_drag(0.8)
+                .with_drag(1.5)
                 .with_erase(7.0)
                 .with_feather(0.5)],
             dt,
         )?;
         self.fluid.step(frame, dt)?;
         self.fog.set_flow(self.fluid.texture(), self.fluid.area())?;
+        self.fog.set_dye(Some(self.fluid.dye_texture()))?;
         self.fog.step(frame, dt)
     }
 }

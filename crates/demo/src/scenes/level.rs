@@ -1,9 +1,9 @@
 //! A village at dusk. A ferrofluid lies half in the shadow of a well's roof, with a flashlight on
-//! it, and a lathered puppy trots by.
+//! it, and a lathered puppy trots by, through the mist.
 
 use ferrofx::{
     BubbleSettings, BubbleStyle, Bubbles, Collider, FerrofluidSettings, Frame, Lamp, Lighting,
-    Magnet, Pose, Result, Shape, Sky,
+    Magnet, Obstacle, Pose, Result, Shape, Sky,
 };
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, vec2, vec3};
 
@@ -12,8 +12,9 @@ use super::{FRAME_TIME, Scene};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::house::{house, prop};
+use crate::mist::Mist;
 use crate::puppy::Puppy;
-use crate::shot::Shot;
+use crate::shot::{Effect, Shot};
 
 const GRASS: Vec3 = vec3(0.2, 0.3, 0.1);
 const PATH: Vec3 = vec3(0.42, 0.33, 0.22);
@@ -29,7 +30,7 @@ const TABLE_RADIUS: f32 = 1.25;
 /// Toward the evening sun.
 const SUN: Vec3 = vec3(-0.75, 0.5, -0.45);
 /// Where the flashlight is held.
-const HAND: Vec3 = vec3(-1.7, 1.9, 2.6);
+const HAND: Vec3 = vec3(-2.3, 1.75, 1.3);
 const LANTERNS: [Vec2; 2] = [vec2(3.6, -4.6), vec2(-3.2, -6.0)];
 const LANTERN_HEIGHT: f32 = 2.3;
 
@@ -39,6 +40,10 @@ pub struct Level {
     pub liquid: Liquid,
     /// The puppy's foam.
     pub foam: Bubbles,
+    /// The fog on the ground, and the haze over it.
+    pub mist: Mist,
+    /// Whether that is drawn.
+    pub is_misty: bool,
     /// Toward the sun.
     pub sun: Vec3,
     /// What the flashlight points at.
@@ -53,7 +58,7 @@ pub struct Level {
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Level::new(gpu, &FerrofluidSettings::new(0.05).with_spikiness(0.9))?))
+    Ok(Box::new(Level::new(gpu, &FerrofluidSettings::new(0.05).with_spikiness(0.9), 256)?))
 }
 
 /// The ground's height: level in the square, and rolling beyond it.
@@ -112,8 +117,8 @@ fn village() -> Result<Vec<Prop>> {
 }
 
 impl Level {
-    /// Spawns the liquid above the stone.
-    pub fn new(gpu: &Gpu, settings: &FerrofluidSettings) -> Result<Self> {
+    /// Spawns the liquid above the stone. The mist has so many cells to a side.
+    pub fn new(gpu: &Gpu, settings: &FerrofluidSettings, cells: u32) -> Result<Self> {
         let mut liquid = Liquid::new(gpu, settings)?;
         // The host's maps give its shadows.
         liquid.surface.set_settings(&liquid.surface.settings().clone().with_shadow(0.0))?;
@@ -133,6 +138,8 @@ impl Level {
         Ok(Self {
             liquid,
             foam,
+            mist: Mist::new(&gpu.context, ground, cells)?,
+            is_misty: true,
             sun: SUN,
             aim: TABLE - 0.45 * Vec3::X,
             pose: puppy.walk(0.0),
@@ -145,7 +152,18 @@ impl Level {
 
     /// Moves on by `dt` seconds.
     pub fn advance(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
+        let before = self.puppy_place().translation;
         self.seconds += dt;
+        let puppy = self.puppy_place();
+        let velocity = Vec3::from(puppy.translation - before) / dt.max(1e-6);
+        let ends = [-0.3, 0.3].map(|x| puppy.transform_point3(vec3(x, 0.3, 0.0)));
+        let stone = Obstacle::new(Shape::capsule(-Vec3::Y, Vec3::Y, TABLE_RADIUS));
+        self.mist.advance(
+            frame,
+            &[stone],
+            (Shape::capsule(ends[0], ends[1], 0.28), velocity),
+            dt,
+        )?;
         let wandering = vec3(0.35 * (1.6 * self.seconds - 1.0).sin() - 0.3, 0.0, 0.0) + TABLE;
         let place = wandering - 0.8 * Vec3::Y;
         let magnet =
@@ -174,16 +192,21 @@ impl Scene for Level {
 
     fn shot(&mut self) -> Result<Shot<'_>> {
         let lantern = |place| {
-            Lamp::point(on_ground(place) + LANTERN_HEIGHT * Vec3::Y, [7.0, 3.6, 1.2])
+            Lamp::point(on_ground(place) + LANTERN_HEIGHT * Vec3::Y, [3.6, 1.8, 0.6])
                 .with_range(8.0)
         };
-        let flashlight = Lamp::spot(HAND, [13.0, 16.0, 20.0], self.aim - HAND, [0.09, 0.17]);
+        let flashlight = Lamp::spot(HAND, [48.0, 60.0, 78.0], self.aim - HAND, [0.05, 0.12]);
         let lamps = [&LANTERNS.map(lantern)[..], &[flashlight.with_range(12.0)]].concat();
-        let sky = Sky::new([0.06, 0.09, 0.22], [0.3, 0.21, 0.27], 0.12 * PATH);
+        let sky = Sky::new([0.04, 0.06, 0.16], [0.16, 0.12, 0.19], 0.12 * PATH);
         let mut puppy = self.puppy.prop(&self.pose)?.moved(self.puppy_place());
         let positions = puppy.vertices.iter().map(|vertex| vertex.position).collect();
         puppy.previous = std::mem::replace(&mut self.puppy_before, positions);
         let props = [&self.village[..], &[puppy]].concat();
+        let mut effects: Vec<&mut dyn Effect> = vec![&mut self.liquid.surface];
+        if self.is_misty {
+            effects.extend([&mut self.mist.ground_fog as &mut dyn Effect, &mut self.mist.haze]);
+        }
+        effects.push(&mut self.foam);
         Ok(Shot {
             eye: vec3(0.5, 1.65, 4.6),
             focus: vec3(0.25, 0.85, 0.0),
@@ -191,12 +214,12 @@ impl Scene for Level {
             vertical_fov_degrees: 38.0,
             lighting: Lighting::default()
                 .with_sun_direction(self.sun)
-                .with_sun_color([1.5, 0.72, 0.3])
+                .with_sun_color([0.62, 0.3, 0.13])
                 .with_sky(sky)
                 .with_lamps(lamps),
             backdrop: sky.horizon.into(),
             props,
-            effects: vec![&mut self.liquid.surface, &mut self.foam],
+            effects,
         })
     }
 

@@ -5,8 +5,8 @@ use ferrofx::{
     Brush, Edge, FluidField, FluidSettings, FluidStyle, Frame, Inflow, Obstacle, Probe, Ray,
     Result, Shape, Speeds,
 };
-use ferrofx_demo::scenes::Scene;
 use ferrofx_demo::scenes::smoke::{PEG_RADIUS, Tunnel};
+use ferrofx_demo::scenes::{FRAME_TIME, Scene};
 use ferrofx_demo::shot::Shot;
 use glam::Vec3;
 
@@ -31,10 +31,15 @@ pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
         .with_vorticity(2.0)
         .with_buoyancy([0.0, 0.15, 0.0]);
     tools.gpu.run(|frame| tunnel.fluid.set_settings(frame, &lively))?;
+    // It opens with the dye already past the peg. The scene tips the wake over too.
+    let frames: u8 = if tools.is_slow { 30 } else { 120 };
+    for index in 0..frames {
+        tools.gpu.run(|frame| tunnel.step(frame, f32::from(index) * FRAME_TIME))?;
+    }
     Ok(Box::new(Canvas {
         tunnel,
         holds_peg: false,
-        wind: 0.0,
+        wind: 1.5,
         seconds: 0.0,
         probes: Latest::default(),
         speeds: Latest::default(),

@@ -1,7 +1,8 @@
 //! Walking the puppy through foggy rooms.
 
 use eframe::egui::Ui;
-use ferrofx::{Brush, Frame, Probe, Ray, Result};
+use ferrofx::{Brush, Edge, FogSettings, Frame, Lamp, Probe, Ray, Result, Shape};
+use ferrofx_demo::host::{Quality, Sun};
 use ferrofx_demo::scenes::Scene;
 use ferrofx_demo::scenes::fog::Rooms;
 use ferrofx_demo::shot::Shot;
@@ -10,37 +11,103 @@ use glam::{Vec3, vec3};
 use super::{Latest, Tab, Tools, Touch, buttons, on_plane, slider};
 
 const ROOMS: Vec3 = vec3(4.5, 0.0, 2.5);
+/// Of the puppy's owner, who walks just behind it.
+const EYE_HEIGHT: f32 = 1.3;
 
 struct Walk {
     rooms: Rooms,
     goal: Vec3,
     probes: Latest<Vec<Probe>>,
+    wind: f32,
+    gas_color: [f32; 3],
+    gas_glow: f32,
+    leaks_gas: bool,
+    has_lamps: bool,
+    has_flashlight: bool,
+    is_first_person: bool,
 }
 
 pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
     let mut rooms = Rooms::new(&tools.gpu)?;
     rooms.place = vec3(0.0, 0.0, 1.0);
-    Ok(Box::new(Walk { goal: rooms.place, rooms, probes: Latest::default() }))
+    let look =
+        rooms.fog.settings().clone().with_steps(32).with_downscale(2).with_temporal_frames(16);
+    rooms.fog.set_settings(&look)?;
+    Ok(Box::new(Walk {
+        goal: rooms.place,
+        rooms,
+        probes: Latest::default(),
+        wind: 0.0,
+        gas_color: [0.15, 1.0, 0.05],
+        gas_glow: 0.3,
+        leaks_gas: false,
+        has_lamps: true,
+        has_flashlight: false,
+        is_first_person: false,
+    }))
+}
+
+/// How the fog looks, and what it costs.
+fn look_controls(ui: &mut Ui, look: &mut FogSettings) {
+    (look.height, look.extinction) = buttons(
+        ui,
+        [("Mist", (0.5, 2.0)), ("Fog", (0.95, 4.0)), ("Soup", (1.5, 9.0)), ("Haze", (3.0, 0.25))],
+    )
+    .unwrap_or((look.height, look.extinction));
+    slider(ui, "height", &mut look.height, 0.1..=3.0);
+    slider(ui, "thickness", &mut look.extinction, 0.0..=12.0);
+    slider(ui, "billows", &mut look.detail, 0.0..=1.0);
+    slider(ui, "lift", &mut look.lift, 0.0..=2.0);
+    slider(ui, "shadow", &mut look.shadow, 0.0..=1.0);
+    ui.horizontal(|ui| {
+        ui.color_edit_button_rgb(&mut look.color);
+        ui.label("colour");
+    });
+    if let Some(preset) =
+        buttons(ui, [("Phone", FogSettings::phone(1.0)), ("Default", FogSettings::new(1.0))])
+    {
+        (look.steps, look.downscale) = (preset.steps, preset.downscale);
+        look.temporal_frames = preset.temporal_frames;
+    }
+    slider(ui, "steps", &mut look.steps, 4..=128);
+    slider(ui, "downscale", &mut look.downscale, 1..=4);
+    slider(ui, "frames averaged", &mut look.temporal_frames, 1..=32);
+}
+
+impl Walk {
+    /// A draught blows from one end of the rooms to the other.
+    fn set_wind(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        let fluid = &mut self.rooms.fluid;
+        if fluid.settings().wind[0] == self.wind {
+            return Ok(());
+        }
+        let (ends, grip) = if self.wind == 0.0 { (Edge::Slip, 0.0) } else { (Edge::Open, 1.0) };
+        let settings = fluid.settings().clone().with_edges([ends, ends, Edge::Slip, Edge::Slip]);
+        fluid.set_settings(frame, &settings.with_wind(self.wind * Vec3::X).with_wind_grip(grip))
+    }
 }
 
 impl Tab for Walk {
     fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
         ui.label("Tap or drag on the floor, and the puppy walks there.");
-        let mut look = self.rooms.fog.settings().clone();
-        (look.height, look.extinction) =
-            buttons(ui, [("Mist", (0.5, 2.0)), ("Fog", (0.95, 4.0)), ("Soup", (1.5, 9.0))])
-                .unwrap_or((look.height, look.extinction));
-        slider(ui, "height", &mut look.height, 0.1..=2.0);
-        slider(ui, "thickness", &mut look.extinction, 0.0..=12.0);
-        slider(ui, "billows", &mut look.detail, 0.0..=1.0);
-        slider(ui, "shadow", &mut look.shadow, 0.0..=1.0);
-        slider(ui, "steps", &mut look.steps, 4..=128);
-        slider(ui, "downscale", &mut look.downscale, 1..=4);
+        ui.checkbox(&mut self.is_first_person, "first person");
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut self.has_lamps, "lamps");
+            ui.checkbox(&mut self.has_flashlight, "flashlight");
+        });
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut self.leaks_gas, "leak gas");
+            ui.color_edit_button_rgb(&mut self.gas_color);
+        });
+        slider(ui, "its glow", &mut self.gas_glow, 0.0..=2.0);
+        slider(ui, "wind", &mut self.wind, -3.0..=3.0);
         if ui.button("Sneeze").clicked() {
             tools.gpu.run(|frame| {
                 self.rooms.fluid.paint(frame, &[Brush::burst(self.rooms.place, 1.5)], 1.0)
             })?;
         }
+        let mut look = self.rooms.fog.settings().clone();
+        look_controls(ui, &mut look);
         self.rooms.fog.set_settings(&look)
     }
 
@@ -64,6 +131,12 @@ impl Tab for Walk {
         } else {
             (5.0 * way).clamp_length_max(1.8)
         };
+        self.set_wind(frame)?;
+        if self.leaks_gas {
+            let color = Vec3::from(self.gas_color) * (1.0 + self.gas_glow);
+            let leak = Brush::new(Shape::sphere(place, 0.45)).with_color(color).with_emit(14.0);
+            self.rooms.fluid.paint(frame, &[leak.with_swell(1.0)], dt)?;
+        }
         self.rooms.advance(frame, place + dt * velocity, velocity, dt)?;
         self.probes.poll(|| {
             self.rooms.fluid.read_probes(
@@ -75,7 +148,26 @@ impl Tab for Walk {
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
-        self.rooms.shot()
+        let (place, heading) = (self.rooms.place, self.rooms.heading);
+        let mut shot = self.rooms.shot()?;
+        shot.lighting.point_lights.retain(|_| self.has_lamps);
+        if self.has_flashlight {
+            let (hand, aim) = (place + (EYE_HEIGHT - 0.35) * Vec3::Y, heading - 0.15 * Vec3::Y);
+            let flashlight = Lamp::spot(hand, [5.0, 5.5, 6.0], aim, [0.15, 0.3]);
+            shot.lighting.lamps.push(flashlight.with_range(10.0));
+        }
+        if self.is_first_person {
+            // So near a focus that turning about it is looking around.
+            shot.focus = place + EYE_HEIGHT * Vec3::Y + vec3(-0.3, 0.0, 0.3);
+            shot.eye = shot.focus + vec3(-0.04, 0.012, 0.03);
+            shot.vertical_fov_degrees = 55.0;
+        }
+        Ok(shot)
+    }
+
+    fn quality(&self, usual: Quality) -> Quality {
+        // The fog gets the shadow maps of cascades, and with them the flashlight's.
+        Quality { sun: Sun::Cascades(2), ..usual }
     }
 
     fn status(&self) -> Option<String> {

@@ -1,7 +1,7 @@
 //! Effects in a game's own light, shadows and anti-aliasing.
 
 use eframe::egui::Ui;
-use ferrofx::{FerrofluidSettings, Frame, LightHook, Material, Ray, Result, ShaderHook};
+use ferrofx::{Brush, FerrofluidSettings, Frame, LightHook, Material, Ray, Result, ShaderHook};
 use ferrofx_demo::host::{Quality, Sun};
 use ferrofx_demo::scenes::Scene;
 use ferrofx_demo::scenes::level::{Level, TABLE};
@@ -36,7 +36,12 @@ pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
         true => FerrofluidSettings::phone(0.1),
         false => FerrofluidSettings::new(0.05),
     };
-    let level = Level::new(&tools.gpu, &liquid.with_spikiness(0.9))?;
+    let mut level =
+        Level::new(&tools.gpu, &liquid.with_spikiness(0.9), if tools.is_slow { 64 } else { 256 })?;
+    for fog in [&mut level.mist.ground_fog, &mut level.mist.haze] {
+        let look = fog.settings().clone().with_temporal_frames(16);
+        fog.set_settings(&look.with_downscale(if tools.is_slow { 4 } else { 2 }))?;
+    }
     Ok(Box::new(Village {
         first_sun: level.sun,
         level,
@@ -58,6 +63,13 @@ impl Tab for Village {
             let new = || LightHook::new(&tools.gpu.context, &ShaderHook::new(BANDS), &[]);
             self.hook = has_hook.then(new).transpose()?;
         }
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut self.level.is_misty, "mist");
+            let blast = [Brush::burst([-0.5, 0.3, -3.5], 2.0)];
+            let paint = |frame: &mut Frame<'_>| self.level.mist.air.paint(frame, &blast, 1.0);
+            ui.button("Blast").clicked().then(|| tools.gpu.run(paint)).transpose()
+        })
+        .inner?;
         let mut style = self.level.foam.style().clone();
         slider(ui, "foam", &mut style.foam, 0.0..=1.0);
         ui.checkbox(&mut style.casts_shadows, "foam casts shadows");
