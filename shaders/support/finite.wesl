@@ -26,10 +26,3 @@ fn is_finite(value: f32) -> bool {
 fn are_moderate(bits: vec4u) -> bool {
     return all((bits & vec4u(F32_MAGNITUDE_MASK)) <= vec4u(bitcast<u32>(HUGE)));
 }
-
-// Splits a value into two whose sum keeps its precision when each is stored as a half float.
-fn as_two_halves(value: f32) -> vec2f {
-    // The sign, the exponent, and the ten bits of the fraction that a half float has.
-    let coarse = bitcast<f32>(bitcast<u32>(value) & 0xffffe000u);
-    return vec2f(coarse, value - coarse);
-}

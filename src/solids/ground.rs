@@ -6,7 +6,7 @@ use super::{Atlas, Fields, PackedShape, ShapeKernel};
 use crate::gpu::{Bindings, Features, Image, Kernel, Once, pixel_tiles};
 use crate::shaders::solids::SURVEY;
 use crate::support::check;
-use crate::{Context, FlowArea, Frame, Result, Shape, wgpu};
+use crate::{Context, Error, FlowArea, Frame, Result, Shape, wgpu};
 
 twin! {
     struct SurveyParams {
@@ -68,10 +68,15 @@ impl Ground {
     }
 
     pub fn new(context: &Context, shape: Shape) -> Result<Self> {
-        let fields = Fields::of(context, "ground", [&shape])?;
+        let stale = |error| match error {
+            Error::StaleSolid(_) => Error::StaleSolid("ground".into()),
+            other => other,
+        };
+        let fields = Fields::of(context, "ground", [&shape]).map_err(stale)?;
         let packed = shape.pack("ground", 0, &fields)?;
         if packed.is_plane() {
-            let expected = "a shape of finite size: to lie on a plane, lay the area in it";
+            let expected =
+                "a shape of finite size: for level ground leave it `None`, and lay the grid there";
             return Err(check::invalid("ground", format_args!("a plane"), expected));
         }
         let survey = ShapeKernel::new(context, &SURVEY, Features(0), Kernel::optional);

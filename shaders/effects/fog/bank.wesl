@@ -34,6 +34,8 @@ struct BankParams {
     is_distant: u32,
     has_dye: u32,
     has_ground: u32,
+    // How far the flow's rectangle is below a z of zero.
+    level: f32,
 }
 
 var<uniform> bank: BankParams;
@@ -51,8 +53,7 @@ fn ground_under(place: vec2f) -> f32 {
     if bank.has_ground == 0u {
         return 0.0;
     }
-    let texel = textureSampleLevel(ground, clamped, place, 0.0);
-    return texel.x + texel.y;
+    return textureSampleLevel(ground, clamped, place, 0.0).x;
 }
 
 // Returns how far a ray in box space goes before it leaves the box.

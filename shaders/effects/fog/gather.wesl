@@ -2,7 +2,7 @@
 // billows have gone. It writes those pages, and a rough sheet whose sides are still upright.
 
 import package::gpu::workgroups::PIXEL_TILE;
-import package::support::finite::{LARGEST_HALF_FLOAT, as_two_halves};
+import package::support::finite::LARGEST_HALF_FLOAT;
 import package::support::noise::gradient_noise;
 import package::view::media::blanket::NOISE_TILES;
 import super::bank::{bank, place_of};
@@ -64,8 +64,8 @@ fn lay_ground(texel: vec2u) -> f32 {
     }
     let most = vec4f(LARGEST_HALF_FLOAT);
     let found = textureLoad(survey, texel, 0) / vec4f(bank.size.zz, 1.0, 1.0);
-    let ground = clamp(found, -most, most);
-    textureStore(ground_out, texel, vec4f(as_two_halves(ground.x), ground.zw));
+    let ground = clamp(found - vec4f(bank.level, bank.level, 0.0, 0.0), -most, most);
+    textureStore(ground_out, texel, ground.xzwy);
     // Both bounds are neared smoothly.
     let hollow = ground.y - ground.x;
     let bound = select(MAX_THINNING, MAX_POOL, hollow > 0.0);

@@ -10,6 +10,8 @@ const ROUNDING_SAMPLES: u32 = 24u;
 const ROUNDING_RADIUS: f32 = 1.2;
 // What is left of the height at the very side. Chosen by eye.
 const SIDE_HEIGHT: f32 = 0.25;
+// Billows do not eat into less of a side than this, such as that of a narrow trench.
+const LEAST_ERODED_SIDE: f32 = 0.2;
 // No hill leaves less of it than this.
 const LEAST_ON_HILLS: f32 = 0.3;
 
@@ -43,5 +45,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let share = fullness * mix(SIDE_HEIGHT, 1.0, sqrt(1.0 - side * side));
     let relief = share * (own.y + around.y);
     let top = max(relief + share * own.w, LEAST_ON_HILLS * relief);
-    textureStore(sheet_out, thread.xy, vec4f(top, own.x, min(relief, top), sqrt(side)));
+    let erosion = smoothstep(LEAST_ERODED_SIDE, 1.0, side);
+    textureStore(sheet_out, thread.xy, vec4f(top, own.x, min(relief, top), erosion));
 }

@@ -11,7 +11,8 @@ const MIN_RAY_WEIGHT: f32 = 1e-3;
 // Premultiplied.
 var rays_near: texture_2d<f32>;
 var rays_far: texture_2d<f32>;
-// Each ray's distance to those two surfaces, and then to the middle of what it saw.
+// Each ray's distance to those two surfaces; to the middle of what it saw; and by how much
+// its surface may differ nearby, and be the same.
 var ray_ends: texture_2d<f32>;
 
 struct Estimate {
@@ -24,7 +25,7 @@ struct Estimate {
 fn estimate_from(near: vec4f, far: vec4f, ends: vec4f, wanted: vec2f) -> Estimate {
     let known = ends.xy;
     let shares = saturate((wanted - known.x) / max(known.y - known.x, 1e-20));
-    let gap = min(abs(wanted - known.x), abs(wanted - known.y));
+    let gap = max(min(abs(wanted - known.x), abs(wanted - known.y)) - ends.w, vec2f(0.0));
     let colors = mat2x4f(mix(near, far, shares.x), mix(near, far, shares.y));
     return Estimate(colors, min(gap / max(wanted, vec2f(1e-20)), vec2f(1e3)));
 }

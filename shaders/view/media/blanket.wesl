@@ -19,7 +19,7 @@ const SUN_PAGE: u32 = 2u;
 const CEILING_PAGE: u32 = 3u;
 // The rest are optional. Colour times density, and density.
 const DYE_PAGE: u32 = 4u;
-// The ground's z, as the sum of two numbers since one half float is too coarse; and its slope.
+// The ground's z, and its slope. Half floats are fine enough if z is zero near the eye.
 const GROUND_PAGE: u32 = 5u;
 // A tile for each lamp, with the height of the walls' shadow.
 const WALL_PAGE: u32 = 6u;

@@ -16,6 +16,9 @@ const MAX_BLANKETS: u32 = 16u;
 const SIDE_EROSION: f32 = 1.2;
 // How much the rim of a dent shades it, as a share of its depth. Chosen by eye.
 const DENT_SHADE: f32 = 0.35;
+// How far billows shift the dye, in tiles, and how much they vary a glow. Both are chosen by eye.
+const DYE_STIRRING: f32 = 0.6;
+const GLOW_CONTRAST: f32 = 4.0;
 // Two layers of noise that are this many tiles apart have little in common.
 const NOISE_CORRELATION: f32 = 0.12;
 // Billows fade to their mean where they could only alias: where a step is this many tiles long, or
@@ -63,8 +66,7 @@ fn ground_at(index: u32, point: vec3f) -> vec3f {
     if !has_page(index, GROUND_PAGE) {
         return vec3f(0.0);
     }
-    let texel = page_at(index, GROUND_PAGE, point);
-    return vec3f(texel.x + texel.y, texel.zw);
+    return page_at(index, GROUND_PAGE, point).xyz;
 }
 
 // Returns the distances between which a ray is in a blanket's box, and then in its hole.
@@ -201,11 +203,16 @@ fn add_blanket(index: u32, ray: Ray, step: Step, mixture: ptr<function, Mixture>
 
     var tint = vec3f(1.0);
     if has_page(index, DYE_PAGE) {
-        let dye = page_at(index, DYE_PAGE, point);
+        // Billows stir the colours. Where that reaches clear air, the point's own is left.
+        let stirred = DYE_STIRRING * blanket.detail * (billows.zw + billows.yx);
+        let shift = vec3f(stirred / (blanket.size.xy * blanket.noise_frequency), 0.0);
+        let dye = page_at(index, DYE_PAGE, point + shift) + 0.1 * page_at(index, DYE_PAGE, point);
         tint = dye.rgb / max(dye.a, 1e-4);
     }
     // Nothing scatters more light than it gets, so what a dye has beyond that is a glow.
     let scattered = tint / max(max(tint.r, tint.g), max(tint.b, 1.0));
     (*mixture).color += depth * blanket.color * scattered;
-    (*mixture).emission += depth * (blanket.emission * scattered + tint - scattered);
+    // An even glow would hide the billows, so it is brighter in their thick parts and their crests.
+    let glow = max(1.0 + GLOW_CONTRAST * blanket.detail * (billows.y - billows.x), 0.0);
+    (*mixture).emission += depth * glow * (blanket.emission * scattered + tint - scattered);
 }

@@ -1,16 +1,15 @@
 // Marches a ray through the view's media for each block of pixels.
 //
 // For the picture it stops twice: at the nearest of the host's surfaces in the block, and at the
-// farthest. Both sides of an edge then have their own result. For the haze, it stops at each of the
-// depths that `haze.wgsl` reads.
+// farthest. Both sides of an edge then have their own result; see `block.wesl`. For the haze, it
+// stops at each of the depths that `haze.wgsl` reads.
 
 import package::gpu::workgroups::PIXEL_TILE;
-import package::support::finite::as_two_halves;
 import package::support::noise::{GOLDEN_RATIO_STEP, unit_float};
 import package::view::haze::{HAZE_STOPS, haze_tile};
-import package::view::view::view;
+import super::block::{Block, haze_block, picture_block};
 import super::lamp_span::lamps_along;
-import super::rays::{ray_through, scene_distances};
+import super::rays::ray_through;
 import super::scatter::start_lighting;
 import super::walk::{seen_distance, skip_clear_air, start_walk, walk, walk_to, walked};
 
@@ -29,8 +28,6 @@ struct MarchParams {
 }
 
 const BLUE_NOISE_SIDE: u32 = 64u;
-// The pixels that are tried each way, for the farthest that a ray of the haze stands for.
-const HAZE_DEPTH_TAPS: u32 = 5u;
 
 var<uniform> params: MarchParams;
 // Fractions of 2^32.
@@ -38,26 +35,6 @@ var<storage, read> blue_noise: array<u32>;
 var near_out: texture_storage_2d<rgba16float, write>;
 var far_out: texture_storage_2d<rgba16float, write>;
 var ends_out: texture_storage_2d<rgba32float, write>;
-
-// Returns the distances to the nearest and the farthest surface in a ray's block.
-fn block_distances(block: vec2u) -> vec2f {
-    var first = vec2f(block) * params.pixels_per_ray + 0.5;
-    var taps = u32(params.pixels_per_ray.x);
-    var spacing = vec2f(1.0);
-    if params.is_haze != 0u {
-        // The haze is blended between rays, so each must serve as far as its neighbours' middles.
-        taps = HAZE_DEPTH_TAPS;
-        first -= 0.5 * params.pixels_per_ray;
-        spacing = 2.0 * params.pixels_per_ray / f32(taps - 1u);
-    }
-    var distances = vec2f(params.reach, 0.0);
-    for (var tap = 0u; tap < taps * taps; tap++) {
-        let place = first + spacing * vec2f(vec2u(tap % taps, tap / taps));
-        let own = scene_distances(vec2u(clamp(place, vec2f(0.0), view.size - 1.0)), params.reach);
-        distances = vec2f(min(distances.x, own.x), max(distances.y, own.y));
-    }
-    return distances;
-}
 
 // Blue noise across the rays, and the golden ratio across frames: near rays, and a few frames of
 // one ray, each cover the range evenly.
@@ -73,36 +50,54 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if any(block >= params.rays) {
         return;
     }
-    let distances = block_distances(block);
-    let ray = ray_through(block, params.pixels_per_ray);
-    start_walk(ray, params.blanket_count, params.steps, offset_of(block), distances.y);
-    skip_clear_air(walk.end);
-    let start = walk.reached;
-    let span = walk.end - start;
-    if span > 0.0 {
-        start_lighting(lamps_along(ray, vec2f(start, walk.end)), walk.offset);
-    }
     let is_haze = params.is_haze != 0u;
-    let doublings = clamp(log2(1.0 + span / seen_distance()), 0.01, 16.0);
-    // One loop serves both, so that the walk is compiled once.
+    var surfaces: Block;
+    if is_haze {
+        surfaces = haze_block(block, params.pixels_per_ray, params.reach);
+    } else {
+        surfaces = picture_block(block, params.pixels_per_ray.x, params.reach);
+    }
+    let distances = surfaces.distances;
+    let is_split = any(surfaces.aims[0] != surfaces.aims[1]);
+    var start = 0.0;
+    var span = 0.0;
+    var doublings = 1.0;
+    // One loop serves all, so that the walk is compiled once.
     for (var stop = 1u; stop <= select(2u, HAZE_STOPS, is_haze); stop++) {
-        let share = (exp2(doublings * f32(stop) / f32(HAZE_STOPS)) - 1.0) / (exp2(doublings) - 1.0);
-        let surface = select(distances.x, distances.y, stop == 2u);
-        walk_to(select(surface, start + share * span, is_haze));
+        var until = select(distances.x, distances.y, stop > 1u);
+        if stop == 1u || is_split {
+            let aim = select(surfaces.aims[0], surfaces.aims[1], stop > 1u);
+            let ray = ray_through(aim, params.pixels_per_ray.y);
+            let end = select(distances.y, until, is_split);
+            start_walk(ray, params.blanket_count, params.steps, offset_of(block), end);
+            skip_clear_air(walk.end);
+            start = walk.reached;
+            span = walk.end - start;
+            doublings = clamp(log2(1.0 + span / seen_distance()), 0.01, 16.0);
+            if span > 0.0 {
+                start_lighting(lamps_along(ray, vec2f(start, walk.end)), walk.offset);
+            }
+        }
         if is_haze {
-            textureStore(near_out, block + haze_tile(stop) * params.rays, walked());
-        } else if stop == 1u {
-            textureStore(near_out, block, walked());
+            let grown = exp2(doublings * vec2f(f32(stop) / f32(HAZE_STOPS), 1.0)) - 1.0;
+            until = start + span * grown.x / grown.y;
+        }
+        walk_to(until);
+        if is_haze || stop == 1u {
+            let tile = haze_tile(stop) * u32(is_haze);
+            textureStore(near_out, block + tile * params.rays, walked());
         }
     }
     if is_haze {
-        let first = as_two_halves(start / params.reach);
-        textureStore(near_out, block, vec4f(first, span / params.reach, doublings));
+        // The sign, the exponent and ten bits of the fraction are exact in a half float.
+        let shares = vec2f(start, span) / params.reach;
+        let coarse = bitcast<f32>(bitcast<u32>(shares.x) & 0xffffe000u);
+        textureStore(near_out, block, vec4f(coarse, shares.x - coarse, shares.y, doublings));
         return;
     }
     textureStore(far_out, block, walked());
     if params.keeps_ends != 0u {
         let middle = select(distances.y, walk.distances / walk.sum.a, walk.sum.a > 0.0);
-        textureStore(ends_out, block, vec4f(distances, middle, 0.0));
+        textureStore(ends_out, block, vec4f(distances, middle, surfaces.slack));
     }
 }

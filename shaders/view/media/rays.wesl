@@ -8,12 +8,12 @@ import super::mixture::Ray;
 var nearest: texture_2d<f32>;
 var farthest: texture_2d<f32>;
 
-// Returns the ray from the near plane through the middle of a block of pixels.
-fn ray_through(block: vec2u, pixels: vec2f) -> Ray {
-    let rays = view.size / pixels;
+// Returns the ray from the near plane through a place in pixels. The next is `spacing` pixels away.
+fn ray_through(place: vec2f, spacing: f32) -> Ray {
     let lens = view.lens;
-    let origin = unproject(lens, pixel_center(block, rays), lens.near_depth);
-    let next = unproject(lens, pixel_center(block + vec2u(0u, 1u), rays), lens.near_depth);
+    let ndc = (2.0 * place - view.size) / view.size * vec2f(1.0, -1.0);
+    let origin = unproject(lens, ndc, lens.near_depth);
+    let next = unproject(lens, ndc + vec2f(0.0, 2.0 * spacing / view.size.y), lens.near_depth);
     let direction = -toward_eye(lens, origin);
     let apart = length(cross(next - origin, direction));
     return Ray(origin, direction, vec2f(apart, length(toward_eye(lens, next) + direction)));

@@ -20,11 +20,11 @@ const ISOTROPIC_SHARE: f32 = 0.5;
 // The share of ambient light that comes from above; the rest is from below. Chosen by eye.
 const OVERHEAD_SHARE: f32 = 0.75;
 // A lamp within this many of a sighting's lengths gets a sample of its own.
-const NEAR_LAMP_LENGTHS: f32 = 3.0;
+const NEAR_LAMP_LENGTHS: f32 = 1.5;
 // A lamp grows no brighter within this share of a sighting's length.
 const BULB_SHARE: f32 = 0.01;
 // Where more lamps and hook lights reach a sighting, they take turns.
-const LIGHTS_PER_SIGHTING: u32 = 12u;
+const LIGHTS_PER_SIGHTING: u32 = 64u;
 
 // The lamps that reach the ray, and how many lights reached its last sighting.
 var<private> ray_lamps: vec4u;

@@ -27,20 +27,25 @@ const FOREIGN_MISMATCH: f32 = 0.4;
 // The past may lie this share of the neighbours' span outside it, and this share of their
 // value. All are tuned.
 const SPAN_MARGIN: f32 = 0.25;
-const VALUE_MARGIN: f32 = 0.02;
+const VALUE_MARGIN: f32 = 0.015;
 const LONELY_MARGIN: f32 = 0.6;
 // That of the ray itself, among the nine.
 const OWN_WEIGHT: f32 = 4.0;
-// By chance, all nine may miss a thin shaft of light. So a span that is narrower than it was gets
-// up to this share back, and what it was fades by this factor in a frame. Both are tuned.
-const MAX_SLACK: f32 = 0.2;
+// By chance, all nine may miss a thin shaft of light. So the margin also gets the width that the
+// span has lately had, up to a bound and less a share of its present one. That memory fades by the
+// last factor in a frame. All are tuned.
+const MAX_SLACK: f32 = 0.3;
+const EXPLAINED_WIDTH: f32 = 0.7;
 const WIDTH_KEPT: f32 = 0.97;
 // Within that, a frame counts as differing from the past by at most this share, so that one stray
 // sample does not show. Tuned.
 const OUTLIER_SHARE: f32 = 0.2;
 // Each move of the past blurs it, so at this many rays a frame the present counts this much. Tuned.
 const FULL_MOTION: f32 = 0.5;
-const MOVING_SHARE: f32 = 0.2;
+const MOVING_SHARE: f32 = 0.3;
+// The past then also stays within this share of the present. A carried lamp's beam would otherwise
+// lag as far as the span lets it, and show how rough that is.
+const MOVING_MARGIN: f32 = 0.12;
 
 var<uniform> params: SteadyParams;
 // This frame's rays. Those of `between_rays.wesl` are the past.
@@ -72,18 +77,26 @@ fn width_of(fresh: Neighborhood) -> f32 {
     return length((fresh.most - fresh.least).rgb) / max(length(fresh.most.rgb), 1e-9);
 }
 
-fn steadied(fresh: Neighborhood, past: vec4f, mismatch: f32, share: f32, slack: f32) -> vec4f {
+// `rates` are the present's weight, and from 0 to 1 how much the picture moves.
+fn steadied(fresh: Neighborhood, past: vec4f, mismatch: f32, slack: f32, rates: vec2f) -> vec4f {
+    let share = rates.x;
+    let motion = rates.y;
     let now = fresh.sum / fresh.weight;
     // A ray that alone sees through a gap has no neighbours to tell what its noise is.
     let loneliness = saturate(2.0 - fresh.weight / OWN_WEIGHT);
     let share_of_value = VALUE_MARGIN + slack + LONELY_MARGIN * loneliness;
-    let margin = SPAN_MARGIN * (fresh.most - fresh.least) + share_of_value * fresh.most;
-    let held = clamp(past, fresh.least - margin, fresh.most + margin);
+    let value = vec4f(vec3f(length(fresh.most.rgb)), fresh.most.a);
+    let margin = SPAN_MARGIN * (fresh.most - fresh.least) + share_of_value * value;
+    let leash = MOVING_MARGIN / max(motion, 1e-3) * (now + 1e-3);
+    let least = max(fresh.least - margin, now - leash);
+    let held = clamp(past, least, max(min(fresh.most + margin, now + leash), least));
     // Which surface it was matters only as far as that shows.
     let doubt = min(mismatch, 1.0) * (1.0 - min(past.a, fresh.least.a));
     let trust = 1.0 - smoothstep(TRUSTED_MISMATCH, FOREIGN_MISMATCH, doubt);
     let larger = max(now.rgb, held.rgb);
-    let most = OUTLIER_SHARE * vec4f(vec3f(max(larger.r, max(larger.g, larger.b))), 0.5);
+    let brightest = max(larger.r, max(larger.g, larger.b));
+    // Where motion has raised the share, the change is more likely real.
+    let most = OUTLIER_SHARE * share / params.share * vec4f(vec3f(brightest), 0.5);
     return mix(now, held + share * clamp(now - held, -most, most), trust * f32(share < 1.0));
 }
 
@@ -106,7 +119,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         near = joined(near, its.colors[0], closeness, its.mismatch.x);
         far = joined(far, its.colors[1], closeness, its.mismatch.y);
     }
-    let ray = ray_through(thread.xy, vec2f(params.downscale));
+    let ray = ray_through((vec2f(thread.xy) + 0.5) * params.downscale, params.downscale);
     let clip = params.last_clip_from_local * vec4f(ray.origin + ends.z * ray.direction, 1.0);
     let on_screen = 0.5 + vec2f(0.5, -0.5) * clip.xy / max(clip.w, 1e-20);
     let before = on_screen * view.size / params.downscale;
@@ -114,14 +127,14 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let distances = max(ends.xy + dot(params.moved, ray.direction), vec2f(0.0));
     let past = between_rays(select(vec2f(0.0), before - 0.5, is_known), distances);
     let motion = saturate(distance(before, vec2f(thread.xy) + 0.5) / FULL_MOTION);
-    let share = select(1.0, max(params.share, MOVING_SHARE * motion), is_known);
     let width = max(width_of(near), width_of(far));
     let last_ray = min(vec2u(select(vec2f(0.0), before, is_known)), rays - 1u);
     let lately = max(WIDTH_KEPT * textureLoad(widths, last_ray, 0).r * (1.0 - motion), width);
-    let slack = min(lately - width, MAX_SLACK);
+    let slack = min(lately - EXPLAINED_WIDTH * width, MAX_SLACK);
     textureStore(widths_out, thread.xy, vec4f(lately));
-    let steady_near = steadied(near, past.colors[0], past.mismatch.x, share, slack);
-    let steady_far = steadied(far, past.colors[1], past.mismatch.y, share, slack);
+    let share = select(1.0, max(params.share, MOVING_SHARE * motion), is_known);
+    let steady_near = steadied(near, past.colors[0], past.mismatch.x, slack, vec2f(share, motion));
+    let steady_far = steadied(far, past.colors[1], past.mismatch.y, slack, vec2f(share, motion));
     textureStore(near_out, thread.xy, steady_near);
     textureStore(far_out, thread.xy, steady_far);
 }

@@ -15,16 +15,18 @@ import super::sighting::{Sighting, add_step};
 const OPAQUE: f32 = 0.999;
 // If all steps were fine ones, they would cover this many of the medium's features; or, where that
 // is less, this many times their distance from the eye. Both are tuned.
-const FINE_FEATURES: f32 = 7.5;
-const FINE_DISTANCES: f32 = 2.6;
+const FINE_FEATURES: f32 = 8.5;
+const FINE_DISTANCES: f32 = 2.8;
 // Steps are spaced as if the eye were this share of the ray, or a feature, further back. Tuned.
 const NEAREST_SHARE: f32 = 0.1;
-// Steps that next to nothing is seen of are this many times as long. Tuned.
+// Steps and sightings that next to nothing is seen of are this many times as long. Tuned.
 const HIDDEN_STRETCH: f32 = 3.0;
-// A sighting has at most this many steps. It ends sooner where so many of it would cover more than
-// this many times its distance as the ray has steps.
-const SIGHTING_STEPS: u32 = 4u;
-const SIGHTING_DISTANCES: f32 = 5.0;
+// A sighting has at most this many steps. Its length is at most this many times its distance, over
+// the ray's steps: little in smooth media, which show shafts, and more where billows are what is
+// seen.
+const SIGHTING_STEPS: u32 = 6u;
+const SHAFT_DISTANCES: f32 = 5.0;
+const BILLOW_DISTANCES: f32 = 9.0;
 // A step that meets nothing needs no light, so it counts as only this much of one.
 const EMPTY_STEP_COST: f32 = 0.33;
 // The most times that a ray skips clear air.
@@ -125,6 +127,10 @@ fn seen_distance() -> f32 {
     return max(select(length / FINE_DISTANCES, from_eye, is_perspective), 1e-20);
 }
 
+fn hidden_stretch() -> f32 {
+    return mix(1.0, HIDDEN_STRETCH, walk.sum.a);
+}
+
 // Returns a step that resolves the features of the media here. Among several, one that is not near
 // does not count, or a ray through haze would spend its steps before it got to the fog beneath.
 fn feature_step() -> f32 {
@@ -145,8 +151,7 @@ fn step_length() -> f32 {
     let left = walk.steps - walk.steps_taken;
     let remaining = walk.end - walk.reached;
     let seen = seen_distance();
-    let stretch = mix(1.0, HIDDEN_STRETCH, walk.sum.a * walk.sum.a);
-    let fine = stretch * min(feature_step(), FINE_DISTANCES * seen / walk.steps);
+    let fine = hidden_stretch() * min(feature_step(), FINE_DISTANCES * seen / walk.steps);
     if fine * left >= remaining {
         return fine;
     }
@@ -180,7 +185,10 @@ fn take_step(until: f32, sighting: ptr<function, Sighting>) {
 // Takes the steps of one sighting, but none past a distance.
 fn sight(distance: f32) -> Sighting {
     var sighting = Sighting();
-    let farthest = walk.reached + SIGHTING_DISTANCES * seen_distance() / walk.steps;
+    let seen = seen_distance();
+    let is_billowy = FINE_FEATURES * walk.feature_size < SHAFT_DISTANCES * seen;
+    let distances = select(SHAFT_DISTANCES, BILLOW_DISTANCES, is_billowy);
+    let farthest = walk.reached + hidden_stretch() * distances * seen / walk.steps;
     for (var index = 0u; index < SIGHTING_STEPS; index++) {
         take_step(min(distance, walk.end), &sighting);
         let is_over = walk.reached >= min(min(distance, walk.end), min(walk.stretch_end, farthest));

@@ -41,7 +41,7 @@ twin! {
         is_distant: u32,
         pub has_dye: u32,
         has_ground: u32,
-        _pad: u32,
+        level: f32,
     }
 }
 
@@ -101,14 +101,25 @@ impl Bank {
         Plot { area, up, size, surroundings: settings.pooling }
     }
 
-    /// The least and the greatest z in box space, and the highest top over the ground.
-    fn heights(&self, settings: &FogSettings, ground: Option<&Ground>) -> ([f32; 2], f32) {
+    /// Where a z of zero is, in heights over the area: near the eye, which is this high, so that
+    /// half floats are fine where it matters. Then the least and the greatest z, and the highest
+    /// top over the ground.
+    fn heights(
+        &self,
+        settings: &FogSettings,
+        ground: Option<&Ground>,
+        eye: f32,
+    ) -> (f32, [f32; 2], f32) {
+        /// It moves by so many heights at a time, since each move rounds the ground anew.
+        const LEVEL_STEP: f32 = 8.0;
         let top = 1.0 + settings.lift;
-        ground.map_or(([0.0, top], top), |ground| {
-            let [low, high] = (ground.span(&self.area, self.plot(settings).up)).map(|height| {
-                (height / settings.height).clamp(-LARGEST_HALF_FLOAT, LARGEST_HALF_FLOAT)
-            });
-            ([low - DEPTH_BELOW_GROUND, high + top], top + MAX_POOL)
+        ground.map_or((0.0, [0.0, top], top), |ground| {
+            let span =
+                ground.span(&self.area, self.plot(settings).up).map(|it| it / settings.height);
+            let level = LEVEL_STEP * (eye.max(span[0]).min(span[1]) / LEVEL_STEP).round();
+            let [low, high] =
+                span.map(|it| (it - level).clamp(-LARGEST_HALF_FLOAT, LARGEST_HALF_FLOAT));
+            (level, [low - DEPTH_BELOW_GROUND, high + top], top + MAX_POOL)
         })
     }
 
@@ -125,10 +136,12 @@ impl Bank {
         let sides = [x_side, y_side, up * f64::from(settings.height)];
         let model_from_box =
             DMat4::from_mat3_translation(DMat3::from_cols(sides[0], sides[1], sides[2]), origin);
-        let local_from_box = DMat4::from_translation(-wide(view.lens(DMat4::IDENTITY).pivot))
+        let local_from_area = DMat4::from_translation(-wide(view.lens(DMat4::IDENTITY).pivot))
             * transform
             * model_from_box;
-        let (heights, tallest) = self.heights(settings, ground);
+        let eye = local_from_area.inverse().w_axis.z as f32;
+        let (level, heights, tallest) = self.heights(settings, ground, eye);
+        let local_from_box = local_from_area * DMat4::from_translation(f64::from(level) * DVec3::Z);
         let corner = |index: usize| {
             let [x, y] = [1, 2].map(|bit| f64::from(index & bit != 0));
             local_from_box.transform_point3(DVec3::new(x, y, heights[index / 4].into()))
@@ -192,7 +205,7 @@ impl Bank {
             is_distant: self.is_distant().into(),
             has_dye: 0,
             has_ground: ground.is_some().into(),
-            _pad: 0,
+            level,
         };
         let reach = (0..8).map(|index| corner(index).length()).fold(0.0, f64::max) as f32;
         Placed { params, blanket: Blanket { packed, pages: Default::default(), reach } }

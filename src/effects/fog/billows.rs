@@ -123,7 +123,10 @@ impl Billows {
             heave_kept: (-seconds / HEAVE_SECONDS).exp(),
         };
         let texels = (size[0] * size[1]) as usize;
-        frame.context().grow::<Carried>(&mut self.carried[1], "fog billows", texels);
+        // The latest keeps its contents, unless it has none yet.
+        for buffer in &mut self.carried[usize::from(self.grid.is_some())..] {
+            frame.context().grow::<Carried>(buffer, "fog billows", texels);
+        }
         let bindings = Bindings::new()
             .with("flow", flow)
             .with("clamped", &self.sampler)

@@ -59,7 +59,7 @@ fn it_lies_on_a_terrain_and_pools_in_its_hollows() {
 
     assert_refused(Fog::new(gpu.context(), &draped), &["ground"]);
     let plane = level().with_ground(Shape::plane(Vec3::ZERO, Vec3::Y));
-    assert_refused(fog.set_settings(&plane), &["ground is a plane", "lay the area in it"]);
+    assert_refused(fog.set_settings(&plane), &["ground is a plane", "`None`"]);
     assert_eq!(thickness(&mut fog), pooled);
 }
 

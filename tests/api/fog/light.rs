@@ -124,7 +124,7 @@ fn a_lantern_glows_alike_in_any_width_of_fog_and_wherever_it_is_carried() {
 fn lamps_that_take_turns_add_up_to_the_same() {
     let gpu = gpu();
     let (mut canvas, mut fog) = (Canvas::new(&gpu, [8; 2]), fog(&gpu, &even(), &[Some(1.0)]));
-    let [one, many] = [1_u8, 60].map(|count| {
+    let [one, many] = [1_u8, 128].map(|count| {
         let lamp = Lamp::point([0.0, 3.0, 0.0], [9.0 / f32::from(count); 3]);
         let lighting = dark().with_lamps(vec![lamp; count.into()]);
         let input = canvas.input(front_camera()).with_lighting(lighting);
