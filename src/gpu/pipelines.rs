@@ -108,8 +108,6 @@ impl Context {
     ) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
         self.0.pipelines.built.fetch_add(1, Ordering::Relaxed);
         let mut source = shader.source(hooks);
-        if let (Ok(path), true) = (std::env::var("MARCH"), label.ends_with("march, shadowed")) {
-            source = std::fs::read_to_string(path).unwrap();
         if let Some(layout) = hooks.iter().find_map(|hook| hook.layout.as_ref()) {
             source += &group_declaration(groups.len());
             groups.push(&layout.raw);

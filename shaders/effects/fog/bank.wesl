@@ -36,6 +36,12 @@ struct BankParams {
     has_ground: u32,
     // How far the flow's rectangle is below a z of zero.
     level: f32,
+    // Since the view's last frame: how far the settings' drift has taken the billows, and the
+    // seconds that have passed.
+    drifted: vec2f,
+    seconds: f32,
+    // The share of the flow's velocity that carries them.
+    carry: f32,
 }
 
 var<uniform> bank: BankParams;

@@ -1,9 +1,11 @@
-// Rounds off the fog's sides, and writes its sheet. A thread compares one texel with those around
-// it: where they are lower on average, it is near a side, and sinks as a dome does.
+// Rounds off the fog's sides, and writes its sheet and its motion. A thread compares one texel with
+// those around it: where they are lower on average, it is near a side, and sinks as a dome does.
 
 import package::gpu::workgroups::PIXEL_TILE;
+import package::support::finite::finite_or_zero;
 import package::support::noise::on_spiral;
 import super::bank::{bank, clamped, place_of};
+import super::carried::MeanFlow;
 
 const ROUNDING_SAMPLES: u32 = 24u;
 // The radius of the rounding in nominal heights, for the larger of `softness` and `detail`.
@@ -17,6 +19,9 @@ const LEAST_ON_HILLS: f32 = 0.3;
 
 // See `gather.wesl`.
 var rough: texture_2d<f32>;
+var flow: texture_2d<f32>;
+var<storage, read> mean: MeanFlow;
+var motion_out: texture_storage_2d<rgba16float, write>;
 var sheet_out: texture_storage_2d<rgba16float, write>;
 
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
@@ -47,4 +52,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let top = max(relief + share * own.w, LEAST_ON_HILLS * relief);
     let erosion = smoothstep(LEAST_ERODED_SIDE, 1.0, side);
     textureStore(sheet_out, thread.xy, vec4f(top, own.x, min(relief, top), erosion));
+
+    let current = finite_or_zero(textureSampleLevel(flow, clamped, place_of(thread.xy, size), 0.0));
+    let velocity = select(bank.carry * current.xy, mean.velocity, bank.is_distant != 0u);
+    let moved = bank.drifted + bank.seconds * velocity;
+    textureStore(motion_out, thread.xy, finite_or_zero(vec4f(moved, 0.0, 0.0)));
 }

@@ -17,13 +17,15 @@ const SUN_PAGE: u32 = 2u;
 // How high it reaches within each of CEILING_RADII: over the ground for the first, and as z for the
 // others.
 const CEILING_PAGE: u32 = 3u;
+// How far its billows have moved since the view's last frame, in model units.
+const MOTION_PAGE: u32 = 4u;
 // The rest are optional. Colour times density, and density.
-const DYE_PAGE: u32 = 4u;
+const DYE_PAGE: u32 = 5u;
 // The ground's z, and its slope. Half floats are fine enough if z is zero near the eye.
-const GROUND_PAGE: u32 = 5u;
+const GROUND_PAGE: u32 = 6u;
 // A tile for each lamp, with the height of the walls' shadow.
-const WALL_PAGE: u32 = 6u;
-const PAGES: u32 = 7u;
+const WALL_PAGE: u32 = 7u;
+const PAGES: u32 = 8u;
 
 const CEILING_SIDE: u32 = 64u;
 // In texels of that page.

@@ -5,8 +5,8 @@ import package::support::ray_box::span_in_box;
 import package::view::lighting::{lamp_table, lighting};
 import super::blanket::{
     CEILING_PAGE, CEILING_RADII, CEILING_SIDE, DEPTH_BELOW_GROUND, DYE_PAGE, GROUND_PAGE,
-    MAX_DENT_SLOPE, NOISE_SLANT, PackedBlanket, SHEET_PAGE, SHIFT_PAGE, SUN_PAGE, WALL_PAGE,
-    WALL_TILES_PER_ROW, cover_above, mean_cover, span_in_blanket, wall_tile_area,
+    MAX_DENT_SLOPE, MOTION_PAGE, NOISE_SLANT, PackedBlanket, SHEET_PAGE, SHIFT_PAGE, SUN_PAGE,
+    WALL_PAGE, WALL_TILES_PER_ROW, cover_above, mean_cover, span_in_blanket, wall_tile_area,
 };
 import super::mixture::{Mixture, Ray, Step, slant};
 
@@ -95,6 +95,25 @@ fn clear_way(index: u32, ray: Ray, distance: f32) -> f32 {
     let to_rims = CEILING_RADII / side / max(max(abs(way.x), abs(way.y)), 1e-20);
     let ways = select(vec4f(0.0), min(to_ceilings, to_rims), above > vec4f(0.0));
     return max(max(ways.x, ways.y), max(ways.z, ways.w));
+}
+
+// Returns how far a blanket's billows at a position have moved in local space, times a weight, and
+// that weight: how much they show there.
+fn blanket_motion(index: u32, position: vec3f) -> vec4f {
+    let blanket = blanket_table.blankets[index];
+    let point = to_box(index, position, 1.0);
+    let is_in_hole = all((point.xy > blanket.hole.xy) & (point.xy < blanket.hole.zw));
+    if any(point.xy != saturate(point.xy)) || is_in_hole {
+        return vec4f(0.0);
+    }
+    // What is seen of a hole is its rim, which moves with the air in it. So any density counts.
+    let above = max(point.z - ground_at(index, point).x - 1.0, 0.0);
+    let weight = blanket.extinction / (1.0 + above * above);
+    let rows = transpose(blanket.box_from_local);
+    let moved = page_at(index, MOTION_PAGE, point).xy / blanket.size.xy;
+    let sides = mat2x3f(rows[0].xyz, rows[1].xyz);
+    let squares = vec2f(dot(sides[0], sides[0]), dot(sides[1], sides[1]));
+    return weight * vec4f(sides * (moved / squares), 1.0);
 }
 
 fn noise_at(tiles: vec3f) -> vec4f {

@@ -1,5 +1,5 @@
 // The temporal filter. A thread averages one ray with its neighbours, and with what the frames
-// before saw at the same place in the world.
+// before saw of the same billow.
 //
 // Blue noise makes nine neighbours span what noise can explain. The past is held within that span,
 // so whatever really changes shows at once, and leaves no trail.
@@ -7,16 +7,21 @@
 import package::gpu::workgroups::PIXEL_TILE;
 import package::view::view::view;
 import super::between_rays::{between_rays, estimate_from};
+import super::blankets::blanket_motion;
+import super::lamp_span::lamps_along;
 import super::rays::ray_through;
 
 struct SteadyParams {
     // From this frame's local space.
     last_clip_from_local: mat4x4f,
+    // A bit for each lamp that has moved or turned since. A ray through its light counts as moving.
+    moving_lamps: vec4u,
     // How far the camera has come since.
     moved: vec3f,
     // The weight of this frame.
     share: f32,
     downscale: f32,
+    blanket_count: u32,
 }
 
 // A neighbour that ended this share of the distance away counts half. Tuned.
@@ -31,30 +36,33 @@ const VALUE_MARGIN: f32 = 0.015;
 const LONELY_MARGIN: f32 = 0.6;
 // That of the ray itself, among the nine.
 const OWN_WEIGHT: f32 = 4.0;
-// By chance, all nine may miss a thin shaft of light. So the margin also gets the width that the
-// span has lately had, up to a bound and less a share of its present one. That memory fades by the
-// last factor in a frame. All are tuned.
-const MAX_SLACK: f32 = 0.3;
-const EXPLAINED_WIDTH: f32 = 0.7;
-const WIDTH_KEPT: f32 = 0.97;
+// By chance, all nine may miss a thin shaft of light. So the margin also gets this share of how far
+// the ray's own sample has lately strayed from their mean. That memory fades by the other factor in
+// a frame. Both are tuned.
+const STRAY_MARGIN: f32 = 0.6;
+const STRAY_KEPT: f32 = 0.95;
 // Within that, a frame counts as differing from the past by at most this share, so that one stray
 // sample does not show. Tuned.
 const OUTLIER_SHARE: f32 = 0.2;
-// Each move of the past blurs it, so at this many rays a frame the present counts this much. Tuned.
-const FULL_MOTION: f32 = 0.5;
+// Each move of the past blurs it. So from the first to the second of these rays a frame, the weight
+// of the present rises to the third. All are tuned.
+const LEAST_MOTION: f32 = 0.1;
+const FULL_MOTION: f32 = 0.8;
 const MOVING_SHARE: f32 = 0.3;
 // The past then also stays within this share of the present. A carried lamp's beam would otherwise
 // lag as far as the span lets it, and show how rough that is.
 const MOVING_MARGIN: f32 = 0.12;
+// Motion fades by this factor in a frame, so that the past catches up once it is over.
+const MOTION_KEPT: f32 = 0.8;
 
 var<uniform> params: SteadyParams;
 // This frame's rays. Those of `between_rays.wesl` are the past.
 var fresh_near: texture_2d<f32>;
 var fresh_far: texture_2d<f32>;
 var fresh_ends: texture_2d<f32>;
-// How wide each ray's span has lately been, as a share of its light.
-var widths: texture_2d<f32>;
-var widths_out: texture_storage_2d<r32float, write>;
+// What each ray remembers: how far its sample has strayed, as a share of its light; and its motion.
+var memories: texture_2d<f32>;
+var memories_out: texture_storage_2d<rgba16float, write>;
 var near_out: texture_storage_2d<rgba16float, write>;
 var far_out: texture_storage_2d<rgba16float, write>;
 
@@ -73,8 +81,19 @@ fn joined(known: Neighborhood, color: vec4f, closeness: f32, mismatch: f32) -> N
     return Neighborhood(sum, total, min(known.least, color), max(known.most, color));
 }
 
-fn width_of(fresh: Neighborhood) -> f32 {
-    return length((fresh.most - fresh.least).rgb) / max(length(fresh.most.rgb), 1e-9);
+fn stray_of(fresh: Neighborhood, own: vec4f) -> f32 {
+    let mean = fresh.sum.rgb / fresh.weight;
+    return distance(own.rgb, mean) / max(length(mean), 1e-9);
+}
+
+// Returns the least and the most that the past may be.
+fn bounds_of(fresh: Neighborhood, slack: f32) -> mat2x4f {
+    // A ray that alone sees through a gap has no neighbours to tell what its noise is.
+    let loneliness = saturate(2.0 - fresh.weight / OWN_WEIGHT);
+    let share_of_value = VALUE_MARGIN + slack + LONELY_MARGIN * loneliness;
+    let value = vec4f(vec3f(length(fresh.most.rgb)), fresh.most.a);
+    let margin = SPAN_MARGIN * (fresh.most - fresh.least) + share_of_value * value;
+    return mat2x4f(fresh.least - margin, fresh.most + margin);
 }
 
 // `rates` are the present's weight, and from 0 to 1 how much the picture moves.
@@ -82,14 +101,9 @@ fn steadied(fresh: Neighborhood, past: vec4f, mismatch: f32, slack: f32, rates: 
     let share = rates.x;
     let motion = rates.y;
     let now = fresh.sum / fresh.weight;
-    // A ray that alone sees through a gap has no neighbours to tell what its noise is.
-    let loneliness = saturate(2.0 - fresh.weight / OWN_WEIGHT);
-    let share_of_value = VALUE_MARGIN + slack + LONELY_MARGIN * loneliness;
-    let value = vec4f(vec3f(length(fresh.most.rgb)), fresh.most.a);
-    let margin = SPAN_MARGIN * (fresh.most - fresh.least) + share_of_value * value;
+    let bounds = bounds_of(fresh, slack);
     let leash = MOVING_MARGIN / max(motion, 1e-3) * (now + 1e-3);
-    let least = max(fresh.least - margin, now - leash);
-    let held = clamp(past, least, max(min(fresh.most + margin, now + leash), least));
+    let held = clamp(past, max(bounds[0], now - leash), min(bounds[1], now + leash));
     // Which surface it was matters only as far as that shows.
     let doubt = min(mismatch, 1.0) * (1.0 - min(past.a, fresh.least.a));
     let trust = 1.0 - smoothstep(TRUSTED_MISMATCH, FOREIGN_MISMATCH, doubt);
@@ -98,6 +112,15 @@ fn steadied(fresh: Neighborhood, past: vec4f, mismatch: f32, slack: f32, rates: 
     // Where motion has raised the share, the change is more likely real.
     let most = OUTLIER_SHARE * share / params.share * vec4f(vec3f(brightest), 0.5);
     return mix(now, held + share * clamp(now - held, -most, most), trust * f32(share < 1.0));
+}
+
+// Returns where what is at a position was in the last frame.
+fn came_from(position: vec3f) -> vec3f {
+    var sum = vec4f(0.0);
+    for (var index = 0u; index < params.blanket_count; index++) {
+        sum += blanket_motion(index, position);
+    }
+    return position - sum.xyz / max(sum.w, 1e-20);
 }
 
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
@@ -120,18 +143,25 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         far = joined(far, its.colors[1], closeness, its.mismatch.y);
     }
     let ray = ray_through((vec2f(thread.xy) + 0.5) * params.downscale, params.downscale);
-    let clip = params.last_clip_from_local * vec4f(ray.origin + ends.z * ray.direction, 1.0);
+    let seen = came_from(ray.origin + ends.z * ray.direction);
+    let clip = params.last_clip_from_local * vec4f(seen, 1.0);
     let on_screen = 0.5 + vec2f(0.5, -0.5) * clip.xy / max(clip.w, 1e-20);
     let before = on_screen * view.size / params.downscale;
     let is_known = clip.w > 0.0 && all((before >= vec2f(0.0)) & (before <= vec2f(rays)));
     let distances = max(ends.xy + dot(params.moved, ray.direction), vec2f(0.0));
     let past = between_rays(select(vec2f(0.0), before - 0.5, is_known), distances);
-    let motion = saturate(distance(before, vec2f(thread.xy) + 0.5) / FULL_MOTION);
-    let width = max(width_of(near), width_of(far));
+    var motion = smoothstep(LEAST_MOTION, FULL_MOTION, distance(before, vec2f(thread.xy) + 0.5));
+    if any(params.moving_lamps != vec4u(0u)) {
+        let met = lamps_along(ray, vec2f(0.0, ends.y)) & params.moving_lamps;
+        motion = select(motion, 1.0, any(met != vec4u(0u)));
+    }
     let last_ray = min(vec2u(select(vec2f(0.0), before, is_known)), rays - 1u);
-    let lately = max(WIDTH_KEPT * textureLoad(widths, last_ray, 0).r * (1.0 - motion), width);
-    let slack = min(lately - EXPLAINED_WIDTH * width, MAX_SLACK);
-    textureStore(widths_out, thread.xy, vec4f(lately));
+    let memory = textureLoad(memories, last_ray, 0);
+    motion = max(motion, MOTION_KEPT * memory.y);
+    let stray = stray_of(far, textureLoad(fresh_far, thread.xy, 0));
+    let lately = max(STRAY_KEPT * memory.x * (1.0 - motion), stray);
+    textureStore(memories_out, thread.xy, vec4f(lately, motion, 0.0, 0.0));
+    let slack = STRAY_MARGIN * lately;
     let share = select(1.0, max(params.share, MOVING_SHARE * motion), is_known);
     let steady_near = steadied(near, past.colors[0], past.mismatch.x, slack, vec2f(share, motion));
     let steady_far = steadied(far, past.colors[1], past.mismatch.y, slack, vec2f(share, motion));

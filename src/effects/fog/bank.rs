@@ -3,7 +3,7 @@
 use glam::{DMat3, DMat4, DVec2, DVec3, Vec2, Vec3};
 
 use super::FogSettings;
-use super::billows::Billows;
+use super::billows::{Billows, Progress};
 use crate::shaders::effects::fog::carried::PATCH_TILES;
 use crate::shaders::effects::fog::gather::MAX_POOL;
 use crate::shaders::view::media::blanket::{DEPTH_BELOW_GROUND, NOISE_TILES};
@@ -39,9 +39,12 @@ twin! {
         wall_height: f32,
         tallest: f32,
         is_distant: u32,
-        pub has_dye: u32,
+        has_dye: u32,
         has_ground: u32,
         level: f32,
+        drifted: Vec2,
+        seconds: f32,
+        carry: f32,
     }
 }
 
@@ -53,6 +56,18 @@ pub(super) struct Bank {
     pub size: [u32; 2],
     /// Where the fog is left to the bank over the flow, if this is the one around it.
     hole: Option<FlowArea>,
+}
+
+/// All of a fog that its banks are made from.
+#[derive(Clone, Copy)]
+pub(super) struct Makings<'a> {
+    pub settings: &'a FogSettings,
+    pub transform: DMat4,
+    pub ground: Option<&'a Ground>,
+    pub has_dye: bool,
+    pub billows: &'a Billows,
+    /// Where those were when the view last saw them.
+    pub last_seen: Progress,
 }
 
 /// What its kernels and the march are told of a bank. The march's has no pages yet.
@@ -123,13 +138,8 @@ impl Bank {
         })
     }
 
-    pub fn place(
-        &self,
-        settings: &FogSettings,
-        (billows, ground): (&Billows, Option<&Ground>),
-        transform: DMat4,
-        view: &ViewState,
-    ) -> Placed {
+    pub fn place(&self, makings: Makings<'_>, view: &ViewState) -> Placed {
+        let Makings { settings, transform, ground, has_dye, billows, last_seen } = makings;
         let wide = |vector: [f32; 3]| Vec3::from(vector).as_dvec3();
         let ([x_side, y_side], origin) = (self.area.sides(), wide(self.area.origin));
         let up = self.area.normal_toward(settings.up);
@@ -148,8 +158,9 @@ impl Bank {
         };
         let frequency = settings.noise_frequency();
         // Anchored in model space, so that the billows stay put when the area scrolls.
-        let tiles = DVec3::from(sides.map(|side| side.normalize().dot(origin - billows.drifted)))
-            * f64::from(frequency);
+        let tiles =
+            DVec3::from(sides.map(|side| side.normalize().dot(origin - billows.progress.drifted)))
+                * f64::from(frequency);
         let hole = self.hole.map_or([DVec2::ZERO; 2], |hole| {
             let [corner, x_side, y_side] = self.area.locate(&hole, [1, 1]);
             [corner, corner + x_side + y_side]
@@ -178,6 +189,7 @@ impl Bank {
         };
         let ([carried_corner, carried_x_side, carried_y_side], carried_size) =
             billows.locate(&self.area);
+        let drifted = billows.progress.drifted - last_seen.drifted;
         let distant_dye = Vec3::from(settings.distant_color).extend(1.0) * settings.distant_density;
         let params = BankParams {
             box_from_local: packed.box_from_local,
@@ -203,9 +215,13 @@ impl Bank {
             },
             tallest,
             is_distant: self.is_distant().into(),
-            has_dye: 0,
+            has_dye: has_dye.into(),
             has_ground: ground.is_some().into(),
             level,
+            drifted: DVec2::from([x_side, y_side].map(|side| side.normalize().dot(drifted)))
+                .as_vec2(),
+            seconds: (billows.progress.seconds - last_seen.seconds) as f32,
+            carry: settings.carry,
         };
         let reach = (0..8).map(|index| corner(index).length()).fold(0.0, f64::max) as f32;
         Placed { params, blanket: Blanket { packed, pages: Default::default(), reach } }

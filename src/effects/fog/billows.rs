@@ -45,9 +45,16 @@ twin! {
     }
 }
 
-pub(super) struct Billows {
-    /// How far the settings' drift has taken them.
+/// How far the billows have come.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Progress {
+    pub seconds: f64,
+    /// By the settings' drift.
     pub drifted: DVec3,
+}
+
+pub(super) struct Billows {
+    pub progress: Progress,
     /// From 0 to 1: how far the noise that churns heaving fog has come.
     pub churn_phase: f32,
     /// From 0 to 1. The first layer starts anew at 0, and the second halfway.
@@ -66,7 +73,7 @@ footprint!(Billows: carried, mean, kernels);
 impl Billows {
     pub fn new(context: &Context) -> Self {
         Self {
-            drifted: DVec3::ZERO,
+            progress: Progress::default(),
             churn_phase: 0.0,
             phase: 0.0,
             carried: [(); 2].map(|()| context.storage::<Carried>("fog billows", 1)),
@@ -101,7 +108,8 @@ impl Billows {
         flow: Option<&(wgpu::Texture, FlowArea)>,
         seconds: f32,
     ) {
-        self.drifted += (Vec3::from(settings.drift) * seconds).as_dvec3();
+        self.progress.seconds += f64::from(seconds);
+        self.progress.drifted += (Vec3::from(settings.drift) * seconds).as_dvec3();
         let Some((flow, area)) = flow.filter(|_| seconds > 0.0) else { return };
         self.churn_phase = (self.churn_phase + seconds / CHURN_SECONDS).fract();
         // Both layers may not start anew at once.

@@ -10,8 +10,8 @@ mod settings;
 
 use glam::DMat4;
 
-use bank::Bank;
-use billows::Billows;
+use bank::{Bank, Makings};
+use billows::{Billows, Progress};
 use pages::{PageSet, Pages};
 pub use settings::FogSettings;
 
@@ -47,6 +47,7 @@ struct InView {
     /// For each bank.
     pages: Vec<Pages>,
     seat: Seat,
+    last_seen: Progress,
 }
 
 footprint!(InView: pages, seat);
@@ -162,17 +163,25 @@ impl Fog {
         let dye = self.dye.as_ref().unwrap_or(flow);
         let near = Bank::over(context, settings, *area, dye);
         let banks: Vec<Bank> = std::iter::once(near).chain(near.surroundings(settings)).collect();
-        let create = || InView { pages: Vec::new(), seat: Seat::new() };
-        let InView { pages, seat } = self.views.prepare(view, |_| true, create);
+        let create =
+            || InView { pages: Vec::new(), seat: Seat::new(), last_seen: self.billows.progress };
+        let InView { pages, seat, last_seen } = self.views.prepare(view, |_| true, create);
+        let last_seen = std::mem::replace(last_seen, self.billows.progress);
         pages.resize_with(banks.len(), || Pages::new(context, near.size));
 
         let lighting = state.light.for_kernels(frame);
         let sources = self.billows.add_to(lighting.bindings()).with("flow", flow).with("dye", dye);
         let mut blankets = Vec::new();
         for (number, (bank, pages)) in banks.iter().zip(pages).enumerate() {
-            let lying = (&self.billows, self.ground.as_ref());
-            let mut placed = bank.place(settings, lying, self.transform, state);
-            placed.params.has_dye = self.dye.is_some().into();
+            let makings = Makings {
+                settings,
+                transform: self.transform,
+                ground: self.ground.as_ref(),
+                has_dye: self.dye.is_some(),
+                billows: &self.billows,
+                last_seen,
+            };
+            let placed = bank.place(makings, state);
             let has_walls = settings.wall_height > 0.0 && !bank.is_distant();
             let set = PageSet {
                 size: bank.size,

@@ -4,7 +4,8 @@ use super::bank::Placed;
 use crate::gpu::{Bindable, Bindings, Image, Kernel, pixel_tiles};
 use crate::shaders::effects::fog as wesl;
 use crate::shaders::view::media::blanket::{
-    CEILING_PAGE, CEILING_SIDE, DYE_PAGE, GROUND_PAGE, SHEET_PAGE, SHIFT_PAGE, SUN_PAGE, WALL_PAGE,
+    CEILING_PAGE, CEILING_SIDE, DYE_PAGE, GROUND_PAGE, MOTION_PAGE, SHEET_PAGE, SHIFT_PAGE,
+    SUN_PAGE, WALL_PAGE,
 };
 use crate::view::Blanket;
 use crate::{Context, Frame, wgpu};
@@ -27,6 +28,7 @@ pub(super) struct Pages {
     rough: Image,
     sheet: Image,
     shifts: Image,
+    motion: Image,
     dye: Image,
     sun: Image,
     ceilings: Image,
@@ -37,7 +39,7 @@ pub(super) struct Pages {
     kernels: [Kernel; 6],
 }
 
-footprint!(Pages: rough, sheet, shifts, dye, sun, ceilings, ground, walls, peaks);
+footprint!(Pages: rough, sheet, shifts, motion, dye, sun, ceilings, ground, walls, peaks);
 
 fn page(context: &Context, size: [u32; 2]) -> Image {
     context.image("fog page", size, Blanket::PAGE_FORMAT)
@@ -45,12 +47,13 @@ fn page(context: &Context, size: [u32; 2]) -> Image {
 
 impl Pages {
     pub fn new(context: &Context, size: [u32; 2]) -> Self {
-        let [rough, sheet, shifts, dye] = [(); 4].map(|()| page(context, size));
+        let [rough, sheet, shifts, motion, dye] = [(); 5].map(|()| page(context, size));
         Self {
             size,
             rough,
             sheet,
             shifts,
+            motion,
             dye,
             sun: page(context, size.map(|side| side.min(MAX_SUN_SIDE))),
             ceilings: page(context, [CEILING_SIDE; 2]),
@@ -102,6 +105,7 @@ impl Pages {
             .with("rough", &self.rough)
             .with("sheet_out", &self.sheet)
             .with("sheet", &self.sheet)
+            .with("motion_out", &self.motion)
             .with("peaks_out", &self.peaks)
             .with("peaks", &self.peaks)
             .with("ceilings_out", &self.ceilings)
@@ -120,6 +124,7 @@ impl Pages {
         for (number, image, is_needed) in [
             (SHEET_PAGE, &self.sheet, true),
             (SHIFT_PAGE, &self.shifts, true),
+            (MOTION_PAGE, &self.motion, true),
             (SUN_PAGE, &self.sun, true),
             (CEILING_PAGE, &self.ceilings, true),
             (DYE_PAGE, &self.dye, set.is_colored),

@@ -106,7 +106,7 @@ mod tests {
 
     #[test]
     fn pages_never_overlap_and_the_largest_effect_fits_the_smallest_device() {
-        let sizes = [&[[256, 256]; 11][..], &[[64, 64], [64, 64], [256, 512], [100, 37]]].concat();
+        let sizes = [&[[256, 256]; 12][..], &[[64, 64], [64, 64], [256, 512], [100, 37]]].concat();
         let Packing { corners, size } = Packing::of(&sizes, 2048).unwrap();
         let mut taken = vec![false; (size[0] * size[1]) as usize];
         for ([x, y], [width, height]) in corners.into_iter().zip(&sizes) {

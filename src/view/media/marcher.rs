@@ -4,10 +4,10 @@ use glam::{UVec2, Vec2};
 
 use super::atlas::PageAtlas;
 use super::noise::Noises;
-use super::rays::Rays;
+use super::rays::{Marched, Rays};
 use super::screen::Screen;
 use super::{Blanket, MarchQuality, Medium};
-use crate::gpu::{Image, Kernel, KernelSlot, Once, pixel_tiles};
+use crate::gpu::{Bindings, Image, Kernel, KernelSlot, Once, pixel_tiles};
 use crate::view::{LitProgram, OpaqueLayer, View, ViewState};
 use crate::{Context, Frame, wgpu};
 
@@ -146,9 +146,16 @@ impl Marcher {
         };
         self.has_haze = Once::default();
         let near = rays.near().clone();
-        self.dispatch(frame, state, self.params, &near);
+        let lighting = state.light.for_kernels(frame);
+        self.dispatch(frame, lighting.bindings(), self.params, &near);
         if let (Some(rays), Some(screen)) = (&mut self.rays, &self.screen) {
-            rays.resolve(frame, screen, self.params.reach);
+            let marched = Marched {
+                bindings: self.noises.add_to(self.atlas.add_to(lighting.bindings())),
+                blanket_count: self.params.blanket_count,
+                reach: self.params.reach,
+                moving_lamps: state.light.moving_lamps,
+            };
+            rays.resolve(frame, screen, marched);
         }
     }
 
@@ -172,7 +179,8 @@ impl Marcher {
                 is_haze: 1,
                 ..self.params
             };
-            self.dispatch(frame, state, params, haze);
+            let lighting = state.light.for_kernels(frame);
+            self.dispatch(frame, lighting.bindings(), params, haze);
         }
         self.params.reach
     }
@@ -180,7 +188,7 @@ impl Marcher {
     fn dispatch(
         &mut self,
         frame: &mut Frame<'_>,
-        state: &ViewState,
+        lighting: Bindings<'_>,
         params: MarchParams,
         to: &Image,
     ) {
@@ -188,8 +196,7 @@ impl Marcher {
         else {
             return;
         };
-        let lighting = state.light.for_kernels(frame);
-        let media = self.noises.add_to(self.atlas.add_to(lighting.bindings()));
+        let media = self.noises.add_to(self.atlas.add_to(lighting));
         let bindings = rays.add_to(screen.add_to(media)).with("near_out", to);
         let kernel = self.kernel.select(&self.context, request.program.get());
         kernel.run(frame, &params, &bindings, pixel_tiles(params.rays));

@@ -7,16 +7,19 @@ use super::screen::{Pair, Screen, pair};
 use crate::gpu::{Bindings, Image, Kernel, pixel_tiles};
 use crate::shaders::view::media as wesl;
 use crate::support::matrix::narrow;
+use crate::view::composite::COLOR_FORMAT;
 use crate::view::{Lens, ViewState};
 use crate::{Context, Frame, Matrix, wgpu};
 
 twin! {
     struct SteadyParams {
         last_clip_from_local: Matrix,
+        moving_lamps: [u32; 4],
         moved: Vec3,
         share: f32,
         downscale: f32,
-        _pad: [f32; 3],
+        blanket_count: u32,
+        _pad: [f32; 2],
     }
 }
 
@@ -31,11 +34,11 @@ twin! {
 struct Filtered {
     colors: Pair,
     ends: Image,
-    widths: Image,
+    memories: Image,
     lens: Lens,
 }
 
-footprint!(Filtered: colors, ends, widths);
+footprint!(Filtered: colors, ends, memories);
 
 struct History {
     /// The latest first.
@@ -46,6 +49,15 @@ struct History {
 }
 
 footprint!(History: frames);
+
+/// What the rays went through.
+pub(super) struct Marched<'a> {
+    /// Those of `blankets.wesl`, and the lighting.
+    pub bindings: Bindings<'a>,
+    pub blanket_count: u32,
+    pub reach: f32,
+    pub moving_lamps: [u32; 4],
+}
 
 pub(super) struct Rays {
     pub count: [u32; 2],
@@ -68,7 +80,7 @@ impl Rays {
         let filtered = |()| Filtered {
             colors: pair(context, count),
             ends: ends(count),
-            widths: context.image("ray widths", count, wgpu::TextureFormat::R32Float),
+            memories: context.image("ray memories", count, COLOR_FORMAT),
             lens: Lens::default(),
         };
         let is_direct = downscale == 1 && !is_filtered;
@@ -123,7 +135,7 @@ impl Rays {
     }
 
     /// Turns what the march wrote into the screen's pixels.
-    pub fn resolve(&mut self, frame: &mut Frame<'_>, screen: &Screen, reach: f32) {
+    pub fn resolve(&mut self, frame: &mut Frame<'_>, screen: &Screen, media: Marched<'_>) {
         let (ends, downscale) = (self.ends().clone(), self.downscale as f32);
         let [steady, upsample] = &mut self.kernels;
         let mut colors = &self.colors;
@@ -133,23 +145,30 @@ impl Rays {
             let last_clip = Mat4::from_cols_array_2d(&last.lens.clip_from_local).as_dmat4();
             let params = SteadyParams {
                 last_clip_from_local: narrow(last_clip * DMat4::from_translation(moved)),
+                moving_lamps: media.moving_lamps,
                 moved: moved.as_vec3(),
                 share: (*count as f32).recip(),
                 downscale,
-                _pad: [0.0; 3],
+                blanket_count: media.blanket_count,
+                _pad: [0.0; 2],
             };
-            let bindings = filter_bindings(screen, (&last.colors, &last.ends), &now.colors)
-                .with("widths", &last.widths)
-                .with("widths_out", &now.widths)
-                .with("fresh_near", &colors[0])
-                .with("fresh_far", &colors[1])
-                .with("fresh_ends", &ends);
+            let bindings = filter_bindings(
+                screen.add_to(media.bindings),
+                (&last.colors, &last.ends),
+                &now.colors,
+            )
+            .with("memories", &last.memories)
+            .with("memories_out", &now.memories)
+            .with("fresh_near", &colors[0])
+            .with("fresh_far", &colors[1])
+            .with("fresh_ends", &ends);
             steady.run(frame, &params, &bindings, pixel_tiles(self.count));
             colors = &now.colors;
         }
         if self.downscale > 1 {
-            let bindings = filter_bindings(screen, (colors, &ends), &screen.pixels);
-            let params = SpreadParams { downscale, reach };
+            let bindings =
+                filter_bindings(screen.add_to(Bindings::new()), (colors, &ends), &screen.pixels);
+            let params = SpreadParams { downscale, reach: media.reach };
             upsample.run(frame, &params, &bindings, pixel_tiles(screen.size()));
         } else if self.history.is_some() {
             colors.iter().zip(&screen.pixels).for_each(|(from, to)| frame.copy_image(from, to));
@@ -159,12 +178,11 @@ impl Rays {
 
 /// For a kernel that reads these rays through `between_rays.wesl`, and writes a pair.
 fn filter_bindings<'a>(
-    screen: &'a Screen,
+    others: Bindings<'a>,
     ([near, far], ends): (&'a Pair, &'a Image),
     output: &'a Pair,
 ) -> Bindings<'a> {
-    screen
-        .add_to(Bindings::new())
+    others
         .with("rays_near", near)
         .with("rays_far", far)
         .with("ray_ends", ends)

@@ -5,7 +5,7 @@ use ferrofx::wgpu::TextureFormat::Rgba8UnormSrgb;
 use ferrofx::*;
 use glam::{Vec3, vec3};
 
-use super::{averaged, lawn, show};
+use super::{area, averaged, lawn, show, top_down};
 use crate::support::*;
 
 #[test]
@@ -80,7 +80,7 @@ fn with_the_temporal_filter_a_still_scene_changes_by_at_most_3_of_255() {
 #[test]
 fn neither_a_turning_camera_nor_a_lamp_that_goes_out_leaves_a_trail() {
     let gpu = gpu();
-    let mut canvas = Canvas::new(&gpu, [192, 108]);
+    let mut canvas = Canvas::with(&gpu, [192, 108], Rgba8UnormSrgb, Less, 1);
     let look = FogSettings::phone(1.4);
     let mut fog = lawn(&gpu, &look, 40.0, 1.0);
     // The lantern crosses a third of the view.
@@ -102,4 +102,49 @@ fn neither_a_turning_camera_nor_a_lamp_that_goes_out_leaves_a_trail() {
 
     let input = stroll(&canvas, 0.0).with_lighting(dark());
     assert!(show(&mut canvas, &mut fog, &input).iter().all(|pixel| pixel[0] == 0.0));
+}
+
+#[test]
+fn the_filter_does_not_smear_billows_that_the_wind_carries() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [96; 2]);
+    let wind = picture(&gpu, [1, 1], FLOW_FORMAT, &half_bytes([3.0, -2.0, 1.0, 1.0]));
+    let input = canvas.input(top_down(12.0));
+    let [plain, filtered] = [1, 24].map(|frames| {
+        let look = FogSettings::new(1.0).with_detail_size(2.0).with_temporal_frames(frames);
+        let mut fog = Fog::new(gpu.context(), &look).unwrap();
+        fog.set_flow(&wind, area(16.0)).unwrap();
+        let frame = |_| {
+            gpu.run(|frame| fog.step(frame, 1.0 / 30.0)).unwrap();
+            show(&mut canvas, &mut fog, &input)
+        };
+        Vec::from_iter((0..20).map(frame))
+    });
+    // It is more like the present frame than like the one before.
+    let [now, before] = [19, 18].map(|frame| difference(&filtered[19], &plain[frame]));
+    assert!(now < 0.9 * before, "{now} {before}");
+}
+
+#[test]
+fn a_beam_that_swings_past_a_still_camera_leaves_no_trail() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [192, 108]);
+    let mut fog = lawn(&gpu, &FogSettings::phone(3.0).with_extinction(0.2), 40.0, 1.0);
+    let camera = Camera::look_at([0.0, 1.5, 6.0], [0.0, 1.5, 0.0], 0.9, 16.0 / 9.0);
+    let mut beam_at = |x: f32| {
+        let lamp = Lamp::spot([x, 4.0, 0.0], [40.0; 3], -Vec3::Y, [0.1, 0.2]);
+        let input =
+            canvas.input(camera).with_lighting(dark().with_ambient([0.1; 3]).with_lamps([lamp]));
+        show(&mut canvas, &mut fog, &input)
+    };
+    let moved =
+        Vec::from_iter((-40_i8..=0).map(|frame| beam_at(0.1 * f32::from(frame)))).remove(40);
+    let settled = Vec::from_iter((0..60).map(|_| beam_at(0.0))).remove(59);
+    let row =
+        |pixels: &[[f32; 4]]| Vec::from_iter(pixels[54 * 192..][..192].iter().map(|it| it[0]));
+    let [moved, settled] = [moved, settled].map(|pixels| row(&pixels));
+    // The beam is 20 pixels wide, and moves by 2 in a frame.
+    let behind = (40..76).map(|x| moved[x] / settled[x]).fold(0.0, f32::max);
+    println!("{behind} times as bright behind it, and {} in it", moved[96] / settled[96]);
+    assert!(behind < 1.1 && moved[96] > 0.75 * settled[96]);
 }
