@@ -1,7 +1,8 @@
 // Where an upright line comes nearest to a shape. A flat simulation that stands for a layer of some
 // thickness meets shapes along such lines.
 
-import super::shape::{PLANE, PackedShape, is_field, rotate, shape_distance, shape_surface};
+import super::shape::PackedShape;
+@if(columns) import super::shape::{PLANE, is_field, rotate, shape_distance, shape_surface};
 
 // Each halves the stretch that holds the nearest point of a convex shape.
 const COLUMN_HALVINGS: u32 = 10u;
@@ -19,6 +20,7 @@ struct Column {
 
 // The lowest and the highest place on a column that is level with a shape's box. Rounded edges are
 // left out, since nothing is nearer beside those.
+@if(columns)
 fn level_with(shape: PackedShape, column: Column) -> vec2f {
     let middle = dot(shape.center - column.foot, column.up);
     let reach = dot(abs(rotate(shape.inverse_rotation, column.up)), shape.half_size);
@@ -26,7 +28,14 @@ fn level_with(shape: PackedShape, column: Column) -> vec2f {
     return select(heights, vec2f(0.0, column.height), shape.kind == PLANE);
 }
 
+// Kernels without the feature `columns` have only those of no height, and compile sooner.
+@if(!columns)
+fn nearest_in_column(shape: PackedShape, column: Column) -> vec3f {
+    return column.foot;
+}
+
 // The point of a column that is nearest to a shape, or any that is inside it.
+@if(columns)
 fn nearest_in_column(shape: PackedShape, column: Column) -> vec3f {
     if column.height == 0.0 {
         return column.foot;

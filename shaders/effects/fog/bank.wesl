@@ -8,6 +8,10 @@ struct BankParams {
     // A unit of box space in model units, and the extinction per model unit at density 1.
     size: vec3f,
     extinction: f32,
+    // In box space, for each unit of local distance.
+    to_sun: vec3f,
+    // How far the flow's rectangle is below a z of zero.
+    level: f32,
     // The dye beyond the flow.
     distant_dye: vec4f,
     // Where the box's corner lies in the noise, in tiles.
@@ -34,8 +38,6 @@ struct BankParams {
     is_distant: u32,
     has_dye: u32,
     has_ground: u32,
-    // How far the flow's rectangle is below a z of zero.
-    level: f32,
     // Since the view's last frame: how far the settings' drift has taken the billows, and the
     // seconds that have passed.
     drifted: vec2f,

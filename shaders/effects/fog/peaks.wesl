@@ -34,8 +34,15 @@ fn main(
     }
     lane_peaks[lane] = peak;
     workgroupBarrier();
+    if lane < PIXEL_TILE {
+        for (var other = lane; other < PIXEL_TILE * PIXEL_TILE; other += PIXEL_TILE) {
+            peak = max(peak, lane_peaks[other]);
+        }
+        lane_peaks[lane] = peak;
+    }
+    workgroupBarrier();
     if lane == 0u {
-        for (var other = 1u; other < PIXEL_TILE * PIXEL_TILE; other++) {
+        for (var other = 1u; other < PIXEL_TILE; other++) {
             peak = max(peak, lane_peaks[other]);
         }
         peaks_out[cell.x + cell.y * CEILING_SIDE] = peak;

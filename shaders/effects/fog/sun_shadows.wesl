@@ -3,7 +3,6 @@
 
 import package::gpu::workgroups::PIXEL_TILE;
 import package::support::finite::LARGEST_HALF_FLOAT;
-import package::view::lighting::lighting;
 import package::view::media::blanket::mean_cover;
 import super::bank::{bank, clamped, ground_under, place_of, way_out};
 import super::walls::shadow_height;
@@ -27,7 +26,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let place = place_of(thread.xy, size);
     let foot = vec3f(place, ground_under(place));
     let own = textureSampleLevel(sheet, clamped, place, 0.0);
-    let way = (bank.box_from_local * vec4f(lighting.sun_direction, 0.0)).xyz;
+    let way = bank.to_sun;
     let end = min(way_out(foot, way), bank.tallest / max(way.z, 1e-20));
     var depths = vec3f(0.0);
     // Samples crowd near the texel, where they shape its own cloud.

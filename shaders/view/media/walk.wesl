@@ -15,8 +15,8 @@ import super::sighting::{Sighting, add_step};
 const OPAQUE: f32 = 0.999;
 // If all steps were fine ones, they would cover this many of the medium's features; or, where that
 // is less, this many times their distance from the eye. Both are tuned.
-const FINE_FEATURES: f32 = 8.5;
-const FINE_DISTANCES: f32 = 2.8;
+const FINE_FEATURES: f32 = 9.0;
+const FINE_DISTANCES: f32 = 3.0;
 // Steps are spaced as if the eye were this share of the ray, or a feature, further back. Tuned.
 const NEAREST_SHARE: f32 = 0.1;
 // Steps and sightings that next to nothing is seen of are this many times as long. Tuned.
@@ -134,11 +134,15 @@ fn hidden_stretch() -> f32 {
 // Returns a step that resolves the features of the media here. Among several, one that is not near
 // does not count, or a ray through haze would spend its steps before it got to the fog beneath.
 fn feature_step() -> f32 {
+    let per_feature = FINE_FEATURES / walk.steps;
+    if walk.blanket_count == 1u {
+        return per_feature * walk.feature_size;
+    }
     let are_several = countOneBits(walk.blankets) > 1u;
     var shortest = NEVER;
     for (var left = walk.blankets; left != 0u; left &= left - 1u) {
         let index = firstTrailingBit(left);
-        var own = FINE_FEATURES * blanket_table.blankets[index].feature_size / walk.steps;
+        var own = per_feature * blanket_table.blankets[index].feature_size;
         if are_several {
             own = max(own, clear_way(index, walk.ray, walk.reached));
         }

@@ -120,6 +120,8 @@ impl Fluid {
             self.simulation = Simulation::new(&self.context, settings);
             self.simulation.projection.expect_swell();
             self.context.compile(&self.simulation, Stage::Creation);
+        } else if old.has_depth() != settings.has_depth() {
+            self.simulation.depth_changed(&self.context, settings);
         }
         let is_moved = (old.origin, old.cell_size) != (settings.origin, settings.cell_size);
         if is_moved || is_rebuilt {

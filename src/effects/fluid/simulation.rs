@@ -10,7 +10,8 @@ use super::publish::Publisher;
 use super::query::Queries;
 use super::viscosity::Viscosity;
 use super::walls::{WallSources, Walls};
-use crate::gpu::Once;
+use crate::gpu::{Features, Once};
+use crate::shaders::COLUMNS;
 use crate::{Context, Frame, pressure};
 
 pub(super) struct Simulation {
@@ -38,16 +39,23 @@ impl Simulation {
         let projection = Projection::new(context, extent, features);
         Self {
             grid: GridBuffers::new(context, extent, &projection.solver),
-            painter: Painter::new(context, features),
+            painter: Painter::new(context, features_for_shapes(settings)),
             projection,
             publisher: Publisher::new(context, extent, features),
             queries: Queries::new(context, features),
             configured: Once::default(),
-            walls: Walls::new(context, features),
+            walls: Walls::new(context, features_for_shapes(settings)),
             advection: Advection::new(context, features),
             confinement: Confinement::new(context, extent, features),
             viscosity: Viscosity::new(context, features),
         }
+    }
+
+    /// Takes other kernels for shapes, since the grid has gained or lost its depth.
+    pub fn depth_changed(&mut self, context: &Context, settings: &FluidSettings) {
+        let features = features_for_shapes(settings);
+        (self.painter, self.walls) =
+            (Painter::new(context, features), Walls::new(context, features));
     }
 
     pub fn settings_changed(&mut self, walls_too: bool) {
@@ -89,4 +97,8 @@ impl Simulation {
         self.advection.carry_dye(frame, &self.grid);
         self.publisher.after_step(frame, &self.grid);
     }
+}
+
+fn features_for_shapes(settings: &FluidSettings) -> Features {
+    pressure::features_for(settings.periodic()).and(COLUMNS.when(settings.has_depth()))
 }

@@ -23,6 +23,8 @@ twin! {
         box_from_local: Matrix,
         size: Vec3,
         extinction: f32,
+        to_sun: Vec3,
+        level: f32,
         distant_dye: [f32; 4],
         noise_corner: Vec2,
         heights: [f32; 2],
@@ -41,7 +43,7 @@ twin! {
         is_distant: u32,
         has_dye: u32,
         has_ground: u32,
-        level: f32,
+        _pad: u32,
         drifted: Vec2,
         seconds: f32,
         carry: f32,
@@ -168,8 +170,9 @@ impl Bank {
         // Of dense billows only a skin is seen, about as deep as this.
         let skin = 2.0 / settings.extinction.max(TINY);
         let feature = settings.height.min(settings.detail_size).min(skin) / settings.height;
+        let box_from_local = local_from_box.inverse();
         let packed = PackedBlanket {
-            box_from_local: narrow(local_from_box.inverse()),
+            box_from_local: narrow(box_from_local),
             size: DVec3::from(sides.map(DVec3::length)).as_vec3(),
             extinction: settings.extinction,
             color: settings.color,
@@ -195,6 +198,10 @@ impl Bank {
             box_from_local: packed.box_from_local,
             size: packed.size,
             extinction: settings.extinction,
+            to_sun: box_from_local
+                .transform_vector3(view.light.sun_direction().as_dvec3())
+                .as_vec3(),
+            level,
             distant_dye: distant_dye.to_array().map(|amount| amount.min(LARGEST_HALF_FLOAT)),
             noise_corner: (tiles.truncate() % f64::from(PATCH_TILES)).as_vec2(),
             heights,
@@ -217,7 +224,7 @@ impl Bank {
             is_distant: self.is_distant().into(),
             has_dye: has_dye.into(),
             has_ground: ground.is_some().into(),
-            level,
+            _pad: 0,
             drifted: DVec2::from([x_side, y_side].map(|side| side.normalize().dot(drifted)))
                 .as_vec2(),
             seconds: (billows.progress.seconds - last_seen.seconds) as f32,

@@ -15,7 +15,7 @@ use billows::{Billows, Progress};
 use pages::{PageSet, Pages};
 pub use settings::FogSettings;
 
-use crate::gpu::{Bindable, Stage};
+use crate::gpu::{Bindable, Bindings, Stage};
 use crate::solids::Ground;
 use crate::support::check;
 use crate::view::{Medium, PerView, Seat};
@@ -142,8 +142,8 @@ impl Fog {
     /// # Errors
     /// If the view is of another context, or the platform's compiler refuses its light hook.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        Seat::precompile(&self.context, view)?;
-        self.context.compile(&(Pages::kernels(&self.context), &self.ground), Stage::Solids);
+        let kernels = (Pages::kernels(&self.context), Seat::precompile(&self.context, view)?);
+        self.context.compile(&(kernels, &self.ground), Stage::Solids);
         Ok(())
     }
 
@@ -160,6 +160,11 @@ impl Fog {
         };
         let (context, settings) = (&self.context, &self.settings);
         let program = Seat::program(context, state)?;
+        if self.views.get(view).is_none() {
+            // Side by side, rather than each as it first runs.
+            let kernels = (Pages::kernels(context), Seat::kernels(context, [&program]));
+            context.compile(&kernels, Stage::Creation);
+        }
         let dye = self.dye.as_ref().unwrap_or(flow);
         let near = Bank::over(context, settings, *area, dye);
         let banks: Vec<Bank> = std::iter::once(near).chain(near.surroundings(settings)).collect();
@@ -169,8 +174,10 @@ impl Fog {
         let last_seen = std::mem::replace(last_seen, self.billows.progress);
         pages.resize_with(banks.len(), || Pages::new(context, near.size));
 
-        let lighting = state.light.for_kernels(frame);
-        let sources = self.billows.add_to(lighting.bindings()).with("flow", flow).with("dye", dye);
+        let shaded_lamps = if settings.wall_height > 0.0 { state.light.lamp_count() } else { 0 };
+        let lighting = (shaded_lamps > 0).then(|| state.light.for_kernels(frame));
+        let lamps = lighting.as_ref().map_or_else(Bindings::new, |lighting| lighting.bindings());
+        let sources = self.billows.add_to(lamps).with("flow", flow).with("dye", dye);
         let mut blankets = Vec::new();
         for (number, (bank, pages)) in banks.iter().zip(pages).enumerate() {
             let makings = Makings {
@@ -182,12 +189,11 @@ impl Fog {
                 last_seen,
             };
             let placed = bank.place(makings, state);
-            let has_walls = settings.wall_height > 0.0 && !bank.is_distant();
             let set = PageSet {
                 size: bank.size,
                 has_ground: self.ground.is_some(),
                 is_colored: self.dye.is_some() || settings.distant_color != [1.0; 3],
-                lamps: if has_walls { state.light.lamp_count() } else { 0 },
+                lamps: if bank.is_distant() { 0 } else { shaded_lamps },
             };
             let survey: &dyn Bindable = match &mut self.ground {
                 Some(ground) => ground.survey(frame, number, &bank.plot(settings)).0,

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Blanket, PackedBlanket};
 use crate::gpu::{Bindings, Image};
+use crate::shaders::view::media::blanket::MOTION_PAGE;
 use crate::shaders::view::media::blankets::MAX_BLANKETS;
 use crate::{Context, Frame, wgpu};
 
@@ -65,8 +66,8 @@ impl PageAtlas {
         blankets.len() <= MAX_BLANKETS as usize && Packing::of_pages(context, blankets).is_some()
     }
 
-    /// Copies their pages, and writes their table.
-    pub fn fill(&mut self, frame: &mut Frame<'_>, blankets: &[&Blanket]) {
+    /// Copies their pages, and writes their table. Only the temporal filter reads their motion.
+    pub fn fill(&mut self, frame: &mut Frame<'_>, blankets: &[&Blanket], is_filtered: bool) {
         let Some(Packing { corners, size }) = Packing::of_pages(frame.context(), blankets) else {
             return;
         };
@@ -79,12 +80,14 @@ impl PageAtlas {
             (BlanketTable { per_atlas_size, ..Default::default() }, corners.into_iter());
         for (packed, blanket) in table.blankets.iter_mut().zip(blankets) {
             *packed = blanket.packed;
-            for (place, page) in packed.pages.iter_mut().zip(&blanket.pages) {
+            for ((number, place), page) in (0..).zip(&mut packed.pages).zip(&blanket.pages) {
                 let Some((page, [x, y])) = page.as_ref().and_then(|it| Some((it, corners.next()?)))
                 else {
                     continue;
                 };
-                frame.paste_image(page, &self.image, [x, y]);
+                if is_filtered || number != MOTION_PAGE {
+                    frame.paste_image(page, &self.image, [x, y]);
+                }
                 *place = [x, y, page.size()[0], page.size()[1]].map(|texels| texels as f32);
             }
         }

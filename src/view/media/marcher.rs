@@ -124,7 +124,7 @@ impl Marcher {
             return;
         };
         let blankets: Vec<&Blanket> = self.media.iter().flat_map(|(_, it)| &it.blankets).collect();
-        self.atlas.fill(frame, &blankets);
+        self.atlas.fill(frame, &blankets, quality.is_filtered());
         if blankets.iter().any(|blanket| blanket.packed.detail > 0.0) {
             self.noises.fill(frame);
         }

@@ -21,8 +21,8 @@ pub use haze::{HAZE_WGSL, Haze};
 pub(super) use marcher::Marcher;
 use marcher::Request;
 
-use super::{LitProgram, View, ViewState};
-use crate::gpu::{Deferred, Footprint, Kernel, Resources, Stage, lock};
+use super::{LitProgram, SceneDepth, View, ViewState};
+use crate::gpu::{Deferred, Footprint, Kernel, Resources, lock};
 use crate::shaders::view::media::MARCH;
 use crate::{Context, Frame, Result, wgpu};
 
@@ -36,6 +36,10 @@ pub(crate) struct MarchQuality {
 }
 
 impl MarchQuality {
+    fn is_filtered(self) -> bool {
+        self.temporal_frames > 1
+    }
+
     /// One that is enough for both.
     fn joined(self, other: Self) -> Self {
         Self {
@@ -81,15 +85,22 @@ impl Seat {
         state.light.program(context, &MARCH, None)
     }
 
-    /// Builds all pipelines for a view as it was last updated.
-    pub fn precompile(context: &Context, view: &View) -> Result<()> {
+    /// The kernels of marches with these programs.
+    pub fn kernels<'a>(
+        context: &Context,
+        programs: impl IntoIterator<Item = &'a LitProgram>,
+    ) -> Vec<Kernel> {
+        let marches = programs.into_iter().map(|program| Kernel::of(context, program.get()));
+        marches.chain(Marcher::unlit_kernels(context)).collect()
+    }
+
+    /// Builds the draw for a view, and gives all the kernels for it as it was last updated.
+    pub fn precompile(context: &Context, view: &View) -> Result<Vec<Kernel>> {
         screen::Screen::precompile(context, view)?;
-        let mut kernels = Marcher::unlit_kernels(context);
-        for light in view.likely_lights() {
-            kernels.push(Kernel::of(context, light.program(context, &MARCH, None)?.get()));
-        }
-        context.compile(&kernels, Stage::Precompile);
-        Ok(())
+        let [plain, lit] = view.likely_lights().map(|light| light.program(context, &MARCH, None));
+        let mut kernels = Self::kernels(context, [&plain?, &lit?]);
+        kernels.extend(SceneDepth::kernels(context));
+        Ok(kernels)
     }
 
     /// Adds a medium to the march that the view is gathering. It starts a new one if there is none,

@@ -74,7 +74,7 @@ footprint!(Rays: colors, ends, history);
 
 impl Rays {
     pub fn new(context: &Context, screen: &Screen, quality: MarchQuality) -> Self {
-        let (downscale, is_filtered) = (quality.downscale, quality.temporal_frames > 1);
+        let (downscale, is_filtered) = (quality.downscale, quality.is_filtered());
         let count = screen.size().map(|side| side.div_ceil(downscale));
         let ends = |size| context.image("ray ends", size, wgpu::TextureFormat::Rgba32Float);
         let filtered = |()| Filtered {
@@ -103,7 +103,7 @@ impl Rays {
     }
 
     pub fn suits(&self, quality: MarchQuality) -> bool {
-        (self.downscale, self.history.is_some()) == (quality.downscale, quality.temporal_frames > 1)
+        (self.downscale, self.history.is_some()) == (quality.downscale, quality.is_filtered())
     }
 
     /// Makes the latest frame the past, unless this update of the view has been marched before.

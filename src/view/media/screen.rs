@@ -2,7 +2,7 @@
 
 use glam::DMat4;
 
-use crate::gpu::{Bindings, Coverage, DrawShader, Image, Stage};
+use crate::gpu::{Bindings, Coverage, DrawShader, Image};
 use crate::shaders::view::media as wesl;
 use crate::view::composite::COLOR_FORMAT;
 use crate::view::{Drawing, SceneDepth, View, ViewState};
@@ -36,9 +36,7 @@ impl Screen {
     }
 
     pub fn precompile(context: &Context, view: &View) -> Result<()> {
-        Drawing::precompile(context, view, &BLEND)?;
-        context.compile(&SceneDepth::kernels(context), Stage::Precompile);
-        Ok(())
+        Drawing::precompile(context, view, &BLEND)
     }
 
     pub fn size(&self) -> [u32; 2] {

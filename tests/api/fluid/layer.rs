@@ -13,7 +13,8 @@ fn floor() -> FluidSettings {
 
 /// The cells that a shape makes solid, and those that it paints.
 fn footprints(settings: &FluidSettings, shape: Shape) -> [f32; 2] {
-    let mut tank = Tank::new(settings);
+    let mut tank = Tank::new(&floor());
+    tank.run(|fluid, frame| fluid.set_settings(frame, settings));
     tank.splash(&[Brush::new(shape).with_emit(1.0)]);
     let painted = tank.mass();
     tank.place(&[Obstacle::new(shape)]);
