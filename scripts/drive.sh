@@ -72,9 +72,8 @@ play() {
     look magnet 200x100+640+270 'r<0.4' 40
 
     open_tab 2
-    expect 'Fluid: 0% dyed, peg 0 cm'
+    expect 'Fluid: [1-9][0-9]?% dyed, peg 0 cm'
     drag 550 250 1000 450
-    expect 'Fluid: [1-9][0-9]?% dyed'
     look fluid 450x200+550+250 'max(r,max(g,b))>0.45' 4
     drag 395 352 395 250
     expect 'peg [3-6][0-9] cm'

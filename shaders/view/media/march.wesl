@@ -23,8 +23,9 @@ struct MarchParams {
     frame_index: u32,
     blanket_count: u32,
     is_haze: u32,
-    // Whether a later kernel reads `ends_out`.
+    // Whether anything reads `ends_out`, and `far_out`.
     keeps_ends: u32,
+    keeps_far: u32,
 }
 
 const BLUE_NOISE_SIDE: u32 = 64u;
@@ -95,7 +96,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         textureStore(near_out, block, vec4f(coarse, shares.x - coarse, shares.y, doublings));
         return;
     }
-    textureStore(far_out, block, walked());
+    if params.keeps_far != 0u {
+        textureStore(far_out, block, walked());
+    }
     if params.keeps_ends != 0u {
         let middle = select(distances.y, walk.distances / walk.sum.a, walk.sum.a > 0.0);
         textureStore(ends_out, block, vec4f(distances, middle, surfaces.slack));

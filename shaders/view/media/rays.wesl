@@ -1,10 +1,11 @@
 // The view's rays, and where the host's surfaces end them.
 
+import package::support::finite::finite_or_zero;
 import package::view::lens::{pixel_center, toward_eye, unproject};
 import package::view::view::view;
 import super::mixture::Ray;
 
-// The depths of the nearest and the farthest of each pixel's samples.
+// The depths of the nearest and the farthest of each pixel's samples. They may be the host's own.
 var nearest: texture_2d<f32>;
 var farthest: texture_2d<f32>;
 
@@ -25,8 +26,10 @@ fn scene_distances(pixel: vec2u, reach: f32) -> vec2f {
     let ndc = pixel_center(pixel, view.size);
     let origin = unproject(view.lens, ndc, view.lens.near_depth);
     let direction = -toward_eye(view.lens, origin);
-    let near_clip = vec4f(ndc, textureLoad(nearest, pixel, 0).r, 1.0);
-    let far_clip = vec4f(ndc, textureLoad(farthest, pixel, 0).r, 1.0);
+    let stored = vec2f(textureLoad(nearest, pixel, 0).r, textureLoad(farthest, pixel, 0).r);
+    let depths = saturate(finite_or_zero(stored.xyxy));
+    let near_clip = vec4f(ndc, depths.x, 1.0);
+    let far_clip = vec4f(ndc, depths.y, 1.0);
     let points = view.lens.local_from_clip * mat2x4f(near_clip, far_clip);
     let along = vec4f(direction, -dot(origin, direction)) * points;
     // At an infinite far plane, w is zero.

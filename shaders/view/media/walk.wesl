@@ -20,13 +20,13 @@ const FINE_DISTANCES: f32 = 3.0;
 // Steps are spaced as if the eye were this share of the ray, or a feature, further back. Tuned.
 const NEAREST_SHARE: f32 = 0.1;
 // Steps and sightings that next to nothing is seen of are this many times as long. Tuned.
-const HIDDEN_STRETCH: f32 = 3.0;
+const HIDDEN_STRETCH: f32 = 3.5;
 // A sighting has at most this many steps. Its length is at most this many times its distance, over
 // the ray's steps: little in smooth media, which show shafts, and more where billows are what is
 // seen.
 const SIGHTING_STEPS: u32 = 6u;
 const SHAFT_DISTANCES: f32 = 5.0;
-const BILLOW_DISTANCES: f32 = 9.0;
+const BILLOW_DISTANCES: f32 = 10.0;
 // A step that meets nothing needs no light, so it counts as only this much of one.
 const EMPTY_STEP_COST: f32 = 0.33;
 // The most times that a ray skips clear air.

@@ -209,7 +209,7 @@ impl Fog {
     /// that were marched together, the first to be drawn draws all, and the others nothing.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         if let Some(in_view) = self.views.get(view) {
-            in_view.seat.draw(pass, view);
+            in_view.seat.draw(pass);
         }
     }
 }

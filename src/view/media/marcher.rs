@@ -22,7 +22,7 @@ twin! {
         blanket_count: u32,
         is_haze: u32,
         keeps_ends: u32,
-        _pad: u32,
+        keeps_far: u32,
     }
 }
 
@@ -46,7 +46,8 @@ pub(in crate::view) struct Marcher {
     noises: Noises,
     screen: Option<Screen>,
     rays: Option<Rays>,
-    kernel: KernelSlot,
+    /// For the picture and for the haze, since a kernel keeps only a few bind groups.
+    kernels: [KernelSlot; 2],
     /// Those of the latest march, and whether its haze has been marched too.
     params: MarchParams,
     has_haze: Once,
@@ -67,7 +68,7 @@ impl Marcher {
             noises: Noises::new(context),
             screen: None,
             rays: None,
-            kernel: KernelSlot::default(),
+            kernels: Default::default(),
             params: MarchParams::default(),
             has_haze: Once::default(),
         }
@@ -128,7 +129,7 @@ impl Marcher {
         if blankets.iter().any(|blanket| blanket.packed.detail > 0.0) {
             self.noises.fill(frame);
         }
-        screen.depth.update(frame, state, &request.opaque);
+        screen.find_depth(frame, state, &request.opaque, quality.is_filtered());
         self.rays.take_if(|rays| !rays.suits(quality));
         let rays = self.rays.get_or_insert_with(|| Rays::new(&self.context, screen, quality));
         rays.advance(state, quality);
@@ -142,7 +143,7 @@ impl Marcher {
             blanket_count: blankets.len() as u32,
             is_haze: 0,
             keeps_ends: rays.need_ends().into(),
-            _pad: 0,
+            keeps_far: (rays.need_ends() || screen.draws_far).into(),
         };
         self.has_haze = Once::default();
         let near = rays.near().clone();
@@ -198,14 +199,15 @@ impl Marcher {
         };
         let media = self.noises.add_to(self.atlas.add_to(lighting));
         let bindings = rays.add_to(screen.add_to(media)).with("near_out", to);
-        let kernel = self.kernel.select(&self.context, request.program.get());
+        let kernel =
+            self.kernels[params.is_haze as usize].select(&self.context, request.program.get());
         kernel.run(frame, &params, &bindings, pixel_tiles(params.rays));
     }
 
     /// The first seat to call this draws all the media, as often as it likes.
-    pub(super) fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, view: &View, seat: u64) {
+    pub(super) fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, seat: u64) {
         if self.is_seated(seat) && *self.drawer.get_or_insert(seat) == seat {
-            self.screen.iter().for_each(|screen| screen.draw(pass, view));
+            self.screen.iter().for_each(|screen| screen.draw(pass));
         }
     }
 }

@@ -127,8 +127,8 @@ impl Seat {
     }
 
     /// Blends the march that it took part in, unless another effect in that does.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
-        self.marcher.iter().for_each(|marcher| lock(marcher).draw(pass, view, self.id));
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.marcher.iter().for_each(|marcher| lock(marcher).draw(pass, self.id));
     }
 }
 

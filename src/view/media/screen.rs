@@ -2,10 +2,10 @@
 
 use glam::DMat4;
 
-use crate::gpu::{Bindings, Coverage, DrawShader, Image};
+use crate::gpu::{Bindable, Bindings, Coverage, DrawShader, HostLayer, Image};
 use crate::shaders::view::media as wesl;
 use crate::view::composite::COLOR_FORMAT;
-use crate::view::{Drawing, SceneDepth, View, ViewState};
+use crate::view::{Drawing, OpaqueLayer, SceneDepth, View, ViewState};
 use crate::{Context, Frame, Result, wgpu};
 
 static BLEND: DrawShader =
@@ -20,7 +20,11 @@ pub(super) fn pair(context: &Context, size: [u32; 2]) -> Pair {
 
 pub(super) struct Screen {
     pub pixels: Pair,
-    pub depth: SceneDepth,
+    depth: SceneDepth,
+    /// The host's depth, while kernels can read that as it is.
+    plain_depth: Option<HostLayer>,
+    /// Whether the draw reads the second of the pixels.
+    pub draws_far: bool,
     drawing: Drawing,
 }
 
@@ -31,6 +35,8 @@ impl Screen {
         Self {
             pixels: pair(&view.context, size),
             depth: SceneDepth::new(&view.context, size),
+            plain_depth: None,
+            draws_far: view.target().has_depth_samples(),
             drawing: Drawing::new(view, &BLEND),
         }
     }
@@ -54,15 +60,36 @@ impl Screen {
         self.drawing.bind(frame.context(), state, pictures);
     }
 
-    /// Adds what `rays.wesl` binds.
-    pub fn add_to<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
-        bindings
-            .with("view", &self.drawing.uniform)
-            .with("nearest", &self.depth.nearest)
-            .with("farthest", &self.depth.farthest)
+    /// Finds where rays end. Kernels that alternate between textures of their own `need_copy`, or a
+    /// host that does so too would make more bind groups than they keep.
+    pub fn find_depth(
+        &mut self,
+        frame: &mut Frame<'_>,
+        state: &ViewState,
+        opaque: &[OpaqueLayer],
+        need_copy: bool,
+    ) {
+        let is_whole = opaque.is_empty() && state.corner == [0, 0] && !need_copy;
+        self.plain_depth =
+            state.scene_depth.clone().filter(|depth| is_whole && depth.texture.sample_count() == 1);
+        if self.plain_depth.is_none() {
+            self.depth.update(frame, state, opaque);
+        }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
-        self.drawing.draw(pass, 1 + u32::from(view.target().has_depth_samples()));
+    /// Adds what `rays.wesl` binds.
+    pub fn add_to<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
+        let [nearest, farthest]: [&dyn Bindable; 2] = match &self.plain_depth {
+            Some(depth) => [depth, depth],
+            None => [&self.depth.nearest, &self.depth.farthest],
+        };
+        bindings
+            .with("view", &self.drawing.uniform)
+            .with("nearest", nearest)
+            .with("farthest", farthest)
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.drawing.draw(pass, 1 + u32::from(self.draws_far));
     }
 }
