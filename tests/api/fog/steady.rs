@@ -27,6 +27,22 @@ fn a_thin_layer_in_a_tall_box_is_as_steady_as_in_a_low_one() {
     }
 }
 
+#[test]
+fn thick_fog_under_a_lamp_has_little_grain_without_the_filter() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [32; 2]);
+    let mut fog = lawn(&gpu, &FogSettings::new(2.0).with_extinction(8.0), 40.0, 1.0);
+    let camera = Camera::look_at([0.0, 6.0, 8.0], [0.0, 1.2, 0.0], 0.15, 1.0);
+    let lamp = Lamp::point([0.0, 2.6, 0.0], [3.0; 3]);
+    let input = canvas.input(camera).with_lighting(dark().with_lamps([lamp]));
+    let mean = averaged(&mut canvas, &mut fog, &input, 21);
+    let pixels = show(&mut canvas, &mut fog, &input);
+    let squares = pixels.iter().zip(&mean).map(|(own, mean)| (own[0] / mean[0] - 1.0).powi(2));
+    let grain = (squares.sum::<f32>() / pixels.len() as f32).sqrt();
+    println!("a pixel strays from its mean by {grain}");
+    assert!(grain < 0.2, "{grain}");
+}
+
 /// At eye level, under the sun, with a flashlight and a lantern.
 fn stroll(canvas: &Canvas, turn: f32) -> ViewInput {
     let eye = 1.7 * Vec3::Y;

@@ -48,6 +48,8 @@ pub struct Rooms {
     pub place: Vec3,
     /// Which way it faces.
     pub heading: Vec3,
+    /// Off for a camera in its head.
+    pub shows_puppy: bool,
     puppy: Puppy,
     walked: f32,
 }
@@ -79,6 +81,7 @@ impl Rooms {
             fog: Fog::new(context, &look)?,
             place: walk(0.0).0,
             heading: Vec3::X,
+            shows_puppy: true,
             puppy: Puppy::new(0.02)?,
             walked: 0.0,
         })
@@ -145,10 +148,10 @@ impl Scene for Rooms {
             Quat::from_rotation_y((-self.heading.z).atan2(self.heading.x)),
             self.place,
         );
-        let mut props = vec![
-            Prop::floor(Vec3::ZERO, 3.0, vec3(0.1, 0.085, 0.08)),
-            self.puppy.prop(&self.puppy.walk(self.walked))?.moved(heading),
-        ];
+        let mut props = vec![Prop::floor(Vec3::ZERO, 3.0, vec3(0.1, 0.085, 0.08))];
+        if self.shows_puppy {
+            props.push(self.puppy.prop(&self.puppy.walk(self.walked))?.moved(heading));
+        }
         props.extend(walls().map(|(center, half_size)| Prop::cuboid(center, half_size, stone)));
         props.extend(PILLARS.map(|foot| {
             Prop::cylinder(PILLAR_RADIUS, WALL_HEIGHT, stone)

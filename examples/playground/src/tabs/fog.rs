@@ -11,7 +11,7 @@ use glam::{Vec3, vec3};
 use super::{Latest, Tab, Tools, Touch, buttons, on_plane, slider};
 
 const ROOMS: Vec3 = vec3(4.5, 0.0, 2.5);
-/// Of the puppy's owner, who walks just behind it.
+/// Of the first person, who takes the puppy's place.
 const EYE_HEIGHT: f32 = 1.3;
 
 struct Walk {
@@ -149,17 +149,20 @@ impl Tab for Walk {
 
     fn shot(&mut self) -> Result<Shot<'_>> {
         let (place, heading) = (self.rooms.place, self.rooms.heading);
+        self.rooms.shows_puppy = !self.is_first_person;
         let mut shot = self.rooms.shot()?;
         shot.lighting.point_lights.retain(|_| self.has_lamps);
         if self.has_flashlight {
-            let (hand, aim) = (place + (EYE_HEIGHT - 0.35) * Vec3::Y, heading - 0.15 * Vec3::Y);
+            // Beside the puppy's head, which would block it.
+            let hand = place + 0.9 * Vec3::Y + 0.35 * (heading + heading.cross(Vec3::Y));
+            let aim = heading - 0.1 * Vec3::Y;
             let flashlight = Lamp::spot(hand, [5.0, 5.5, 6.0], aim, [0.15, 0.3]);
             shot.lighting.lamps.push(flashlight.with_range(10.0));
         }
         if self.is_first_person {
             // So near a focus that turning about it is looking around.
-            shot.focus = place + EYE_HEIGHT * Vec3::Y + vec3(-0.3, 0.0, 0.3);
-            shot.eye = shot.focus + vec3(-0.04, 0.012, 0.03);
+            shot.focus = place + EYE_HEIGHT * Vec3::Y;
+            shot.eye = shot.focus + vec3(0.012, 0.014, 0.046);
             shot.vertical_fov_degrees = 55.0;
         }
         Ok(shot)
