@@ -125,6 +125,13 @@ fn a_hole_closes_from_its_rim_at_the_settling_rate_and_a_heap_spreads() {
 }
 
 #[test]
+fn a_layer_settles_to_an_ambient_that_the_gpu_takes_for_zero() {
+    let mut tank = Tank::new(&floor().with_ambient_density(1e-38).with_settling(0.5));
+    tank.advance(2, &[]);
+    assert!(tank.cells().iter().all(|cell| *cell == [0.0, 0.0, 0.0, 1.0]));
+}
+
+#[test]
 fn a_new_fluid_shows_its_air_before_any_call() {
     let gpu = gpu();
     let air = settings([5, 3]).with_ambient_density(0.5).with_ambient_color([1.0, 0.5, 0.0]);
