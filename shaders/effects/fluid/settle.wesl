@@ -27,7 +27,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     for (var part = 0; part < parts; part++) {
         let texel = cell * grid.dye_scale + vec2i(part % grid.dye_scale, part / grid.dye_scale);
         let value = dye[dye_index(texel)];
-        // A GPU may take the smallest numbers for zero, even where the ambient is above it.
+        // A GPU may round a tiny ambient density to zero, and this would then divide 0 by 0.
         let larger = max(max(value.w, grid.ambient.w), 1e-30);
         let growth = params.share * (value.w - grid.ambient.w) / larger;
         if growth > 0.0 {

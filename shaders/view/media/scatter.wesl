@@ -19,7 +19,7 @@ const SINGLE_SCATTERING: f32 = 0.25;
 const ISOTROPIC_SHARE: f32 = 0.5;
 // The share of ambient light that comes from above; the rest is from below. Chosen by eye.
 const OVERHEAD_SHARE: f32 = 0.75;
-// A lamp is near if it is within this many times the length that is seen of its light.
+// A lamp is near if its distance is within this many lengths of the lit part that the eye sees.
 const NEAR_LAMP_LENGTHS: f32 = 1.5;
 // A lamp grows no brighter within this share of a sighting's length.
 const BULB_SHARE: f32 = 0.01;
@@ -72,7 +72,7 @@ fn lamp_sample(lamp: PackedLamp, ray: Ray, ramp: Ramp, offset: f32, phase: vec2f
     let closest = dot(lamp.position - ray.origin, ray.direction);
     let miss = distance(ray.origin + closest * ray.direction, lamp.position);
     let gap = abs(closest - clamp(closest, lit.x, lit.y));
-    // In a thick medium that is only a skin, which samples at even angles would mostly miss.
+    // The eye sees only a short way into thick fog. Samples at even angles would fall behind that.
     let seen_length = min(lit.y - lit.x, ramp.length / abs(ramp.depth));
     if max(miss, gap) > NEAR_LAMP_LENGTHS * seen_length {
         let shares = seen_before(ramp, lit);
