@@ -37,8 +37,8 @@ mod effects;
 mod source_tests;
 
 pub use effects::bubbles::{
-    Bubble, BubbleAmount, BubbleSettings, BubbleState, BubbleStyle, Bubbles, MeshHit, PaintChannel,
-    Region, Swipe, WipeProgress,
+    Bubble, BubbleAmount, BubbleSettings, BubbleState, BubbleStyle, Bubbles, Coat, DriftSettings,
+    FreeBubble, MeshHit, PaintChannel, Region, Scrub, Swipe, WipeProgress,
 };
 #[cfg(feature = "serde")]
 pub use effects::deform::Recipe;

@@ -49,6 +49,12 @@ impl<T: Pod> Mirror<T> {
         self.upload = Once::default();
     }
 
+    /// The items, to be changed in place and sent again.
+    pub fn edit(&mut self) -> &mut [T] {
+        self.upload = Once::default();
+        &mut self.items
+    }
+
     /// Uploads the items unless they are there or on their way. Returns whether it did, so that
     /// the caller records in the same frame whatever it derives from them.
     pub fn sync(&mut self, frame: &mut Frame<'_>) -> bool {

@@ -1,7 +1,7 @@
 //! Balls: what particles give, and what metaballs draw.
 
 use crate::support::check::{self, Field};
-use crate::{Result, wgpu};
+use crate::{Context, Result, wgpu};
 
 twin! {
     /// One metaball: 32 bytes, laid out like the WGSL
@@ -75,5 +75,34 @@ impl BallBuffer {
     #[must_use]
     pub fn with_previous_centers(self, buffer: &wgpu::Buffer) -> Self {
         Self { previous_centers: Some(buffer.clone()), ..self }
+    }
+
+    pub(crate) fn check(&self, context: &Context, name: &str) -> Result<()> {
+        let bytes = u64::from(self.capacity) * size_of::<Ball>() as u64;
+        context.require_storage(name, &self.buffer, bytes)?;
+        if let Some(centers) = &self.previous_centers {
+            let bytes = u64::from(self.capacity) * size_of::<[f32; 4]>() as u64;
+            context.require_storage(&format!("{name}: previous_centers"), centers, bytes)?;
+        }
+        let Some((buffer, offset)) = &self.count else { return Ok(()) };
+        if !offset.is_multiple_of(4) {
+            return Err(check::invalid(
+                format!("{name}: the count's offset"),
+                offset,
+                "a multiple of 4",
+            ));
+        }
+        context.require_storage(
+            &format!("{name}: the count's buffer"),
+            buffer,
+            offset.saturating_add(4),
+        )
+    }
+
+    /// What a kernel binds for the count, and the word in that. Without a count, any buffer does.
+    pub(crate) fn count_place(&self) -> (&wgpu::Buffer, u32) {
+        self.count
+            .as_ref()
+            .map_or((&self.buffer, 0), |(buffer, offset)| (buffer, (offset / 4) as u32))
     }
 }

@@ -1,4 +1,4 @@
-//! Finding the triangles that are near a point, through a tree of bounds.
+//! Finding the triangles that are near a point or a ray, through a tree of bounds.
 
 use std::ops::Range;
 
@@ -9,6 +9,8 @@ const LEAF: usize = 4;
 /// about as near, as from the middle of a dome, and each one then forgives a little more.
 const EXACT_VISITS: u32 = 256;
 const SLACK_PER_VISIT: f32 = 2e-4;
+/// A ray past a character takes a few dozen.
+const MAX_RAY_VISITS: u32 = 1024;
 
 /// A triangle's corners, with the number that the caller knows it by.
 type Numbered = (u32, [Vec3; 3]);
@@ -146,6 +148,41 @@ impl TriangleTree {
             }
         }
         most > 0
+    }
+
+    /// Whether `is_met` holds for any triangle that may lie on a ray. It gives up on a ray that
+    /// passes through very many bounds, so that no mesh makes it slow.
+    pub fn any_along(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        is_met: impl Fn([Vec3; 3]) -> bool,
+    ) -> bool {
+        let per_unit = direction.map(|part| if part == 0.0 { f32::MAX } else { part.recip() });
+        let entry = |node: usize| {
+            let Bounds { low, high, .. } = self.bounds[node];
+            let (first, second) = ((low - origin) * per_unit, (high - origin) * per_unit);
+            let enters = first.min(second).max_element().max(0.0);
+            // The factor allows for rounding, where a box is flat.
+            if enters <= 1.000_01 * first.max(second).min_element() {
+                enters
+            } else {
+                f32::INFINITY
+            }
+        };
+        let mut pending = Vec::with_capacity(usize::BITS as usize);
+        pending.push((1, 0..self.triangles.len()));
+        for _ in 0..MAX_RAY_VISITS {
+            let Some((node, range)) = pending.pop() else { break };
+            if range.len() > LEAF {
+                let entered =
+                    halves(node, range, entry).into_iter().filter(|half| half.0.is_finite());
+                pending.extend(entered.rev().map(|(_, half, range)| (half, range)));
+            } else if self.triangles[range].iter().any(|&(_, corners)| is_met(corners)) {
+                return true;
+            }
+        }
+        false
     }
 }
 

@@ -73,6 +73,15 @@ impl PackedShape {
         (!self.is_plane()).then(|| ([0, 1, 2].map(half_side), self.radius))
     }
 
+    /// From a point to the plane or the rounded box, which for a field is the box around it. It is
+    /// negative inside. `shaders/solids/shape.wesl` has the same.
+    pub fn box_distance(&self, point: Vec3) -> f32 {
+        let own = Quat::from_array(self.inverse_rotation) * (point - self.center());
+        let beyond = own.abs() - Vec3::from(self.half_size);
+        let to_box = beyond.max(Vec3::ZERO).length() + beyond.max_element().min(0.0);
+        if self.is_plane() { own.z } else { to_box - self.radius }
+    }
+
     /// Where a point given in its own axes is, if that is inside; for a field, inside its box.
     pub fn place_inside(&self, own: Vec3) -> Option<Vec3> {
         let beyond = (own.abs() - Vec3::from(self.half_size)).max(Vec3::ZERO).length();

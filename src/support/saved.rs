@@ -71,6 +71,14 @@ impl Words {
         self.0.extend(words.iter().flat_map(|word| word.to_le_bytes()));
     }
 
+    pub fn push_bytes(&mut self, bytes: impl Iterator<Item = u8>) {
+        self.0.extend(bytes);
+    }
+
+    pub fn without_checksum(self) -> Vec<u8> {
+        self.0
+    }
+
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.push(&[crc32fast::hash(&self.0)]);
         self.0

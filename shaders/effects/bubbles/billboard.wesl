@@ -1,4 +1,4 @@
-// Draws each bubble as a quad that faces the eye.
+// Draws each bubble as a quad that faces the eye. With `lathered`, all but the clear ones are puffs.
 
 @if(underlaid) import package::support::finite::LARGEST_HALF_FLOAT;
 import package::support::finite::finite_or_zero;
@@ -11,9 +11,13 @@ import package::view::quad::quad_corner;
     UnderlayFragment, belongs_in_underlay, underlay_fragment,
 };
 import package::view::view::view;
-import super::bubble::{RANDOM_COUNT, RANDOM_MASK};
-import super::film::{film, film_shares, style};
-import super::outline::{GONE, MIN_PIXELS, WOBBLE_DEPTH, clip_at, outline_of};
+import super::bubble::{RANDOM_COUNT, RANDOM_MASK, marked};
+import super::film::{film, film_shares, foam_of, style};
+@if(lathered) import super::lather::lather;
+@if(lathered) import super::mass::{MIN_REACH_PIXELS, PUFF_REACH};
+import super::outline::{GONE, MIN_PIXELS, Outline, WOBBLE_DEPTH, clip_at, outline_of};
+@if(lathered) import super::outline::outline_around;
+@if(lathered) import super::puff::INDEX_MASK;
 
 var haze_stops: texture_2d<f32>;
 var sprite: texture_2d<f32>;
@@ -43,8 +47,8 @@ struct Varyings {
     @location(0) offset: vec2f,
     // Its centre, and its radius in pixels.
     @location(1) @interpolate(flat, either) bubble: vec4f,
-    // The fog before it, premultiplied, as floats' upper halves; and the bubble's radius, with its
-    // random number in the lowest bits.
+    // The fog before it, premultiplied, as floats' upper halves; and the bubble's signed radius,
+    // with its random number or its puff's index in the lowest bits.
     @location(2) @interpolate(flat, either) more: vec3u,
 }
 
@@ -73,13 +77,60 @@ fn finished(color: vec4f, haze: vec4f) -> vec4f {
 // The varyings of a small bubble, which has one colour. Its opacity and the coverage of its edge
 // are both linear in the square of the offset, so `bubble` holds that colour and minus the edge's
 // slope, and `more` the opacity in the middle and its slope.
-fn simplified(clip: vec4f, offset: vec2f, color: vec3f, pixels: f32) -> Varyings {
+fn simplified(clip: vec4f, offset: vec2f, color: vec3f, pixels: f32, foam: f32) -> Varyings {
     let drawn = max(pixels, MIN_PIXELS);
-    let shares = mat2x2f(film_shares(1.0), film_shares(SIMPLIFIED_RIM_FACING));
+    let shares = mat2x2f(film_shares(1.0, foam), film_shares(SIMPLIFIED_RIM_FACING, foam));
     // In the middle and at the rim.
     let opacities = min(vec2f(1.0) * shares, vec2f(1.0)) * (pixels * pixels) / (drawn * drawn);
     let more = bitcast<vec3u>(vec3f(opacities.x, opacities.y - opacities.x, 0.0));
     return Varyings(clip, offset, vec4f(color, -0.5 * drawn), more);
+}
+
+fn packed_haze(haze: vec4f) -> vec2u {
+    let halves = (bitcast<vec4u>(haze) + UPPER_HALF_ROUNDING) >> vec4u(16u);
+    return halves.xy | (halves.zw << vec2u(16u));
+}
+
+fn haze_of(in: Varyings) -> vec4f {
+    return bitcast<vec4f>(vec4u(in.more.xy << vec2u(16u), in.more.xy & vec2u(UPPER_HALF_MASK)));
+}
+
+@if(!lathered)
+fn is_puff(signed_radius: f32) -> bool {
+    return false;
+}
+
+@if(!lathered)
+fn puff_corner(side: vec2f, rough: Outline, bits: u32, haze: vec4f) -> Varyings {
+    return Varyings();
+}
+
+@if(!lathered)
+fn shaded_puff(in: Varyings) -> vec4f {
+    return vec4f(0.0);
+}
+
+@if(lathered)
+fn is_puff(signed_radius: f32) -> bool {
+    return signed_radius > 0.0;
+}
+
+// The quad is worked out anew from the radius with the index in it, as each pixel will see that.
+@if(lathered)
+fn puff_corner(side: vec2f, rough: Outline, bits: u32, haze: vec4f) -> Varyings {
+    // Allows for that rounding, and for perspective.
+    const MARGIN = 1.06;
+    let outline = outline_around(rough.center, marked(rough.radius, bits, INDEX_MASK));
+    let offset = side * MARGIN * max(PUFF_REACH, MIN_REACH_PIXELS / outline.pixels);
+    let more = vec3u(packed_haze(haze), bitcast<u32>(outline.radius));
+    return Varyings(clip_at(outline, offset), offset, vec4f(outline.center, outline.pixels), more);
+}
+
+@if(lathered)
+fn shaded_puff(in: Varyings) -> vec4f {
+    let outline = outline_around(in.bubble.xyz, bitcast<f32>(in.more.z));
+    let pixel = outline.radius / in.bubble.w;
+    return finished(lather(in.more.z & INDEX_MASK, outline, in.offset, pixel), haze_of(in));
 }
 
 @vertex
@@ -90,8 +141,13 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Vary
     let outline = outline_of(bubble);
     let center = outline.center;
     let pixels = outline.pixels;
+    let side = 2.0 * quad_corner(index) - 1.0;
+    let haze = haze_at(center + outline.radius * outline.axes[2], outline.front);
+    if is_puff(bubble.w) {
+        return puff_corner(side, outline, bitcast<u32>(bubble.w), haze);
+    }
     let drawn = max(pixels, MIN_PIXELS);
-    let corner = (2.0 * quad_corner(index) - 1.0) * (drawn + 0.5);
+    let corner = side * (drawn + 0.5);
 
     let random = bitcast<u32>(bubble.w) & RANDOM_MASK;
     let own = f32(random) / RANDOM_COUNT;
@@ -100,16 +156,15 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Vary
     let squeeze = WOBBLE_DEPTH * style.wobble * swing * vec2f(cos(turn), sin(turn));
     let wobbled = corner + mat2x2f(squeeze, vec2f(squeeze.y, -squeeze.x)) * corner;
 
-    let haze = haze_at(center + outline.radius * outline.axes[2], outline.front);
     let clip = clip_at(outline, wobbled / pixels);
+    let radius = marked(sign(bubble.w) * outline.radius, random, RANDOM_MASK);
     if pixels < DETAILED_PIXELS && style.sprite_size == 0.0 {
-        let light = film(center, outline.radius, SIMPLIFIED_OFFSET, 1.0, own).rgb;
-        return simplified(clip, corner / drawn, finished(vec4f(light, 1.0), haze).rgb, pixels);
+        let light = film(center, radius, SIMPLIFIED_OFFSET, 1.0, own).rgb;
+        let shown = finished(vec4f(light, 1.0), haze).rgb;
+        return simplified(clip, corner / drawn, shown, pixels, foam_of(radius));
     }
-    let halves = (bitcast<vec4u>(haze) + UPPER_HALF_ROUNDING) >> vec4u(16u);
-    let packed_haze = halves.xy | (halves.zw << vec2u(16u));
-    let radius = (bitcast<u32>(outline.radius) & ~RANDOM_MASK) | random;
-    return Varyings(clip, corner / drawn, vec4f(center, pixels), vec3u(packed_haze, radius));
+    let more = vec3u(packed_haze(haze), bitcast<u32>(radius));
+    return Varyings(clip, corner / drawn, vec4f(center, pixels), more);
 }
 
 fn shaded(in: Varyings) -> vec4f {
@@ -119,6 +174,9 @@ fn shaded(in: Varyings) -> vec4f {
         let opacity = bitcast<f32>(in.more.x) + min(squared, 1.0) * bitcast<f32>(in.more.y);
         let coverage = saturate(0.5 + in.bubble.w * (squared - 1.0));
         return vec4f(in.bubble.rgb, 1.0) * (opacity * coverage);
+    }
+    if is_puff(bitcast<f32>(in.more.z)) {
+        return shaded_puff(in);
     }
     let pixels = in.bubble.w;
     let drawn = max(pixels, MIN_PIXELS);
@@ -139,8 +197,7 @@ fn shaded(in: Varyings) -> vec4f {
         let random = f32(in.more.z & RANDOM_MASK) / RANDOM_COUNT;
         own = film(in.bubble.xyz, bitcast<f32>(in.more.z), offset, drawn, random);
     }
-    let haze = bitcast<vec4f>(vec4u(in.more.xy << vec2u(16u), in.more.xy & vec2u(UPPER_HALF_MASK)));
-    return finished(vec4f(own.rgb, min(own.a, 1.0) * coverage * faintness), haze);
+    return finished(vec4f(own.rgb, min(own.a, 1.0) * coverage * faintness), haze_of(in));
 }
 
 @if(!underlaid)

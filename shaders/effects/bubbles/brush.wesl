@@ -1,6 +1,19 @@
 // The brush along where a swipe's rays landed. `Stroke::touches` does the same on the CPU.
+//
+// It all happens in touch space, which has the world's shape, so that the brush is round however
+// the model is stretched, and the model's origin and about its size, so that floats stay precise.
 
 import package::support::ordered::ordered_bits;
+import package::support::vector::normalize_or_zero;
+import super::skin::Spot;
+
+struct PackedBrush {
+    touch_from_model: mat4x4f,
+    for_normals: mat4x4f,
+    radius: f32,
+    ray_count: u32,
+    lathers: u32,
+}
 
 struct SkinRay {
     origin: vec3f,
@@ -29,14 +42,22 @@ fn point_at(ray: SkinRay, distance: f32) -> vec3f {
     return ray.origin + distance * ray.direction;
 }
 
-// Whether a point of the skin faces the swipe and is within `radius` of the path through its hits.
-fn is_touched(position: vec3f, normal: vec3f, radius: f32, ray_count: u32) -> bool {
-    let is_near = all(ordered_bits(position - radius) <= rays.highest)
-        && all(ordered_bits(position + radius) >= ~rays.inverted_lowest);
+// Whether a bubble's skin faces the swipe and is within the brush's radius of the path through its
+// hits. A hidden one may face any way: where it shows at all, it pokes through from inside.
+fn is_touched(brush: PackedBrush, spot: Spot) -> bool {
+    let position = (brush.touch_from_model * vec4f(spot.position, 0.0)).xyz;
+    let radius = brush.radius;
+    if any(ordered_bits(position - radius) > rays.highest)
+        || any(ordered_bits(position + radius) < ~rays.inverted_lowest)
+    {
+        return false;
+    }
+    let facing = (brush.for_normals * vec4f(spot.normal, 0.0)).xyz;
+    let normal = normalize_or_zero(facing) * f32(!spot.is_hidden);
     var touched = false;
-    for (var index = 0u; index < select(0u, ray_count, is_near) && !touched; index++) {
+    for (var index = 0u; index < brush.ray_count && !touched; index++) {
         let ray = rays.list[index];
-        let next = rays.list[min(index + 1u, ray_count - 1u)];
+        let next = rays.list[min(index + 1u, brush.ray_count - 1u)];
         if ray.distance < MISS && dot(normal, ray.direction) < FAR_SIDE {
             let start = point_at(ray, ray.distance);
             let ray_gap = distance(start, point_at(next, ray.distance));
@@ -46,6 +67,17 @@ fn is_touched(position: vec3f, normal: vec3f, radius: f32, ray_count: u32) -> bo
             let along = saturate(dot(position - start, path) / max(dot(path, path), 1e-30));
             touched = distance(position, start + along * path) <= radius;
         }
+    }
+    return touched;
+}
+
+// Whether a ray passes within `radius` of a sphere before it lands.
+fn is_on_a_ray(sphere: vec4f, radius: f32, ray_count: u32) -> bool {
+    var touched = false;
+    for (var index = 0u; index < ray_count && !touched; index++) {
+        let ray = rays.list[index];
+        let along = clamp(dot(sphere.xyz - ray.origin, ray.direction), 0.0, ray.distance);
+        touched = distance(sphere.xyz, point_at(ray, along)) <= sphere.w + radius;
     }
     return touched;
 }

@@ -6,6 +6,8 @@ import package::layout::vertex::PosedVertex;
 import package::support::ordered::ordered_bits;
 
 struct CastParams {
+    // The rays are in touch space: see `brush.wesl`.
+    touch_from_model: mat4x4f,
     triangle_count: u32,
     ray_count: u32,
 }
@@ -34,14 +36,18 @@ const OVERLAP: f32 = 1e-5;
 var<workgroup> origins: array<vec3f, WORKGROUP>;
 var<workgroup> directions: array<vec3f, WORKGROUP>;
 
+fn corner_at(vertex: u32) -> vec3f {
+    return (params.touch_from_model * vec4f(posed[vertex].position, 0.0)).xyz;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
     origins[lane] = rays.list[lane].origin;
     directions[lane] = rays.list[lane].direction;
     let corners = triangles[min(thread.x, params.triangle_count - 1u)];
-    let a = posed[corners[0]].position;
-    let first_edge = posed[corners[1]].position - a;
-    let second_edge = posed[corners[2]].position - a;
+    let a = corner_at(corners[0]);
+    let first_edge = corner_at(corners[1]) - a;
+    let second_edge = corner_at(corners[2]) - a;
     let normal = cross(first_edge, second_edge);
     workgroupBarrier();
     for (var index = 0u; index < params.ray_count; index++) {

@@ -7,7 +7,7 @@
 import package::view::lighting::trilinear;
 import package::view::quad::quad_corner;
 import package::view::view::view;
-import super::film::{film_shares, style};
+import super::film::{film_shares, foam_of, style};
 import super::outline::{GONE, clip_at, on_sphere, outline_of, point_at};
 
 var sprite: texture_2d<f32>;
@@ -23,6 +23,7 @@ struct Varyings {
     @location(0) offset: vec2f,
     @location(1) position: vec3f,
     @location(2) @interpolate(flat, either) sphere: vec4f,
+    @location(3) @interpolate(flat, either) opacity: f32,
 }
 
 @vertex
@@ -30,13 +31,15 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Vary
     let outline = outline_of(bubble);
     let offset = 2.0 * quad_corner(index) - 1.0;
     let clip = select(clip_at(outline, offset), GONE, bubble.w == 0.0);
-    return Varyings(clip, offset, point_at(outline, offset), vec4f(outline.center, outline.radius));
+    let sphere = vec4f(outline.center, outline.radius);
+    let opacity = dot(film_shares(MEAN_FACING, foam_of(bubble.w)), vec2f(1.0));
+    return Varyings(clip, offset, point_at(outline, offset), sphere, opacity);
 }
 
 @fragment
 fn depth(in: Varyings) -> @builtin(frag_depth) f32 {
     let squared = dot(in.offset, in.offset);
-    var blocks = squared <= 1.0 && squared >= 1.0 - dot(film_shares(MEAN_FACING), vec2f(1.0));
+    var blocks = squared <= 1.0 && squared >= 1.0 - in.opacity;
     if style.sprite_size > 0.0 {
         let uv = 0.5 + vec2f(0.5, -0.5) * in.offset;
         blocks = textureSampleLevel(sprite, trilinear, uv, 0.0).a >= BLOCKING_ALPHA;

@@ -18,6 +18,10 @@ struct FilmUniform {
     sprite_size: f32,
     // Zero where there is no fog.
     haze_reach: f32,
+    // The rest are for lather. A typical puff's radius, in model space.
+    puff_radius: f32,
+    fine_size: f32,
+    model_from_local: mat4x4f,
 }
 
 var<uniform> style: FilmUniform;
@@ -68,16 +72,21 @@ fn film_tint(normal: vec3f, facing: f32, own: f32) -> vec3f {
     return 1.0 - style.iridescence * cos(TAU * path_nm / WAVELENGTHS_NM);
 }
 
+// How milky a bubble is, from the radius that it is drawn with.
+fn foam_of(signed_radius: f32) -> f32 {
+    return select(style.foam, 0.0, signed_radius < 0.0);
+}
+
 // The shares that the film reflects and that its foam scatters, by the cosine to the eye.
-fn film_shares(facing: f32) -> vec2f {
+fn film_shares(facing: f32, foam: f32) -> vec2f {
     let rim = (1.0 - facing) * (1.0 - facing);
     let reflectance = DIELECTRIC_REFLECTANCE + RIM_REFLECTANCE * rim;
-    let foam_opacity = style.foam * mix(FOAM_OPACITY + FOAM_RIM_OPACITY * rim, 1.0, style.foam);
+    let foam_opacity = foam * mix(FOAM_OPACITY + FOAM_RIM_OPACITY * rim, 1.0, foam);
     return vec2f(reflectance, foam_opacity * (1.0 - reflectance));
 }
 
 // Straight colour and opacity, at `offset` radii from the middle of a bubble of `pixels` in radius.
-fn film(center: vec3f, radius: f32, offset: vec2f, pixels: f32, own: f32) -> vec4f {
+fn film(center: vec3f, signed_radius: f32, offset: vec2f, pixels: f32, own: f32) -> vec4f {
     let axes = facing_axes(center);
     let to_eye = axes[2];
     let facing = sqrt(1.0 - dot(offset, offset));
@@ -87,7 +96,7 @@ fn film(center: vec3f, radius: f32, offset: vec2f, pixels: f32, own: f32) -> vec
 
     // A highlight narrower than a pixel would flicker.
     let roughness = max(FILM_ROUGHNESS, inverseSqrt(2.0 * pixels));
-    let receiver = Receiver(center, normal, radius);
+    let receiver = Receiver(center, normal, abs(signed_radius));
     var walk = first_light(receiver);
     var scattered = environment(normal, 1.0);
     var glints = vec3f(0.0);
@@ -100,7 +109,7 @@ fn film(center: vec3f, radius: f32, offset: vec2f, pixels: f32, own: f32) -> vec
     }
     let mirrored = environment(reflect(-to_eye, normal), FILM_ROUGHNESS)
         + environment(reflect(-to_eye, far_normal), FILM_ROUGHNESS);
-    let shares = film_shares(facing);
+    let shares = film_shares(facing, foam_of(signed_radius));
     let off_film = film_tint(normal, facing, own) * shares.x * (0.5 * mirrored + SHEEN * scattered);
     let off_foam = shares.y * style.color * scattered;
     let light = off_film + off_foam + DIELECTRIC_REFLECTANCE * glints;

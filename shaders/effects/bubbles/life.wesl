@@ -54,3 +54,8 @@ fn size_at(pace: Pace, life: f32) -> f32 {
     let is_popping = life > 0.0 && pace.pops != 0u;
     return select(1.0 + life * life * select(-1.0, POP_SWELL, is_popping), 0.0, life >= 1.0);
 }
+
+// The share of its soap that a bubble leaves on the coat.
+fn soap_at(life: f32) -> f32 {
+    return saturate(1.0 - life * life);
+}

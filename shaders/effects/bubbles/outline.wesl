@@ -36,7 +36,11 @@ struct Outline {
 // `bubble` is a centre and a radius in model space.
 fn outline_of(bubble: vec4f) -> Outline {
     let center = (view.local_from_model * vec4f(bubble.xyz, 1.0)).xyz;
-    let radius = bubble.w * view.model_scale;
+    return outline_around(center, abs(bubble.w) * view.model_scale);
+}
+
+// The same, from local space.
+fn outline_around(center: vec3f, radius: f32) -> Outline {
     let axes = facing_axes(center);
     // The cone of rays that touch the sphere is narrower at its front.
     let nearness = view.lens.eye.w * radius / max(distance(view.lens.eye.xyz, center), radius);

@@ -21,7 +21,7 @@ fn key_at(index: u32) -> vec2u {
     let offset = bubbles[index].center - params.eye;
     let is_perspective = params.is_perspective != 0u;
     let center_nearness = select(dot(offset, params.toward_eye), -length(offset), is_perspective);
-    let nearness = bubbles[index].radius + center_nearness;
+    let nearness = abs(bubbles[index].radius) + center_nearness;
     return vec2u(ordered_bits(vec3f(nearness)).x, index);
 }
 

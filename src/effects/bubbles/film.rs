@@ -1,8 +1,9 @@
 //! How bubbles look.
 
+use super::lather::MAX_PUFFS;
 use super::life::Pace;
 use crate::support::check;
-use crate::{Context, Result, wgpu};
+use crate::{Context, Matrix, Result, wgpu};
 
 /// How [`Bubbles`](crate::Bubbles) look, come and go.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +33,15 @@ pub struct BubbleStyle {
     /// The most seconds before a wiped bubble starts to grow back on its own. By default, it never
     /// does.
     pub regrow_after: Option<f32>,
+    /// Whether they merge into one soft mass with fine bubbles in it, whose opacity is `foam`. That
+    /// takes up to 65,536 bubbles and no sprite, and is always sorted.
+    pub merges: bool,
+    /// From 0 to 1: the share of them, from the largest on, that lie on that mass as clear bubbles.
+    pub large_share: f32,
+    /// From 0.1 to 10: multiplies the size of the fine bubbles in it.
+    pub fine_size: f32,
+    /// How long a wet [coat](crate::Coat) takes to dry.
+    pub dry_seconds: f32,
 }
 
 impl Default for BubbleStyle {
@@ -48,11 +58,20 @@ impl Default for BubbleStyle {
             leave_seconds: 0.3,
             grow_seconds: 0.4,
             regrow_after: None,
+            merges: false,
+            large_share: 0.012,
+            fine_size: 1.0,
+            dry_seconds: 20.0,
         }
     }
 }
 
 impl BubbleStyle {
+    /// A thick lather: one soft mass, with a few large iridescent bubbles on top.
+    pub fn lather() -> Self {
+        Self { foam: 1.0, iridescence: 0.8, merges: true, ..Self::default() }
+    }
+
     setters! {
         with_foam => foam: f32,
         with_color => color: into [f32; 3],
@@ -64,6 +83,10 @@ impl BubbleStyle {
         with_leave_seconds => leave_seconds: f32,
         with_grow_seconds => grow_seconds: f32,
         with_regrow_after => regrow_after: into Option<f32>,
+        with_merges => merges: bool,
+        with_large_share => large_share: f32,
+        with_fine_size => fine_size: f32,
+        with_dry_seconds => dry_seconds: f32,
     }
 
     /// Sets [`sprite`](Self::sprite).
@@ -72,7 +95,7 @@ impl BubbleStyle {
         Self { sprite: Some(texture.clone()), ..self }
     }
 
-    pub(super) fn check(&self, context: &Context) -> Result<()> {
+    pub(super) fn check(&self, context: &Context, bubble_count: u32) -> Result<()> {
         check::number("foam", self.foam, check::UNIT)?;
         check::numbers("color", &self.color, check::UNIT)?;
         check::number("iridescence", self.iridescence, check::UNIT)?;
@@ -80,6 +103,16 @@ impl BubbleStyle {
         check::number("leave_seconds", self.leave_seconds, check::NOT_NEGATIVE)?;
         check::number("grow_seconds", self.grow_seconds, check::NOT_NEGATIVE)?;
         check::number("regrow_after", self.regrow_after.unwrap_or(0.0), check::NOT_NEGATIVE)?;
+        check::number("large_share", self.large_share, check::UNIT)?;
+        check::number("fine_size", self.fine_size, 0.1..=10.0)?;
+        check::number("dry_seconds", self.dry_seconds, check::NOT_NEGATIVE)?;
+        if self.merges {
+            let remedy = "scatter fewer: a lather draws its fine bubbles by itself";
+            check::at_most("bubbles that merge", bubble_count.into(), MAX_PUFFS as u64, remedy)?;
+            if self.sprite.is_some() {
+                return Err(check::invalid("merges", true, "false, where there is a sprite"));
+            }
+        }
         self.sprite
             .iter()
             .try_for_each(|sprite| context.require_readable("the sprite", sprite, true))
@@ -109,6 +142,7 @@ impl BubbleStyle {
                 .as_ref()
                 .map_or(0, |sprite| sprite.width().max(sprite.height()))
                 as f32,
+            fine_size: self.fine_size,
             ..Default::default()
         }
     }
@@ -123,6 +157,9 @@ twin! {
         phase: f32,
         sprite_size: f32,
         pub haze_reach: f32,
-        _pad: [f32; 3],
+        pub puff_radius: f32,
+        fine_size: f32,
+        _pad: f32,
+        pub model_from_local: Matrix,
     }
 }

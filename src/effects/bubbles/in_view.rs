@@ -2,12 +2,12 @@
 
 use glam::DMat4;
 
-use super::placement::Placement;
 use super::sort::Sorter;
 use super::{Bubble, BubbleStyle};
-use crate::gpu::{Bindings, Coverage, DrawPipeline, DrawShader, Features};
-use crate::shaders::UNDERLAID;
+use crate::gpu::{Bindings, Coverage, DrawPipeline, DrawShader, Features, Image};
 use crate::shaders::effects::bubbles as wesl;
+use crate::shaders::{LATHERED, UNDERLAID};
+use crate::support::matrix::narrow;
 use crate::view::{Drawing, MotionDrawing, PackedLight, Stamp, Trail, Underlay, ViewState};
 use crate::{Context, Frame, Result, View, wgpu};
 
@@ -46,7 +46,8 @@ impl Pipelines {
             let own = style.casts_shadows.then(|| context.draw_pipeline(&CASTER, target)).flatten();
             return Ok(Self { own, underlay: None });
         }
-        let lit = |coverage, features, target| {
+        let lit = |coverage, features: Features, target| {
+            let features = if style.merges { features.and(LATHERED) } else { features };
             let billboard = DrawShader { shader: &wesl::BILLBOARD, instances: &[NOW], coverage };
             light.draw_pipeline(context, billboard, features, &target)
         };
@@ -59,10 +60,19 @@ impl Pipelines {
     }
 }
 
+/// The spheres that get a quad each.
+pub(super) struct Drawn<'a> {
+    pub buffer: &'a wgpu::Buffer,
+    /// The same, where the CPU places them.
+    pub on_cpu: Option<&'a [Bubble]>,
+    pub count: u32,
+}
+
 /// What a view is shown.
 pub(super) struct Subject<'a> {
-    pub placement: &'a Placement,
-    pub count: u32,
+    pub drawn: Drawn<'a>,
+    /// Where they merge: the puffs' texels, and a typical puff's radius.
+    pub puffs: Option<(&'a Image, f32)>,
     pub transform: DMat4,
     pub style: &'a BubbleStyle,
     pub seconds: f64,
@@ -79,9 +89,9 @@ struct Motion {
 footprint!(Motion: drawing, now, before);
 
 impl Motion {
-    fn new(context: &Context, view: &View, count: u32) -> Option<Self> {
+    fn new(context: &Context, view: &View, bytes: u64) -> Option<Self> {
         let drawing = MotionDrawing::new(view, &MOTION)?;
-        let copy = |name| context.array::<Bubble>(name, count as usize, wgpu::BufferUsages::VERTEX);
+        let copy = |name| context.buffer(name, bytes, wgpu::BufferUsages::VERTEX);
         let [now, before] = ["bubbles now", "bubbles before"].map(copy);
         Some(Self { drawing, frames: Trail::new(), now, before })
     }
@@ -91,7 +101,7 @@ impl Motion {
             frame.copy(&self.now, &self.before);
         }
         self.frames.advance(view, ());
-        frame.copy(subject.placement.bubbles(), &self.now);
+        frame.copy(subject.drawn.buffer, &self.now);
         self.drawing.update(frame, view, subject.transform, [subject.style.wobble, 0.0, 0.0, 0.0]);
         self.drawing.bind(frame.context(), view, Bindings::new());
     }
@@ -99,6 +109,8 @@ impl Motion {
 
 pub(super) struct InView {
     drawing: Drawing,
+    /// What it was last prepared with, in the order that they are drawn, and how many.
+    instances: Option<(wgpu::Buffer, u32)>,
     sorter: Option<Sorter>,
     motion: Option<Motion>,
     /// Only once there has been something clear in the view.
@@ -113,6 +125,7 @@ impl InView {
     pub fn new(context: &Context) -> Self {
         Self {
             drawing: Drawing::of(context, None),
+            instances: None,
             sorter: None,
             motion: None,
             underlaid: None,
@@ -130,34 +143,40 @@ impl InView {
         subject: &Subject<'_>,
     ) {
         let context = frame.context().clone();
-        let Subject { placement, count, transform, style, seconds } = *subject;
-        if style.sorted && view.target().has_color() {
+        let Subject { ref drawn, puffs, transform, style, seconds } = *subject;
+        if (style.sorted || style.merges) && view.target().has_color() {
             let sorter = self.sorter.get_or_insert_with(|| Sorter::new(&context));
-            sorter.run(frame, placement, count, &state.lens(transform));
+            sorter.run(frame, drawn, &state.lens(transform));
         } else {
             self.sorter = None;
         }
+        let bubbles = self.sorter.as_ref().map_or(drawn.buffer, Sorter::bubbles).clone();
+        self.instances = Some((bubbles.clone(), drawn.count));
         if self.motion.as_ref().map(|motion| motion.drawing.wanted()) != view.motion_vectors() {
-            self.motion = Motion::new(&context, view, count);
+            self.motion = Motion::new(&context, view, drawn.buffer.size());
         }
         self.motion.iter_mut().for_each(|motion| motion.update(frame, state, subject));
 
         let (haze, mut film) = (view.marched_haze(frame, state), style.uniform(seconds));
         let blank = &context.stand_ins().flat;
         let bindings = Bindings::new().with("sprite", style.sprite.as_ref().unwrap_or(blank));
-        let bindings = match &haze {
+        let mut bindings = match &haze {
             Some((haze, reach)) => {
                 film.haze_reach = *reach;
                 bindings.with("haze_stops", haze)
             }
             None => bindings.with("haze_stops", blank),
         };
+        if let Some((texels, typical_radius)) = puffs {
+            (film.puff_radius, film.model_from_local) =
+                (typical_radius, narrow(transform.inverse()));
+            bindings = bindings.with("puff_texels", texels);
+        }
         self.drawing.switch_to(&context, pipelines.own);
         self.drawing.update(frame, state, transform, &film);
         self.drawing.bind(&context, state, bindings.clone());
 
         if pipelines.underlay.is_some() && self.underlaid_for.claim(frame, state) {
-            let bubbles = self.bubbles(placement).clone();
             let drawing = self.underlaid.get_or_insert_with(|| Drawing::of(&context, None));
             drawing.switch_to(&context, pipelines.underlay);
             drawing.update(frame, state, transform, &film);
@@ -165,27 +184,26 @@ impl InView {
                 drawing.bind(&context, state, underlay.add_to(bindings));
                 underlay.fill(frame, state, |pass| {
                     pass.set_vertex_buffer(0, bubbles.slice(..));
-                    drawing.draw(pass, count);
+                    drawing.draw(pass, drawn.count);
                 });
             });
         }
     }
 
-    /// In the order that they are drawn.
-    fn bubbles<'a>(&'a self, placement: &'a Placement) -> &'a wgpu::Buffer {
-        self.sorter.as_ref().map_or(placement.bubbles(), Sorter::bubbles)
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        if let Some((bubbles, count)) = &self.instances {
+            pass.set_vertex_buffer(0, bubbles.slice(..));
+            self.drawing.draw(pass, *count);
+        }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, placement: &Placement, count: u32) {
-        pass.set_vertex_buffer(0, self.bubbles(placement).slice(..));
-        self.drawing.draw(pass, count);
-    }
-
-    pub fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>, count: u32) {
-        if let Some(Motion { drawing, now, before, .. }) = &self.motion {
+    pub fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>) {
+        if let (Some(Motion { drawing, now, before, .. }), Some((_, count))) =
+            (&self.motion, &self.instances)
+        {
             pass.set_vertex_buffer(0, now.slice(..));
             pass.set_vertex_buffer(1, before.slice(..));
-            drawing.draw(pass, count);
+            drawing.draw(pass, *count);
         }
     }
 }

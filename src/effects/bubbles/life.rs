@@ -60,3 +60,8 @@ pub(super) fn brushed(life: f32, lathers: bool) -> f32 {
         _ => life,
     }
 }
+
+/// The share of its soap that a bubble leaves on the coat.
+pub(super) fn soap(life: f32) -> f32 {
+    (1.0 - life * life).max(0.0)
+}

@@ -1,10 +1,19 @@
 //! Bubbles that stay on an animated mesh, until they are wiped off.
 //!
 //! Each bubble is anchored once, by a triangle and a place in it. A frame then skins the mesh's
-//! vertices, casts a swipe's rays at them, and in one pass ages, wipes and moves every bubble.
+//! vertices, casts a swipe's rays at them, and in one pass ages, wipes and moves every bubble. What
+//! follows from those is only kept once it is asked for: the free bubbles in the `air`, the `lather`
+//! that they merge into, and the `coat` under them.
 
+mod air;
+mod coat;
+mod drift;
+mod exposure;
 mod film;
+mod floater;
 mod in_view;
+mod kind;
+mod lather;
 mod life;
 mod on_cpu;
 mod on_gpu;
@@ -12,20 +21,33 @@ mod placement;
 mod reading;
 mod region;
 mod scatter;
+mod scrub;
 mod settings;
+mod skin;
 mod sort;
 mod state;
 mod swipe;
+mod washing;
+mod weight;
+
+use std::sync::Arc;
 
 use glam::DMat4;
 
+use air::Air;
+pub use coat::Coat;
+use coat::Soaking;
+pub use drift::{DriftSettings, FreeBubble};
 pub use film::BubbleStyle;
-use in_view::{InView, Pipelines, Subject};
-use life::{GONE, Pace, WHOLE};
+use in_view::{Drawn, InView, Pipelines, Subject};
+use kind::Kind;
+use lather::Lather;
+use life::Pace;
 use placement::Placement;
 pub use region::{PaintChannel, Region};
+pub use scrub::Scrub;
+use scrub::Scrubber;
 pub use settings::{BubbleAmount, BubbleSettings};
-use state::Identity;
 pub use state::{BubbleState, WipeProgress};
 use swipe::Stroke;
 pub use swipe::{MeshHit, Swipe};
@@ -34,7 +56,7 @@ use crate::gpu::{Kernel, Once, Stage};
 use crate::shaders::effects::bubbles as wesl;
 use crate::support::check;
 use crate::view::{MotionDrawing, PerView, Underlay};
-use crate::{Context, Error, Frame, Matrix, Mesh, Pose, Result, VertexBuffer, View, wgpu};
+use crate::{Context, Frame, Matrix, Mesh, Pose, Result, VertexBuffer, View, wgpu};
 
 twin! {
     /// One bubble as it is drawn.
@@ -46,18 +68,9 @@ twin! {
     }
 }
 
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Counts {
-    pops: u32,
-    wiped: u32,
-    _pad: [u32; 2],
-}
-
-impl Counts {
-    fn new(pops: u32, wiped: u32) -> Self {
-        Self { pops, wiped, _pad: [0; 2] }
-    }
+/// A radius with its lowest bits replaced, as in `shaders/effects/bubbles/bubble.wesl`.
+fn marked(radius: f32, mark: u32, mask: u32) -> f32 {
+    if radius == 0.0 { 0.0 } else { f32::from_bits(radius.to_bits() & !mask | mark & mask) }
 }
 
 /// One pass over the bubbles.
@@ -65,7 +78,6 @@ struct Update {
     dt: f32,
     lift: f32,
     pace: Pace,
-    stroke: Option<Stroke>,
 }
 
 /// Soap bubbles on one character's skin. They work on any device: without compute shaders they are
@@ -75,20 +87,27 @@ struct Update {
 /// [`prepare`](Self::prepare) for each view, and [`draw`](Self::draw) after the character.
 pub struct Bubbles {
     context: Context,
-    identity: Identity,
-    lift: f32,
-    rest_pose: Pose,
+    kind: Arc<Kind>,
     placement: Placement,
     transform: DMat4,
     style: BubbleStyle,
+    drift: DriftSettings,
     seconds: f64,
     /// Time that the bubbles have not aged by yet.
     owed_seconds: f32,
+    /// Wetness that the coat has not lost yet.
+    owed_drying: f32,
     updated: Once,
+    /// Whether the lather and the coat have followed that update.
+    dressed: Once,
+    air: Option<Air>,
+    lather: Option<Lather>,
+    soaking: Option<Soaking>,
+    scrubber: Option<Scrubber>,
     views: PerView<InView>,
 }
 
-footprint!(pub Bubbles: placement, views);
+footprint!(pub Bubbles: placement, air, lather, soaking, scrubber, views);
 
 impl Bubbles {
     /// Scatters bubbles over a mesh, which starts in its rest pose.
@@ -98,53 +117,46 @@ impl Bubbles {
     /// or the count is too large for the device.
     pub fn new(context: &Context, mesh: &Mesh, settings: &BubbleSettings) -> Result<Self> {
         settings.check()?;
-        let anchors = scatter::scatter(context, mesh, settings)?;
-        let identity = Identity {
-            bubbles: anchors.len() as u32,
-            triangles: mesh.triangles().len() as u32,
-            seed: settings.seed,
-        };
-        let placement = Placement::new(context, mesh, anchors, settings.force_cpu)?;
+        let (kind, anchors, faces) = Kind::new(context, mesh, settings)?;
+        let placement = Placement::new(context, &kind, (mesh, anchors, faces), settings.force_cpu)?;
         context.compile(&placement, Stage::Creation);
-        Ok(Self::at_rest(context, identity, settings.lift, mesh.rest_pose(), placement))
+        Ok(Self::at_rest(context, Arc::new(kind), placement))
     }
 
     /// Bubbles for another character of the same kind. They share the mesh and the scatter, and
-    /// start in this style, whole and in the rest pose.
+    /// start with this style and drift, whole and in the rest pose.
     #[must_use]
     pub fn share(&self) -> Self {
-        let placement = self.placement.share(&self.context, self.count());
-        let fresh =
-            Self::at_rest(&self.context, self.identity, self.lift, &self.rest_pose, placement);
-        Self { style: self.style.clone(), ..fresh }
+        let placement = self.placement.share(&self.context, &self.kind);
+        let fresh = Self::at_rest(&self.context, Arc::clone(&self.kind), placement);
+        Self { style: self.style.clone(), drift: self.drift.clone(), ..fresh }
     }
 
-    fn at_rest(
-        context: &Context,
-        identity: Identity,
-        lift: f32,
-        rest_pose: &Pose,
-        mut placement: Placement,
-    ) -> Self {
-        placement.set_pose(rest_pose);
+    fn at_rest(context: &Context, kind: Arc<Kind>, mut placement: Placement) -> Self {
+        placement.set_pose(&kind.rest_pose);
         Self {
             context: context.clone(),
-            identity,
-            lift,
-            rest_pose: rest_pose.clone(),
+            soaking: kind.coat.as_ref().map(|plan| Soaking::new(context, plan, &placement)),
+            kind,
             placement,
             transform: DMat4::IDENTITY,
             style: BubbleStyle::default(),
+            drift: DriftSettings::default(),
             seconds: 0.0,
             owed_seconds: 0.0,
+            owed_drying: 0.0,
             updated: Once::default(),
+            dressed: Once::default(),
+            air: None,
+            lather: None,
+            scrubber: None,
             views: PerView::new(),
         }
     }
 
     /// How many were scattered.
     pub fn count(&self) -> u32 {
-        self.identity.bubbles
+        self.kind.count()
     }
 
     /// The style in use.
@@ -155,19 +167,70 @@ impl Bubbles {
     /// Changes the style from the next `prepare` on.
     ///
     /// # Errors
-    /// If a value is out of range, or the sprite cannot be sampled.
+    /// If a value is out of range, the sprite cannot be sampled, or the style
+    /// [merges](BubbleStyle::merges) too many bubbles or a sprite.
     pub fn set_style(&mut self, style: &BubbleStyle) -> Result<()> {
-        style.check(&self.context)?;
-        (self.style, self.updated) = (style.clone(), Once::default());
+        style.check(&self.context, self.count())?;
+        if style.merges {
+            // Here, since a game sets its style while it loads.
+            self.kind.puffs();
+        }
+        self.style = style.clone();
+        self.invalidate();
         Ok(())
     }
 
-    /// Places the model in the world. Bubbles stay round under any scale.
+    /// How bubbles come loose, and how free ones move.
+    pub fn drift(&self) -> &DriftSettings {
+        &self.drift
+    }
+
+    /// Changes that, also for those in the air. Call it each frame for a gusty wind.
+    ///
+    /// # Errors
+    /// If a value is out of range.
+    pub fn set_drift(&mut self, drift: &DriftSettings) -> Result<()> {
+        drift.check()?;
+        self.drift = drift.clone();
+        Ok(())
+    }
+
+    /// Lets free bubbles go, in world space. Where there is no room, they replace those that were
+    /// emitted first.
+    ///
+    /// # Errors
+    /// If a number is out of range, or there are more than the settings'
+    /// [`free_capacity`](BubbleSettings::free_capacity).
+    pub fn emit(&mut self, frame: &mut Frame<'_>, bubbles: &[FreeBubble]) -> Result<()> {
+        let (room, remedy) = (self.kind.slots / 2, "raise `free_capacity`");
+        check::at_most("bubbles emitted at once", bubbles.len() as u64, room.into(), remedy)?;
+        bubbles.iter().enumerate().try_for_each(|(index, bubble)| bubble.check(index))?;
+        // The time so far must pass first, or it would move them too.
+        self.catch_up(frame)?;
+        let air =
+            self.air.get_or_insert_with(|| Air::new(&self.context, &self.kind, &self.placement));
+        air.emit(frame, &self.kind, bubbles, self.drift.life_seconds);
+        self.invalidate();
+        Ok(())
+    }
+
+    /// A [`Coat`] for each of the mesh's vertices, if the settings
+    /// [keep one](BubbleSettings::keeps_coat). It is always the same buffer, and `prepare` brings it
+    /// up to date. It has `VERTEX` usage, and `STORAGE` unless the bubbles are placed on the CPU.
+    pub fn coat_buffer(&self) -> Option<&wgpu::Buffer> {
+        self.soaking.as_ref().map(|own| own.coat.buffer())
+    }
+
+    /// Places the model in the world. Bubbles stay round under any scale, and free ones stay where
+    /// they are.
     ///
     /// # Errors
     /// If the matrix is not affine and invertible.
     pub fn set_transform(&mut self, world_from_model: impl Into<Matrix>) -> Result<()> {
         self.transform = check::transform(world_from_model.into())?;
+        if self.air.is_some() {
+            self.invalidate();
+        }
         Ok(())
     }
 
@@ -177,9 +240,9 @@ impl Bubbles {
     /// If the pose is not finite, or has other counts than [`Mesh::rest_pose`].
     pub fn set_pose(&mut self, frame: &mut Frame<'_>, pose: &Pose) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        pose.check(&self.rest_pose)?;
+        pose.check(&self.kind.rest_pose)?;
         self.placement.set_pose(pose);
-        self.updated = Once::default();
+        self.invalidate();
         self.sync(frame)
     }
 
@@ -199,11 +262,11 @@ impl Bubbles {
             return Err(check::invalid("force_cpu", true, "false, to read a vertex buffer"));
         };
         gpu.skinning.set_vertices(&self.context, vertices)?;
-        self.updated = Once::default();
+        self.invalidate();
         self.sync(frame)
     }
 
-    /// Lets `dt` seconds pass, in which bubbles leave, grow and wobble.
+    /// Lets `dt` seconds pass, in which bubbles leave, grow, wobble and drift, and the coat dries.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
@@ -212,55 +275,10 @@ impl Bubbles {
         check::number("dt", dt, 0.0..=f32::MAX)?;
         self.seconds += f64::from(dt.min(1.0));
         self.owed_seconds = (self.owed_seconds + dt).min(check::HUGE);
-        self.updated = Once::default();
+        self.owed_drying =
+            (self.owed_drying + dt / self.style.dry_seconds.max(check::TINY)).min(1.0);
+        self.invalidate();
         Ok(())
-    }
-
-    /// Wipes off the bubbles along a swipe, on the side of the skin that faces it.
-    ///
-    /// # Errors
-    /// If a ray is not finite or has no direction, or the radius is negative.
-    pub fn wipe(&mut self, frame: &mut Frame<'_>, swipe: &Swipe) -> Result<()> {
-        self.update(frame, self.lift, Some(swipe.stroke(self.transform, false)?))
-    }
-
-    /// Brings back the wiped bubbles along a swipe, with the same brush.
-    ///
-    /// # Errors
-    /// As [`Self::wipe`].
-    pub fn lather(&mut self, frame: &mut Frame<'_>, swipe: &Swipe) -> Result<()> {
-        self.update(frame, self.lift, Some(swipe.stroke(self.transform, true)?))
-    }
-
-    /// Brings all bubbles back at once.
-    ///
-    /// # Errors
-    /// If the frame is of another context.
-    pub fn reset(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        self.load(frame, vec![WHOLE; self.count() as usize])
-    }
-
-    /// Takes all bubbles away at once.
-    ///
-    /// # Errors
-    /// As [`Self::reset`].
-    pub fn wipe_all(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        self.load(frame, vec![GONE; self.count() as usize])
-    }
-
-    /// Puts back what [`read_state`](Self::read_state) gave.
-    ///
-    /// # Errors
-    /// [`Error::InvalidState`] if it is of another count, mesh or seed.
-    pub fn load_state(&mut self, frame: &mut Frame<'_>, state: &BubbleState) -> Result<()> {
-        if state.identity != self.identity {
-            return Err(Error::InvalidState(format!(
-                "it is for {:?}, and these are {:?}",
-                state.identity, self.identity
-            )));
-        }
-        let life = |&is_wiped| if is_wiped { GONE } else { WHOLE };
-        self.load(frame, state.wiped.iter().map(life).collect())
     }
 
     /// Builds now every pipeline that any call may need in the present style, and those for a view
@@ -277,9 +295,12 @@ impl Bubbles {
         }
         MotionDrawing::precompile(view, &in_view::MOTION);
         if let Placement::Gpu(gpu) = &self.placement {
-            let sorts =
-                [&wesl::SORT_WITHIN, &wesl::SORT_ACROSS].map(|shader| Kernel::new(context, shader));
-            context.compile(&(&**gpu, sorts), Stage::Precompile);
+            // These belong to parts that are only made when they are first used.
+            let shaders =
+                [&wesl::SORT_WITHIN, &wesl::SORT_ACROSS, &wesl::DRIFT, &wesl::PLACE_PUFFS];
+            let later =
+                (shaders.map(|shader| Kernel::new(context, shader)), Scrubber::new(context));
+            context.compile(&((&**gpu, &self.soaking), later), context.last_stage());
         }
         context.compile(&needs_underlay.then(|| Underlay::kernels(context)), Stage::Precompile);
         Ok(())
@@ -295,10 +316,25 @@ impl Bubbles {
         let needs_underlay = view.needs_underlay(state);
         let pipelines =
             Pipelines::new(&self.context, view, &state.light, &self.style, needs_underlay)?;
-        self.catch_up(frame)?;
-        let Self { placement, transform, style, seconds, .. } = self;
-        let count = self.identity.bubbles;
-        let subject = Subject { placement, count, transform: *transform, style, seconds: *seconds };
+        self.dress(frame)?;
+        let Self { kind, placement, lather, style, .. } = self;
+        let on_cpu = match &*placement {
+            Placement::Cpu(cpu) => {
+                Some(lather.as_ref().map_or(&cpu.bubbles, |own| &own.spheres).items())
+            }
+            Placement::Gpu(_) => None,
+        };
+        let subject = Subject {
+            drawn: Drawn {
+                buffer: lather.as_ref().map_or(placement.bubbles(), |own| own.spheres.buffer()),
+                on_cpu,
+                count: if self.air.is_some() { kind.capacity() as u32 } else { kind.count() },
+            },
+            puffs: lather.as_ref().map(|own| (&own.texels, kind.puffs().typical_radius)),
+            transform: self.transform,
+            style,
+            seconds: self.seconds,
+        };
         let in_view = self.views.prepare(view, |_| true, || InView::new(&self.context));
         in_view.update(frame, view, state, pipelines, &subject);
         Ok(())
@@ -309,7 +345,7 @@ impl Bubbles {
     /// [cast shadows](BubbleStyle::casts_shadows). With a light hook, it also sets bind group 1.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         if let Some(in_view) = self.views.get(view) {
-            in_view.draw(pass, &self.placement, self.count());
+            in_view.draw(pass);
         }
     }
 
@@ -318,15 +354,12 @@ impl Bubbles {
     /// camera, the transform and the pose. It also sets vertex buffer 1.
     pub fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         if let Some(in_view) = self.views.get(view) {
-            in_view.draw_motion(pass, self.count());
+            in_view.draw_motion(pass);
         }
     }
 
-    fn load(&mut self, frame: &mut Frame<'_>, lives: Vec<f32>) -> Result<()> {
-        self.context.require_same(frame.context(), "frame")?;
-        self.placement.load(&self.context, lives);
-        (self.owed_seconds, self.updated) = (0.0, Once::default());
-        Ok(())
+    fn invalidate(&mut self) {
+        self.updated = Once::default();
     }
 
     fn sync(&mut self, frame: &mut Frame<'_>) -> Result<()> {
@@ -338,16 +371,55 @@ impl Bubbles {
     /// Updates the bubbles if anything has changed, or the last update's frame was dropped.
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
-        if self.updated.claim(frame) { self.update(frame, self.lift, None) } else { Ok(()) }
+        if self.updated.claim(frame) { self.update(frame, self.kind.lift, None) } else { Ok(()) }
     }
 
-    fn update(&mut self, frame: &mut Frame<'_>, lift: f32, stroke: Option<Stroke>) -> Result<()> {
+    fn update(
+        &mut self,
+        frame: &mut Frame<'_>,
+        lift: f32,
+        mut stroke: Option<Stroke>,
+    ) -> Result<()> {
         self.sync(frame)?;
-        self.updated = Once::default();
+        (self.updated, self.dressed) = Default::default();
         self.updated.claim(frame);
+        let Self { context, kind, placement, air, drift, .. } = self;
+        if let Some(Stroke { rays, space, .. }) = &mut stroke {
+            placement.cast(frame, rays, space);
+        }
         let dt = std::mem::take(&mut self.owed_seconds);
-        self.placement.update(frame, Update { dt, lift, pace: self.style.pace(), stroke });
+        if drift.sheds() {
+            air.get_or_insert_with(|| Air::new(context, kind, placement));
+        }
+        if let Some(air) = air {
+            let params = air.plan(kind, drift, self.transform, dt);
+            air.step(frame, placement, params, stroke.as_ref());
+        }
+        placement.update(frame, Update { dt, lift, pace: self.style.pace() }, stroke.as_ref());
         Ok(())
+    }
+
+    /// Catches up, and has the lather and the coat follow.
+    fn dress(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.catch_up(frame)?;
+        if self.dressed.claim(frame) {
+            self.soak(frame);
+            let Self { context, kind, placement, lather, style, .. } = self;
+            if style.merges {
+                let lather = lather.get_or_insert_with(|| Lather::new(context, kind, placement));
+                lather.update(frame, kind, placement, style.large_share);
+            } else {
+                *lather = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn soak(&mut self, frame: &mut Frame<'_>) {
+        let drying = std::mem::take(&mut self.owed_drying);
+        if let (Some(soaking), Some(plan)) = (&mut self.soaking, &self.kind.coat) {
+            soaking.update(frame, plan, &self.placement, drying);
+        }
     }
 }
 

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::life::{self, WHOLE};
-use super::scatter::Anchor;
-use super::state::MAX_POPS;
-use super::swipe::SkinRay;
-use super::{Bubble, Counts, Update};
+use super::skin::{Anchor, Face, Spot};
+use super::state::{Counts, MAX_POPS};
+use super::swipe::{SkinRay, Stroke, TouchSpace};
+use super::{Bubble, Update, marked};
 use crate::gpu::Mirror;
 use crate::shaders::effects::bubbles::brush::MISS;
 use crate::shaders::effects::bubbles::bubble::RANDOM_MASK;
+use crate::spatial::TreeBox;
 use crate::support::random::{hash, unit_float};
 use crate::{Context, Frame, Mesh, PosedVertex, wgpu};
 
@@ -20,38 +21,62 @@ const CLUSTER: usize = 32;
 /// A cluster's sphere is grown by this factor, so that rounding loses no ray.
 const MARGIN: f32 = 1.02;
 
+/// What characters of one kind share.
+pub(super) struct CpuSkin {
+    pub mesh: Mesh,
+    pub anchors: Vec<Anchor>,
+    pub faces: Vec<Face>,
+}
+
+#[derive(Default)]
+pub(super) struct Pops {
+    count: u32,
+    list: Vec<Bubble>,
+}
+
+impl Pops {
+    pub fn report(&mut self, bubble: Bubble) {
+        self.count = self.count.saturating_add(1);
+        self.list.extend((self.list.len() < MAX_POPS).then_some(bubble));
+    }
+}
+
 pub(super) struct OnCpu {
+    /// Those on the skin, and then the slots for free ones.
     pub bubbles: Mirror<Bubble>,
     pub posed: Vec<PosedVertex>,
     pub lives: Vec<f32>,
-    pub shared: Arc<(Mesh, Vec<Anchor>)>,
-    pops: Vec<Bubble>,
-    pop_count: u32,
+    pub skin: Arc<CpuSkin>,
+    pub pops: Pops,
 }
 
 impl OnCpu {
-    pub fn new(context: &Context, shared: Arc<(Mesh, Vec<Anchor>)>) -> Self {
+    pub fn new(context: &Context, skin: Arc<CpuSkin>, capacity: usize) -> Self {
+        let bubbles = vec![Bubble::default(); capacity];
         Self {
-            bubbles: Mirror::new(context, "bubbles", wgpu::BufferUsages::VERTEX),
+            bubbles: Mirror::with(context, "bubbles", bubbles, wgpu::BufferUsages::VERTEX),
             posed: Vec::new(),
-            lives: vec![WHOLE; shared.1.len()],
-            shared,
-            pops: Vec::new(),
-            pop_count: 0,
+            lives: vec![WHOLE; skin.anchors.len()],
+            skin,
+            pops: Pops::default(),
         }
     }
 
     pub fn load(&mut self, lives: Vec<f32>) {
-        (self.lives, self.pops, self.pop_count) = (lives, Vec::new(), 0);
+        (self.lives, self.pops) = (lives, Pops::default());
     }
 
-    pub fn cast(&self, rays: &mut [SkinRay]) {
-        let corners = |triangle: &[u32; 3]| {
-            triangle.map(|vertex| Vec3::from(self.posed[vertex as usize].position))
-        };
-        for cluster in self.shared.0.triangles().chunks(CLUSTER) {
-            let [low, high] = bounds(cluster.iter().flat_map(corners));
-            let (center, radius) = (low.midpoint(high), 0.5 * MARGIN * low.distance(high));
+    pub fn spot(&self, anchor: &Anchor) -> Spot {
+        anchor.spot(&self.skin.faces, &self.posed)
+    }
+
+    pub fn cast(&self, rays: &mut [SkinRay], space: &TouchSpace) {
+        let place = |vertex: &PosedVertex| space.from_model * Vec3::from(vertex.position);
+        let places: Vec<Vec3> = self.posed.iter().map(place).collect();
+        let corners = |triangle: &[u32; 3]| triangle.map(|vertex| places[vertex as usize]);
+        for cluster in self.skin.mesh.triangles().chunks(CLUSTER) {
+            let bounds = TreeBox::around(cluster.iter().flat_map(corners));
+            let (center, radius) = (bounds.center(), 0.5 * MARGIN * bounds.size().length());
             for ray in rays
                 .iter_mut()
                 .filter(|ray| (center - ray.origin).cross(ray.direction).length() <= radius)
@@ -62,45 +87,52 @@ impl OnCpu {
     }
 
     /// Ages, brushes and places every bubble, as `shaders/effects/bubbles/update.wesl` does.
-    pub fn update(&mut self, frame: &mut Frame<'_>, Update { dt, lift, pace, mut stroke }: Update) {
-        let brush = stroke.as_mut().map(|stroke| {
-            self.cast(&mut stroke.rays);
+    pub fn update(&mut self, frame: &mut Frame<'_>, update: Update, stroke: Option<&Stroke>) {
+        let Update { dt, lift, pace } = update;
+        let brush = stroke.map(|stroke| {
             let hits = stroke.rays.iter().filter(|ray| ray.distance < MISS);
-            let [low, high] = bounds(hits.map(|ray| ray.point_at(ray.distance)));
-            (low - stroke.radius, high + stroke.radius, &*stroke)
+            let around = TreeBox::around(hits.map(|ray| ray.point_at(ray.distance)));
+            (around.grown(Vec3::splat(stroke.radius)), stroke)
         });
-        let (mesh, anchors) = &*self.shared;
-        self.bubbles.set((0..).zip(anchors).zip(&mut self.lives).map(|((index, anchor), life)| {
-            let (position, normal) = anchor.on_skin(mesh.triangles(), &self.posed);
-            let bubble =
-                |radius: f32| Bubble { center: (position + lift * radius * normal).into(), radius };
+        let drawn = self.bubbles.edit().iter_mut().zip(&mut self.lives);
+        for ((index, anchor), (drawn, life)) in (0..).zip(&self.skin.anchors).zip(drawn) {
+            let spot = anchor.spot(&self.skin.faces, &self.posed);
+            let bubble = |radius: f32| Bubble { center: spot.lifted(lift * radius).into(), radius };
             let (aged, has_vanished) = pace.aged(*life, dt, unit_float(hash(index)));
-            if has_vanished {
-                self.pop_count = self.pop_count.saturating_add(1);
-                self.pops.extend((self.pops.len() < MAX_POPS).then(|| bubble(anchor.radius)));
+            if has_vanished && spot.radius > 0.0 {
+                self.pops.report(bubble(spot.radius));
             }
-            let touching = brush.filter(|(low, high, stroke)| {
-                position.clamp(*low, high.max(*low)) == position && stroke.touches(position, normal)
-            });
-            *life = touching.map_or(aged, |(.., stroke)| life::brushed(aged, stroke.lathers));
-            let radius = (anchor.radius * pace.size(*life)).to_bits();
-            bubble(f32::from_bits(if radius == 0 {
-                0
-            } else {
-                radius & !RANDOM_MASK | hash(index) & RANDOM_MASK
-            }))
-        }));
+            let touching =
+                brush.filter(|(near, stroke)| spot.radius > 0.0 && stroke.touches(&spot, near));
+            *life = touching.map_or(aged, |(_, stroke)| life::brushed(aged, stroke.lathers));
+            *drawn = bubble(marked(spot.radius * pace.size(*life), hash(index), RANDOM_MASK));
+        }
         self.bubbles.sync(frame);
     }
 
-    pub fn take_pops(&mut self) -> (Counts, Vec<Bubble>) {
-        let wiped = self.lives.iter().filter(|&&life| life::is_wiped(life)).count() as u32;
-        (Counts::new(std::mem::take(&mut self.pop_count), wiped), std::mem::take(&mut self.pops))
+    /// As `shaders/effects/bubbles/finish.wesl` does.
+    pub fn finish(&mut self) {
+        let counts = self.tally();
+        if counts.counted > 0 && counts.counted == counts.counted_and_wiped {
+            let hidden =
+                self.lives.iter_mut().zip(&self.skin.anchors).filter(|(_, own)| own.is_hidden());
+            hidden.for_each(|(life, _)| *life = life::brushed(*life, false));
+        }
     }
-}
 
-fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
-    points.fold([Vec3::splat(MISS), Vec3::splat(-MISS)], |[low, high], point| {
-        [low.min(point), high.max(point)]
-    })
+    pub fn take_pops(&mut self) -> (Counts, Vec<Bubble>) {
+        let Pops { count, list } = std::mem::take(&mut self.pops);
+        (Counts { pops: count, ..self.tally() }, list)
+    }
+
+    fn tally(&self) -> Counts {
+        let mut counts = Counts::default();
+        for (anchor, &life) in self.skin.anchors.iter().zip(&self.lives) {
+            let (is_wiped, is_counted) = (life::is_wiped(life), self.spot(anchor).counts());
+            counts.wiped += u32::from(is_wiped);
+            counts.counted += u32::from(is_counted);
+            counts.counted_and_wiped += u32::from(is_counted && is_wiped);
+        }
+        counts
+    }
 }

@@ -1,74 +1,118 @@
 //! Casting rays at the skin, and ageing, wiping and placing the bubbles in one more dispatch.
 
-use super::life::{self, Pace};
-use super::state::MAX_POPS;
-use super::swipe::{MAX_RAYS, SkinRay};
-use super::{Bubble, Counts, Update};
+use super::life::Pace;
+use super::state::{Counts, MAX_POPS};
+use super::swipe::{MAX_RAYS, PackedBrush, SkinRay, Stroke, TouchSpace};
+use super::{Bubble, Update};
 use crate::gpu::{Bindings, Edit, Editor, Kernel, item_groups};
 use crate::mesh::{MeshBuffers, Skinning};
 use crate::shaders::effects::bubbles as wesl;
-use crate::{Context, Frame, Readback, Result, wgpu};
+use crate::{Context, Frame, Matrix, Readback, Result, wgpu};
 
 twin! {
     pub(super) struct CastParams {
+        touch_from_model: Matrix,
         triangle_count: u32,
         ray_count: u32,
+        _pad: [u32; 2],
     }
 }
 
 twin! {
     pub(super) struct UpdateParams {
+        brush: PackedBrush,
         pace: Pace,
         bubble_count: u32,
         dt: f32,
         lift: f32,
-        ray_count: u32,
-        brush_radius: f32,
-        lathers: u32,
+        _pad: f32,
     }
 }
+
+/// What characters of one kind share.
+#[derive(Clone)]
+pub(super) struct GpuSkin {
+    pub mesh: MeshBuffers,
+    pub anchors: wgpu::Buffer,
+    pub faces: wgpu::Buffer,
+}
+
+footprint!(GpuSkin: mesh, anchors, faces);
 
 struct Loaded {
     edit: Edit,
     lives: Vec<f32>,
-    /// Where the lives and their [`Counts`] wait.
+    /// Where the lives wait, and zeros for the pops.
     sources: [wgpu::Buffer; 2],
+}
+
+/// One character's buffers.
+pub(super) struct Buffers {
+    pub skin: GpuSkin,
+    pub posed: wgpu::Buffer,
+    /// Those on the skin, and then the slots for free ones.
+    pub bubbles: wgpu::Buffer,
+    pub lives: wgpu::Buffer,
+    /// The bounds of the rays' hits in the room of one ray, and then the rays.
+    rays: wgpu::Buffer,
+    /// [`Counts`], and then the bubbles that have popped.
+    pops: wgpu::Buffer,
+}
+
+footprint!(Buffers: skin, posed, bubbles, lives, rays, pops);
+
+impl Buffers {
+    /// Each kernel takes those that it declares.
+    pub fn bindings(&self) -> Bindings<'_> {
+        Bindings::new()
+            .with("anchors", &self.skin.anchors)
+            .with("faces", &self.skin.faces)
+            .with("triangles", &self.skin.mesh.triangles)
+            .with("posed", &self.posed)
+            .with("rays", &self.rays)
+            .with("lives", &self.lives)
+            .with("pops", &self.pops)
+            .with("bubbles", &self.bubbles)
+            .with("bubbles_out", &self.bubbles)
+    }
 }
 
 pub(super) struct OnGpu {
     pub skinning: Skinning,
-    pub anchors: wgpu::Buffer,
-    pub bubbles: wgpu::Buffer,
+    pub buffers: Buffers,
     count: u32,
-    lives: wgpu::Buffer,
-    /// Lives that replace those, kept until they have.
+    /// Lives that replace those in the buffer, kept until they have.
     loaded: Option<Loaded>,
     editor: Editor<2>,
-    /// The bounds of the rays' hits in the room of one ray, and then the rays.
-    rays: wgpu::Buffer,
-    /// [`Counts`] in the room of one bubble, and then the bubbles that have popped.
-    pops: wgpu::Buffer,
     cast: Kernel,
     update: Kernel,
+    tally: Kernel,
+    finish: Kernel,
 }
 
-footprint!(OnGpu: skinning, anchors, bubbles, lives, rays, pops, editor, cast, update);
+footprint!(OnGpu: skinning, buffers, editor, cast, update, tally, finish);
 
 impl OnGpu {
-    pub fn new(context: &Context, mesh: MeshBuffers, anchors: wgpu::Buffer, count: u32) -> Self {
+    pub fn new(context: &Context, skin: GpuSkin, count: u32, capacity: usize) -> Self {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
+        let skinning = Skinning::new(context, skin.mesh.clone());
         Self {
-            skinning: Skinning::new(context, mesh),
-            anchors,
-            bubbles: context.array::<Bubble>("bubbles", count as usize, usage),
+            buffers: Buffers {
+                skin,
+                posed: skinning.posed.clone(),
+                bubbles: context.array::<Bubble>("bubbles", capacity, usage),
+                lives: context.storage::<f32>("bubble lives", count as usize),
+                rays: context.storage::<SkinRay>("skin rays", 1 + MAX_RAYS),
+                pops: context.storage::<Bubble>("bubble pops", 1 + MAX_POPS),
+            },
+            skinning,
             count,
-            lives: context.storage::<f32>("bubble lives", count as usize),
             loaded: None,
             editor: Editor::new(context),
-            rays: context.storage::<SkinRay>("skin rays", 1 + MAX_RAYS),
-            pops: context.storage::<Bubble>("bubble pops", 1 + MAX_POPS),
             cast: Kernel::new(context, &wesl::CAST),
             update: Kernel::new(context, &wesl::UPDATE),
+            tally: Kernel::optional(context, &wesl::TALLY),
+            finish: Kernel::optional(context, &wesl::FINISH),
         }
     }
 
@@ -86,61 +130,60 @@ impl OnGpu {
         if let Some(Loaded { edit, lives, sources }) = &mut self.loaded
             && edit.claim(frame)
         {
-            let wiped = lives.iter().filter(|&&life| life::is_wiped(life)).count();
             frame.upload(&sources[0], lives);
-            frame.upload(&sources[1], &[Counts::new(0, wiped as u32)]);
-            self.editor.apply(frame, edit, sources.each_ref(), [&self.lives, &self.pops]);
+            let state = [&self.buffers.lives, &self.buffers.pops];
+            self.editor.apply(frame, edit, sources.each_ref(), state);
             self.editor.forget_resources();
         }
     }
 
-    pub fn cast(&mut self, frame: &mut Frame<'_>, rays: &[SkinRay]) {
-        let Skinning { mesh, posed, .. } = &self.skinning;
-        frame.upload(&self.rays, &[&[SkinRay::default()], rays].concat());
-        let params =
-            CastParams { triangle_count: mesh.triangle_count, ray_count: rays.len() as u32 };
-        let bindings = Bindings::new()
-            .with("triangles", &mesh.triangles)
-            .with("posed", posed)
-            .with("rays", &self.rays);
-        self.cast.run(frame, &params, &bindings, item_groups(mesh.triangle_count));
+    pub fn cast(&mut self, frame: &mut Frame<'_>, rays: &[SkinRay], space: &TouchSpace) {
+        self.skinning.sync(frame, true);
+        frame.upload(&self.buffers.rays, &[&[SkinRay::default()], rays].concat());
+        let params = CastParams {
+            touch_from_model: glam::Mat4::from_mat3(space.from_model).to_cols_array_2d(),
+            triangle_count: self.skinning.mesh.triangle_count,
+            ray_count: rays.len() as u32,
+            _pad: [0; 2],
+        };
+        self.cast.run(frame, &params, &self.buffers.bindings(), item_groups(params.triangle_count));
     }
 
-    pub fn update(&mut self, frame: &mut Frame<'_>, Update { dt, lift, pace, stroke }: Update) {
-        let mut params =
-            UpdateParams { pace, bubble_count: self.count, dt, lift, ..Default::default() };
-        if let Some(stroke) = stroke {
-            self.skinning.sync(frame, true);
-            self.cast(frame, &stroke.rays);
-            (params.ray_count, params.brush_radius, params.lathers) =
-                (stroke.rays.len() as u32, stroke.radius, stroke.lathers.into());
-        }
-        let Skinning { mesh, posed, .. } = &self.skinning;
-        let bindings = Bindings::new()
-            .with("anchors", &self.anchors)
-            .with("triangles", &mesh.triangles)
-            .with("posed", posed)
-            .with("rays", &self.rays)
-            .with("lives", &self.lives)
-            .with("pops", &self.pops)
-            .with("bubbles_out", &self.bubbles);
-        self.update.run(frame, &params, &bindings, item_groups(self.count));
+    /// The stroke has been cast.
+    pub fn update(&mut self, frame: &mut Frame<'_>, update: Update, stroke: Option<&Stroke>) {
+        let (Update { dt, lift, pace }, brush) =
+            (update, stroke.map(Stroke::pack).unwrap_or_default());
+        let params = UpdateParams { brush, pace, bubble_count: self.count, dt, lift, _pad: 0.0 };
+        self.update.run(frame, &params, &self.buffers.bindings(), item_groups(self.count));
+    }
+
+    pub fn finish(&mut self, frame: &mut Frame<'_>) {
+        self.tally(frame);
+        self.finish.run(frame, &(), &self.buffers.bindings(), item_groups(self.count));
     }
 
     pub fn read_rays(&self, frame: &mut Frame<'_>, count: usize) -> Result<Readback<Vec<SkinRay>>> {
-        Ok(frame.read_items(&self.rays, 1 + count)?.map(|mut rays| rays.split_off(1)))
+        Ok(frame.read_items(&self.buffers.rays, 1 + count)?.map(|mut rays| rays.split_off(1)))
     }
 
     pub fn read_lives(&self, frame: &mut Frame<'_>) -> Result<Readback<Vec<f32>>> {
-        frame.read_items(&self.lives, self.count as usize)
+        frame.read_items(&self.buffers.lives, self.count as usize)
     }
 
-    pub fn take_pops(&self, frame: &mut Frame<'_>) -> Result<Readback<(Counts, Vec<Bubble>)>> {
-        let readback = frame.read_items(&self.pops, 1 + MAX_POPS)?;
-        frame.upload(&self.pops, &[0_u32]);
+    pub fn take_pops(&mut self, frame: &mut Frame<'_>) -> Result<Readback<(Counts, Vec<Bubble>)>> {
+        self.tally(frame);
+        let readback = frame.read_items(&self.buffers.pops, 1 + MAX_POPS)?;
+        frame.upload(&self.buffers.pops, &[0_u32]);
         Ok(readback.map(|pops: Vec<Bubble>| {
             let counts: Counts = bytemuck::cast(pops[0]);
             (counts, pops[1..].iter().take(counts.pops as usize).copied().collect())
         }))
+    }
+
+    fn tally(&mut self, frame: &mut Frame<'_>) {
+        let [start, end] =
+            [std::mem::offset_of!(Counts, wiped), size_of::<Counts>()].map(|at| at as u64);
+        frame.commands().clear_buffer(&self.buffers.pops, start, Some(end - start));
+        self.tally.run(frame, &(), &self.buffers.bindings(), item_groups(self.count));
     }
 }

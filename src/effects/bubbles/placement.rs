@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::on_cpu::OnCpu;
-use super::on_gpu::OnGpu;
-use super::scatter::Anchor;
-use super::swipe::SkinRay;
-use super::{Bubble, Counts, Update};
+use super::kind::Kind;
+use super::on_cpu::{CpuSkin, OnCpu};
+use super::on_gpu::{GpuSkin, OnGpu};
+use super::skin::{Anchor, Face};
+use super::state::Counts;
+use super::swipe::{SkinRay, Stroke, TouchSpace};
+use super::{Bubble, Update};
 use crate::gpu::{Footprint, Resources};
 use crate::mesh::MeshBuffers;
 use crate::{Context, Frame, Mesh, Pose, PosedVertex, Readback, Result, wgpu};
@@ -28,45 +30,56 @@ impl Footprint for Placement {
 impl Placement {
     pub fn new(
         context: &Context,
-        mesh: &Mesh,
-        anchors: Vec<Anchor>,
+        kind: &Kind,
+        (mesh, anchors, faces): (&Mesh, Vec<Anchor>, Vec<Face>),
         force_cpu: bool,
     ) -> Result<Self> {
         if force_cpu || context.require_compute("Bubbles").is_err() {
-            return Ok(Self::Cpu(Box::new(OnCpu::new(context, Arc::new((mesh.clone(), anchors))))));
+            return Ok(Self::on_cpu(
+                context,
+                kind,
+                Arc::new(CpuSkin { mesh: mesh.clone(), anchors, faces }),
+            ));
         }
-        let (mesh, count) = (MeshBuffers::new(context, mesh)?, anchors.len() as u32);
-        Ok(Self::Gpu(Box::new(OnGpu::new(
-            context,
-            mesh,
-            context.storage_with("anchors", &anchors),
-            count,
-        ))))
+        let skin = GpuSkin {
+            mesh: MeshBuffers::new(context, mesh)?,
+            anchors: context.storage_with("anchors", &anchors),
+            faces: context.storage_with("faces", &faces),
+        };
+        Ok(Self::on_gpu(context, kind, skin))
     }
 
-    pub fn share(&self, context: &Context, count: u32) -> Self {
+    pub fn share(&self, context: &Context, kind: &Kind) -> Self {
         match self {
-            Self::Gpu(gpu) => Self::Gpu(Box::new(OnGpu::new(
-                context,
-                gpu.skinning.mesh.clone(),
-                gpu.anchors.clone(),
-                count,
-            ))),
-            Self::Cpu(cpu) => Self::Cpu(Box::new(OnCpu::new(context, Arc::clone(&cpu.shared)))),
+            Self::Gpu(gpu) => Self::on_gpu(context, kind, gpu.buffers.skin.clone()),
+            Self::Cpu(cpu) => Self::on_cpu(context, kind, Arc::clone(&cpu.skin)),
         }
+    }
+
+    fn on_gpu(context: &Context, kind: &Kind, skin: GpuSkin) -> Self {
+        Self::Gpu(Box::new(OnGpu::new(context, skin, kind.count(), kind.capacity())))
+    }
+
+    fn on_cpu(context: &Context, kind: &Kind, skin: Arc<CpuSkin>) -> Self {
+        Self::Cpu(Box::new(OnCpu::new(context, skin, kind.capacity())))
     }
 
     pub fn bubbles(&self) -> &wgpu::Buffer {
         match self {
-            Self::Gpu(gpu) => &gpu.bubbles,
+            Self::Gpu(gpu) => &gpu.buffers.bubbles,
             Self::Cpu(cpu) => cpu.bubbles.buffer(),
         }
+    }
+
+    /// Of a buffer that is filled on this processor, and then drawn.
+    pub fn usage(&self) -> wgpu::BufferUsages {
+        self.bubbles().usage()
     }
 
     pub fn set_pose(&mut self, pose: &Pose) {
         match self {
             Self::Gpu(gpu) => gpu.skinning.set_pose(pose),
-            Self::Cpu(cpu) => cpu.posed = cpu.shared.0.in_checked_pose(pose),
+            Self::Cpu(cpu) => cpu.posed = cpu.skin.mesh.in_checked_pose(pose),
         }
     }
 
@@ -83,27 +96,39 @@ impl Placement {
         }
     }
 
-    pub fn update(&mut self, frame: &mut Frame<'_>, update: Update) {
+    /// Finds where rays meet the skin. On the GPU that stays there.
+    pub fn cast(&mut self, frame: &mut Frame<'_>, rays: &mut [SkinRay], space: &TouchSpace) {
         match self {
-            Self::Gpu(gpu) => gpu.update(frame, update),
-            Self::Cpu(cpu) => cpu.update(frame, update),
+            Self::Gpu(gpu) => gpu.cast(frame, rays, space),
+            Self::Cpu(cpu) => cpu.cast(rays, space),
         }
     }
 
-    pub fn cast(
-        &mut self,
+    /// The stroke has been cast.
+    pub fn update(&mut self, frame: &mut Frame<'_>, update: Update, stroke: Option<&Stroke>) {
+        match self {
+            Self::Gpu(gpu) => gpu.update(frame, update, stroke),
+            Self::Cpu(cpu) => cpu.update(frame, update, stroke),
+        }
+    }
+
+    /// Wipes the hidden bubbles if all that count are wiped.
+    pub fn finish(&mut self, frame: &mut Frame<'_>) {
+        match self {
+            Self::Gpu(gpu) => gpu.finish(frame),
+            Self::Cpu(cpu) => cpu.finish(),
+        }
+    }
+
+    /// The rays that have just been cast.
+    pub fn read_rays(
+        &self,
         frame: &mut Frame<'_>,
-        mut rays: Vec<SkinRay>,
+        rays: Vec<SkinRay>,
     ) -> Result<Readback<Vec<SkinRay>>> {
         match self {
-            Self::Gpu(gpu) => {
-                gpu.cast(frame, &rays);
-                gpu.read_rays(frame, rays.len())
-            }
-            Self::Cpu(cpu) => {
-                cpu.cast(&mut rays);
-                Ok(Readback::ready(rays))
-            }
+            Self::Gpu(gpu) => gpu.read_rays(frame, rays.len()),
+            Self::Cpu(_) => Ok(Readback::ready(rays)),
         }
     }
 

@@ -5,37 +5,28 @@ use std::collections::HashMap;
 
 use glam::{DMat3, DVec3, I64Vec3, Vec3};
 
-use super::region::Weight;
+use super::skin::Anchor;
+use super::weight::Weight;
 use super::{Bubble, BubbleAmount, BubbleSettings};
 use crate::support::pattern;
 use crate::support::random::Random;
 use crate::{Context, Error, Mesh, PosedVertex, Result};
 
 /// The range of radii, in mean spacings, with which bubbles cover their region about twice.
-const COVERING_RADII: [f64; 2] = [0.45, 2.2];
+pub(super) const COVERING_RADII: [f64; 2] = [0.45, 2.2];
 /// About the most pieces into which triangles are cut to follow a texture.
 const MAX_PIECES: f64 = 2e6;
 /// How many times as many places as bubbles are tried, to keep a spacing.
 const SPACING_ROUNDS: u32 = 8;
 
-twin! {
-    pub(super) struct Anchor {
-        shares: [f32; 2],
-        triangle: u32,
-        pub radius: f32,
-    }
-}
-
-impl Anchor {
-    /// Its position and normal, as in `shaders/effects/bubbles/update.wesl`.
-    pub fn on_skin(&self, triangles: &[[u32; 3]], posed: &[PosedVertex]) -> (Vec3, Vec3) {
-        let corners = triangles[self.triangle as usize].map(|vertex| &posed[vertex as usize]);
-        let blend =
-            |[a, b, c]: [Vec3; 3]| a + (self.shares[0] * (b - a) + self.shares[1] * (c - a));
-        let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
-        let normal = blend(corners.map(|corner| corner.normal.into())).try_normalize();
-        (blend([a, b, c]), normal.unwrap_or_else(|| (b - a).cross(c - a).normalize_or_zero()))
-    }
+pub(super) struct Scatter {
+    pub anchors: Vec<Anchor>,
+    /// The mesh's vertices in its rest pose.
+    pub rest: Vec<PosedVertex>,
+    /// The smallest and the largest.
+    pub radii: [f64; 2],
+    /// The mean distance between bubbles, where they are densest.
+    pub spacing: f64,
 }
 
 /// A triangle, or a part of one, over which the weight is linear.
@@ -56,12 +47,13 @@ struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     fn new(mesh: &'a Mesh, settings: &'a BubbleSettings) -> Result<Self> {
-        let weight = Weight::new(mesh, &settings.region)?;
+        let rest = mesh.posed(mesh.rest_pose())?;
+        let weight = Weight::new(mesh, &rest, &settings.region)?;
         let texels: f64 =
             (0..mesh.triangles().len()).map(|triangle| weight.detail(triangle).powi(2)).sum();
         // Several cuts to a texel keep bubbles from straying far over a hard edge.
         let cuts_per_texel = (MAX_PIECES / texels.max(1.0)).sqrt().min(64.0);
-        Ok(Self { mesh, rest: mesh.posed(mesh.rest_pose())?, weight, cuts_per_texel })
+        Ok(Self { mesh, rest, weight, cuts_per_texel })
     }
 
     /// The pieces that have any weight, in the triangles' order.
@@ -69,7 +61,8 @@ impl<'a> Surface<'a> {
         let pieces_of = move |(triangle, vertices): (usize, &[u32; 3])| {
             let [a, b, c] =
                 vertices.map(|vertex| Vec3::from(self.rest[vertex as usize].position).as_dvec3());
-            let cuts = (self.cuts_per_texel * self.weight.detail(triangle)).ceil().max(1.0);
+            let for_textures = (self.cuts_per_texel * self.weight.detail(triangle)).ceil();
+            let cuts = for_textures.max(self.weight.least_cuts(triangle));
             let (area, count) = ((b - a).cross(c - a).length() / (2.0 * cuts * cuts), cuts as u32);
             // The upper half of a square grid, turned around, fills the gaps in its lower half.
             (0..count * count).map(move |index| {
@@ -128,7 +121,7 @@ impl<'a> Surface<'a> {
     ) -> Vec<Anchor> {
         let mut cells: HashMap<I64Vec3, Vec<Vec3>> = HashMap::new();
         let mut has_room = |anchor: &Anchor| {
-            let (place, _) = anchor.on_skin(self.mesh.triangles(), &self.rest);
+            let place = anchor.place(self.mesh.triangles()[anchor.triangle()], &self.rest);
             let in_cells = place.as_dvec3() / f64::from(2.0 * spacing.max(1e-9));
             let first = (in_cells - 0.5).floor().as_i64vec3();
             let around = (0..8).filter_map(|at| {
@@ -155,7 +148,7 @@ pub(super) fn scatter(
     context: &Context,
     mesh: &Mesh,
     settings: &BubbleSettings,
-) -> Result<Vec<Anchor>> {
+) -> Result<Scatter> {
     let surface = Surface::new(mesh, settings)?;
     let (total, densest) = surface.pieces().fold((0.0, 0.0), |(total, densest), piece| {
         (total + piece.weighted_area, piece.weights.max_element().max(densest))
@@ -185,7 +178,7 @@ pub(super) fn scatter(
         .radius
         .map_or(COVERING_RADII.map(|share| share * spacing), |range| range.map(f64::from));
     anchors.iter_mut().for_each(|anchor| anchor.radius = radius(radii, &mut random));
-    Ok(anchors)
+    Ok(Scatter { anchors, rest: surface.rest, radii, spacing })
 }
 
 /// Exact for a density that is linear between the corners' weights. That is a mixture of three

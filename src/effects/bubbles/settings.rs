@@ -1,6 +1,6 @@
 use super::Region;
-use crate::Result;
 use crate::support::check;
+use crate::{Pose, Result};
 
 /// How many bubbles to scatter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +39,15 @@ pub struct BubbleSettings {
     pub seed: u64,
     /// Places bubbles on the CPU even where the device has compute shaders.
     pub force_cpu: bool,
+    /// From 0 to 1: the share of its sky that a bubble must see past the mesh, to count toward
+    /// [`clean`](crate::WipeProgress::clean). At 0 all count.
+    pub least_exposure: f32,
+    /// The pose in which that is judged, such as a sitting one. `None` is the rest pose.
+    pub pose: Option<Pose>,
+    /// Whether each vertex's [`Coat`](crate::Coat) is worked out.
+    pub keeps_coat: bool,
+    /// The room for free bubbles: so many that have come loose, and so many that were emitted.
+    pub free_capacity: u32,
 }
 
 impl BubbleSettings {
@@ -52,6 +61,10 @@ impl BubbleSettings {
             lift: 0.5,
             seed: 0,
             force_cpu: false,
+            least_exposure: 0.25,
+            pose: None,
+            keeps_coat: false,
+            free_capacity: 128,
         }
     }
 
@@ -62,17 +75,25 @@ impl BubbleSettings {
         with_lift => lift: f32,
         with_seed => seed: u64,
         with_force_cpu => force_cpu: bool,
+        with_least_exposure => least_exposure: f32,
+        with_pose => pose: into Option<Pose>,
+        with_keeps_coat => keeps_coat: bool,
+        with_free_capacity => free_capacity: u32,
     }
 
     pub(super) fn check(&self) -> Result<()> {
         if let BubbleAmount::Density(density) = self.amount {
             check::number("density", density, 0.0..=f32::MAX)?;
         }
-        if let Some([smallest, largest]) = self.radius {
-            check::number("the smallest radius", smallest, check::POSITIVE)?;
-            check::number("the largest radius", largest, smallest..=check::HUGE)?;
-        }
+        self.radius.map_or(Ok(()), check_radii)?;
+        check::number("least_exposure", self.least_exposure, check::UNIT)?;
+        check::number("free_capacity", self.free_capacity, 1..=65_536)?;
         check::number("spacing", self.spacing, check::NOT_NEGATIVE)?;
         check::number("lift", self.lift, -1e3..=1e3)
     }
+}
+
+pub(super) fn check_radii([smallest, largest]: [f32; 2]) -> Result<()> {
+    check::number("the smallest radius", smallest, check::POSITIVE)?;
+    check::number("the largest radius", largest, smallest..=check::HUGE)
 }

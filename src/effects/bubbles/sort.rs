@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::Bubble;
-use super::placement::Placement;
+use super::in_view::Drawn;
 use crate::gpu::{Bindings, Kernel, Mirror, item_groups};
 use crate::shaders::effects::bubbles as wesl;
 use crate::shaders::effects::bubbles::sort::BLOCK;
@@ -48,7 +48,8 @@ impl Sorter {
     }
 
     /// `lens` is in model space.
-    pub fn run(&mut self, frame: &mut Frame<'_>, placement: &Placement, count: u32, lens: &Lens) {
+    pub fn run(&mut self, frame: &mut Frame<'_>, drawn: &Drawn<'_>, lens: &Lens) {
+        let count = drawn.count;
         let (eye, is_perspective) = (Vec4::from(lens.eye).truncate(), lens.eye[3] != 0.0);
         let mut params = SortParams {
             toward_eye: eye,
@@ -58,13 +59,16 @@ impl Sorter {
             run: BLOCK,
             ..Default::default()
         };
-        if let Placement::Cpu(cpu) = placement {
+        if let Some(bubbles) = drawn.on_cpu {
             let nearness = |bubble: &Bubble| {
                 let offset = Vec3::from(bubble.center) - params.eye;
-                bubble.radius + if is_perspective { -offset.length() } else { offset.dot(eye) }
+                bubble.radius.abs()
+                    + if is_perspective { -offset.length() } else { offset.dot(eye) }
             };
-            let mut keyed: Vec<_> =
-                cpu.bubbles.items().iter().map(|bubble| (nearness(bubble), *bubble)).collect();
+            let mut keyed: Vec<_> = bubbles[..count as usize]
+                .iter()
+                .map(|bubble| (nearness(bubble), *bubble))
+                .collect();
             keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
             self.sorted.set(keyed.into_iter().map(|(_, bubble)| bubble));
             self.sorted.sync(frame);
@@ -73,10 +77,10 @@ impl Sorter {
         let context = frame.context().clone();
         context.grow::<[u32; 2]>(&mut self.keys, "bubble keys", count as usize);
         let sorted = self.on_gpu.get_or_insert_with(|| {
-            context.array::<Bubble>("sorted bubbles", count as usize, placement.bubbles().usage())
+            context.buffer("sorted bubbles", drawn.buffer.size(), drawn.buffer.usage())
         });
         let bindings = Bindings::new()
-            .with("bubbles", placement.bubbles())
+            .with("bubbles", drawn.buffer)
             .with("keys", &self.keys)
             .with("sorted_out", sorted);
         loop {

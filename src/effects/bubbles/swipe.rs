@@ -1,11 +1,13 @@
 //! A touch, as rays that find the skin and a brush along where they land.
 
-use glam::{DMat4, Vec3};
+use glam::{DMat3, DMat4, DVec3, Mat3, Mat4, Vec3, Vec4};
 
+use super::skin::Spot;
 use crate::shaders::effects::bubbles::brush::{FAR_SIDE, MAX_SKIN_SLOPE, MISS};
 use crate::shaders::effects::bubbles::cast::OVERLAP;
+use crate::spatial::TreeBox;
 use crate::support::check;
-use crate::{Ray, Result, View};
+use crate::{Matrix, Ray, Result, View};
 
 /// Of one swipe, and of one pick.
 pub(super) const MAX_RAYS: usize = 256;
@@ -13,7 +15,7 @@ pub(super) const MAX_RAYS: usize = 256;
 const RAYS_PER_RADIAN: f64 = 500.0;
 /// Where the rays are parallel, this many start within a brush's radius of each other.
 const RAYS_PER_RADIUS: f64 = 4.0;
-/// In model space. Its square still fits an `f32`.
+/// In touch space. Its square still fits an `f32`.
 const MAX_RADIUS: f64 = 1e12;
 
 /// A brush that is drawn over a character's skin, from where one ray meets it to where another
@@ -50,9 +52,10 @@ impl Swipe {
 
     pub(super) fn stroke(&self, transform: DMat4, lathers: bool) -> Result<Stroke> {
         check::number("swipe.radius", self.radius, check::NOT_NEGATIVE)?;
-        let from = self.from.in_model("swipe", 0, transform.inverse())?;
-        let to = self.to.in_model("swipe", 1, transform.inverse())?;
-        let radius = f64::from(self.radius) / transform.determinant().abs().cbrt();
+        let space = TouchSpace::new(transform);
+        let from = self.from.in_model("swipe", 0, space.to_world.inverse())?;
+        let to = self.to.in_model("swipe", 1, space.to_world.inverse())?;
+        let radius = f64::from(self.radius) / space.unit;
         let steps = RAYS_PER_RADIAN * from.direction.angle_between(to.direction)
             + RAYS_PER_RADIUS * from.origin.distance(to.origin) / radius.max(1e-30);
         let last = (steps.ceil() as usize).min(MAX_RAYS - 1);
@@ -67,7 +70,33 @@ impl Swipe {
             rays: (0..=last).map(probe).collect(),
             radius: radius.min(MAX_RADIUS) as f32,
             lathers,
+            space,
         })
+    }
+}
+
+/// Where rays meet a character. It has the world's shape, so that a brush is round however the
+/// model is stretched, and the model's origin and about its size, so that floats stay precise.
+pub(super) struct TouchSpace {
+    pub from_model: Mat3,
+    for_normals: Mat3,
+    pub to_world: DMat4,
+    /// In the world's.
+    pub unit: f64,
+}
+
+impl TouchSpace {
+    pub fn new(world_from_model: DMat4) -> Self {
+        let largest = |matrix: DMat3| matrix.abs().to_cols_array().into_iter().fold(0.0, f64::max);
+        let linear = DMat3::from_mat4(world_from_model);
+        let (unit, for_normals) = (largest(linear), linear.inverse().transpose());
+        let to_origin = DMat4::from_translation(world_from_model.w_axis.truncate());
+        Self {
+            from_model: (linear / unit).as_mat3(),
+            for_normals: (for_normals / largest(for_normals)).as_mat3(),
+            to_world: to_origin * DMat4::from_scale(DVec3::splat(unit)),
+            unit,
+        }
     }
 }
 
@@ -99,30 +128,72 @@ impl SkinRay {
         self.origin + distance * self.direction
     }
 
-    /// Ends the ray at a triangle, if it meets that sooner, from either side. The test is Moeller
-    /// and Trumbore's, as in `shaders/effects/bubbles/cast.wesl`.
-    pub fn meet(&mut self, [a, b, c]: [Vec3; 3]) {
+    /// Ends the ray at a triangle, if it meets that sooner.
+    pub fn meet(&mut self, corners: [Vec3; 3]) {
+        self.distance = self.distance.min(self.distance_to(corners).unwrap_or(MISS));
+    }
+
+    /// To a triangle, from either side. The test is Moeller and Trumbore's, as in
+    /// `shaders/effects/bubbles/cast.wesl`.
+    pub fn distance_to(&self, [a, b, c]: [Vec3; 3]) -> Option<f32> {
         let (normal, offset) = ((b - a).cross(c - a), self.origin - a);
         let (facing, swept) = (-self.direction.dot(normal), offset.cross(self.direction));
         let [u, v, distance] =
             [swept.dot(c - a), swept.dot(a - b), offset.dot(normal)].map(|scaled| scaled / facing);
-        if u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance >= 0.0 {
-            self.distance = self.distance.min(distance);
-        }
+        (u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance >= 0.0)
+            .then_some(distance)
     }
 }
 
-/// A swipe in model space.
+twin! {
+    pub(super) struct PackedBrush {
+        touch_from_model: Matrix,
+        for_normals: Matrix,
+        radius: f32,
+        ray_count: u32,
+        lathers: u32,
+        _pad: u32,
+    }
+}
+
+/// A swipe in touch space.
 pub(super) struct Stroke {
     pub rays: Vec<SkinRay>,
     pub radius: f32,
     pub lathers: bool,
+    pub space: TouchSpace,
 }
 
 impl Stroke {
-    /// Whether the brush touches a point of the skin, once the rays are cast. As in
-    /// `shaders/effects/bubbles/brush.wesl`.
-    pub fn touches(&self, position: Vec3, normal: Vec3) -> bool {
+    pub fn pack(&self) -> PackedBrush {
+        PackedBrush {
+            touch_from_model: Mat4::from_mat3(self.space.from_model).to_cols_array_2d(),
+            for_normals: Mat4::from_mat3(self.space.for_normals).to_cols_array_2d(),
+            radius: self.radius,
+            ray_count: self.rays.len() as u32,
+            lathers: self.lathers.into(),
+            _pad: 0,
+        }
+    }
+
+    /// Whether the brush touches a sphere before it lands, once the rays are cast.
+    pub fn passes_through(&self, sphere: Vec4) -> bool {
+        self.rays.iter().any(|ray| {
+            let along = (sphere.truncate() - ray.origin).dot(ray.direction).max(0.0);
+            sphere.truncate().distance(ray.point_at(along.min(ray.distance)))
+                <= sphere.w + self.radius
+        })
+    }
+
+    /// Whether it then touches a bubble's skin, as in `shaders/effects/bubbles/brush.wesl`. All
+    /// that it can touch is `within` a box.
+    pub fn touches(&self, spot: &Spot, within: &TreeBox) -> bool {
+        let position = self.space.from_model * spot.position;
+        if position.cmplt(within.low).any() || position.cmpgt(within.high).any() {
+            return false;
+        }
+        let normal =
+            (self.space.for_normals * spot.normal).normalize_or_zero() * f32::from(!spot.is_hidden);
         let nexts = self.rays[1..].iter().chain(self.rays.last());
         self.rays.iter().zip(nexts).any(|(ray, next)| {
             let start = ray.point_at(ray.distance);

@@ -104,7 +104,7 @@ impl Balls {
 
     pub fn set_buffer(&mut self, context: &Context, balls: &BallBuffer) -> Result<()> {
         BallGrid::require_room(context, balls.capacity as usize)?;
-        check_buffer(context, "the ball buffer", balls)?;
+        balls.check(context, "the ball buffer")?;
         let given = vec![(balls.clone(), Placement::WHOLE)];
         self.replace(context, [], Bodies { given, ..Bodies::whole(0) });
         Ok(())
@@ -133,7 +133,7 @@ impl Balls {
                     }
                 }
                 Source::Buffer(balls) => {
-                    check_buffer(context, &name, balls)?;
+                    balls.check(context, &name)?;
                     all.given.push((balls.clone(), placement));
                 }
             }
@@ -219,8 +219,7 @@ impl Balls {
         }
         let imports = self.given.iter().zip(&mut self.imports);
         for ((given, placement), kernel) in imports.filter(|((given, _), _)| given.capacity > 0) {
-            let (counts, count_word) = (given.count.as_ref())
-                .map_or((&given.buffer, 0), |(buffer, offset)| (buffer, (offset / 4) as u32));
+            let (counts, count_word) = given.count_place();
             let params = ImportParams {
                 model_from_body: narrow(placement.transform),
                 scale: placement.scale,
@@ -239,26 +238,4 @@ impl Balls {
             first += given.capacity;
         }
     }
-}
-
-fn check_buffer(context: &Context, name: &str, balls: &BallBuffer) -> Result<()> {
-    let bytes = u64::from(balls.capacity) * size_of::<Ball>() as u64;
-    context.require_storage(name, &balls.buffer, bytes)?;
-    if let Some(centers) = &balls.previous_centers {
-        let bytes = u64::from(balls.capacity) * size_of::<[f32; 4]>() as u64;
-        context.require_storage(&format!("{name}: previous_centers"), centers, bytes)?;
-    }
-    let Some((buffer, offset)) = &balls.count else { return Ok(()) };
-    if !offset.is_multiple_of(4) {
-        return Err(check::invalid(
-            format!("{name}: the count's offset"),
-            offset,
-            "a multiple of 4",
-        ));
-    }
-    context.require_storage(
-        &format!("{name}: the count's buffer"),
-        buffer,
-        offset.saturating_add(4),
-    )
 }
