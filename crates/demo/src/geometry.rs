@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use ferrofx::PosedVertex;
+use ferrofx::{Coat, PosedVertex};
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::picture::Picture;
@@ -151,6 +151,26 @@ impl Prop {
         );
         outline.push((Vec2::new(0.0, height), Vec2::Y));
         Self::lathe(&outline, color)
+    }
+
+    /// A round basin that stands on the origin, flares upward, and has a rolled rim.
+    pub fn basin(radius: f32, height: f32, color: Vec3) -> Self {
+        let (roll, foot) = (0.055 * radius, 0.84 * radius);
+        let outward = Vec2::new(height, foot - radius).normalize();
+        let rim = (-3..=11).map(|step: i8| Vec2::from_angle(PI * f32::from(step) / 8.0));
+        let mut outline = vec![(Vec2::X * foot, outward), (Vec2::new(radius, height), outward)];
+        outline.extend(rim.map(|normal| (Vec2::new(radius, height) + roll * normal, normal)));
+        outline.push((Vec2::X * (foot - roll), -outward));
+        Self::lathe(&outline, color)
+    }
+
+    /// Darkens and deepens its colours where its vertices' coat is wet, as water does to fur.
+    pub fn wetted(mut self, coat: &[Coat]) -> Self {
+        for (vertex, coat) in self.vertices.iter_mut().zip(coat) {
+            let soaked = vertex.color * (0.3 + 0.4 * vertex.color);
+            vertex.color = vertex.color.lerp(soaked, coat.wetness);
+        }
+        self
     }
 
     /// A box along the axes.

@@ -27,27 +27,29 @@ const THINNEST_LACE: f32 = 0.05;
 
 // The lattices of fine bubbles: how many, the widest cell in typical radii, and the step to the next.
 const FINE_SIZES: u32 = 4u;
-const WIDEST_CELL: f32 = 1.1;
+const WIDEST_CELL: f32 = 0.95;
 const CELL_RATIO: f32 = 0.62;
 // Turns each lattice against the last, so that no rows show.
 const LATTICE_TURN: mat3x3f = mat3x3f(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
 // The radii in pixels between which a fine bubble fades in, so that none sparkles.
 const FAINT_PIXELS: f32 = 0.6;
-const CLEAR_PIXELS: f32 = 2.2;
+const CLEAR_PIXELS: f32 = 3.0;
+// Where the surface is this steep, the pattern would be squeezed into streaks, so it fades out.
+const SMEARING_STEEPNESS: f32 = 0.6;
 // One sees into a fine bubble, so its middle is darker and more open, and its wall is brighter.
-const HOLLOW_SHADE: f32 = 0.3;
-const WALL_GAIN: f32 = 0.08;
-const HOLLOW_OPACITY: f32 = 0.25;
-const GLINT_ROUGHNESS: f32 = 0.36;
+const HOLLOW_SHADE: f32 = 0.2;
+const WALL_GAIN: f32 = 0.05;
+const HOLLOW_OPACITY: f32 = 0.45;
+const GLINT_ROUGHNESS: f32 = 0.3;
 
 // Light spreads through foam: it shows this much of any, give or take the second toward the light.
-const SPREAD_MEAN: f32 = 0.6;
-const SPREAD_SWING: f32 = 0.4;
+const SPREAD_MEAN: f32 = 0.5;
+const SPREAD_SWING: f32 = 0.45;
 // How far the normal leans from the puffs' own toward the skin's.
-const SKIN_LEAN: f32 = 0.45;
+const SKIN_LEAN: f32 = 0.3;
 // The light that is left where foam lies on the skin, and the height in typical radii where all is.
 const CONTACT_LIGHT: f32 = 0.5;
-const CONTACT_HEIGHT: f32 = 1.7;
+const CONTACT_HEIGHT: f32 = 1.5;
 // How much it darkens the skin just beside it.
 const CONTACT_SHADOW: f32 = 0.35;
 
@@ -106,11 +108,12 @@ fn lather(own: u32, outline: Outline, offset: vec2f, pixel: f32) -> vec4f {
     let in_model = model_from_local * (mass.position - outline.center);
     let rest_from_local = turn * model_from_local * view.model_scale;
     let cell = WIDEST_CELL * style.fine_size * style.puff_radius;
-    let fine = fine_bubble_at(
+    var fine = fine_bubble_at(
         at_rest(mass.strongest, own, turn, in_model) / cell,
         normalize_or_zero(rest_from_local * bulging),
         pixel / (cell * view.model_scale),
     );
+    fine.clarity *= 1.0 - smoothstep(0.0, SMEARING_STEEPNESS, mass.steepness);
     let wall = min(dot(fine.offset, fine.offset), 1.0);
     let hollow = fine.clarity * (1.0 - wall * wall);
     let dome = normalize_or_zero(fine.offset * rest_from_local + sqrt(1.0 - wall) * bulging);
@@ -132,7 +135,7 @@ fn lather(own: u32, outline: Outline, offset: vec2f, pixel: f32) -> vec4f {
 
     let body = smoothstep(THINNEST, THICKEST, mass.amount);
     let lace = fine.clarity * smoothstep(THINNEST_LACE, THICKEST * 0.5, mass.amount);
-    let depth = smoothstep(THICKEST, 4.0 * THICKEST, mass.amount);
+    let depth = smoothstep(THICKEST, 3.0 * THICKEST, mass.amount);
     let open = hollow * (1.0 - HOLLOW_OPACITY) * (1.0 - depth);
     let foam = style.foam * max(body, lace) * (1.0 - open);
     // Seen from the side there is no skin behind a puff's rim, so there is nothing to darken.

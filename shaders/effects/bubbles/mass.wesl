@@ -33,12 +33,14 @@ struct Mass {
     amount: f32,
     // The share of the pixel that is the asking puff's to draw.
     share: f32,
-    // In local space, as are the next. It is shorter than 1 where puffs meet in a crease.
+    // In local space, as are the next. The two normals may be short.
     normal: vec3f,
     position: vec3f,
     skin_normal: vec3f,
     // Of the position above the skin.
     height: f32,
+    // The variance of the puffs' depths, in typical radii. It is high where the surface steps back.
+    steepness: f32,
     // The puff with the most weight.
     strongest: u32,
 }
@@ -64,7 +66,7 @@ fn mass_at(
     let last_words = puff_bits(own, 7u);
 
     var mass = Mass();
-    var depth = 0.0;
+    var depths = vec2f(0.0);
     var total = 0.0;
     var squares = 0.0;
     var most = 0.0;
@@ -81,8 +83,8 @@ fn mass_at(
             let faintness = PUFF_REACH * radius / reach;
             let amount = inside * inside * faintness * faintness;
             let bulge = radius * sqrt(inside);
-            let nearness = clamp((place.z + bulge) / (DEPTH_SOFTNESS * typical), -16.0, 16.0);
-            let weight = amount * exp(nearness);
+            let depth = (place.z + bulge) / typical;
+            let weight = amount * exp(clamp(depth / DEPTH_SOFTNESS, -16.0, 16.0));
             let skin = puff_vector(puff, 1u);
             let skin_normal = normalize(ray_from_skin * skin.xyz + vec3f(0.0, 0.0, 1e-12));
             let above_center = dot(skin_normal, vec3f(-place.xy, bulge));
@@ -92,7 +94,7 @@ fn mass_at(
             mass.height += weight * (skin.w * view.model_scale + above_center);
             mass.share = select(0.0, weight * weight, puff == own);
             mass.strongest = select(mass.strongest, puff, weight > most);
-            depth += weight * (place.z + bulge);
+            depths += weight * vec2f(depth, depth * depth);
             total += weight;
             squares += weight * weight;
             most = max(most, weight);
@@ -103,7 +105,9 @@ fn mass_at(
     mass.normal = axes * (mass.normal * per_total);
     mass.skin_normal = axes * (mass.skin_normal * per_total);
     mass.height *= per_total;
-    mass.position = center + axes * vec3f(-own_place.xy, depth * per_total);
+    depths *= per_total;
+    mass.steepness = depths.y - depths.x * depths.x;
+    mass.position = center + axes * vec3f(-own_place.xy, depths.x * typical);
     return mass;
 }
 

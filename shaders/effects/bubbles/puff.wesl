@@ -17,7 +17,7 @@ struct Puff {
     // The rest never change either. The quaternion that turns x and z into those axes at rest.
     rest_turn: vec4f,
     rest_position: vec3f,
-    // The further lift, in its radii, that piles the lather into billows.
+    // The change in its lift, in its radii, that piles the lather into billows.
     billow: f32,
     // The 16 puffs that overlap it most, two to a word. Its own index fills any places left.
     neighbors: array<vec4u, 2>,

@@ -52,7 +52,9 @@ impl Kind {
             })),
         };
         let crowding = (radii[1] / (COVERING_RADII[1] * spacing)).min(1.0);
-        let faces = faces_under(&mut anchors, |triangle| Face::new(mesh.triangles()[triangle], &rest, (FULL_SCALE * crowding) as f32));
+        let faces = faces_under(&mut anchors, |triangle| {
+            Face::new(mesh.triangles()[triangle], &rest, (FULL_SCALE * crowding) as f32)
+        });
         let posed = washed_in.as_ref().unwrap_or(&rest);
         exposure::hide_unreachable(&mut anchors, (mesh, &faces), posed, settings.least_exposure);
 

@@ -24,12 +24,17 @@ const NEIGHBORS: usize = 16;
 const CANDIDATES: usize = 40;
 
 /// The rest are chosen by eye. A puff's radius is these shares of the median bubble's and of its
-/// own, so that puffs differ less than bubbles, and leave no gaps.
-const MEDIAN_SHARE: f32 = 1.05;
-const OWN_SHARE: f32 = 0.5;
-/// The lather rises and falls in waves of about so many median radii, by up to so many of a puff's.
-const BILLOW_LENGTH: f32 = 11.0;
-const BILLOW_HEIGHT: f32 = 0.8;
+/// own, so that puffs differ less than bubbles.
+const MEDIAN_SHARE: f32 = 0.9;
+const OWN_SHARE: f32 = 0.4;
+/// Where the scatter has left a gap, a puff grows to this share of the way to its so-manieth
+/// neighbour, as far as so many median radii.
+const GAP_SHARE: f32 = 0.82;
+const GAP_NEIGHBOR: usize = 5;
+const MOST_GAP_GROWTH: f32 = 2.1;
+/// The lather rises and falls in waves of about so many median radii, so many of a puff's from trough to crest.
+const BILLOW_LENGTH: f32 = 10.0;
+const BILLOW_HEIGHT: f32 = 0.7;
 
 twin! {
     struct Puff {
@@ -89,25 +94,31 @@ impl PuffPlan {
             seats[b].radius.total_cmp(&seats[a].radius).then(scrambled(a).cmp(&scrambled(b)))
         });
         let median = by_size.get(seats.len() / 2).map_or(1.0, |&index| seats[index].radius);
-        let size = |seat: &Seat| MEDIAN_SHARE * median + OWN_SHARE * seat.radius;
-        let largest = seats.iter().map(size).fold(0.0, f32::max);
-
         let tree = PointTree::new(seats.iter().map(|seat| seat.position));
+        let size = |seat: &Seat| {
+            let usual = MEDIAN_SHARE * median + OWN_SHARE * seat.radius;
+            let most = MOST_GAP_GROWTH * median;
+            let near = tree.nearest(seat.position, 1 + GAP_NEIGHBOR, most / GAP_SHARE);
+            usual.max(near.get(GAP_NEIGHBOR).map_or(most, |&(gap, _)| GAP_SHARE * gap))
+        };
+        let sizes: Vec<f32> = seats.iter().map(size).collect();
+        let largest = sizes.iter().copied().fold(0.0, f32::max);
+
         let puff = |(index, seat): (usize, &Seat)| {
             let mut near = tree.nearest(seat.position, CANDIDATES, 2.0 * PUFF_REACH * largest);
             near.retain(|&(_, other)| other as usize != index);
             // A hidden one is mostly under the skin, so it comes last.
             let gap = |&(distance, other): &(f32, u32)| {
-                let other = &seats[other as usize];
-                distance - PUFF_REACH * size(other) * f32::from(!other.is_hidden || seat.is_hidden)
+                let is_in_sight = !seats[other as usize].is_hidden || seat.is_hidden;
+                distance - PUFF_REACH * sizes[other as usize] * f32::from(is_in_sight)
             };
             near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
             let neighbor = |slot: usize| near.get(slot).map_or(index as u16, |own| own.1 as u16);
             Puff {
-                size: size(seat),
+                size: sizes[index],
                 rest_turn: seat.turn.into(),
                 rest_position: seat.position - seats[0].position,
-                billow: BILLOW_HEIGHT * billow(seat.position / (BILLOW_LENGTH * median)),
+                billow: BILLOW_HEIGHT * (billow(seat.position / (BILLOW_LENGTH * median)) - 0.5),
                 neighbors: std::array::from_fn(neighbor),
                 ..Puff::default()
             }

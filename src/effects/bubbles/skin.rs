@@ -85,7 +85,8 @@ impl Anchor {
         let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
         let (edges, face_normal) = ([b - a, c - a], (b - a).cross(c - a));
         let normal = self.blend(corners.map(|corner| corner.normal.into())).try_normalize();
-        let [per_full_edge, per_full_area] = [face.per_full_size, face.per_full_size << 16].map(f32::from_bits);
+        let [per_full_edge, per_full_area] =
+            [face.per_full_size, face.per_full_size << 16].map(f32::from_bits);
         let by_area = (0.5 * (face_normal * per_full_area).length()).sqrt();
         let share = (longest_edge(edges) * per_full_edge).min(by_area);
         let shrunk = (share - VANISHING_SHARE).max(0.0) / (1.0 - VANISHING_SHARE);

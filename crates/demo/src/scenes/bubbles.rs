@@ -13,7 +13,7 @@ const FLOOR: Vec3 = vec3(0.1, 0.3, 0.36);
 
 const EYE: Vec3 = vec3(1.15, 1.25, 2.95);
 
-struct Bath {
+struct Chase {
     puppy: Puppy,
     pose: Pose,
     bubbles: Bubbles,
@@ -33,7 +33,7 @@ pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
             .with_leave_seconds(0.2)
             .with_regrow_after(4.0),
     )?;
-    Ok(Box::new(Bath { pose: puppy.walk(0.0), puppy, bubbles, seconds: 0.0 }))
+    Ok(Box::new(Chase { pose: puppy.walk(0.0), puppy, bubbles, seconds: 0.0 }))
 }
 
 /// It sweeps down and up across the puppy's flank.
@@ -42,7 +42,7 @@ fn sponge(seconds: f32) -> Vec3 {
     vec3(-0.1 - 0.12 * sweep, 0.62 + 0.2 * sweep, 0.3 - 0.08 * sweep)
 }
 
-impl Scene for Bath {
+impl Scene for Chase {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
         (self.pose, self.seconds) = (self.puppy.walk(seconds), seconds);
         self.bubbles.set_pose(frame, &self.pose)?;

@@ -1,6 +1,7 @@
 //! The gallery's scenes.
 
 pub mod asteroids;
+pub mod bath;
 pub mod bubbles;
 pub mod deform;
 pub mod ferrofluid;
@@ -51,6 +52,7 @@ pub const SCENES: &[Entry] = &[
     Entry { name: "smoke", frames: 330, create: smoke::create },
     Entry { name: "fog", frames: 250, create: fog::create },
     Entry { name: "bubbles", frames: 67, create: bubbles::create },
+    Entry { name: "bath", frames: 200, create: bath::create },
     Entry { name: "deform", frames: 60, create: deform::create },
     Entry { name: "street", frames: 1, create: street::create },
     Entry { name: "level", frames: 170, create: level::create },
