@@ -97,6 +97,18 @@ pub enum Error {
         available: Vec<String>,
     },
 
+    /// A short name fits several things in the model.
+    #[error("the {kind} `{name}` could be any of {candidates:?}; give the full name")]
+    #[non_exhaustive]
+    AmbiguousName {
+        /// What was looked for, such as `clip`.
+        kind: &'static str,
+        /// The name given.
+        name: String,
+        /// The full names that it fits.
+        candidates: Vec<String>,
+    },
+
     /// There is no surface to put bubbles on.
     #[error("there is nowhere to put bubbles: {0}")]
     EmptyRegion(String),

@@ -67,8 +67,8 @@ pub use gpu::{
 };
 pub use layout::{Ball, BallBuffer, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex, VertexBuffer};
 #[cfg(feature = "gltf")]
-pub use mesh::gltf::{Clip, Model};
-pub use mesh::{Mesh, MeshPart, ModelMaterial, Pose, Selection};
+pub use mesh::gltf::{Clip, ClipPlayer, Model, ModelJoint, ModelNode, NodeTransform, Posture};
+pub use mesh::{Mesh, MeshPart, ModelMaterial, MorphTarget, Pose, Selection, SkinWeights};
 pub use particles::{Census, Particle, Stream, Tally};
 pub use pressure::Solver;
 pub use solids::{Collider, Impulse, Obstacle, Shape, Solid, SolidBake, SolidSettings};

@@ -109,7 +109,7 @@ twin! {
     pub(crate) struct MorphDelta {
         pub position: [f32; 3],
         pub morph_target: u32,
-        normal: [f32; 3],
+        pub normal: [f32; 3],
         _pad: f32,
     }
 }

@@ -1,5 +1,7 @@
 //! Animations, with glTF's three interpolations.
 
+use std::fmt::Display;
+
 use glam::Vec3;
 use gltf::json::Animation;
 use gltf::json::animation::{Channel, Interpolation, Property};
@@ -8,7 +10,7 @@ use gltf::json::validation::Checked;
 use super::document::{Document, known};
 use super::malformed;
 use super::rig::{NodeState, Rig, unit_rotation};
-use crate::Result;
+use crate::{Error, Result};
 
 /// One animation of a [`Model`](super::Model).
 #[derive(Clone, Debug)]
@@ -47,6 +49,44 @@ impl Clip {
                 Property::MorphTargetWeights => node.morph_weights = value,
             }
         }
+    }
+}
+
+pub(super) fn get(clips: &[Clip], index: usize) -> Result<&Clip> {
+    clips.get(index).ok_or_else(|| no_such_clip(clips, index))
+}
+
+pub(super) fn find(clips: &[Clip], name: &str) -> Result<usize> {
+    let exact = clips.iter().position(|clip| clip.name() == Some(name));
+    if let Some(index) = exact.or_else(|| name.parse().ok().filter(|&index| index < clips.len())) {
+        return Ok(index);
+    }
+    // Exporters put the armature's name before a bar, and some put a layer's name after one.
+    let fitting = |fits: fn(&str, &str) -> bool| -> Vec<_> {
+        let named = clips.iter().enumerate().filter_map(|(at, clip)| Some((at, clip.name()?)));
+        named.filter(|&(_, full)| fits(&format!("|{full}|"), &format!("|{name}|"))).collect()
+    };
+    let mut found = fitting(|full, short| full.ends_with(short));
+    if found.is_empty() {
+        found = fitting(|full, short| full.contains(short));
+    }
+    match found[..] {
+        [] => Err(no_such_clip(clips, name)),
+        [(index, _)] => Ok(index),
+        _ => Err(Error::AmbiguousName {
+            kind: "clip",
+            name: name.into(),
+            candidates: found.iter().map(|&(_, full)| full.into()).collect(),
+        }),
+    }
+}
+
+fn no_such_clip(clips: &[Clip], name: impl Display) -> Error {
+    let label = |(index, clip): (usize, &Clip)| clip.name().map_or(index.to_string(), Into::into);
+    Error::NotInModel {
+        kind: "clip",
+        name: name.to_string(),
+        available: clips.iter().enumerate().map(label).collect(),
     }
 }
 

@@ -158,7 +158,7 @@ impl Model {
 
     /// Instances are bent differently too, so each becomes a child of the node that had them.
     fn add_instance(&self, glb: &mut Glb<'_>, part: &Placed, number: usize, mesh: usize) {
-        let matrix = narrow(self.rig.joints[part.joint].1);
+        let matrix = narrow(self.rig.joints[part.joint].inverse_bind);
         let name = self.document.root.nodes[part.node].name.as_deref().unwrap_or("instance");
         let name = format!("{name} {number}");
         let child = glb

@@ -13,7 +13,7 @@ use super::accessor::MAX_ITEMS;
 use super::document::Document;
 use super::malformed;
 use super::primitive::Primitive;
-use super::rig::{Rig, unit_rotation};
+use super::rig::{Joint, Rig, unit_rotation};
 use crate::mesh::{Influence, Nodes, Paint, Skin};
 use crate::support::check;
 use crate::{Mesh, ModelMaterial, Result};
@@ -45,13 +45,13 @@ pub(super) struct Placed {
 pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Placed>)> {
     let parts = parts(document, rig)?;
     let name = |name: &Option<String>| name.clone().unwrap_or_default();
-    for &(node, _) in &rig.joints {
+    for &Joint { node, .. } in &rig.joints {
         document
             .budget
             .spend(1, 256 + document.root.nodes[node].name.as_ref().map_or(0, String::len))?;
     }
     let joint_names =
-        rig.joints.iter().map(|&(node, _)| name(&document.root.nodes[node].name)).collect();
+        rig.joints.iter().map(|joint| name(&document.root.nodes[joint.node].name)).collect();
     let material_names = document.root.materials.iter().map(|material| name(&material.name));
     let most = |count: fn(&Primitive) -> usize| {
         parts.iter().map(|part| count(&part.primitive)).max().unwrap_or(0)
@@ -163,7 +163,7 @@ fn parts(document: &Document, rig: &mut Rig) -> Result<Vec<Part>> {
 
 fn add_joints(rig: &mut Rig, joints: Vec<(usize, DMat4)>) -> Range<usize> {
     let first = rig.joints.len();
-    rig.joints.extend(joints);
+    rig.joints.extend(joints.into_iter().map(|(node, inverse_bind)| Joint { node, inverse_bind }));
     first..rig.joints.len()
 }
 

@@ -10,6 +10,9 @@ mod export;
 mod flatten;
 mod from_mesh;
 mod glb;
+mod hierarchy;
+mod player;
+mod posture;
 mod primitive;
 mod rig;
 mod sockets;
@@ -22,6 +25,9 @@ use std::sync::Arc;
 pub use clip::Clip;
 use document::Document;
 pub(crate) use export::Change;
+pub use hierarchy::{ModelJoint, ModelNode, NodeTransform};
+pub use player::ClipPlayer;
+pub use posture::Posture;
 use rig::Rig;
 
 use crate::support::check;
@@ -35,8 +41,8 @@ use crate::{Error, Mesh, ModelMaterial, Pose, Result};
 pub struct Model {
     mesh: Mesh,
     materials: Vec<ModelMaterial>,
-    clips: Vec<Clip>,
-    rig: Rig,
+    clips: Arc<[Clip]>,
+    rig: Arc<Rig>,
     document: Arc<Document>,
     parts: Vec<flatten::Placed>,
     /// The file that it came from, with links followed.
@@ -84,7 +90,7 @@ impl Model {
             mesh,
             materials: flatten::materials(&document),
             clips: clips.collect::<Result<_>>()?,
-            rig,
+            rig: Arc::new(rig),
             document: Arc::new(document),
             parts,
             source: None,
@@ -107,14 +113,13 @@ impl Model {
         &self.clips
     }
 
-    /// The index of the clip with this name or, failing that, with this number.
+    /// The index of the clip with this name or, failing that, with this number, or with this short
+    /// name: `Walk` finds `Armature|Walk`.
     ///
     /// # Errors
-    /// [`Error::NotInModel`], which lists the clips.
+    /// [`Error::NotInModel`], which lists the clips, or [`Error::AmbiguousName`].
     pub fn find_clip(&self, name_or_index: &str) -> Result<usize> {
-        (self.clips.iter().position(|clip| clip.name() == Some(name_or_index)))
-            .or_else(|| name_or_index.parse().ok().filter(|&index| index < self.clips.len()))
-            .ok_or_else(|| self.no_such_clip(name_or_index))
+        clip::find(&self.clips, name_or_index)
     }
 
     /// The pose at a time in a clip. Time is clamped; to loop, pass it modulo [`Clip::duration`].
@@ -122,21 +127,36 @@ impl Model {
     /// # Errors
     /// If there is no such clip, or the time is not finite.
     pub fn pose(&self, clip: usize, seconds: f32) -> Result<Pose> {
-        let clip = self.clips.get(clip).ok_or_else(|| self.no_such_clip(clip))?;
-        check::number("seconds", seconds, f32::MIN..=f32::MAX)?;
-        let mut nodes = self.rig.rest.clone();
-        clip.apply(seconds, &mut nodes);
-        Ok(self.rig.pose(&nodes))
+        Ok(self.posture(clip, seconds)?.pose())
     }
 
-    fn no_such_clip(&self, name: impl Display) -> Error {
-        let label =
-            |(index, clip): (usize, &Clip)| clip.name().map_or(index.to_string(), Into::into);
-        Error::NotInModel {
-            kind: "clip",
-            name: name.to_string(),
-            available: self.clips.iter().enumerate().map(label).collect(),
-        }
+    /// The same moment as a [`Posture`], to mix or edit before it becomes a pose.
+    ///
+    /// # Errors
+    /// As [`Self::pose`].
+    pub fn posture(&self, clip: usize, seconds: f32) -> Result<Posture> {
+        self.blend(&[(clip, seconds, 1.0)])
+    }
+
+    /// How the nodes stand when nothing animates them.
+    pub fn rest_posture(&self) -> Posture {
+        Posture::rest(&self.rig)
+    }
+
+    /// The weighted mean of clips, each given as `(clip, seconds, weight)`. Only the ratios of the
+    /// weights count; if none is above zero, this is the rest posture. What a clip does not animate
+    /// counts as being at rest in it.
+    ///
+    /// # Errors
+    /// As [`Self::pose`], or if a weight is negative or not finite.
+    pub fn blend(&self, clips: &[(usize, f32, f32)]) -> Result<Posture> {
+        let checked = clips.iter().map(|&(clip, seconds, weight)| {
+            let clip = clip::get(&self.clips, clip)?;
+            check::number("seconds", seconds, f32::MIN..=f32::MAX)?;
+            check::number("weight", weight, check::NOT_NEGATIVE)?;
+            Ok((clip, seconds, weight))
+        });
+        Ok(Posture::blend(&self.rig, checked.collect::<Result<Vec<_>>>()?))
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{DMat4, Mat4, Quat, Vec3, Vec4};
 use gltf::json::{self, Index};
 
 use super::document::Document;
-use super::malformed;
+use super::{NodeTransform, malformed};
 use crate::support::matrix::narrow;
 use crate::{Pose, Result};
 
@@ -50,6 +50,38 @@ impl NodeState {
             || Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation);
         self.matrix.unwrap_or_else(composed).as_dmat4()
     }
+
+    pub fn local(&self) -> NodeTransform {
+        self.matrix.map(NodeTransform::of_matrix).unwrap_or(NodeTransform {
+            translation: self.translation.into(),
+            rotation: self.rotation.into(),
+            scale: self.scale.into(),
+        })
+    }
+
+    pub fn set_local(&mut self, local: NodeTransform) {
+        (self.translation, self.scale) = (local.translation.into(), local.scale.into());
+        (self.rotation, self.matrix) = (Quat::from_array(local.rotation), None);
+    }
+
+    /// Goes a share of the way to another state of the same node. What they agree on keeps its bits.
+    pub fn move_toward(&mut self, other: &Self, share: f32) {
+        let between = |from: f32, to: f32| from + share * (to - from);
+        for (own, &other) in self.morph_weights.iter_mut().zip(&other.morph_weights) {
+            *own = between(*own, other);
+        }
+        let (from, to) = (self.local(), other.local());
+        if from == to {
+            return;
+        }
+        let vector = |from: [f32; 3], to: [f32; 3]| [0, 1, 2].map(|at| between(from[at], to[at]));
+        let arc = Quat::from_array(from.rotation).slerp(Quat::from_array(to.rotation), share);
+        self.set_local(NodeTransform {
+            translation: vector(from.translation, to.translation),
+            rotation: unit_rotation(arc.into()).into(),
+            scale: vector(from.scale, to.scale),
+        });
+    }
 }
 
 /// Files round their quaternions, and quantize them.
@@ -57,13 +89,20 @@ pub(super) fn unit_rotation(xyzw: [f32; 4]) -> Quat {
     Quat::from_vec4(Vec4::from(xyzw).normalize_or(Vec4::W))
 }
 
+/// One of the mesh's joints.
+#[derive(Clone, Debug)]
+pub(super) struct Joint {
+    pub node: usize,
+    /// The way from the mesh's space into the node's.
+    pub inverse_bind: DMat4,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Rig {
     pub rest: Vec<NodeState>,
     /// Each node with its parent, which comes earlier.
     pub order: Vec<(usize, Option<usize>)>,
-    /// For each of the mesh's joints: a node, and the way from the mesh's space into the node's.
-    pub joints: Vec<(usize, DMat4)>,
+    pub joints: Vec<Joint>,
     /// The nodes whose morph weights, one after another, are the mesh's.
     pub morphed: Vec<usize>,
 }
@@ -111,7 +150,7 @@ impl Rig {
 
     pub fn pose(&self, nodes: &[NodeState]) -> Pose {
         let worlds = self.worlds(nodes);
-        let joints = self.joints.iter().map(|&(node, bind)| narrow(worlds[node] * bind));
+        let joints = self.joints.iter().map(|own| narrow(worlds[own.node] * own.inverse_bind));
         let weights =
             self.morphed.iter().flat_map(|&node| nodes[node].morph_weights.iter().copied());
         Pose::new(joints.collect::<Vec<_>>()).with_morph_weights(weights.collect::<Vec<_>>())

@@ -45,21 +45,7 @@ fn document(uri: Option<&str>) -> Value {
 }
 
 fn glb(document: &Value) -> Vec<u8> {
-    let mut text = document.to_string().into_bytes();
-    text.resize(text.len().next_multiple_of(4), b' ');
-    let word = |value: usize| (value as u32).to_le_bytes();
-    [
-        &b"glTF"[..],
-        &word(2),
-        &word(96 + text.len()),
-        &word(text.len()),
-        b"JSON",
-        &text,
-        &word(68),
-        b"BIN\0",
-        &data(),
-    ]
-    .concat()
+    super::builder::glb(document, &data())
 }
 
 fn folder(name: &str) -> PathBuf {

@@ -1,2 +1,5 @@
+pub mod blending;
+mod builder;
 mod generated;
+mod own_drawing;
 mod samples;

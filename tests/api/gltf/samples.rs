@@ -23,27 +23,27 @@ fn bounds(points: &[DVec3]) -> [DVec3; 2] {
     [DVec3::min, DVec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap())
 }
 
-#[test]
-#[ignore = "needs FERROFX_MODELS"]
-fn the_walking_fox_matches_its_table_vertex_by_vertex() {
+pub fn assert_is_walking_fox(file: &str, posed: &[DVec3]) {
     let table = std::fs::read_to_string(sample_path("fox_walk_0.3.csv")).unwrap();
     let row = |line: &str| {
         DVec3::from_slice(&line.split(',').map(|cell| cell.parse().unwrap()).collect::<Vec<_>>())
     };
     let expected: Vec<DVec3> = table.lines().skip(1).map(row).collect();
     let [low, high] = bounds(&expected);
+    let worst = posed.iter().zip(&expected).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max)
+        / low.distance(high);
+    println!("{file}: the worst vertex is off by {worst:.1e} of the diagonal");
+    assert!(posed.len() == 1728 && worst < 2e-4);
+}
+
+#[test]
+#[ignore = "needs FERROFX_MODELS"]
+fn the_walking_fox_matches_its_table_vertex_by_vertex() {
     let gpu = gpu();
     for file in ["Fox.glb", "Fox_two_sets.glb"] {
         let model = Model::load(sample_path(file)).unwrap();
-        let posed = skinned_on_gpu(
-            &gpu,
-            &model,
-            &model.pose(model.find_clip("Walk").unwrap(), 0.3).unwrap(),
-        );
-        let worst = posed.iter().zip(&expected).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max)
-            / low.distance(high);
-        println!("{file}: the worst vertex is off by {worst:.1e} of the diagonal");
-        assert!(posed.len() == 1728 && worst < 2e-4);
+        let pose = model.pose(model.find_clip("Walk").unwrap(), 0.3).unwrap();
+        assert_is_walking_fox(file, &skinned_on_gpu(&gpu, &model, &pose));
     }
 }
 

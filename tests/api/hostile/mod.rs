@@ -2,6 +2,8 @@
 //! to its twin without the calls that were refused: the two must end up the same, and finite.
 
 mod calls;
+#[cfg(feature = "gltf")]
+mod clips;
 mod values;
 mod views;
 
