@@ -53,6 +53,7 @@ impl Mesh {
             skin: Skin::rigid(count),
             morphs: Vec::new(),
             rest_pose: Pose::identity(1, 0),
+            unhidden_joints: None,
             ..self
         }
     }

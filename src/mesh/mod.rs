@@ -50,6 +50,8 @@ pub struct Mesh {
     /// Each with its vertex.
     pub(crate) morphs: Vec<(usize, MorphDelta)>,
     rest_pose: Pose,
+    /// The rest pose's joints with every part shown, if a glTF can hide some.
+    unhidden_joints: Option<Vec<crate::Matrix>>,
 }
 
 /// The named objects that a mesh was put together from.
@@ -98,6 +100,7 @@ impl Mesh {
             skin: Skin::rigid(count),
             morphs: Vec::new(),
             rest_pose: Pose::identity(1, 0),
+            unhidden_joints: None,
             positions,
             triangles,
         })
@@ -176,6 +179,7 @@ impl Mesh {
         let influences = pairs.map(|(&joint, &weight)| Influence { joint: joint.into(), weight });
         self.skin = Skin::new(joint_names, N, influences.collect())?;
         self.rest_pose.joints = Pose::identity(self.skin.joint_names.len(), 0).joints;
+        self.unhidden_joints = None;
         Ok(self)
     }
 
@@ -213,7 +217,8 @@ impl Mesh {
         &self.triangles
     }
 
-    /// The texture coordinates, if there are any.
+    /// The texture coordinates, if there are any. A glTF's are those that address its base colour's
+    /// picture, with any `KHR_texture_transform` applied.
     pub fn uvs(&self) -> Option<&[[f32; 2]]> {
         self.uvs.as_deref()
     }

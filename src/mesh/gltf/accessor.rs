@@ -28,13 +28,11 @@ impl Document {
     /// All components in a row, and how many make one item.
     pub fn floats(&self, index: Index<Accessor>) -> Result<(Vec<f32>, usize)> {
         let normalized = self.get(index)?.normalized;
-        let (values, width) = self.components(index, |kind, value| match kind {
+        // Its values are copied once, and may then each need a normal.
+        let (values, width) = self.components(index, 16, |kind, value| match kind {
             _ if !normalized => value as f32,
-            ComponentType::I8 => (value / 127.0).max(-1.0) as f32,
-            ComponentType::U8 => (value / 255.0) as f32,
-            ComponentType::I16 => (value / 32767.0).max(-1.0) as f32,
-            ComponentType::U16 => (value / 65535.0) as f32,
             ComponentType::U32 | ComponentType::F32 => value as f32,
+            _ => (value / full_scale(kind)).max(-1.0) as f32,
         })?;
         match values.iter().find(|value| !value.is_finite()) {
             Some(value) => Err(malformed(format_args!("accessor {index} holds {value}"))),
@@ -44,20 +42,21 @@ impl Document {
 
     /// Vertex or joint indices, all in a row.
     pub fn integers(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
-        Ok(self.components(index, |_, value| value as u32)?.0)
+        Ok(self.components(index, 4, |_, value| value as u32)?.0)
     }
 
+    /// `cost` is what the budget is charged for each.
     fn components<T: Copy + Default>(
         &self,
         index: Index<Accessor>,
+        cost: usize,
         convert: impl Fn(ComponentType, f64) -> T,
     ) -> Result<(Vec<T>, usize)> {
         let accessor = self.get(index)?;
         let kind = known(accessor.component_type, "a component type")?.0;
         let width = known(accessor.type_, "an accessor type")?.multiplicity();
         check::at_most("items in an accessor", accessor.count.0, MAX_ITEMS, "simplify the model")?;
-        // Its values are copied once, and may then each need a normal.
-        self.budget.spend(accessor.count.0 as usize, 16 * width)?;
+        self.budget.spend(accessor.count.0 as usize, cost * width)?;
         let items = |view, offset, count, size| {
             self.items(view, offset, count, size)?.ok_or_else(|| {
                 malformed(format_args!("accessor {index} does not fit its buffer view"))
@@ -127,6 +126,30 @@ impl Document {
         let bytes = slice(self.view(view)?, offset, length).filter(|_| stride >= size);
         Ok(bytes.map(|bytes| bytes.chunks(stride).map(move |item| &item[..size])))
     }
+}
+
+/// The stored number that stands for 1 in a normalized accessor.
+pub(super) fn full_scale(kind: ComponentType) -> f64 {
+    match kind {
+        ComponentType::I8 => 127.0,
+        ComponentType::U8 => 255.0,
+        ComponentType::I16 => 32767.0,
+        ComponentType::U16 => 65535.0,
+        ComponentType::U32 | ComponentType::F32 => 1.0,
+    }
+}
+
+/// Stores the nearest number of this type.
+pub(super) fn encode(kind: ComponentType, value: f64, bytes: &mut [u8]) {
+    let bits = match kind {
+        ComponentType::I8 => value.round() as i8 as u32,
+        ComponentType::U8 => (value.round() as u8).into(),
+        ComponentType::I16 => value.round() as i16 as u32,
+        ComponentType::U16 => (value.round() as u16).into(),
+        ComponentType::U32 => value.round() as u32,
+        ComponentType::F32 => (value as f32).to_bits(),
+    };
+    bytes.copy_from_slice(&bits.to_le_bytes()[..kind.size()]);
 }
 
 fn decode(kind: ComponentType, bytes: &[u8]) -> f64 {

@@ -1,7 +1,7 @@
 //! Adding a primitive's attributes and indices to a `.glb`.
 
 use glam::Vec3;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::glb::{FOR_INDICES, FOR_VERTICES, Glb};
 
@@ -9,20 +9,26 @@ const FLOAT: u32 = 5126;
 const SHORT: u32 = 5123;
 const INTEGER: u32 = 5125;
 
+/// The types of accessors with 1 to 4 components.
+pub(super) const SHAPES: [&str; 4] = ["SCALAR", "VEC2", "VEC3", "VEC4"];
+
 pub(super) fn padded(value: &[f32]) -> [f32; 4] {
     std::array::from_fn(|at| value.get(at).copied().unwrap_or(0.0))
 }
 
-pub(super) fn add_indices(glb: &mut Glb<'_>, indices: &[u32]) -> usize {
+/// An accessor that lacks only its view, and the data for that.
+pub(super) fn index_data(indices: &[u32]) -> (Value, Vec<u8>) {
     let (size, kind) =
         if indices.iter().all(|&index| index < 0xffff) { (2, SHORT) } else { (4, INTEGER) };
-    let view = glb.add_view(
+    (
+        json!({ "componentType": kind, "count": indices.len(), "type": "SCALAR" }),
         indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(size)).collect(),
-        Some(FOR_INDICES),
-    );
-    let count = indices.len();
-    let accessor =
-        json!({ "bufferView": view, "componentType": kind, "count": count, "type": "SCALAR" });
+    )
+}
+
+pub(super) fn add_indices(glb: &mut Glb<'_>, indices: &[u32]) -> usize {
+    let (mut accessor, bytes) = index_data(indices);
+    accessor["bufferView"] = glb.add_view(bytes, Some(FOR_INDICES)).into();
     glb.push("accessors", accessor)
 }
 
@@ -38,8 +44,7 @@ pub(super) fn add_attribute(
     } else {
         (components.flat_map(|value| value.to_le_bytes()).collect(), FLOAT)
     };
-    let (view, shape) =
-        (glb.add_view(bytes, Some(FOR_VERTICES)), ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1]);
+    let (view, shape) = (glb.add_view(bytes, Some(FOR_VERTICES)), SHAPES[width - 1]);
     let mut accessor =
         json!({ "bufferView": view, "componentType": kind, "count": values.len(), "type": shape });
     if name == "POSITION" {

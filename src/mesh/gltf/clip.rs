@@ -3,10 +3,10 @@
 use std::fmt::Display;
 
 use glam::Vec3;
-use gltf::json::Animation;
-use gltf::json::animation::{Channel, Interpolation, Property};
-use gltf::json::validation::Checked;
+use gltf::json::animation::Interpolation;
+use gltf::json::{Animation, Index, Node};
 
+use super::channel::{Channel, Property};
 use super::document::{Document, known};
 use super::malformed;
 use super::rig::{NodeState, Rig, unit_rotation};
@@ -20,9 +20,10 @@ pub struct Clip {
 }
 
 impl Clip {
-    pub(super) fn read(document: &Document, rig: &Rig, animation: &Animation) -> Result<Self> {
-        let tracks =
-            animation.channels.iter().map(|channel| Track::read(document, rig, animation, channel));
+    pub(super) fn read(document: &Document, rig: &Rig, index: usize) -> Result<Self> {
+        let animation = &document.root.animations[index];
+        let tracks = Channel::all(document, index)
+            .map(|channel| Track::read(document, rig, animation, channel));
         Ok(Self {
             name: animation.name.clone(),
             tracks: tracks.filter_map(Result::transpose).collect::<Result<_>>()?,
@@ -39,6 +40,12 @@ impl Clip {
         self.tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max)
     }
 
+    /// The nodes that it shows or hides.
+    pub(super) fn switched_nodes(&self) -> impl Iterator<Item = usize> {
+        let tracks = self.tracks.iter().filter(|track| track.property == Property::Visibility);
+        tracks.map(|track| track.node)
+    }
+
     pub(super) fn apply(&self, seconds: f32, nodes: &mut [NodeState]) {
         for track in &self.tracks {
             let (node, value) = (&mut nodes[track.node], track.sample(seconds));
@@ -46,7 +53,9 @@ impl Clip {
                 Property::Translation => node.translation = Vec3::from_slice(&value),
                 Property::Scale => node.scale = Vec3::from_slice(&value),
                 Property::Rotation => node.rotation = quaternion(&value),
-                Property::MorphTargetWeights => node.morph_weights = value,
+                Property::MorphWeights => node.morph_weights = value,
+                Property::OneMorphWeight(target) => node.morph_weights[target] = value[0],
+                Property::Visibility => node.visibility = f32::from(value[0] != 0.0),
             }
         }
     }
@@ -108,21 +117,24 @@ impl Track {
         document: &Document,
         rig: &Rig,
         animation: &Animation,
-        channel: &Channel,
+        Channel { node, property, sampler }: Channel,
     ) -> Result<Option<Self>> {
-        let Checked::Valid(property) = channel.target.path else { return Ok(None) };
-        document.get(channel.target.node)?;
-        let node = channel.target.node.value();
-        let sampler = (animation.samplers.get(channel.sampler.value())).ok_or_else(|| {
-            malformed(format_args!("animation sampler {} does not exist", channel.sampler))
-        })?;
-        let interpolation = known(sampler.interpolation, "an interpolation")?;
+        document.get(Index::<Node>::new(node))?;
+        let (node, targets) = (node as usize, rig.rest[node as usize].morph_weights.len());
+        let sampler = (animation.samplers.get(sampler))
+            .ok_or_else(|| malformed(format_args!("animation sampler {sampler} does not exist")))?;
+        let interpolation = match known(sampler.interpolation, "an interpolation")? {
+            Interpolation::Linear if property == Property::Visibility => Interpolation::Step,
+            interpolation => interpolation,
+        };
         let times = document.vectors::<1>(sampler.input)?.into_flattened();
         let (values, _) = document.floats(sampler.output)?;
         let width = match property {
             Property::Translation | Property::Scale => 3,
             Property::Rotation => 4,
-            Property::MorphTargetWeights => rig.rest[node].morph_weights.len(),
+            Property::MorphWeights => targets,
+            Property::OneMorphWeight(target) => usize::from(target < targets),
+            Property::Visibility => 1,
         };
         if width == 0 || times.is_empty() {
             return Ok(None);

@@ -1,5 +1,6 @@
 //! A glTF's JSON and binary data.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use gltf::json::root::Get;
@@ -7,18 +8,21 @@ use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root, Value};
 
 use super::budget::Budget;
-use super::malformed;
 use super::uri::{Files, Folders};
+use super::{draco, extensions, malformed, meshopt};
 use crate::support::text;
 use crate::{Error, Result};
 
 pub(super) struct Document {
     pub root: Root,
-    /// As the file has it, with all that `root` leaves out.
+    /// As the file has it, with all that `root` leaves out; but Draco's accessors have their data.
     pub json: Value,
     pub budget: Budget,
-    buffers: Vec<Arc<[u8]>>,
+    pub buffers: Vec<Arc<[u8]>>,
+    /// The data of the buffer views that had to be decoded, by their numbers.
+    pub unpacked: HashMap<usize, Vec<u8>>,
     files: Files,
+    required: Vec<&'static str>,
 }
 
 opaque_debug!(Document);
@@ -27,20 +31,36 @@ impl Document {
     pub fn parse(bytes: &[u8], folder: Option<Folders>) -> Result<Self> {
         let (text, mut binary) =
             if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
-        let original = parse_json(text)?;
-        check_version_and_extensions(&original)?;
-        let mut value = original.clone();
-        drop_what_the_parser_refuses(&mut value);
-        let root: Root = json::deserialize::from_value(value).map_err(malformed)?;
+        let json = parse_json(text)?;
+        check_version(&json)?;
+        let required = extensions::required(&json)?;
+        let root = typed(&json)?;
         let (files, budget) = (Files::new(folder), Budget::new());
         budget.allow_for_file(bytes.len());
         // A buffer with neither is the placeholder of an optional extension, and stays empty.
-        let read = |buffer: &json::Buffer| match &buffer.uri {
+        let read = |(index, buffer): (usize, &json::Buffer)| match &buffer.uri {
             None => Ok(binary.take().unwrap_or_default().into()),
+            Some(uri) if meshopt::is_fallback(&json, index) => {
+                Ok(files.fetch(uri, &budget).unwrap_or_default())
+            }
             Some(uri) => files.fetch(uri, &budget),
         };
-        let buffers = root.buffers.iter().map(read).collect::<Result<_>>()?;
-        Ok(Self { buffers, budget, root, json: original, files })
+        let buffers = root.buffers.iter().enumerate().map(read).collect::<Result<_>>()?;
+        let mut document =
+            Self { buffers, unpacked: HashMap::new(), budget, root, json, files, required };
+        meshopt::unpack(&mut document)?;
+        draco::unpack(&mut document)?;
+        Ok(document)
+    }
+
+    pub fn requires(&self, extension: &str) -> bool {
+        self.required.contains(&extension)
+    }
+
+    /// Brings `root` up to date with a change to `json`.
+    pub fn reread_json(&mut self) -> Result<()> {
+        self.root = typed(&self.json)?;
+        Ok(())
     }
 
     pub fn get<T>(&self, index: Index<T>) -> Result<&T>
@@ -55,6 +75,9 @@ impl Document {
 
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
         let view = self.get(index)?;
+        if let Some(bytes) = self.unpacked.get(&index.value()) {
+            return Ok(bytes);
+        }
         self.get(view.buffer)?;
         let start = view.byte_offset.map_or(0, |offset| offset.0);
         slice(&self.buffers[view.buffer.value()], start, view.byte_length.0).ok_or_else(|| {
@@ -113,25 +136,17 @@ fn wrong_version(version: impl std::fmt::Display) -> Error {
     malformed(format_args!("its version is {version}; export it as glTF 2.0"))
 }
 
-fn check_version_and_extensions(root: &Value) -> Result<()> {
+fn check_version(root: &Value) -> Result<()> {
     match root["asset"]["version"].as_str() {
-        Some(version) if version.starts_with("2.") => {}
-        version => return Err(wrong_version(version.unwrap_or("missing"))),
+        Some(version) if version.starts_with("2.") => Ok(()),
+        version => Err(wrong_version(version.unwrap_or("missing"))),
     }
-    const IMPLEMENTED: [&str; 2] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"];
-    const NOT_GEOMETRY: [&str; 3] = ["_materials_", "_texture_", "_lights_"];
-    let required =
-        root["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let mut unmet = required.filter(|name| {
-        !IMPLEMENTED.contains(name) && !NOT_GEOMETRY.iter().any(|topic| name.contains(topic))
-    });
-    let Some(name) = unmet.next() else { return Ok(()) };
-    let remedy = if name.ends_with("_compression") {
-        "export it without compression, or decode it with `npx @gltf-transform/cli copy IN.glb OUT.glb`"
-    } else {
-        "export it without that extension"
-    };
-    Err(Error::UnsupportedExtension { name: name.into(), remedy })
+}
+
+fn typed(root: &Value) -> Result<Root> {
+    let mut root = root.clone();
+    drop_what_the_parser_refuses(&mut root);
+    json::deserialize::from_value(root).map_err(malformed)
 }
 
 /// The `gltf` crate requires two fields that the format leaves optional.

@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 
 use super::Model;
 use super::attributes::{add_attribute, add_indices, padded};
+use super::extensions::INSTANCING;
 use super::flatten::Placed;
 use super::glb::{Glb, items};
+use super::mending::mend_decoded;
 use crate::mesh::Subdivision;
 use crate::support::matrix::narrow;
 use crate::{Error, Matrix, Mesh, Result};
-
-const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 /// A model's frozen mesh, before and after its vertices were moved.
 pub(crate) struct Change<'a> {
@@ -82,6 +82,9 @@ impl Model {
         }
         self.document.budget.renew();
         let mut glb = Glb::new(&self.document);
+        mend_decoded(&self.document, &mut glb)?;
+        // Bending reads the same accessors again.
+        self.document.budget.renew();
         let mut users: HashMap<u64, usize> = HashMap::new();
         items(&mut glb.json, "nodes")
             .filter_map(|node| node.get("mesh")?.as_u64())

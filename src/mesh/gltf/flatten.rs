@@ -4,16 +4,18 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DMat4, Mat4};
+use glam::{DMat4, Mat4, Vec3};
 use gltf::json::material::AlphaMode;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 
 use super::accessor::MAX_ITEMS;
 use super::document::Document;
-use super::malformed;
+use super::extensions::INSTANCING;
 use super::primitive::Primitive;
 use super::rig::{Joint, Rig, unit_rotation};
+use super::visibility::Visibility;
+use super::{Clip, malformed};
 use crate::mesh::{Influence, Nodes, Paint, Skin};
 use crate::support::check;
 use crate::{Mesh, ModelMaterial, Result};
@@ -42,8 +44,12 @@ pub(super) struct Placed {
 }
 
 /// Joins the scene's parts into one mesh, and gives the rig its joints and morphed nodes.
-pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Placed>)> {
-    let parts = parts(document, rig)?;
+pub(super) fn scene(
+    document: &Document,
+    rig: &mut Rig,
+    clips: &[Clip],
+) -> Result<(Mesh, Vec<Placed>)> {
+    let parts = parts(document, rig, clips)?;
     let name = |name: &Option<String>| name.clone().unwrap_or_default();
     for &Joint { node, .. } in &rig.joints {
         document
@@ -70,7 +76,7 @@ pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Pla
             of_triangles: Vec::new(),
         },
         paint: vec![Paint::default(); most(|primitive| primitive.paint.len())],
-        rest_pose: rig.pose(&rig.rest),
+        rest_pose: rig.unhidden_pose(&rig.rest),
         ..Mesh::new(Vec::new(), Vec::new())?
     };
     let (mut influences, mut morphs, mut placed) = (Vec::new(), Vec::new(), Vec::new());
@@ -94,21 +100,40 @@ pub(super) fn scene(document: &Document, rig: &mut Rig) -> Result<(Mesh, Vec<Pla
     mesh.skin = Skin::new(joint_names, per_vertex, influences).map_err(malformed)?;
     check::each("positions", &mesh.positions, check::ANY).map_err(malformed)?;
     mesh.rest_pose.check(&mesh.rest_pose).map_err(malformed)?;
+    if rig.joints.iter().any(|joint| joint.switch.is_some()) {
+        hide_parts(&mut mesh, rig);
+    }
     Ok((mesh, placed))
 }
 
-fn parts(document: &Document, rig: &mut Rig) -> Result<Vec<Part>> {
+/// Hidden parts shrink onto a corner of a visible triangle, where they add nothing to the bounds.
+fn hide_parts(mesh: &mut Mesh, rig: &mut Rig) {
+    let visible = rig.visible(&rig.rest);
+    if let Some(triangle) = mesh.nodes.of_triangles.iter().position(|&node| visible[node as usize])
+    {
+        let corner = mesh.in_checked_pose(&mesh.rest_pose)[mesh.triangles[triangle][0] as usize];
+        rig.vanishing_point =
+            Vec3::from(corner.position).map(|at| at.max(-check::HUGE).min(check::HUGE));
+    }
+    let unhidden = std::mem::replace(&mut mesh.rest_pose, rig.pose(&rig.rest));
+    mesh.unhidden_joints = Some(unhidden.joints);
+}
+
+fn parts(document: &Document, rig: &mut Rig, clips: &[Clip]) -> Result<Vec<Part>> {
+    let visibility = Visibility::of_nodes(document, rig, clips);
     let (mut parts, mut skins) = (Vec::new(), HashMap::new());
     let (mut targets, mut size) = (0, 0);
     for index in rig.shown(document)? {
         let node = &document.root.nodes[index];
-        let Some(mesh) = node.mesh else { continue };
+        let Visibility { switch, is_left_out } = visibility[index];
+        let Some(mesh) = node.mesh.filter(|_| !is_left_out) else { continue };
+        // Nodes share a skin's joints only if they are hidden together.
         let skin = match node.skin {
-            Some(skin) if !skins.contains_key(&skin) => {
-                let joints = add_joints(rig, skin_joints(document, skin)?);
-                Some(skins.entry(skin).or_insert(joints).clone())
+            Some(skin) if !skins.contains_key(&(skin, switch)) => {
+                let joints = add_joints(rig, switch, skin_joints(document, skin)?);
+                Some(skins.entry((skin, switch)).or_insert(joints).clone())
             }
-            skin => skin.map(|skin| skins[&skin].clone()),
+            skin => skin.map(|skin| skins[&(skin, switch)].clone()),
         };
         let mut rigid = None;
         for (number, primitive) in document.get(mesh)?.primitives.iter().enumerate() {
@@ -120,6 +145,7 @@ fn parts(document: &Document, rig: &mut Rig) -> Result<Vec<Part>> {
             if skin.is_none() && rigid.is_none() {
                 rigid = Some(add_joints(
                     rig,
+                    switch,
                     instances(document, node)?
                         .into_iter()
                         .map(|instance| (index, instance))
@@ -161,9 +187,13 @@ fn parts(document: &Document, rig: &mut Rig) -> Result<Vec<Part>> {
     Ok(parts)
 }
 
-fn add_joints(rig: &mut Rig, joints: Vec<(usize, DMat4)>) -> Range<usize> {
+fn add_joints(rig: &mut Rig, switch: Option<usize>, joints: Vec<(usize, DMat4)>) -> Range<usize> {
     let first = rig.joints.len();
-    rig.joints.extend(joints.into_iter().map(|(node, inverse_bind)| Joint { node, inverse_bind }));
+    rig.joints.extend(joints.into_iter().map(|(node, inverse_bind)| Joint {
+        node,
+        inverse_bind,
+        switch,
+    }));
     first..rig.joints.len()
 }
 
@@ -185,8 +215,7 @@ fn skin_joints(document: &Document, index: Index<json::Skin>) -> Result<Vec<(usi
 
 /// Where `EXT_mesh_gpu_instancing` puts copies within a node; without it, the node itself.
 fn instances(document: &Document, node: &json::Node) -> Result<Vec<DMat4>> {
-    let extension =
-        node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing"));
+    let extension = node.extensions.as_ref().and_then(|all| all.others.get(INSTANCING));
     let find =
         |name: &str| Some(Index::new(extension?["attributes"][name].as_u64()?.try_into().ok()?));
     let translations: Vec<[f32; 3]> =

@@ -28,6 +28,16 @@ pub(super) fn items<'a>(
     object.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
+/// Adds to one of the file's lists, which may be missing, and returns the item's index.
+pub(super) fn push(root: &mut Value, list: &str, item: Value) -> usize {
+    let mut all = root[list].as_array_mut().map(std::mem::take).unwrap_or_default();
+    all.push(item);
+    let index = all.len() - 1;
+    // Not `into`, which would go through every item.
+    root[list] = Value::Array(all);
+    index
+}
+
 fn members(object: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
     object.and_then(Value::as_object_mut).into_iter().flat_map(|object| object.values_mut())
 }
@@ -37,14 +47,8 @@ impl<'a> Glb<'a> {
         Self { json: document.json.clone(), document, added: Vec::new() }
     }
 
-    /// Returns its index in that list.
     pub fn push(&mut self, list: &str, item: Value) -> usize {
-        let mut all = self.take(list);
-        all.push(item);
-        let index = all.len() - 1;
-        // Not `into`, which would go through every item.
-        self.json[list] = Value::Array(all);
-        index
+        push(&mut self.json, list, item)
     }
 
     fn take(&mut self, list: &str) -> Vec<Value> {
@@ -83,7 +87,7 @@ impl<'a> Glb<'a> {
         Ok(file)
     }
 
-    /// An optional, compressed copy of the geometry would be out of date.
+    /// All data is written decoded, and a compressed copy of the geometry would be out of date.
     fn drop_compression(&mut self) {
         let is_stale = |name: &str| name.ends_with("_compression");
         visit(&mut self.json, "extensions", &mut |extensions| {
@@ -130,11 +134,12 @@ impl<'a> Glb<'a> {
     }
 
     fn has_unknown_extension(&mut self) -> bool {
-        const KNOWN: [&str; 7] = [
+        const KNOWN: [&str; 8] = [
             "KHR_animation_pointer",
             "KHR_lights_punctual",
             "KHR_materials_",
             "KHR_mesh_quantization",
+            "KHR_node_visibility",
             "KHR_texture_",
             "EXT_mesh_gpu_instancing",
             "EXT_texture_",

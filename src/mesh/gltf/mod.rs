@@ -4,19 +4,26 @@
 mod accessor;
 mod attributes;
 mod budget;
+mod channel;
 mod clip;
 mod document;
+mod draco;
 mod export;
+mod extensions;
 mod flatten;
 mod from_mesh;
 mod glb;
 mod hierarchy;
+mod mending;
+mod meshopt;
 mod player;
 mod posture;
 mod primitive;
 mod rig;
 mod sockets;
 mod uri;
+mod uvs;
+mod visibility;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -36,7 +43,8 @@ use crate::{Error, Mesh, ModelMaterial, Pose, Result};
 /// A glTF's default scene as one [`Mesh`], with its animations.
 ///
 /// Skinned parts follow their skin's joints, and each rigid part gets a joint of its own, so that
-/// a [`Pose`] puts every vertex in the scene's space. Points and lines are left out.
+/// a [`Pose`] puts every vertex in the scene's space. Points and lines are left out. A part that
+/// `KHR_node_visibility` hides has joint matrices of scale zero.
 #[derive(Clone, Debug)]
 pub struct Model {
     mesh: Mesh,
@@ -54,7 +62,7 @@ impl Model {
     ///
     /// # Errors
     /// [`Error::Read`], [`Error::InvalidModel`], [`Error::TooLarge`], or
-    /// [`Error::UnsupportedExtension`] for compressed geometry.
+    /// [`Error::UnsupportedExtension`] for one that changes the geometry in an unknown way.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_within(&path, path.as_ref().parent().unwrap_or(Path::new("")))
     }
@@ -83,13 +91,13 @@ impl Model {
 
     fn read(document: Document) -> Result<Self> {
         let mut rig = Rig::new(&document)?;
-        let (mesh, parts) = flatten::scene(&document, &mut rig)?;
-        let clips =
-            document.root.animations.iter().map(|animation| Clip::read(&document, &rig, animation));
+        let clips = (0..document.root.animations.len()).map(|at| Clip::read(&document, &rig, at));
+        let clips: Arc<[Clip]> = clips.collect::<Result<_>>()?;
+        let (mesh, parts) = flatten::scene(&document, &mut rig, &clips)?;
         Ok(Self {
             mesh,
             materials: flatten::materials(&document),
-            clips: clips.collect::<Result<_>>()?,
+            clips,
             rig: Arc::new(rig),
             document: Arc::new(document),
             parts,

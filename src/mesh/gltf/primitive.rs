@@ -6,6 +6,7 @@ use gltf::json::{self, Accessor, Index};
 
 use super::document::{Document, known};
 use super::malformed;
+use super::uvs::UvMapping;
 use crate::Result;
 use crate::mesh::join::Surface;
 use crate::mesh::{Influence, MorphDelta, Paint, Skin, normals};
@@ -45,7 +46,8 @@ impl Primitive {
             None => (0..positions.len() as u32).collect(),
         };
         check::indices("indices", indices.iter().copied(), positions.len()).map_err(malformed)?;
-        document.budget.spend(indices.len(), 24)?;
+        // A strip or a fan has a triangle for each index.
+        document.budget.spend(indices.len(), if mode == Mode::Triangles { 8 } else { 24 })?;
         let triangles = triangulate(mode, &indices);
         document
             .budget
@@ -78,15 +80,21 @@ impl Primitive {
             ));
         }
         primitive.material.map(|material| document.get(material)).transpose()?;
+        let material = primitive.material.map_or(document.root.materials.len(), |own| own.value());
+        let mapping = UvMapping::of_material(document, material);
+        let uvs = find(Semantic::TexCoords(mapping.set)).or(find(Semantic::TexCoords(0)));
+        let mut uvs = attributes.optional(uvs)?;
+        if let Some((uvs, transform)) = uvs.as_mut().zip(mapping.transform) {
+            uvs.iter_mut().for_each(|uv| *uv = transform.transform_point2((*uv).into()).into());
+            check::each("transformed uvs", uvs, f32::MIN..=f32::MAX).map_err(malformed)?;
+        }
         let paint = |set| Ok(Paint { colors: attributes.read(set)?, unpainted: Vec::new() });
         Ok(Some(Self {
-            uvs: attributes.optional(find(Semantic::TexCoords(0)))?,
+            uvs,
             // Effects can do without them, so faulty ones stop no load.
             tangents: attributes.optional(find(Semantic::Tangents)).unwrap_or(None),
             paint: sets(Semantic::Colors).map(paint).collect::<Result<_>>()?,
-            material: primitive
-                .material
-                .map_or(document.root.materials.len(), |material| material.value()),
+            material,
             positions,
             normals,
             triangles,

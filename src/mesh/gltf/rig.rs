@@ -4,6 +4,7 @@ use glam::{DMat4, Mat4, Quat, Vec3, Vec4};
 use gltf::json::{self, Index};
 
 use super::document::Document;
+use super::extensions::VISIBILITY;
 use super::{NodeTransform, malformed};
 use crate::support::matrix::narrow;
 use crate::{Pose, Result};
@@ -17,6 +18,8 @@ pub(super) struct NodeState {
     /// Takes the place of the three above, and may shear.
     pub matrix: Option<Mat4>,
     pub morph_weights: Vec<f32>,
+    /// 1 if it is shown and 0 if not. In a blend it lies between, and the nearer of the two holds.
+    pub visibility: f32,
 }
 
 impl NodeState {
@@ -33,7 +36,10 @@ impl NodeState {
         let mut morph_weights =
             node.weights.clone().or_else(|| mesh?.weights.clone()).unwrap_or_default();
         morph_weights.resize(targets.unwrap_or(0), 0.0);
+        let extension = node.extensions.as_ref().and_then(|all| all.others.get(VISIBILITY));
+        let is_hidden = extension.is_some_and(|extension| extension["visible"] == false);
         Ok(Self {
+            visibility: f32::from(!is_hidden),
             translation: node.translation.unwrap_or_default().into(),
             rotation: unit_rotation(node.rotation.unwrap_or_default().0),
             scale: node.scale.map_or(Vec3::ONE, Into::into),
@@ -49,6 +55,10 @@ impl NodeState {
         let composed =
             || Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation);
         self.matrix.unwrap_or_else(composed).as_dmat4()
+    }
+
+    pub fn is_visible(&self) -> bool {
+        self.visibility >= 0.5
     }
 
     pub fn local(&self) -> NodeTransform {
@@ -70,6 +80,7 @@ impl NodeState {
         for (own, &other) in self.morph_weights.iter_mut().zip(&other.morph_weights) {
             *own = between(*own, other);
         }
+        self.visibility = between(self.visibility, other.visibility);
         let (from, to) = (self.local(), other.local());
         if from == to {
             return;
@@ -95,6 +106,8 @@ pub(super) struct Joint {
     pub node: usize,
     /// The way from the mesh's space into the node's.
     pub inverse_bind: DMat4,
+    /// The node that hides this joint's vertices, by being hidden itself or through an ancestor.
+    pub switch: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -105,6 +118,8 @@ pub(super) struct Rig {
     pub joints: Vec<Joint>,
     /// The nodes whose morph weights, one after another, are the mesh's.
     pub morphed: Vec<usize>,
+    /// Where hidden parts shrink to.
+    pub vanishing_point: Vec3,
 }
 
 impl Rig {
@@ -125,7 +140,13 @@ impl Rig {
         }
         let rest =
             nodes.iter().map(|node| NodeState::read(document, node)).collect::<Result<_>>()?;
-        Ok(Self { rest, order, joints: Vec::new(), morphed: Vec::new() })
+        Ok(Self {
+            rest,
+            order,
+            joints: Vec::new(),
+            morphed: Vec::new(),
+            vanishing_point: Vec3::ZERO,
+        })
     }
 
     /// The nodes of the default scene, depth first. A file without scenes shows all it has.
@@ -148,7 +169,28 @@ impl Rig {
         worlds
     }
 
+    /// For each node, whether it and all its ancestors are visible.
+    pub fn visible(&self, nodes: &[NodeState]) -> Vec<bool> {
+        let mut visible = vec![true; nodes.len()];
+        for &(node, parent) in &self.order {
+            visible[node] = nodes[node].is_visible() && parent.is_none_or(|parent| visible[parent]);
+        }
+        visible
+    }
+
     pub fn pose(&self, nodes: &[NodeState]) -> Pose {
+        let (mut pose, visible) = (self.unhidden_pose(nodes), self.visible(nodes));
+        let vanished = Mat4::from_translation(self.vanishing_point) * Mat4::from_scale(Vec3::ZERO);
+        for (matrix, joint) in pose.joints.iter_mut().zip(&self.joints) {
+            if joint.switch.is_some_and(|node| !visible[node]) {
+                *matrix = vanished.to_cols_array_2d();
+            }
+        }
+        pose
+    }
+
+    /// The pose as if every node were visible.
+    pub fn unhidden_pose(&self, nodes: &[NodeState]) -> Pose {
         let worlds = self.worlds(nodes);
         let joints = self.joints.iter().map(|own| narrow(worlds[own.node] * own.inverse_bind));
         let weights =

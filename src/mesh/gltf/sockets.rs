@@ -4,6 +4,7 @@ use glam::{DMat4, Mat4};
 use serde_json::json;
 
 use super::Model;
+use super::channel::{Channel, Property};
 use super::export::unusual;
 use super::glb::Glb;
 use crate::support::matrix::narrow;
@@ -65,8 +66,9 @@ impl Model {
         joints.for_each(|joint| hold(&mut is_held, joint.value()));
         let descent = || self.rig.order.iter().filter_map(|&(node, above)| Some((node, above?)));
         descent().for_each(|(node, parent)| is_held[node] |= is_held[parent]);
-        let channels = root.animations.iter().flat_map(|animation| &animation.channels);
-        channels.for_each(|channel| hold(&mut is_held, channel.target.node.value()));
+        let channels = (0..root.animations.len()).flat_map(|at| Channel::all(&self.document, at));
+        let moving = channels.filter(|channel| channel.property != Property::Visibility);
+        moving.for_each(|channel| hold(&mut is_held, channel.node as usize));
         for (own, node) in is_held.iter_mut().zip(&root.nodes) {
             *own |= node.mesh.is_some() || node.camera.is_some();
         }

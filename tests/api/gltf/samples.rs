@@ -56,14 +56,8 @@ fn every_sample_pose_has_its_area_centroid_and_bounds() {
     assert!(rows.len() > 100);
     for row in rows {
         let file = row["file"].as_str().unwrap();
-        let model = Model::load(sample_path(file));
-        if let Some(codec) =
-            ["meshopt", "draco"].into_iter().find(|codec| file.to_lowercase().contains(codec))
-        {
-            assert_refused(model, &[codec, "without compression"]);
-            continue;
-        }
-        let model = model.unwrap_or_else(|error| panic!("{file}: {error}"));
+        let model =
+            Model::load(sample_path(file)).unwrap_or_else(|error| panic!("{file}: {error}"));
         let time = row["time"].as_f64().unwrap() as f32;
         let pose = row["clip"].as_u64().map_or(model.mesh().rest_pose().clone(), |clip| {
             model.pose(clip as usize, time).unwrap()
