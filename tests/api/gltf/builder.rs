@@ -1,6 +1,6 @@
 //! Writes small `.glb` files for the tests.
 
-use ferrofx::{Model, Pose, Result};
+use ferrofx::{DeformRig, DeformSettings, Emitter, Model, Pose, Result};
 use glam::Vec3;
 use serde_json::{Value, json};
 
@@ -104,6 +104,13 @@ pub fn glb(json: &Value, binary: &[u8]) -> Vec<u8> {
 
 pub fn target(node: usize, path: &str) -> Value {
     json!({ "node": node, "path": path })
+}
+
+/// The model with a twist about its box's diagonal, as a `.glb`.
+pub fn exported(model: &Model) -> Vec<u8> {
+    let ([low, high], settings) = (model.mesh().bounds(), DeformSettings::default());
+    let rig = DeformRig::new(model.mesh(), &settings.with_resolution(4).with_subdivide(0)).unwrap();
+    rig.to_glb(model, &[Emitter::twist(low, high, 0.3)]).unwrap()
 }
 
 pub fn posed(model: &Model, pose: &Pose) -> Vec<Vec3> {
