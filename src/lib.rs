@@ -90,6 +90,7 @@ pub type Matrix = [[f32; 4]; 4];
 #[doc = include_str!("../docs/fog.md")]
 #[doc = include_str!("../docs/bubbles.md")]
 #[cfg_attr(all(feature = "gltf", feature = "serde"), doc = include_str!("../docs/deform.md"))]
+#[cfg_attr(feature = "gltf", doc = include_str!("../docs/models.md"))]
 #[doc = include_str!("../docs/solids.md")]
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/lighting.md")]

@@ -160,6 +160,10 @@ const MESHES: &[Row] = &[
         let model = Model::from_bytes(&chain_of_nodes(size)).unwrap();
         work(move || model.pose(0, 0.0))
     }),
+    ("Model::blend, nodes", 2000, |_, size| {
+        let model = Model::from_bytes(&chain_of_nodes(size)).unwrap();
+        work(move || Ok((model.blend(&[(0, 0.0, 1.0), (0, 0.5, 1.0)])?.pose(), model.nodes())))
+    }),
     ("to_glb, nodes", 300, |_, size| exporting(Model::from_bytes(&chain_of_nodes(size)).unwrap())),
     ("to_glb, materials", 300, |_, size| exporting(Model::from_mesh(&confetti(size)).unwrap())),
 ];

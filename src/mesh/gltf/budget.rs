@@ -45,7 +45,7 @@ impl Budget {
 
     fn refusal(&self, requested: u64) -> Error {
         Error::TooLarge {
-            what: "bytes that a model of this size unpacks to",
+            what: "bytes that a model of this size unpacks to, at the least",
             requested,
             limit: self.limit.load(Ordering::Relaxed),
             remedy: "simplify it, save it uncompressed, or place repeated parts yourself",

@@ -10,11 +10,12 @@ use crate::mesh::gltf::budget::Budget;
 use crate::mesh::gltf::document::Document;
 use crate::mesh::gltf::malformed;
 
-// Upper bounds on what the decoder holds while it works.
-const BYTES_PER_FACE_AND_TABLE: u64 = 64;
+// What the decoder holds while it works, rounded up from its peak on meshes of millions of faces.
+const BYTES_PER_FACE: u64 = 32;
+const BYTES_PER_FACE_AND_TABLE: u64 = 32;
 const BYTES_PER_POINT: u64 = 16;
 /// Each attribute passes through symbols and 32-bit integers on its way to its own type.
-const COPIES_OF_ATTRIBUTES: u64 = 8;
+const COPIES_OF_ATTRIBUTES: u64 = 6;
 
 /// What a stream's header asks for. Its accessors may say otherwise, and the decoder believes this.
 struct Claim {
@@ -55,8 +56,8 @@ impl Claim {
 
     /// Returns the room that is left for the attributes.
     fn pay(&self, budget: &Budget) -> Result<u64> {
-        let entries = self.faces.saturating_mul(self.tables);
-        let working = (entries.saturating_mul(BYTES_PER_FACE_AND_TABLE))
+        let per_face = BYTES_PER_FACE + self.tables * BYTES_PER_FACE_AND_TABLE;
+        let working = (self.faces.saturating_mul(per_face))
             .saturating_add(self.points.saturating_mul(BYTES_PER_POINT));
         let room = budget.room_beside(working)?;
         // That memory is freed again. A part of it stays on the bill, which bounds the time that a
