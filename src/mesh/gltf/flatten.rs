@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DMat4, Mat4, Vec3};
+use glam::{DMat4, Mat4};
 use gltf::json::material::AlphaMode;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
@@ -112,8 +112,10 @@ fn hide_parts(mesh: &mut Mesh, rig: &mut Rig) {
     if let Some(triangle) = mesh.nodes.of_triangles.iter().position(|&node| visible[node as usize])
     {
         let corner = mesh.in_checked_pose(&mesh.rest_pose)[mesh.triangles[triangle][0] as usize];
-        rig.vanishing_point =
-            Vec3::from(corner.position).map(|at| at.max(-check::HUGE).min(check::HUGE));
+        // One that is out of range would make every pose invalid.
+        if corner.position.iter().all(|at| check::ANY.contains(at)) {
+            rig.vanishing_point = corner.position.into();
+        }
     }
     let unhidden = std::mem::replace(&mut mesh.rest_pose, rig.pose(&rig.rest));
     mesh.unhidden_joints = Some(unhidden.joints);
