@@ -34,6 +34,9 @@ struct Arguments {
     #[arg(long, value_name = "all|paint[:SET]|bone:PATTERN|material:PATTERN")]
     #[arg(value_parser = parse_region)]
     region: Option<Region>,
+    /// Draws each bubble by itself, and not as a lather; so are more than 65,536
+    #[arg(long)]
+    separate: bool,
     /// The picture to write [default: bubbles.png, unless there is a report]
     #[arg(long, value_name = "PNG")]
     out: Option<PathBuf>,
@@ -70,7 +73,9 @@ fn run(arguments: &Arguments) -> Outcome {
     };
     let settings = BubbleSettings::new(arguments.count).with_region(region);
     let mut bubbles = Bubbles::new(gpu.context(), model.mesh(), &settings)?;
-    bubbles.set_style(&BubbleStyle::default().with_sorted(true))?;
+    let separate = BubbleStyle::default().with_sorted(true);
+    let merges = !arguments.separate && bubbles.count() <= BubbleStyle::MAX_MERGED;
+    bubbles.set_style(&if merges { BubbleStyle::lather() } else { separate })?;
     gpu.run(|frame| bubbles.set_pose(frame, &pose))?;
     let posed = gpu.read(|frame| bubbles.read_vertices(frame))?;
     println!("{} bubbles on {} triangles", bubbles.count(), model.mesh().triangles().len());

@@ -246,6 +246,18 @@ const EFFECTS: &[Row] = &[
         ]);
         scattering(gpu, confetti(size), BubbleSettings::new(3000).with_region(region))
     }),
+    ("Bubbles::new with a coat and a margin, triangles", 2000, |gpu, size| {
+        let mesh = shells(size, &[1.0, 0.9], true);
+        let cap = mesh.positions().iter().map(|point| f32::from(point[1] > 0.8)).collect();
+        let region = Region::All.without(Region::Weights(cap).grown(0.2));
+        let settings = BubbleSettings::new(size as u32).with_region(region);
+        scattering(gpu, mesh, settings.with_keeps_coat(true))
+    }),
+    ("Bubbles::new and a lather, bubbles", 1000, |gpu, size| {
+        let (context, mesh) = (gpu.context().clone(), shells(2000, &[1.0], true));
+        let settings = BubbleSettings::new(size as u32).with_radius([0.5; 2]);
+        work(move || Bubbles::new(&context, &mesh, &settings)?.set_style(&BubbleStyle::lather()))
+    }),
     ("set_pose and wipe on the CPU, shuffled triangles", 3000, |gpu, size| {
         let (mesh, settings) =
             (shells(size, &[1.0], true), BubbleSettings::new(size as u32).with_force_cpu(true));

@@ -28,7 +28,8 @@ fn after_precompile_on_another_thread_no_call_builds_a_pipeline() -> Result<()> 
             context,
             &FogSettings::phone(0.2).with_up([0.0, 0.0, 1.0]).with_wall_height(0.1),
         )?;
-        let bubbles = Bubbles::new(context, &square(), &BubbleSettings::new(1500))?;
+        let bubbles =
+            Bubbles::new(context, &square(), &BubbleSettings::new(1500).with_keeps_coat(true))?;
         let deform = Deform::new(context, &DeformRig::new(&square(), &Default::default())?)?;
         let grain = Grain::new(context, 0.1)?;
         liquid.precompile();
@@ -72,6 +73,10 @@ fn after_precompile_on_another_thread_no_call_builds_a_pipeline() -> Result<()> 
         fog.set_flow(fluid.texture(), fluid.area()).and(fog.prepare(frame, view))?;
 
         bubbles.set_style(&BubbleStyle::default().with_sorted(true)).and(bubbles.reset(frame))?;
+        bubbles.wipe_with(frame, &Scrub::balls(&liquid.balls()))?;
+        bubbles.lather_with(frame, &Scrub::shapes([ball]))?;
+        bubbles.emit(frame, &[FreeBubble::new([0.0; 3], 0.1)])?;
+        _ = bubbles.read_progress(frame)?;
         bubbles.wipe(frame, &Swipe::new(ray, ray, 0.1)).and(bubbles.prepare(frame, view))?;
         deform
             .set_emitters(frame, &[Emitter::new([0.0; 3], 0.5, 0.1)])

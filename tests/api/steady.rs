@@ -32,7 +32,11 @@ impl Game {
             blobs: Metaballs::new(context, &glass)?,
             fluid: Fluid::new(context, &air.with_ground(fog.ground))?,
             fog: Fog::new(context, &fog)?,
-            bubbles: Bubbles::new(context, &square(), &BubbleSettings::new(1500))?,
+            bubbles: Bubbles::new(
+                context,
+                &square(),
+                &BubbleSettings::new(1500).with_keeps_coat(true),
+            )?,
             deform: Deform::new(context, &DeformRig::new(&crate::deform::bricked(), &rigid)?)?,
             grain: Grain::new(context, 0.1)?,
             figure: Solid::animated(
@@ -41,7 +45,8 @@ impl Game {
                 &SolidSettings::default().with_resolution(12),
             )?,
         };
-        game.bubbles.set_style(&BubbleStyle::default().with_sorted(true))?;
+        game.bubbles.set_style(&BubbleStyle::lather())?;
+        game.bubbles.set_drift(&DriftSettings::default().with_per_second(30.0))?;
         gpu.run(|frame| game.liquid.spawn(frame, &Shape::sphere([0.0; 3], 0.5), [0.0; 3]))?;
         Ok(game)
     }
@@ -63,7 +68,11 @@ impl Game {
         self.fog.set_flow(self.fluid.texture(), self.fluid.area())?;
         self.fog.set_dye(Some(self.fluid.dye_texture())).and(self.fog.step(frame, dt))?;
         self.bubbles.set_pose(frame, square().rest_pose())?;
-        self.bubbles.wipe(frame, &Swipe::new(ray, ray, 0.1))?;
+        self.bubbles.step(frame, dt).and(self.bubbles.wipe(frame, &Swipe::new(ray, ray, 0.1)))?;
+        self.bubbles.wipe_with(frame, &Scrub::balls(&self.liquid.balls()))?;
+        self.bubbles.lather_with(frame, &Scrub::shapes([self.figure.shape()]))?;
+        self.bubbles.emit(frame, &[FreeBubble::new(place, 0.1)])?;
+        _ = self.bubbles.read_progress(frame)?;
         self.deform.set_emitters(
             frame,
             &[Emitter::new(place, 0.5, 0.1), Emitter::twist(place, Vec3::Y, 0.1)],

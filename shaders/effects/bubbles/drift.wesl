@@ -104,7 +104,7 @@ fn launched(source: u32) -> Floater {
         radius * f32(spot.radius > 0.0 && !spot.is_hidden),
         LAUNCH_RADII_PER_SECOND * radius * away,
         0.0,
-        BUD_SECONDS + params.life_seconds * mix(LEAST_LIFE_SHARE, 1.0, whim(random, 1u)),
+        params.life_seconds * mix(LEAST_LIFE_SHARE, 1.0, whim(random, 1u)),
         random,
     );
 }

@@ -22,6 +22,8 @@ const MOST_OPACITY: f32 = 0.998;
 // The amounts of foam between which it turns from nothing to its full opacity.
 const THINNEST: f32 = 0.14;
 const THICKEST: f32 = 0.5;
+// From this amount on, none of the skin shows through it or darkens it.
+const DEEP: f32 = 1.2;
 // Fine bubbles reach out into thinner foam, as a lace.
 const THINNEST_LACE: f32 = 0.05;
 
@@ -29,7 +31,7 @@ const THINNEST_LACE: f32 = 0.05;
 const FINE_SIZES: u32 = 4u;
 const WIDEST_CELL: f32 = 0.95;
 const CELL_RATIO: f32 = 0.62;
-// Turns each lattice against the last, so that no rows show.
+// Turns each lattice against the last, so that their rows do not line up.
 const LATTICE_TURN: mat3x3f = mat3x3f(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
 // The radii in pixels between which a fine bubble fades in, so that none sparkles.
 const FAINT_PIXELS: f32 = 0.6;
@@ -39,17 +41,21 @@ const SMEARING_STEEPNESS: f32 = 0.6;
 // One sees into a fine bubble, so its middle is darker and more open, and its wall is brighter.
 const HOLLOW_SHADE: f32 = 0.2;
 const WALL_GAIN: f32 = 0.05;
-const HOLLOW_OPACITY: f32 = 0.45;
+const HOLLOW_OPACITY: f32 = 0.55;
 const GLINT_ROUGHNESS: f32 = 0.3;
 
 // Light spreads through foam: it shows this much of any, give or take the second toward the light.
-const SPREAD_MEAN: f32 = 0.5;
-const SPREAD_SWING: f32 = 0.45;
-// How far the normal leans from the puffs' own toward the skin's.
-const SKIN_LEAN: f32 = 0.3;
+const SPREAD_MEAN: f32 = 0.45;
+const SPREAD_SWING: f32 = 0.42;
+// How far the normal leans from the puffs' own toward the skin's. Puffs of few pixels in radius lean
+// further, since without their fine bubbles they would look like grains.
+const SKIN_LEAN: f32 = 0.2;
+const SMALL_SKIN_LEAN: f32 = 0.75;
+const SMALL_PIXELS: f32 = 3.0;
+const LARGE_PIXELS: f32 = 14.0;
 // The light that is left where foam lies on the skin, and the height in typical radii where all is.
 const CONTACT_LIGHT: f32 = 0.5;
-const CONTACT_HEIGHT: f32 = 1.5;
+const CONTACT_HEIGHT: f32 = 1.8;
 // How much it darkens the skin just beside it.
 const CONTACT_SHADOW: f32 = 0.35;
 
@@ -58,16 +64,27 @@ struct FineBubble {
     offset: vec3f,
     // How much it shows: zero outside it, and where it is too small to make out.
     clarity: f32,
+    // The same, but fading out toward its wall.
+    hollow: f32,
+    // Its radius.
     pixels: f32,
 }
 
-// The largest at a point of a surface. Lengths are in the widest cells.
+// Shifts each layer and each row of a lattice along, like bricks, so that no grid shows.
+fn staggered(point: vec3f) -> vec3f {
+    const GOLDEN_SHARE = 0.618034;
+    let layer = floor(point.z);
+    let y = point.y + fract(GOLDEN_SHARE * layer);
+    return vec3f(point.x + fract(GOLDEN_SHARE * (floor(y) + 4.0 * layer)), y, point.z);
+}
+
+// Those at a point of a surface, the larger over the smaller. Lengths are in the widest cells.
 fn fine_bubble_at(point: vec3f, normal: vec3f, pixel: f32) -> FineBubble {
     var found = FineBubble();
     var turn = LATTICE_TURN;
     var side = 1.0;
     for (var size = 0u; size < FINE_SIZES; size++) {
-        let in_cells = turn * point / side;
+        let in_cells = staggered(turn * point / side);
         let cell = bitcast<vec3u>(vec3i(floor(in_cells)));
         let bits = hash(cell.x + hash(cell.y + hash(cell.z + size)));
         let random = vec4f((vec4u(bits) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu)) / 255.0;
@@ -81,12 +98,18 @@ fn fine_bubble_at(point: vec3f, normal: vec3f, pixel: f32) -> FineBubble {
         let pixels = cut * side / pixel;
         let is_within = saturate((1.0 - length(across)) * pixels);
         let clarity = is_within * smoothstep(FAINT_PIXELS, CLEAR_PIXELS, pixels);
-        if clarity > found.clarity * 2.0 {
-            found = FineBubble(across, clarity, pixels);
-        }
+        let wall = min(dot(across, across), 1.0);
+        let shown = clarity * (1.0 - found.clarity);
+        found.offset += shown * across;
+        found.clarity += shown;
+        found.hollow += shown * (1.0 - wall * wall);
+        found.pixels += shown * pixels;
         turn = LATTICE_TURN * turn;
         side *= CELL_RATIO;
     }
+    let per_clarity = 1.0 / max(found.clarity, 1e-6);
+    found.offset *= per_clarity;
+    found.pixels *= per_clarity;
     return found;
 }
 
@@ -102,20 +125,23 @@ fn lather(own: u32, outline: Outline, offset: vec2f, pixel: f32) -> vec4f {
     }
     let to_eye = toward_eye(view.lens, on_ray);
     let bulging = normalize_or_zero(mass.normal);
-    let normal = normalize_or_zero(mix(bulging, mass.skin_normal, SKIN_LEAN));
+    let largeness = smoothstep(SMALL_PIXELS, LARGE_PIXELS, typical / pixel);
+    let lean = mix(SMALL_SKIN_LEAN, SKIN_LEAN, largeness);
+    let normal = normalize_or_zero(mix(bulging, mass.skin_normal, lean));
 
     let turn = rest_from_model(mass.strongest);
     let in_model = model_from_local * (mass.position - outline.center);
     let rest_from_local = turn * model_from_local * view.model_scale;
     let cell = WIDEST_CELL * style.fine_size * style.puff_radius;
-    var fine = fine_bubble_at(
+    let fine = fine_bubble_at(
         at_rest(mass.strongest, own, turn, in_model) / cell,
         normalize_or_zero(rest_from_local * bulging),
         pixel / (cell * view.model_scale),
     );
-    fine.clarity *= 1.0 - smoothstep(0.0, SMEARING_STEEPNESS, mass.steepness);
+    let evenness = 1.0 - smoothstep(0.0, SMEARING_STEEPNESS, mass.steepness);
+    let clarity = evenness * fine.clarity;
+    let hollow = evenness * fine.hollow;
     let wall = min(dot(fine.offset, fine.offset), 1.0);
-    let hollow = fine.clarity * (1.0 - wall * wall);
     let dome = normalize_or_zero(fine.offset * rest_from_local + sqrt(1.0 - wall) * bulging);
 
     let receiver = Receiver(mass.position - typical * normal, normal, typical);
@@ -128,19 +154,21 @@ fn lather(own: u32, outline: Outline, offset: vec2f, pixel: f32) -> vec4f {
         spread += light.color * (SPREAD_MEAN + SPREAD_SWING * dot(normal, light.toward));
         glints += light.color * highlight(dome, to_eye, light.toward, roughness);
     }
-    let contact = mix(CONTACT_LIGHT, 1.0, smoothstep(0.0, CONTACT_HEIGHT * typical, mass.height));
-    let pattern = 1.0 + WALL_GAIN * fine.clarity - (HOLLOW_SHADE + WALL_GAIN) * hollow;
-    let light = style.color * spread * contact * pattern
-        + DIELECTRIC_REFLECTANCE * fine.clarity * glints;
-
-    let body = smoothstep(THINNEST, THICKEST, mass.amount);
-    let lace = fine.clarity * smoothstep(THINNEST_LACE, THICKEST * 0.5, mass.amount);
-    let depth = smoothstep(THICKEST, 3.0 * THICKEST, mass.amount);
-    let open = hollow * (1.0 - HOLLOW_OPACITY) * (1.0 - depth);
-    let foam = style.foam * max(body, lace) * (1.0 - open);
     // Seen from the side there is no skin behind a puff's rim, so there is nothing to darken.
     let is_over_skin = smoothstep(0.4, 0.9, dot(mass.skin_normal, to_eye));
-    let shadow = CONTACT_SHADOW * style.foam * is_over_skin * smoothstep(0.0, THINNEST, mass.amount);
+    let depth = smoothstep(THINNEST, DEEP, mass.amount);
+    let height = mass.height * mix(1.0, depth, is_over_skin);
+    let contact = mix(CONTACT_LIGHT, 1.0, smoothstep(0.0, CONTACT_HEIGHT * typical, height));
+    let pattern = 1.0 + WALL_GAIN * clarity - (HOLLOW_SHADE + WALL_GAIN) * hollow;
+    let glinting = DIELECTRIC_REFLECTANCE * clarity * glints;
+    let light = style.color * spread * contact * pattern + glinting;
+
+    let body = smoothstep(THINNEST, THICKEST, mass.amount);
+    let lace = clarity * smoothstep(THINNEST_LACE, THICKEST * 0.5, mass.amount);
+    let open = hollow * (1.0 - HOLLOW_OPACITY) * (1.0 - depth);
+    let foam = style.foam * max(body, lace) * (1.0 - open);
+    let is_beside = smoothstep(0.0, THINNEST, mass.amount) * (1.0 - 0.5 * body);
+    let shadow = CONTACT_SHADOW * style.foam * is_over_skin * is_beside;
     let opacity = min(foam + shadow * (1.0 - foam), MOST_OPACITY);
     // What the shares let through multiplies to what the whole does.
     return vec4f(light * foam / max(opacity, 1e-6), 1.0 - pow(1.0 - opacity, mass.share));

@@ -14,7 +14,10 @@ var puff_texels: texture_2d<u32>;
 // The rest are chosen by eye. A puff fades to nothing at so many of its radii.
 const PUFF_REACH: f32 = 1.5;
 // A puff that is so many typical radii farther has 1 / e of the weight. More is smoother.
-const DEPTH_SOFTNESS: f32 = 0.4;
+const DEPTH_SOFTNESS: f32 = 0.35;
+// Depth counts for less in who draws. A puff's thin rim may not know the thick one behind it, so
+// it must not take that one's share.
+const CLAIM_PER_DEPTH: f32 = 1.0;
 // No puff reaches less far than so many pixels, lest it fall between them.
 const MIN_REACH_PIXELS: f32 = 1.5;
 
@@ -68,7 +71,7 @@ fn mass_at(
     var mass = Mass();
     var depths = vec2f(0.0);
     var total = 0.0;
-    var squares = 0.0;
+    var claims = 0.0;
     var most = 0.0;
     for (var slot = 0u; slot <= 16u; slot++) {
         let word = select(first_words, last_words, slot >= 8u)[(slot / 2u) % 4u];
@@ -92,16 +95,17 @@ fn mass_at(
             mass.normal += weight * vec3f(aside, sqrt(inside));
             mass.skin_normal += weight * skin_normal;
             mass.height += weight * (skin.w * view.model_scale + above_center);
-            mass.share = select(0.0, weight * weight, puff == own);
+            let claim = amount * amount * amount * exp(clamp(depth * CLAIM_PER_DEPTH, -16.0, 16.0));
+            mass.share = select(0.0, claim, puff == own);
             mass.strongest = select(mass.strongest, puff, weight > most);
             depths += weight * vec2f(depth, depth * depth);
             total += weight;
-            squares += weight * weight;
+            claims += claim;
             most = max(most, weight);
         }
     }
     let per_total = 1.0 / max(total, 1e-30);
-    mass.share /= max(squares, 1e-30);
+    mass.share /= max(claims, 1e-30);
     mass.normal = axes * (mass.normal * per_total);
     mass.skin_normal = axes * (mass.skin_normal * per_total);
     mass.height *= per_total;

@@ -22,7 +22,7 @@ var<storage, read_write> spheres_out: array<Bubble>;
 
 // A large bubble's centre is so many of its puff's radii higher than that would be, and its radius
 // is so many of them. Chosen by eye.
-const LARGE_LIFT: f32 = 0.7;
+const LARGE_LIFT: f32 = 0.85;
 const LARGE_SIZE: f32 = 1.15;
 
 @compute @workgroup_size(WORKGROUP)

@@ -25,6 +25,12 @@ struct Face {
 // On skin that has shrunk to this share of those, bubbles are gone.
 const VANISHING_SHARE: f32 = 0.1;
 
+// Only a part that shrinks against the rest of its pose counts, so edges are multiplied by this.
+struct PoseScale {
+    per_scale: f32,
+}
+
+var<uniform> pose_scale: PoseScale;
 var<storage, read> anchors: array<Anchor>;
 var<storage, read> faces: array<Face>;
 var<storage, read> posed: array<PosedVertex>;
@@ -57,7 +63,7 @@ fn spot_of(bubble: u32) -> Spot {
 
     let longest = max(max(length(edges[0]), length(edges[1])), distance(edges[0], edges[1]));
     let by_area = sqrt(0.5 * length(face_normal * bitcast<f32>(face.per_full_size << 16u)));
-    let share = min(longest * bitcast<f32>(face.per_full_size), by_area);
+    let share = pose_scale.per_scale * min(longest * bitcast<f32>(face.per_full_size), by_area);
     let shrunk = max(share - VANISHING_SHARE, 0.0) / (1.0 - VANISHING_SHARE);
     return Spot(
         blend(a.position, b.position, c.position, anchor.shares),

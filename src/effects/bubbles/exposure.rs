@@ -6,11 +6,11 @@ use std::f32::consts::PI;
 
 use glam::{I64Vec3, Vec3};
 
-use super::skin::{Anchor, Face, Spot};
+use super::skin::{Anchor, Face, Posed, Spot};
 use super::swipe::SkinRay;
+use crate::Mesh;
 use crate::mesh::TriangleTree;
 use crate::spatial::TreeBox;
-use crate::{Mesh, PosedVertex};
 
 const RAYS: usize = 16;
 /// Rays start this share of the mesh's size above the skin, so that they miss their own triangle.
@@ -24,14 +24,15 @@ const CELLS: f32 = 100.0;
 pub(super) fn hide_unreachable(
     anchors: &mut [Anchor],
     (mesh, faces): (&Mesh, &[Face]),
-    posed: &[PosedVertex],
+    posed: &Posed,
     least_exposure: f32,
 ) {
     let needed = (least_exposure * RAYS as f32).ceil() as usize;
     if needed == 0 || anchors.is_empty() {
         return;
     }
-    let corners = |triangle: &[u32; 3]| triangle.map(|at| Vec3::from(posed[at as usize].position));
+    let corners =
+        |triangle: &[u32; 3]| triangle.map(|at| Vec3::from(posed.vertices[at as usize].position));
     let size = TreeBox::around(mesh.triangles().iter().flat_map(corners)).size().length();
     let tree = TriangleTree::new((0..).zip(mesh.triangles().iter().map(corners)).collect());
     let sky = sky();

@@ -34,7 +34,7 @@ pub struct BubbleStyle {
     /// does.
     pub regrow_after: Option<f32>,
     /// Whether they merge into one soft mass with fine bubbles in it, whose opacity is `foam`. That
-    /// takes up to 65,536 bubbles and no sprite, and is always sorted.
+    /// takes [up to 65,536](Self::MAX_MERGED) bubbles and no sprite, and is always sorted.
     pub merges: bool,
     /// From 0 to 1: the share of them, from the largest on, that lie on that mass as clear bubbles.
     pub large_share: f32,
@@ -67,6 +67,9 @@ impl Default for BubbleStyle {
 }
 
 impl BubbleStyle {
+    /// The most bubbles that can [merge](Self::merges).
+    pub const MAX_MERGED: u32 = MAX_PUFFS as u32;
+
     /// A thick lather: one soft mass, with a few large iridescent bubbles on top.
     pub fn lather() -> Self {
         Self { foam: 1.0, iridescence: 0.8, merges: true, ..Self::default() }

@@ -65,7 +65,7 @@ fn whim(random: u32, which: u32) -> f32 {
 }
 
 fn end_of(random: u32, life_seconds: f32) -> f32 {
-    BUD_SECONDS + life_seconds * (LEAST_LIFE_SHARE + (1.0 - LEAST_LIFE_SHARE) * whim(random, 1))
+    life_seconds * (LEAST_LIFE_SHARE + (1.0 - LEAST_LIFE_SHARE) * whim(random, 1))
 }
 
 impl DriftParams {
@@ -93,7 +93,7 @@ impl Floater {
             radius: bubble.radius,
             velocity: bubble.velocity.into(),
             age: BUD_SECONDS,
-            end: end_of(random, life_seconds),
+            end: BUD_SECONDS + end_of(random, life_seconds),
             random,
             _pad: [0.0; 2],
         }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::coat::CoatPlan;
 use super::lather::{MAX_PUFFS, PuffPlan, Seat};
 use super::scatter::{self, COVERING_RADII, Scatter};
-use super::skin::{Anchor, Face, faces_under};
+use super::skin::{Anchor, Face, PoseScale, Posed, faces_under};
 use super::state::{Fingerprints, Identity};
 use super::{Bubble, BubbleSettings, exposure};
 use crate::{Context, Mesh, Pose, Result};
@@ -39,7 +39,7 @@ impl Kind {
         mesh: &Mesh,
         settings: &BubbleSettings,
     ) -> Result<(Self, Vec<Anchor>, Vec<Face>)> {
-        let washed_in = settings.pose.as_ref().map(|pose| mesh.posed(pose)).transpose()?;
+        settings.pose.iter().try_for_each(|pose| pose.check(mesh.rest_pose()))?;
         let Scatter { mut anchors, rest, radii, spacing } =
             scatter::scatter(context, mesh, settings)?;
         let fingerprints = Fingerprints {
@@ -55,6 +55,8 @@ impl Kind {
         let faces = faces_under(&mut anchors, |triangle| {
             Face::new(mesh.triangles()[triangle], &rest, (FULL_SCALE * crowding) as f32)
         });
+        let rest = Posed { vertices: rest, scale: PoseScale::UNIT };
+        let washed_in = settings.pose.as_ref().map(|pose| Posed::new(mesh, pose));
         let posed = washed_in.as_ref().unwrap_or(&rest);
         exposure::hide_unreachable(&mut anchors, (mesh, &faces), posed, settings.least_exposure);
 
@@ -62,7 +64,7 @@ impl Kind {
         let radii = radii.map(|radius| radius as f32);
         let coat = settings.keeps_coat.then(|| {
             let places: Vec<Vec3> = spots().map(|spot| spot.position).collect();
-            CoatPlan::new(context, mesh, &rest, &places, spacing as f32)
+            CoatPlan::new(context, mesh, &rest.vertices, &places, spacing as f32)
         });
         let is_few = anchors.len() <= MAX_PUFFS;
         let seats = anchors.iter().zip(spots()).take_while(|_| is_few);

@@ -33,8 +33,11 @@ const GAP_SHARE: f32 = 0.82;
 const GAP_NEIGHBOR: usize = 5;
 const MOST_GAP_GROWTH: f32 = 2.1;
 /// The lather rises and falls in waves of about so many median radii, so many of a puff's from trough to crest.
-const BILLOW_LENGTH: f32 = 10.0;
-const BILLOW_HEIGHT: f32 = 0.7;
+const BILLOW_LENGTH: f32 = 11.0;
+const BILLOW_HEIGHT: f32 = 1.1;
+/// The share of that height at which a puff has just its `lift`. It is high, since puffs are larger
+/// than their bubbles, and would otherwise stand too far out.
+const BILLOW_LEVEL: f32 = 0.75;
 
 twin! {
     struct Puff {
@@ -118,7 +121,8 @@ impl PuffPlan {
                 size: sizes[index],
                 rest_turn: seat.turn.into(),
                 rest_position: seat.position - seats[0].position,
-                billow: BILLOW_HEIGHT * (billow(seat.position / (BILLOW_LENGTH * median)) - 0.5),
+                billow: BILLOW_HEIGHT
+                    * (billow(seat.position / (BILLOW_LENGTH * median)) - BILLOW_LEVEL),
                 neighbors: std::array::from_fn(neighbor),
                 ..Puff::default()
             }

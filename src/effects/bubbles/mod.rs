@@ -132,8 +132,7 @@ impl Bubbles {
         Self { style: self.style.clone(), drift: self.drift.clone(), ..fresh }
     }
 
-    fn at_rest(context: &Context, kind: Arc<Kind>, mut placement: Placement) -> Self {
-        placement.set_pose(&kind.rest_pose);
+    fn at_rest(context: &Context, kind: Arc<Kind>, placement: Placement) -> Self {
         Self {
             context: context.clone(),
             soaking: kind.coat.as_ref().map(|plan| Soaking::new(context, plan, &placement)),
@@ -241,7 +240,7 @@ impl Bubbles {
     pub fn set_pose(&mut self, frame: &mut Frame<'_>, pose: &Pose) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         pose.check(&self.kind.rest_pose)?;
-        self.placement.set_pose(pose);
+        self.placement.set_pose(pose, &self.kind.rest_pose);
         self.invalidate();
         self.sync(frame)
     }
@@ -262,6 +261,7 @@ impl Bubbles {
             return Err(check::invalid("force_cpu", true, "false, to read a vertex buffer"));
         };
         gpu.skinning.set_vertices(&self.context, vertices)?;
+        gpu.set_scale(skin::PoseScale::UNIT);
         self.invalidate();
         self.sync(frame)
     }

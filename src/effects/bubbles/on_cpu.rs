@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::life::{self, WHOLE};
-use super::skin::{Anchor, Face, Spot};
+use super::skin::{Anchor, Face, Posed, Spot};
 use super::state::{Counts, MAX_POPS};
 use super::swipe::{SkinRay, Stroke, TouchSpace};
 use super::{Bubble, Update, marked};
@@ -44,7 +44,7 @@ impl Pops {
 pub(super) struct OnCpu {
     /// Those on the skin, and then the slots for free ones.
     pub bubbles: Mirror<Bubble>,
-    pub posed: Vec<PosedVertex>,
+    pub posed: Posed,
     pub lives: Vec<f32>,
     pub skin: Arc<CpuSkin>,
     pub pops: Pops,
@@ -55,7 +55,7 @@ impl OnCpu {
         let bubbles = vec![Bubble::default(); capacity];
         Self {
             bubbles: Mirror::with(context, "bubbles", bubbles, wgpu::BufferUsages::VERTEX),
-            posed: Vec::new(),
+            posed: Posed::new(&skin.mesh, skin.mesh.rest_pose()),
             lives: vec![WHOLE; skin.anchors.len()],
             skin,
             pops: Pops::default(),
@@ -72,7 +72,7 @@ impl OnCpu {
 
     pub fn cast(&self, rays: &mut [SkinRay], space: &TouchSpace) {
         let place = |vertex: &PosedVertex| space.from_model * Vec3::from(vertex.position);
-        let places: Vec<Vec3> = self.posed.iter().map(place).collect();
+        let places: Vec<Vec3> = self.posed.vertices.iter().map(place).collect();
         let corners = |triangle: &[u32; 3]| triangle.map(|vertex| places[vertex as usize]);
         for cluster in self.skin.mesh.triangles().chunks(CLUSTER) {
             let bounds = TreeBox::around(cluster.iter().flat_map(corners));

@@ -1,10 +1,11 @@
 //! Casting rays at the skin, and ageing, wiping and placing the bubbles in one more dispatch.
 
 use super::life::Pace;
+use super::skin::PoseScale;
 use super::state::{Counts, MAX_POPS};
 use super::swipe::{MAX_RAYS, PackedBrush, SkinRay, Stroke, TouchSpace};
 use super::{Bubble, Update};
-use crate::gpu::{Bindings, Edit, Editor, Kernel, item_groups};
+use crate::gpu::{Bindings, Edit, Editor, Kernel, Mirror, item_groups};
 use crate::mesh::{MeshBuffers, Skinning};
 use crate::shaders::effects::bubbles as wesl;
 use crate::{Context, Frame, Matrix, Readback, Result, wgpu};
@@ -49,7 +50,8 @@ struct Loaded {
 /// One character's buffers.
 pub(super) struct Buffers {
     pub skin: GpuSkin,
-    pub posed: wgpu::Buffer,
+    posed: wgpu::Buffer,
+    pose_scale: Mirror<PoseScale>,
     /// Those on the skin, and then the slots for free ones.
     pub bubbles: wgpu::Buffer,
     pub lives: wgpu::Buffer,
@@ -59,7 +61,7 @@ pub(super) struct Buffers {
     pops: wgpu::Buffer,
 }
 
-footprint!(Buffers: skin, posed, bubbles, lives, rays, pops);
+footprint!(Buffers: skin, posed, pose_scale, bubbles, lives, rays, pops);
 
 impl Buffers {
     /// Each kernel takes those that it declares.
@@ -69,6 +71,7 @@ impl Buffers {
             .with("faces", &self.skin.faces)
             .with("triangles", &self.skin.mesh.triangles)
             .with("posed", &self.posed)
+            .with("pose_scale", self.pose_scale.buffer())
             .with("rays", &self.rays)
             .with("lives", &self.lives)
             .with("pops", &self.pops)
@@ -100,6 +103,12 @@ impl OnGpu {
             buffers: Buffers {
                 skin,
                 posed: skinning.posed.clone(),
+                pose_scale: Mirror::with(
+                    context,
+                    "pose scale",
+                    vec![PoseScale::UNIT],
+                    wgpu::BufferUsages::UNIFORM,
+                ),
                 bubbles: context.array::<Bubble>("bubbles", capacity, usage),
                 lives: context.storage::<f32>("bubble lives", count as usize),
                 rays: context.storage::<SkinRay>("skin rays", 1 + MAX_RAYS),
@@ -124,8 +133,16 @@ impl OnGpu {
         self.loaded = Some(Loaded { edit: Edit::new(context), lives, sources });
     }
 
+    pub fn set_scale(&mut self, scale: PoseScale) {
+        // It is 1 in nearly every pose, and then need not be sent.
+        if self.buffers.pose_scale.items() != [scale] {
+            self.buffers.pose_scale.set([scale]);
+        }
+    }
+
     pub fn sync(&mut self, frame: &mut Frame<'_>) {
         self.skinning.sync(frame, false);
+        self.buffers.pose_scale.sync(frame);
         self.loaded.take_if(|loaded| loaded.edit.recorded.is_done());
         if let Some(Loaded { edit, lives, sources }) = &mut self.loaded
             && edit.claim(frame)

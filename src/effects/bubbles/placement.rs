@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::kind::Kind;
 use super::on_cpu::{CpuSkin, OnCpu};
 use super::on_gpu::{GpuSkin, OnGpu};
-use super::skin::{Anchor, Face};
+use super::skin::{Anchor, Face, PoseScale, Posed};
 use super::state::Counts;
 use super::swipe::{SkinRay, Stroke, TouchSpace};
 use super::{Bubble, Update};
@@ -57,7 +57,9 @@ impl Placement {
     }
 
     fn on_gpu(context: &Context, kind: &Kind, skin: GpuSkin) -> Self {
-        Self::Gpu(Box::new(OnGpu::new(context, skin, kind.count(), kind.capacity())))
+        let mut gpu = OnGpu::new(context, skin, kind.count(), kind.capacity());
+        gpu.skinning.set_pose(&kind.rest_pose);
+        Self::Gpu(Box::new(gpu))
     }
 
     fn on_cpu(context: &Context, kind: &Kind, skin: Arc<CpuSkin>) -> Self {
@@ -76,10 +78,13 @@ impl Placement {
         self.bubbles().usage()
     }
 
-    pub fn set_pose(&mut self, pose: &Pose) {
+    pub fn set_pose(&mut self, pose: &Pose, rest: &Pose) {
         match self {
-            Self::Gpu(gpu) => gpu.skinning.set_pose(pose),
-            Self::Cpu(cpu) => cpu.posed = cpu.skin.mesh.in_checked_pose(pose),
+            Self::Gpu(gpu) => {
+                gpu.skinning.set_pose(pose);
+                gpu.set_scale(PoseScale::of(pose, rest));
+            }
+            Self::Cpu(cpu) => cpu.posed = Posed::new(&cpu.skin.mesh, pose),
         }
     }
 
@@ -151,7 +156,7 @@ impl Placement {
             Self::Gpu(gpu) => {
                 frame.read_items(&gpu.skinning.posed, gpu.skinning.mesh.vertex_count as usize)
             }
-            Self::Cpu(cpu) => Ok(Readback::ready(cpu.posed.clone())),
+            Self::Cpu(cpu) => Ok(Readback::ready(cpu.posed.vertices.clone())),
         }
     }
 }

@@ -177,7 +177,9 @@ impl PackedScrub<'_> {
             }
         }
         let wetted = soaking.filter(|_| params.target_count > params.bubble_count);
-        for (coat, vertex) in wetted.into_iter().flat_map(|own| own.coat.edit()).zip(&cpu.posed) {
+        for (coat, vertex) in
+            wetted.into_iter().flat_map(|own| own.coat.edit()).zip(&cpu.posed.vertices)
+        {
             if is_touched(vertex.position.into(), params.vertex_radius) {
                 coat.wetness = 1.0;
             }

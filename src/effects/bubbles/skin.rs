@@ -3,8 +3,8 @@
 
 use glam::Vec3;
 
-use crate::PosedVertex;
 use crate::shaders::effects::bubbles::skin::{HIDDEN_BIT, VANISHING_SHARE};
+use crate::{Matrix, Mesh, Pose, PosedVertex};
 
 /// Limbs are pinched flat as they bend, so an area must shrink by this factor more than a square of
 /// the longest edge before it takes bubbles with it.
@@ -23,6 +23,40 @@ twin! {
     pub(super) struct Face {
         corners: [u32; 3],
         per_full_size: u32,
+    }
+}
+
+twin! {
+    pub(super) struct PoseScale {
+        per_scale: f32,
+    }
+}
+
+impl PoseScale {
+    pub const UNIT: Self = Self { per_scale: 1.0 };
+
+    /// That of the joint which has shrunk least. A pose that scales all of them is taken to change
+    /// the unit, down to millimetres in a metre.
+    pub fn of(pose: &Pose, rest: &Pose) -> Self {
+        const LEAST: f32 = 0.0035;
+        let size = |joint: &Matrix| {
+            joint[..3].iter().map(|axis| Vec3::from_slice(axis).length()).sum::<f32>()
+        };
+        let scales = pose.joints.iter().zip(&rest.joints).map(|(own, rest)| size(own) / size(rest));
+        Self { per_scale: scales.fold(LEAST, f32::max).min(1.0).recip() }
+    }
+}
+
+/// The mesh in a pose, on the CPU.
+pub(super) struct Posed {
+    pub vertices: Vec<PosedVertex>,
+    pub scale: PoseScale,
+}
+
+impl Posed {
+    /// The pose has been checked.
+    pub fn new(mesh: &Mesh, pose: &Pose) -> Self {
+        Self { vertices: mesh.in_checked_pose(pose), scale: PoseScale::of(pose, mesh.rest_pose()) }
     }
 }
 
@@ -79,16 +113,16 @@ impl Anchor {
         self.blend(corners.map(|vertex| posed[vertex as usize].position.into()))
     }
 
-    pub fn spot(&self, faces: &[Face], posed: &[PosedVertex]) -> Spot {
+    pub fn spot(&self, faces: &[Face], posed: &Posed) -> Spot {
         let face = &faces[self.triangle()];
-        let corners = face.corners.map(|vertex| &posed[vertex as usize]);
+        let corners = face.corners.map(|vertex| &posed.vertices[vertex as usize]);
         let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
         let (edges, face_normal) = ([b - a, c - a], (b - a).cross(c - a));
         let normal = self.blend(corners.map(|corner| corner.normal.into())).try_normalize();
         let [per_full_edge, per_full_area] =
             [face.per_full_size, face.per_full_size << 16].map(f32::from_bits);
         let by_area = (0.5 * (face_normal * per_full_area).length()).sqrt();
-        let share = (longest_edge(edges) * per_full_edge).min(by_area);
+        let share = posed.scale.per_scale * (longest_edge(edges) * per_full_edge).min(by_area);
         let shrunk = (share - VANISHING_SHARE).max(0.0) / (1.0 - VANISHING_SHARE);
         Spot {
             position: self.blend([a, b, c]),

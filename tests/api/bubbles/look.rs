@@ -1,18 +1,5 @@
 use super::*;
 
-fn show(pet: &mut Pet, side: u32, style: &BubbleStyle) -> Vec<[f32; 4]> {
-    let mut canvas = Canvas::with(
-        &pet.gpu,
-        [side; 2],
-        wgpu::TextureFormat::Rgba8UnormSrgb,
-        wgpu::CompareFunction::Less,
-        1,
-    );
-    pet.bubbles.set_style(style).unwrap();
-    canvas.prepare(&canvas.input(front_camera()), |frame, view| pet.bubbles.prepare(frame, view));
-    canvas.draw(|pass, view| pet.bubbles.draw(pass, view))
-}
-
 /// Red, green, blue and clear quarters, from the top left.
 fn quarters(gpu: &Headless) -> wgpu::Texture {
     let texel = |at: usize| {
@@ -28,9 +15,7 @@ fn quarters(gpu: &Headless) -> wgpu::Texture {
 
 #[test]
 fn a_sprite_stands_upright_and_a_wiped_bubble_draws_nothing() {
-    let dot =
-        Mesh::new(vec![[0.0; 3], [1e-4, 0.0, 0.0], [0.0, 1e-4, 0.0]], vec![[0, 1, 2]]).unwrap();
-    for mut pet in on_both_paths(&dot, &BubbleSettings::new(1).with_radius([1.0; 2])) {
+    for mut pet in on_both_paths(&speck(), &BubbleSettings::new(1).with_radius([1.0; 2])) {
         let style = BubbleStyle::default().with_sprite(&quarters(&pet.gpu)).with_color([1.0; 3]);
         let pixels = show(&mut pet, 16, &style);
         assert_eq!(

@@ -1,5 +1,11 @@
+mod free;
+mod lather;
 mod look;
+mod reach;
+mod regions;
 mod scatter;
+mod scrub;
+mod state;
 mod wipe;
 
 use ferrofx::*;
@@ -32,6 +38,32 @@ fn at_rest(gpu: &Headless, mesh: &Mesh, settings: &BubbleSettings) -> Vec<Bubble
 
 fn pose(joints: &[Mat4]) -> Pose {
     Pose::new(joints.iter().map(Mat4::to_cols_array_2d).collect::<Vec<_>>())
+}
+
+fn down(x: f32, y: f32) -> Ray {
+    Ray::new([x, y, 5.0], Vec3::NEG_Z)
+}
+
+fn tap(x: f32, y: f32, radius: f32) -> Swipe {
+    Swipe::new(down(x, y), down(x, y), radius)
+}
+
+fn show(pet: &mut Pet, side: u32, style: &BubbleStyle) -> Vec<[f32; 4]> {
+    let mut canvas = Canvas::with(
+        &pet.gpu,
+        [side; 2],
+        wgpu::TextureFormat::Rgba8UnormSrgb,
+        wgpu::CompareFunction::Less,
+        1,
+    );
+    pet.bubbles.set_style(style).unwrap();
+    canvas.prepare(&canvas.input(front_camera()), |frame, view| pet.bubbles.prepare(frame, view));
+    canvas.draw(|pass, view| pet.bubbles.draw(pass, view))
+}
+
+/// A triangle that is almost a point, at the origin.
+fn speck() -> Mesh {
+    Mesh::new(vec![[0.0; 3], [1e-4, 0.0, 0.0], [0.0, 1e-4, 0.0]], vec![[0, 1, 2]]).unwrap()
 }
 
 /// The same character twice: with compute shaders, and on a device with WebGL2's limits.

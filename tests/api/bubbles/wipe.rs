@@ -1,13 +1,5 @@
 use super::*;
 
-fn down(x: f32, y: f32) -> Ray {
-    Ray::new([x, y, 5.0], Vec3::NEG_Z)
-}
-
-fn tap(x: f32, y: f32, radius: f32) -> Swipe {
-    Swipe::new(down(x, y), down(x, y), radius)
-}
-
 #[test]
 fn a_fast_swipe_on_the_screen_clears_exactly_its_stripe() {
     let transform =
@@ -140,27 +132,24 @@ fn lather_brings_back_what_its_brush_touches_and_reset_all() {
 }
 
 #[test]
-fn a_saved_state_loads_on_either_path_and_only_on_the_same_scatter() {
-    let settings = BubbleSettings::new(21).with_seed(7);
-    let [mut first, mut second] = on_both_paths(&square(), &settings);
-    first.wipe(tap(1.0, 0.0, 1.1));
-    let bytes = first.gpu.read(|frame| first.bubbles.read_state(frame)).unwrap().to_bytes();
-    // Format 1, and the scatter that it refers to.
-    assert_eq!(bytes, b"FFXWIPES\x01\0\0\0\x15\0\0\0\x02\0\0\0\x07\0\0\0\0\0\0\0\xfb\x4d\x08");
-    let state = BubbleState::from_bytes(&bytes).unwrap();
-    second.run(|bubbles, frame| bubbles.load_state(frame, &state));
-    assert!(
-        second.radii_after(0.0) == first.radii_after(1.0)
-            && second.progress().clean == first.progress().clean
+fn a_brush_is_round_in_the_world_however_the_model_is_stretched() {
+    let sheared = Mat4::from_cols(
+        glam::Vec4::X,
+        glam::vec4(2.0, 1.0, 1.0, 0.0),
+        glam::Vec4::Z,
+        glam::Vec4::W,
     );
-
-    let mut other = Bubbles::new(first.gpu.context(), &square(), &settings.with_seed(8)).unwrap();
-    assert_refused(
-        second.gpu.run(|frame| other.load_state(frame, &state)),
-        &["seed: 7", "seed: 8"],
-    );
-    assert!((0..bytes.len()).all(|length| BubbleState::from_bytes(&bytes[..length]).is_err()));
-    assert_refused(BubbleState::from_bytes(b"FFXWIPES\x02\0\0\0"), &["version 2", "newer"]);
+    let turned = Mat4::from_rotation_z(0.7) * Mat4::from_scale(vec3(-4.0, 0.5, 100.0));
+    for transform in [Mat4::from_scale(vec3(5.0, 1.0, 0.01)), sheared, turned] {
+        for mut pet in on_both_paths(&square(), &BubbleSettings::new(20_000)) {
+            pet.bubbles.set_transform(transform.to_cols_array_2d()).unwrap();
+            pet.wipe(tap(0.0, 0.0, 0.4));
+            for (anchor, radius) in pet.anchors().into_iter().zip(pet.radii_after(1.0)) {
+                let gap = transform.transform_point3(anchor).length() - 0.4;
+                assert!((radius == 0.0) == (gap < 0.0) || gap.abs() < 1e-4, "{transform} {anchor}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -38,7 +38,8 @@ fn every_effect(gpu: &Headless, height: f32) -> Result<Vec<(&'static str, Box<dy
         [-2.0; 3],
         [2.0; 3],
     )?;
-    let mut bubbles = foam(gpu, 60, 0.2);
+    let (mut bubbles, mut lather) = (foam(gpu, 60, 0.2), lather(gpu, 60, 0.2));
+    lather.set_transform(lift)?;
     let [mut fog, mut coarse_fog] =
         [1, 2].map(|rays| fog(gpu, &even().with_jitter(0.0).with_downscale(rays), &[Some(1.0)]));
     let mut fluid = Fluid::new(context, &FluidSettings::new([16, 16]))?;
@@ -56,6 +57,7 @@ fn every_effect(gpu: &Headless, height: f32) -> Result<Vec<(&'static str, Box<dy
         ("glass", blob(glass.with_depth_culling(true))?),
         ("shape", shape),
         ("bubbles", Box::new(bubbles)),
+        ("lather", Box::new(lather)),
         ("fog", Box::new(fog)),
         ("coarse fog", Box::new(coarse_fog)),
         ("fluid", Box::new(fluid)),

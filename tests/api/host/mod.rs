@@ -40,11 +40,19 @@ pub fn foam(gpu: &Headless, count: u32, radius: f32) -> Bubbles {
     bubbles
 }
 
+/// The same, merged.
+pub fn lather(gpu: &Headless, count: u32, radius: f32) -> Bubbles {
+    let mut bubbles = foam(gpu, count, radius);
+    bubbles.set_style(&BubbleStyle::lather().with_large_share(0.0)).unwrap();
+    bubbles
+}
+
 /// Every effect that is lit, and that the device can run. Each fills the [`front_camera`]'s view.
 pub fn receivers(gpu: &Headless) -> Vec<(&'static str, Box<dyn Effect>)> {
     let mut all: Vec<(_, Box<dyn Effect>)> = vec![
         ("small bubbles", Box::new(foam(gpu, 6000, 0.04))),
         ("large bubbles", Box::new(foam(gpu, 400, 0.25))),
+        ("lather", Box::new(lather(gpu, 3000, 0.04))),
     ];
     if gpu.device().limits().max_compute_invocations_per_workgroup > 0 {
         all.push(("metaballs", Box::new(wall(gpu))));

@@ -306,11 +306,18 @@ impl Subject for Fog {
 
 impl Subject for Bubbles {
     fn create(context: &Context) -> Self {
-        Self::new(context, &square(), &BubbleSettings::new(30)).unwrap()
+        // The second square is hidden under the first.
+        let mesh = ferrofx_kit::meshes::joined([0.0, -0.01].map(|z| (square(), z * glam::Vec3::Z)));
+        let settings = BubbleSettings::new(30).with_keeps_coat(true).with_free_capacity(2);
+        Self::new(context, &mesh, &settings).unwrap()
     }
 
     fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
-        match any.below(11) {
+        let region = |any: &mut Values| {
+            let weights = Region::Weights((0..4).map(|_| any.number()).collect());
+            if any.flag() { weights.grown(any.number()) } else { weights }
+        };
+        match any.below(19) {
             0 => self.set_pose(frame, &Pose::new(vec![any.matrix(); any.count(1).min(3) as usize])),
             1 => any.buffer(gpu).map_or(Ok(()), |buffer| {
                 self.set_vertex_buffer(
@@ -328,7 +335,11 @@ impl Subject for Bubbles {
                     .with_casts_shadows(any.flag())
                     .with_leave_seconds(any.number())
                     .with_grow_seconds(any.number())
-                    .with_regrow_after(any.number());
+                    .with_regrow_after(any.number())
+                    .with_merges(any.flag())
+                    .with_large_share(any.number())
+                    .with_fine_size(0.1 + any.number())
+                    .with_dry_seconds(any.number());
                 style.sprite = any.texture(gpu).filter(|_| any.flag());
                 self.set_style(&style)
             }
@@ -336,12 +347,59 @@ impl Subject for Bubbles {
             6 => self.read_hits(frame, &any.list(Values::ray)).map(drop),
             7 => self.read_progress(frame).map(drop),
             8 => [Self::reset, Self::wipe_all][any.below(2) as usize](self, frame),
+            9 | 10 => {
+                any.make_solid(gpu)?;
+                let scrub = match any.buffer(gpu).filter(|_| any.flag()) {
+                    Some(buffer) => Scrub::balls(
+                        &BallBuffer::new(&buffer).with_count(&buffer, 4 * u64::from(any.count(9))),
+                    ),
+                    None => Scrub::shapes(any.list(Values::shape)).with_wets(any.flag()),
+                };
+                let scrub = scrub
+                    .with_reach(any.number())
+                    .with_travel(any.vector())
+                    .with_transform(any.matrix());
+                [Self::wipe_with, Self::lather_with][any.below(2) as usize](self, frame, &scrub)
+            }
+            11 => self.set_drift(
+                &DriftSettings::default()
+                    .with_per_second(9.0 * any.number())
+                    .with_wiped_share(any.number())
+                    .with_radius(any.flag().then(|| [any.number(); 2]))
+                    .with_rise(any.vector())
+                    .with_wind(any.vector())
+                    .with_sway(any.number())
+                    .with_life_seconds(any.number()),
+            ),
+            12 => self.emit(
+                frame,
+                &any.list(|any| {
+                    FreeBubble::new(any.vector(), any.number()).with_velocity(any.vector())
+                }),
+            ),
+            13 => self.read_free(frame).map(drop).and(self.read_coat(frame).map(drop)),
+            14 if any.below(4) == 0 => {
+                let settings = BubbleSettings::new(any.count(30).min(999))
+                    .with_region(region(any).with(region(any)).without(region(any)))
+                    .with_radius(any.flag().then(|| [any.number(); 2]))
+                    .with_lift(any.number())
+                    .with_least_exposure(any.number())
+                    .with_pose(Pose::new([any.matrix()]))
+                    .with_free_capacity(any.count(3))
+                    .with_keeps_coat(true);
+                Self::new(gpu.context(), &square(), &settings).map(|new| *self = new)
+            }
             _ => self.step(frame, any.number()),
         }
     }
 
     fn numbers(&mut self, gpu: &Headless) -> Vec<f32> {
-        bytemuck::cast_slice(&gpu.read(|frame| self.read_bubbles(frame)).unwrap()).to_vec()
+        let bubbles = gpu.read(|frame| self.read_bubbles(frame)).unwrap();
+        let coat = gpu.read(|frame| self.read_coat(frame)).unwrap();
+        let free = gpu.read(|frame| self.read_free(frame)).unwrap();
+        let free: Vec<f32> = free.iter().flat_map(|own| own.center).collect();
+        let clean = gpu.read(|frame| self.read_progress(frame)).unwrap().clean;
+        [bytemuck::cast_slice(&bubbles), bytemuck::cast_slice(&coat), &free, &[clean]].concat()
     }
 
     drawn!(with motion);

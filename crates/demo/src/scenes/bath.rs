@@ -18,7 +18,7 @@ const TILES: Vec3 = vec3(0.12, 0.3, 0.4);
 const POOL: Vec3 = vec3(0.86, 1.0, 0.56);
 const WATER_LINE: f32 = 0.23;
 const SPONGE: Vec3 = vec3(0.1, 0.065, 0.035);
-const DUCK: Vec3 = vec3(0.5, WATER_LINE, 0.27);
+const DUCK: Vec3 = vec3(0.52, WATER_LINE, 0.16);
 
 struct Bath {
     puppy: Puppy,
@@ -36,16 +36,17 @@ pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let (context, puppy) = (&gpu.context, Puppy::new(0.011)?);
     let style = BubbleStyle::lather().with_casts_shadows(true);
     let body = Region::Bones("body".into()).with(Region::Bones("*hind thigh".into()));
-    let above_water = |point: &[f32; 3]| f32::from(point[1] > WATER_LINE && point[0] < 0.24);
+    let above_water =
+        |point: &[f32; 3]| f32::from(point[1] > WATER_LINE && (-0.44..0.16).contains(&point[0]));
     let dry_side = Region::Weights(puppy.mesh.positions().iter().map(above_water).collect());
     let cap = Region::Product(vec![Region::Auto, Region::Bones("head".into())]);
     let region = Region::Product(vec![body, dry_side]).with(cap);
-    let settings = BubbleSettings::new(1700).with_region(region).with_keeps_coat(true);
+    let settings = BubbleSettings::new(1300).with_region(region).with_keeps_coat(true);
     let mut lather = Bubbles::new(context, &puppy.mesh, &settings)?;
     lather.set_style(&style)?;
-    let drift = DriftSettings::default().with_per_second(7.0).with_wiped_share(0.04);
-    let breeze = drift.with_rise([0.0, 0.2, 0.0]).with_wind([-0.14, 0.0, 0.0]);
-    lather.set_drift(&breeze.with_radius([0.015, 0.06]))?;
+    let drift = DriftSettings::default().with_per_second(16.0).with_wiped_share(0.04);
+    let breeze = drift.with_rise([0.0, 0.17, 0.0]).with_wind([-0.14, 0.0, 0.0]);
+    lather.set_drift(&breeze.with_radius([0.018, 0.06]))?;
 
     let mut suds = Bubbles::new(context, &water()?, &BubbleSettings::new(1300).with_lift(0.2))?;
     suds.set_style(&style)?;
@@ -60,8 +61,8 @@ fn water() -> Result<Mesh> {
     let paint = |point: &Vec3| {
         let from_middle = (point / POOL).with_y(0.0).length();
         let islands = (7.0 * point.x + 2.0 * (5.0 * point.z).sin()).sin() * (6.0 * point.z).cos();
-        let is_clear = from_middle > 0.96 || point.distance(DUCK) < 0.17;
-        [f32::from(!is_clear && from_middle + 0.2 * islands - 0.15 * point.x > 0.8); 4]
+        let is_clear = from_middle > 0.9 || point.distance(DUCK) < 0.17;
+        [f32::from(!is_clear && from_middle + 0.2 * islands - 0.15 * point.x > 0.68); 4]
     };
     Mesh::new(positions.iter().map(Vec3::to_array).collect(), sheet.triangles)?
         .with_paint(positions.iter().map(paint).collect())
@@ -117,11 +118,11 @@ impl Scene for Bath {
         let sponge = Prop::cuboid(Vec3::ZERO, SPONGE, vec3(0.95, 0.7, 0.04)).join(scourer);
 
         Ok(Shot {
-            eye: vec3(1.25, 1.75, 3.5),
-            focus: vec3(0.0, 0.53, 0.0),
+            eye: vec3(1.25, 2.05, 3.5),
+            focus: vec3(0.0, 0.5, 0.0),
             radius: 1.4,
-            vertical_fov_degrees: 21.5,
-            lighting: daylight(TILES).with_sun_direction([0.3, 0.8, 0.55]),
+            vertical_fov_degrees: 20.0,
+            lighting: daylight(TILES).with_sun_direction([0.55, 0.8, 0.3]),
             backdrop: 0.55 * TILES,
             props: vec![
                 Prop::floor(Vec3::ZERO, 1.0, TILES).checkered(0.4, 228),

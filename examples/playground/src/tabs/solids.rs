@@ -2,7 +2,6 @@
 
 use eframe::egui::Ui;
 use ferrofx::{Census, Frame, Ray, Result};
-use ferrofx_demo::puppy::Puppy;
 use ferrofx_demo::scenes::shower::Shower;
 use ferrofx_demo::shot::Shot;
 use glam::Vec3;
@@ -14,20 +13,18 @@ use crate::files::File;
 struct Paint {
     animal: Animal,
     shower: Shower,
-    seconds: f32,
     census: Latest<Census>,
 }
 
 pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
-    Ok(Box::new(Paint::new(tools, Animal::Puppy(Puppy::new(0.025)?))?))
+    Ok(Box::new(Paint::new(tools, Animal::puppy(0.025)?)?))
 }
 
 impl Paint {
     fn new(tools: &Tools, animal: Animal) -> Result<Self> {
-        let is_animated = !matches!(animal, Animal::Loaded(_, None, _));
         let particle_size = if tools.is_slow { 0.07 } else { 0.04 };
-        let shower = Shower::new(&tools.gpu, animal.mesh(), is_animated, particle_size)?;
-        Ok(Self { animal, shower, seconds: 0.0, census: Latest::default() })
+        let shower = Shower::new(&tools.gpu, animal.mesh(), animal.is_animated(), particle_size)?;
+        Ok(Self { animal, shower, census: Latest::default() })
     }
 }
 
@@ -37,6 +34,7 @@ impl Tab for Paint {
         if ui.button("Open a model…").clicked() {
             tools.files.open("glTF", &["glb", "gltf"]);
         }
+        self.animal.clip_controls(ui)?;
         let mut has_fog = self.shower.cut_height.is_some();
         ui.checkbox(&mut has_fog, "fog");
         self.shower.cut_height = has_fog.then(|| self.shower.cut_height.unwrap_or(0.2));
@@ -61,13 +59,13 @@ impl Tab for Paint {
         // The model slows down with the liquid, on a device that cannot keep up.
         let settings = self.shower.liquid.particles.settings();
         let dt = dt.min(settings.time_step * settings.max_steps as f32);
-        self.seconds += dt;
-        self.shower.advance(frame, &self.animal.pose(self.seconds)?, dt)?;
+        self.animal.advance(dt)?;
+        self.shower.advance(frame, &self.animal.pose(), dt)?;
         self.census.poll(|| self.shower.liquid.particles.read_census(frame, &[]))
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
-        Ok(self.shower.shot(self.animal.props(&self.animal.pose(self.seconds)?)?))
+        Ok(self.shower.shot(self.animal.props()?))
     }
 
     fn status(&self) -> Option<String> {
