@@ -1,13 +1,18 @@
-//! Skinning, wiping and placing bubbles against the CPU path, and drawing them against bare quads.
+//! Skinning, wiping and placing bubbles against the CPU path, drawing them against bare quads, and a
+//! whole frame of a pet game.
 
 use std::f32::consts::TAU;
 
 use ferrofx::{
-    Bubble, BubbleSettings, Bubbles, Camera, Mesh, Pose, Ray, Swipe, Target, View, ViewInput, wgpu,
+    Bubble, BubbleSettings, BubbleStyle, Bubbles, Camera, DriftSettings, Mesh, Pose, Ray, Region,
+    Scrub, Swipe, Target, View, ViewInput, wgpu,
 };
+use ferrofx_demo::puppy::Puppy;
 use ferrofx_kit::plain;
 use glam::{Mat4, Vec3};
 
+use crate::host::{self, Host};
+use crate::metaballs::MovingBalls;
 use crate::timer::Timer;
 use crate::{Baseline, Outcome, Row, require};
 
@@ -145,4 +150,49 @@ fn curled(radians_a_joint: f32) -> Pose {
     let joint =
         |index: u16| Mat4::from_rotation_z(radians_a_joint * f32::from(index)).to_cols_array_2d();
     Pose::new((0..JOINTS).map(joint).collect::<Vec<_>>())
+}
+
+/// The gallery's puppy, all lathered, in a whole frame of a pet game. The host draws no body, so
+/// the lather on its far side is shaded too, which a game's depth test would spare.
+pub fn wash(timer: &Timer, style: &BubbleStyle) -> Outcome<Row> {
+    let (gpu, size) = (&timer.gpu, timer.size([1920, 1080], [96, 54]));
+    let puppy = Puppy::new(timer.size(0.015, 0.05))?;
+    let settings = BubbleSettings::new(timer.size(4000, 400)).with_region(Region::All);
+    let mut bubbles = Bubbles::new(gpu.context(), &puppy.mesh, &settings.with_keeps_coat(true))?;
+    bubbles.set_style(style)?;
+    bubbles.set_drift(&DriftSettings::default().with_per_second(10.0))?;
+    let aspect_ratio = size[0] as f32 / size[1] as f32;
+    let camera = Camera::look_at([1.15, 1.25, 2.95], [0.08, 0.5, 0.0], 0.45, aspect_ratio);
+    let mut host = Host::new(gpu, ViewInput::new(camera, size))?;
+    let drops = ferrofx_kit::reference::metaballs::blob(timer.size(4096, 300));
+    let mut water = MovingBalls::new(gpu, drops);
+    let on_back = Mat4::from_translation(0.7 * Vec3::Y) * Mat4::from_scale(Vec3::splat(0.1));
+    let mut seconds = 0.0;
+    let ours = host.time_added(
+        timer,
+        &mut bubbles,
+        |bubbles, frame, view| {
+            seconds += 1.0 / 60.0;
+            bubbles.set_pose(frame, &puppy.walk(seconds)).and(bubbles.step(frame, 1.0 / 60.0))?;
+            let rinse = Scrub::balls(water.advance()).with_transform(on_back.to_cols_array_2d());
+            bubbles.wipe_with(frame, &rinse).and(bubbles.prepare(frame, view))
+        },
+        |bubbles, pass, view| bubbles.draw(pass, view),
+    )?;
+    let covered = host::count_covered(&host.picture(gpu)?);
+    require(covered > (size[0] * size[1] / 8) as usize, "few pixels are covered")?;
+    let clean = gpu.read(|frame| bubbles.read_progress(frame))?.clean;
+    require((0.001..0.2).contains(&clean), "the water has wiped nothing, or too much")?;
+    Ok(Row {
+        bytes: bubbles.gpu_bytes(),
+        problem_bytes: BUBBLE_BYTES * bubbles.count() as usize
+            + VERTEX_BYTES * puppy.mesh.positions().len()
+            + size_of_val(water.latest())
+            + host::COVERED_PIXEL_BYTES * covered,
+        ..Row::new(
+            ours,
+            "skinning, rinsing, the coat, free bubbles, sorting and drawing",
+            "the one-off scatter",
+        )
+    })
 }

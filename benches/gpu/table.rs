@@ -1,6 +1,6 @@
 //! Every row, with its targets.
 
-use ferrofx::{FerrofluidSettings, FluidSettings, FogSettings, MetaballSettings};
+use ferrofx::{BubbleStyle, FerrofluidSettings, FluidSettings, FogSettings, MetaballSettings};
 
 use crate::fog::{self, Extra, HD};
 use crate::scene::Feature;
@@ -108,6 +108,10 @@ pub const TABLE: &[Entry] = &[
     row("bubbles-100k", &[], |timer| bubbles::place(timer, 100_000)),
     headline("bubbles-1m", &[Ms(0.1), SpeedUp(100.0)], |timer| bubbles::place(timer, 1_000_000)),
     row("bubbles-draw-1m", &[Ms(7.8)], bubbles::draw),
+    row("bubbles-pet", &[], |timer| {
+        bubbles::wash(timer, &BubbleStyle::lather().with_merges(false).with_sorted(true))
+    }),
+    row("bubbles-lather", &[], |timer| bubbles::wash(timer, &BubbleStyle::lather())),
     row("deform-100k", &[], |timer| deform::bend(timer, 316)),
     headline("deform-1m", &[Ms(0.3), SpeedUp(100.0)], |timer| deform::bend(timer, 1000)),
     row("deform-house", &[], |timer| deform::bend_house(timer, false)),

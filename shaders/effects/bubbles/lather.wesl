@@ -148,7 +148,8 @@ fn lather(own: u32, outline: Outline, offset: vec2f, pixel: f32) -> vec4f {
     var walk = first_light(receiver);
     var spread = environment(normal, 1.0);
     var glints = vec3f(0.0);
-    let roughness = max(GLINT_ROUGHNESS, inverseSqrt(2.0 * max(fine.pixels, 1.0)));
+    // A glint is at least a pixel in radius, or it would twinkle.
+    let roughness = max(GLINT_ROUGHNESS, inverseSqrt(max(fine.pixels, 1.0)));
     for (; walk.source != NO_SOURCE; walk = next_light(walk)) {
         let light = light_at(walk.source, receiver);
         spread += light.color * (SPREAD_MEAN + SPREAD_SWING * dot(normal, light.toward));
