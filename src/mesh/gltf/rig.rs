@@ -74,7 +74,7 @@ impl NodeState {
         (self.rotation, self.matrix) = (Quat::from_array(local.rotation), None);
     }
 
-    /// Goes a share of the way to another state of the same node. What they agree on keeps its bits.
+    /// Goes a share of the way to another state of this node. What they agree on stays exact.
     pub fn move_toward(&mut self, other: &Self, share: f32) {
         let between = |from: f32, to: f32| from + share * (to - from);
         for (own, &other) in self.morph_weights.iter_mut().zip(&other.morph_weights) {

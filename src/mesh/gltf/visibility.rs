@@ -1,8 +1,8 @@
 //! Which nodes `KHR_node_visibility` can hide.
 //!
-//! A hidden part stays in the mesh, and a pose shrinks it to a point, since a clip may show it. Only
-//! a part that can never be seen is left out, and only if the file requires the extension: saved
-//! states name triangles by number, so a file that loads without it must keep them all.
+//! A hidden part stays in the mesh, and a pose shrinks it to a point, since a clip may show it.
+//! Only a part that can never be seen is left out, and only if the file requires the extension.
+//! Saved states name triangles by number, so a file that loads without it must keep them all.
 
 use super::Clip;
 use super::document::Document;

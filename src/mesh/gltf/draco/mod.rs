@@ -102,8 +102,8 @@ impl Unpacker<'_> {
         match counts.find(|&count| count != vertices as u64) {
             None => Ok(()),
             Some(count) => Err(self.fault(format_args!(
-                "has {vertices} vertices, but its morph targets have {count}; compress the original \
-                 with meshopt, or with a tool that does not merge vertices"
+                "has {vertices} vertices, but its morph targets have {count}; compress the \
+                 original with meshopt, or with a tool that does not merge vertices"
             ))),
         }
     }

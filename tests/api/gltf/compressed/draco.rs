@@ -59,7 +59,8 @@ fn compressed(stream: &[u8]) -> Builder {
     let packing =
         json!({ "bufferView": file.view(stream), "attributes": { "POSITION": 0, "COLOR_0": 1 } });
     file.json["meshes"][0]["primitives"][0] = json!({
-        "attributes": { "POSITION": 1, "COLOR_0": 2 }, "indices": 3, "extensions": { DRACO: packing },
+        "attributes": { "POSITION": 1, "COLOR_0": 2 }, "indices": 3,
+        "extensions": { DRACO: packing },
     });
     file
 }
