@@ -140,7 +140,6 @@ impl Mesh {
     }
 
     /// The rest pose with the parts that a glTF hides at their full size, as a clip may show them.
-    #[expect(dead_code)]
     pub(crate) fn unhidden_rest_pose(&self) -> Pose {
         let joints = self.unhidden_joints.as_ref().unwrap_or(&self.rest_pose.joints);
         Pose::new(joints.clone()).with_morph_weights(self.rest_pose.morph_weights.clone())

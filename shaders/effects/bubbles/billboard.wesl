@@ -1,4 +1,4 @@
-// Draws each bubble as a quad that faces the eye. With `lathered`, all but the clear ones are puffs.
+// Draws each bubble as a quad that faces the eye. With `lathered`, most are puffs of lather.
 
 @if(underlaid) import package::support::finite::LARGEST_HALF_FLOAT;
 import package::support::finite::finite_or_zero;

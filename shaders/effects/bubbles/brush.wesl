@@ -7,7 +7,7 @@ import package::support::ordered::ordered_bits;
 import package::support::vector::normalize_or_zero;
 import super::skin::Spot;
 
-struct PackedBrush {
+struct PackedStroke {
     touch_from_model: mat4x4f,
     for_normals: mat4x4f,
     radius: f32,
@@ -44,7 +44,7 @@ fn point_at(ray: SkinRay, distance: f32) -> vec3f {
 
 // Whether a bubble's skin faces the swipe and is within the brush's radius of the path through its
 // hits. A hidden one may face any way: where it shows at all, it pokes through from inside.
-fn is_touched(brush: PackedBrush, spot: Spot) -> bool {
+fn is_touched(brush: PackedStroke, spot: Spot) -> bool {
     let position = (brush.touch_from_model * vec4f(spot.position, 0.0)).xyz;
     let radius = brush.radius;
     if any(ordered_bits(position - radius) > rays.highest)

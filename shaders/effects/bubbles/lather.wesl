@@ -27,7 +27,8 @@ const DEEP: f32 = 1.2;
 // Fine bubbles reach out into thinner foam, as a lace.
 const THINNEST_LACE: f32 = 0.05;
 
-// The lattices of fine bubbles: how many, the widest cell in typical radii, and the step to the next.
+// The lattices of fine bubbles: how many, the widest cell in typical radii, and each next one's
+// share of that.
 const FINE_SIZES: u32 = 4u;
 const WIDEST_CELL: f32 = 0.95;
 const CELL_RATIO: f32 = 0.62;
@@ -47,8 +48,8 @@ const GLINT_ROUGHNESS: f32 = 0.3;
 // Light spreads through foam: it shows this much of any, give or take the second toward the light.
 const SPREAD_MEAN: f32 = 0.45;
 const SPREAD_SWING: f32 = 0.42;
-// How far the normal leans from the puffs' own toward the skin's. Puffs of few pixels in radius lean
-// further, since without their fine bubbles they would look like grains.
+// How far the normal leans from the puffs' own toward the skin's. Puffs of few pixels in radius
+// lean further, since without their fine bubbles they would look like grains.
 const SKIN_LEAN: f32 = 0.2;
 const SMALL_SKIN_LEAN: f32 = 0.75;
 const SMALL_PIXELS: f32 = 3.0;

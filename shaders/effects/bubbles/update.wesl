@@ -3,14 +3,14 @@
 
 import package::gpu::workgroups::WORKGROUP;
 import package::support::noise::{hash, unit_float};
-import super::brush::{PackedBrush, is_touched};
+import super::brush::{PackedStroke, is_touched};
 import super::bubble::{Bubble, RANDOM_MASK, marked};
 import super::life::{Pace, aged, brushed, size_at};
 import super::pops::report_pop;
 import super::skin::spot_of;
 
 struct UpdateParams {
-    brush: PackedBrush,
+    brush: PackedStroke,
     pace: Pace,
     bubble_count: u32,
     dt: f32,

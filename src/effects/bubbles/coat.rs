@@ -50,7 +50,8 @@ impl CoatPlan {
         self.sources.len() as u32
     }
 
-    /// `places` are the bubbles' at rest. Only positions count, so vertices that a seam splits agree.
+    /// `places` are the bubbles' at rest. Only positions count, so vertices that a seam splits
+    /// agree.
     pub fn new(
         context: &Context,
         mesh: &Mesh,

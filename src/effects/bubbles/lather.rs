@@ -32,7 +32,8 @@ const OWN_SHARE: f32 = 0.4;
 const GAP_SHARE: f32 = 0.82;
 const GAP_NEIGHBOR: usize = 5;
 const MOST_GAP_GROWTH: f32 = 2.1;
-/// The lather rises and falls in waves of about so many median radii, so many of a puff's from trough to crest.
+/// The lather rises and falls in waves of about so many median radii, and by so many of a
+/// puff's from trough to crest.
 const BILLOW_LENGTH: f32 = 11.0;
 const BILLOW_HEIGHT: f32 = 1.1;
 /// The share of that height at which a puff has just its `lift`. It is high, since puffs are larger

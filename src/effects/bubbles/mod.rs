@@ -2,8 +2,8 @@
 //!
 //! Each bubble is anchored once, by a triangle and a place in it. A frame then skins the mesh's
 //! vertices, casts a swipe's rays at them, and in one pass ages, wipes and moves every bubble. What
-//! follows from those is only kept once it is asked for: the free bubbles in the `air`, the `lather`
-//! that they merge into, and the `coat` under them.
+//! follows from those is only kept once it is asked for: the free bubbles in the `air`, the
+//! `lather` that they merge into, and the `coat` under them.
 
 mod air;
 mod coat;
@@ -214,8 +214,8 @@ impl Bubbles {
     }
 
     /// A [`Coat`] for each of the mesh's vertices, if the settings
-    /// [keep one](BubbleSettings::keeps_coat). It is always the same buffer, and `prepare` brings it
-    /// up to date. It has `VERTEX` usage, and `STORAGE` unless the bubbles are placed on the CPU.
+    /// [keep one](BubbleSettings::keeps_coat). It is always the same buffer, and `prepare` brings
+    /// it up to date. It has `VERTEX` usage, and `STORAGE` unless the CPU places the bubbles.
     pub fn coat_buffer(&self) -> Option<&wgpu::Buffer> {
         self.soaking.as_ref().map(|own| own.coat.buffer())
     }

@@ -3,7 +3,7 @@
 use super::life::Pace;
 use super::skin::PoseScale;
 use super::state::{Counts, MAX_POPS};
-use super::swipe::{MAX_RAYS, PackedBrush, SkinRay, Stroke, TouchSpace};
+use super::swipe::{MAX_RAYS, PackedStroke, SkinRay, Stroke, TouchSpace};
 use super::{Bubble, Update};
 use crate::gpu::{Bindings, Edit, Editor, Kernel, Mirror, item_groups};
 use crate::mesh::{MeshBuffers, Skinning};
@@ -21,7 +21,7 @@ twin! {
 
 twin! {
     pub(super) struct UpdateParams {
-        brush: PackedBrush,
+        brush: PackedStroke,
         pace: Pace,
         bubble_count: u32,
         dt: f32,

@@ -21,7 +21,7 @@ const SPACING_ROUNDS: u32 = 8;
 
 pub(super) struct Scatter {
     pub anchors: Vec<Anchor>,
-    /// The mesh's vertices in its rest pose.
+    /// The mesh's vertices in its rest pose, with the parts that a file hides shown.
     pub rest: Vec<PosedVertex>,
     /// The smallest and the largest.
     pub radii: [f64; 2],
@@ -47,7 +47,7 @@ struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     fn new(mesh: &'a Mesh, settings: &'a BubbleSettings) -> Result<Self> {
-        let rest = mesh.posed(mesh.rest_pose())?;
+        let rest = mesh.posed(&mesh.unhidden_rest_pose())?;
         let weight = Weight::new(mesh, &rest, &settings.region)?;
         let texels: f64 =
             (0..mesh.triangles().len()).map(|triangle| weight.detail(triangle).powi(2)).sum();

@@ -146,7 +146,7 @@ impl SkinRay {
 }
 
 twin! {
-    pub(super) struct PackedBrush {
+    pub(super) struct PackedStroke {
         touch_from_model: Matrix,
         for_normals: Matrix,
         radius: f32,
@@ -165,8 +165,8 @@ pub(super) struct Stroke {
 }
 
 impl Stroke {
-    pub fn pack(&self) -> PackedBrush {
-        PackedBrush {
+    pub fn pack(&self) -> PackedStroke {
+        PackedStroke {
             touch_from_model: Mat4::from_mat3(self.space.from_model).to_cols_array_2d(),
             for_normals: Mat4::from_mat3(self.space.for_normals).to_cols_array_2d(),
             radius: self.radius,

@@ -30,8 +30,8 @@ impl Bubbles {
     ///
     /// # Errors
     /// If a number or a shape is out of range, there are too many shapes or balls, or the balls'
-    /// buffer lacks `STORAGE` or is too small. Balls and the shapes of a [`Solid`](crate::Solid) are
-    /// refused where the bubbles are placed on the CPU.
+    /// buffer lacks `STORAGE` or is too small. Balls and the shapes of a [`Solid`](crate::Solid)
+    /// are refused where the bubbles are placed on the CPU.
     pub fn wipe_with(&mut self, frame: &mut Frame<'_>, scrub: &Scrub) -> Result<()> {
         self.scrub(frame, scrub, false)?;
         self.finish(frame);

@@ -144,6 +144,22 @@ fn a_hidden_node_hides_its_children_until_a_clip_shows_it() {
 }
 
 #[test]
+fn bubbles_wait_on_a_hidden_part_in_the_places_that_they_have_without_the_extension() {
+    let gpu = gpu();
+    let [[plain, _], [shown, at_rest]] = [json!({}), visible(false)].map(|extensions| {
+        let nodes = json!([{ "mesh": 0, "extensions": extensions }, { "mesh": 0, "translation": [5, 0, 0] }]);
+        let mut file = Builder::new(nodes);
+        add_switch(&mut file, 0, [0, 1]);
+        let model = file.load().unwrap();
+        let settings = BubbleSettings::new(40);
+        [model.pose(0, 1.0).unwrap(), model.mesh().rest_pose().clone()]
+            .map(|pose| crate::bubbles::placed(&gpu, model.mesh(), &settings, &pose))
+    });
+    assert!(plain == shown && plain[20..] == at_rest[20..]);
+    assert!(at_rest[..20].iter().all(|bubble| bubble.radius == 0.0));
+}
+
+#[test]
 fn a_clip_hides_one_of_two_meshes_that_share_a_skin() {
     let mut file = Builder::new(json!([
         { "mesh": 0, "skin": 0 },

@@ -119,9 +119,9 @@ impl Scene for Bath {
 
         Ok(Shot {
             eye: vec3(1.25, 2.05, 3.5),
-            focus: vec3(0.0, 0.5, 0.0),
+            focus: vec3(0.0, 0.46, 0.0),
             radius: 1.4,
-            vertical_fov_degrees: 20.0,
+            vertical_fov_degrees: 21.0,
             lighting: daylight(TILES).with_sun_direction([0.55, 0.8, 0.3]),
             backdrop: 0.55 * TILES,
             props: vec![
