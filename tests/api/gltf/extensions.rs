@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use ferrofx::{Model, Pose};
+use ferrofx::{BubbleSettings, Model, Pose};
 use glam::Vec3;
 use serde_json::{Value, json};
 
