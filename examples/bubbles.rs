@@ -34,7 +34,7 @@ struct Arguments {
     #[arg(long, value_name = "all|paint[:SET]|bone:PATTERN|material:PATTERN")]
     #[arg(value_parser = parse_region)]
     region: Option<Region>,
-    /// Draws each bubble by itself, and not as a lather; so are more than 65,536
+    /// Draws each bubble by itself, and not as a lather; so are more than 32,768
     #[arg(long)]
     separate: bool,
     /// The picture to write [default: bubbles.png, unless there is a report]

@@ -33,7 +33,7 @@ impl DrawShader {
             (_, false, _) => return None,
             (Coverage::Motion, ..) => "motion",
             (Coverage::Offscreen, ..) => "color_and_distance",
-            (Coverage::Opaque, _, true) => "color_and_depth",
+            (Coverage::Opaque | Coverage::TranslucentAtDepth, _, true) => "color_and_depth",
             (Coverage::TranslucentBySample, ..) if target.has_depth_samples() => "color_and_depth",
             _ => "color",
         })
@@ -49,6 +49,8 @@ pub(crate) enum Coverage {
     Translucent,
     /// The same, but where pixels have several depth samples the entry point is `color_and_depth`.
     TranslucentBySample,
+    /// The same, but that is the entry point wherever there is depth.
+    TranslucentAtDepth,
     /// Blends the entry point `color_and_distance` into a pass of our own, whose second attachment
     /// has [`DISTANCE_FORMAT`].
     Offscreen,

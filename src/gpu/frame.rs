@@ -128,18 +128,6 @@ impl<'encoder> Frame<'encoder> {
         self.commands().copy_texture_to_texture(from, to, source.texture.size());
     }
 
-    /// Overwrites a texture with a buffer that holds as many rows, each padded as copies need.
-    pub(crate) fn copy_to_texture(&mut self, buffer: &wgpu::Buffer, texture: &wgpu::Texture) {
-        let size = texture.size();
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(buffer.size() as u32 / (size.height * size.depth_or_array_layers)),
-            rows_per_image: Some(size.height),
-        };
-        let source = wgpu::TexelCopyBufferInfo { buffer, layout };
-        self.commands().copy_buffer_to_texture(source, texture.as_image_copy(), size);
-    }
-
     /// Begins a render pass of our own, which clears these images.
     pub(crate) fn draw_into<const N: usize>(
         &mut self,

@@ -30,7 +30,16 @@ pub(crate) struct Volume {
 
 impl Volume {
     pub fn copy_texels(&self, frame: &mut Frame<'_>) {
-        frame.copy_to_texture(&self.texels, &self.image.texture);
+        let (texture, size) = (&self.image.texture, self.image.texture.size());
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(
+                self.texels.size() as u32 / (size.height * size.depth_or_array_layers),
+            ),
+            rows_per_image: Some(size.height),
+        };
+        let source = wgpu::TexelCopyBufferInfo { buffer: &self.texels, layout };
+        frame.commands().copy_buffer_to_texture(source, texture.as_image_copy(), size);
     }
 }
 

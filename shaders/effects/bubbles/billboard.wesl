@@ -1,25 +1,20 @@
-// Draws each bubble as a quad that faces the eye. With `lathered`, most are puffs of lather.
+// Draws each bubble as a quad that faces the eye. With `lathered` only the clear ones are drawn,
+// over the lather that the rest have merged into.
 
-@if(underlaid) import package::support::finite::LARGEST_HALF_FLOAT;
 import package::support::finite::finite_or_zero;
-import package::view::haze::haze_along;
-import package::view::lens::unproject;
 import package::view::lighting::trilinear;
-@if(!underlaid) import package::view::output::present;
 import package::view::quad::quad_corner;
 @if(underlaid) import package::view::underlay::{
     UnderlayFragment, belongs_in_underlay, underlay_fragment,
 };
-import package::view::view::view;
+@if(lathered) import package::view::view::view;
 import super::bubble::{RANDOM_COUNT, RANDOM_MASK, marked};
 import super::film::{film, film_shares, foam_of, style};
-@if(lathered) import super::lather::lather;
-@if(lathered) import super::mass::{MIN_REACH_PIXELS, PUFF_REACH};
-import super::outline::{GONE, MIN_PIXELS, Outline, WOBBLE_DEPTH, clip_at, outline_of};
-@if(lathered) import super::outline::outline_around;
-@if(lathered) import super::puff::INDEX_MASK;
+import super::finished::{finished, haze_at};
+@if(lathered) import super::lather::picture::past_lather;
+import super::outline::{GONE, MIN_PIXELS, WOBBLE_DEPTH, clip_at, outline_of};
+@if(lathered) import super::outline::{outline_around, point_at};
 
-var haze_stops: texture_2d<f32>;
 var sprite: texture_2d<f32>;
 
 // Smaller bubbles show no detail, so they are lit once and not in each pixel.
@@ -48,30 +43,8 @@ struct Varyings {
     // Its centre, and its radius in pixels.
     @location(1) @interpolate(flat, either) bubble: vec4f,
     // The fog before it, premultiplied, as floats' upper halves; and the bubble's signed radius,
-    // with its random number or its puff's index in the lowest bits.
+    // with its random number in the lowest bits.
     @location(2) @interpolate(flat, either) more: vec3u,
-}
-
-// The fog between the eye and a position, premultiplied. `clip` is that position in clip space.
-fn haze_at(position: vec3f, clip: vec4f) -> vec4f {
-    if style.haze_reach == 0.0 || clip.w <= 0.0 {
-        return vec4f(0.0);
-    }
-    let ndc = clip.xy / clip.w;
-    let on_near_plane = unproject(view.lens, ndc, view.lens.near_depth);
-    return haze_along(haze_stops, ndc, distance(position, on_near_plane) / style.haze_reach);
-}
-
-// A straight colour as the host's target stores it, once it is seen through the fog.
-@if(!underlaid)
-fn finished(color: vec4f, haze: vec4f) -> vec4f {
-    return present(color.rgb * (1.0 - haze.a) + haze.rgb, color.a);
-}
-
-// The underlay holds light. It joins a layer's picture, which is fogged and presented later.
-@if(underlaid)
-fn finished(color: vec4f, haze: vec4f) -> vec4f {
-    return vec4f(min(color.rgb, vec3f(LARGEST_HALF_FLOAT)), 1.0) * color.a;
 }
 
 // The varyings of a small bubble, which has one colour. Its opacity and the coverage of its edge
@@ -86,68 +59,34 @@ fn simplified(clip: vec4f, offset: vec2f, color: vec3f, pixels: f32, foam: f32) 
     return Varyings(clip, offset, vec4f(color, -0.5 * drawn), more);
 }
 
-fn packed_haze(haze: vec4f) -> vec2u {
-    let halves = (bitcast<vec4u>(haze) + UPPER_HALF_ROUNDING) >> vec4u(16u);
-    return halves.xy | (halves.zw << vec2u(16u));
-}
-
-fn haze_of(in: Varyings) -> vec4f {
-    return bitcast<vec4f>(vec4u(in.more.xy << vec2u(16u), in.more.xy & vec2u(UPPER_HALF_MASK)));
-}
+@if(!lathered)
+const IS_LATHERED: bool = false;
+@if(lathered)
+const IS_LATHERED: bool = true;
 
 @if(!lathered)
-fn is_puff(signed_radius: f32) -> bool {
-    return false;
+fn unhidden(in: Varyings) -> f32 {
+    return 1.0;
 }
 
-@if(!lathered)
-fn puff_corner(side: vec2f, rough: Outline, bits: u32, haze: vec4f) -> Varyings {
-    return Varyings();
-}
-
-@if(!lathered)
-fn shaded_puff(in: Varyings) -> vec4f {
-    return vec4f(0.0);
-}
-
+// The share of a fragment that no lather hides.
 @if(lathered)
-fn is_puff(signed_radius: f32) -> bool {
-    return signed_radius > 0.0;
-}
-
-// The quad is worked out anew from the radius with the index in it, as each pixel will see that.
-@if(lathered)
-fn puff_corner(side: vec2f, rough: Outline, bits: u32, haze: vec4f) -> Varyings {
-    // Allows for that rounding, and for perspective.
-    const MARGIN = 1.06;
-    let outline = outline_around(rough.center, marked(rough.radius, bits, INDEX_MASK));
-    let offset = side * MARGIN * max(PUFF_REACH, MIN_REACH_PIXELS / outline.pixels);
-    let more = vec3u(packed_haze(haze), bitcast<u32>(outline.radius));
-    return Varyings(clip_at(outline, offset), offset, vec4f(outline.center, outline.pixels), more);
-}
-
-@if(lathered)
-fn shaded_puff(in: Varyings) -> vec4f {
-    let outline = outline_around(in.bubble.xyz, bitcast<f32>(in.more.z));
-    let pixel = outline.radius / in.bubble.w;
-    return finished(lather(in.more.z & INDEX_MASK, outline, in.offset, pixel), haze_of(in));
+fn unhidden(in: Varyings) -> f32 {
+    let outline = outline_around(in.bubble.xyz, abs(bitcast<f32>(in.more.z)));
+    let offset = in.offset * max(MIN_PIXELS / in.bubble.w, 1.0);
+    return past_lather(point_at(outline, offset), style.puff_radius * view.model_scale);
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Varyings {
-    if bubble.w == 0.0 {
+    if bubble.w == 0.0 || (IS_LATHERED && bubble.w > 0.0) {
         return Varyings(GONE, vec2f(0.0), vec4f(0.0), vec3u(0u));
     }
     let outline = outline_of(bubble);
     let center = outline.center;
     let pixels = outline.pixels;
-    let side = 2.0 * quad_corner(index) - 1.0;
-    let haze = haze_at(center + outline.radius * outline.axes[2], outline.front);
-    if is_puff(bubble.w) {
-        return puff_corner(side, outline, bitcast<u32>(bubble.w), haze);
-    }
     let drawn = max(pixels, MIN_PIXELS);
-    let corner = side * (drawn + 0.5);
+    let corner = (2.0 * quad_corner(index) - 1.0) * (drawn + 0.5);
 
     let random = bitcast<u32>(bubble.w) & RANDOM_MASK;
     let own = f32(random) / RANDOM_COUNT;
@@ -156,14 +95,17 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Vary
     let squeeze = WOBBLE_DEPTH * style.wobble * swing * vec2f(cos(turn), sin(turn));
     let wobbled = corner + mat2x2f(squeeze, vec2f(squeeze.y, -squeeze.x)) * corner;
 
+    let haze = haze_at(center + outline.radius * outline.axes[2], outline.front);
     let clip = clip_at(outline, wobbled / pixels);
     let radius = marked(sign(bubble.w) * outline.radius, random, RANDOM_MASK);
-    if pixels < DETAILED_PIXELS && style.sprite_size == 0.0 {
+    if pixels < DETAILED_PIXELS && style.sprite_size == 0.0 && !IS_LATHERED {
         let light = film(center, radius, SIMPLIFIED_OFFSET, 1.0, own).rgb;
         let shown = finished(vec4f(light, 1.0), haze).rgb;
         return simplified(clip, corner / drawn, shown, pixels, foam_of(radius));
     }
-    let more = vec3u(packed_haze(haze), bitcast<u32>(radius));
+    let halves = (bitcast<vec4u>(haze) + UPPER_HALF_ROUNDING) >> vec4u(16u);
+    let packed_haze = halves.xy | (halves.zw << vec2u(16u));
+    let more = vec3u(packed_haze, bitcast<u32>(radius));
     return Varyings(clip, corner / drawn, vec4f(center, pixels), more);
 }
 
@@ -175,12 +117,9 @@ fn shaded(in: Varyings) -> vec4f {
         let coverage = saturate(0.5 + in.bubble.w * (squared - 1.0));
         return vec4f(in.bubble.rgb, 1.0) * (opacity * coverage);
     }
-    if is_puff(bitcast<f32>(in.more.z)) {
-        return shaded_puff(in);
-    }
     let pixels = in.bubble.w;
     let drawn = max(pixels, MIN_PIXELS);
-    let faintness = (pixels * pixels) / (drawn * drawn);
+    let faintness = unhidden(in) * (pixels * pixels) / (drawn * drawn);
     let from_center = length(in.offset);
     var coverage = saturate((1.0 - from_center) * drawn + 0.5);
     // The rim is kept half a pixel inside, where a pixel's centre can see it.
@@ -197,7 +136,8 @@ fn shaded(in: Varyings) -> vec4f {
         let random = f32(in.more.z & RANDOM_MASK) / RANDOM_COUNT;
         own = film(in.bubble.xyz, bitcast<f32>(in.more.z), offset, drawn, random);
     }
-    return finished(vec4f(own.rgb, min(own.a, 1.0) * coverage * faintness), haze_of(in));
+    let haze = bitcast<vec4f>(vec4u(in.more.xy << vec2u(16u), in.more.xy & vec2u(UPPER_HALF_MASK)));
+    return finished(vec4f(own.rgb, min(own.a, 1.0) * coverage * faintness), haze);
 }
 
 @if(!underlaid)

@@ -13,6 +13,8 @@ struct PackedStroke {
     radius: f32,
     ray_count: u32,
     lathers: u32,
+    // How far a lather stands off the skin, in touch space; zero for separate bubbles.
+    overhang: f32,
 }
 
 struct SkinRay {
@@ -37,6 +39,8 @@ const FAR_SIDE: f32 = 0.25;
 // Two rays' hits are on the same stretch of skin if their depths differ by no more than the brush's
 // radius and this many times the gap between the rays. Tuned.
 const MAX_SKIN_SLOPE: f32 = 4.0;
+// A ray has passed some foam by if it lands so many of the brush's reaches behind that, or never.
+const PASSING_REACHES: f32 = 2.0;
 
 fn point_at(ray: SkinRay, distance: f32) -> vec3f {
     return ray.origin + distance * ray.direction;
@@ -44,9 +48,8 @@ fn point_at(ray: SkinRay, distance: f32) -> vec3f {
 
 // Whether a bubble's skin faces the swipe and is within the brush's radius of the path through its
 // hits. A hidden one may face any way: where it shows at all, it pokes through from inside.
-fn is_touched(brush: PackedStroke, spot: Spot) -> bool {
-    let position = (brush.touch_from_model * vec4f(spot.position, 0.0)).xyz;
-    let radius = brush.radius;
+fn is_on_the_path(brush: PackedStroke, spot: Spot, position: vec3f) -> bool {
+    let radius = brush.radius + brush.overhang;
     if any(ordered_bits(position - radius) > rays.highest)
         || any(ordered_bits(position + radius) < ~rays.inverted_lowest)
     {
@@ -69,6 +72,25 @@ fn is_touched(brush: PackedStroke, spot: Spot) -> bool {
         }
     }
     return touched;
+}
+
+// A finger on a lather's rim has no skin under it, and must take that rim all the same.
+fn is_brushed_in_passing(brush: PackedStroke, position: vec3f) -> bool {
+    var touched = false;
+    for (var index = 0u; index < brush.ray_count && !touched; index++) {
+        let ray = rays.list[index];
+        let reach = brush.radius + brush.overhang;
+        let along = max(dot(position - ray.origin, ray.direction), 0.0);
+        let lands_later = ray.distance > along + PASSING_REACHES * reach;
+        touched = lands_later && distance(position, point_at(ray, along)) <= reach;
+    }
+    return touched;
+}
+
+fn is_touched(brush: PackedStroke, spot: Spot) -> bool {
+    let position = (brush.touch_from_model * vec4f(spot.position, 0.0)).xyz;
+    return is_on_the_path(brush, spot, position)
+        || (brush.overhang > 0.0 && is_brushed_in_passing(brush, position));
 }
 
 // Whether a ray passes within `radius` of a sphere before it lands.

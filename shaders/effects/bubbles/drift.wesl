@@ -38,6 +38,9 @@ struct DriftParams {
     ray_count: u32,
     brush_radius: f32,
     per_touch_unit: f32,
+    // How long ago the last that is due budded off, and the time between two.
+    youngest_age: f32,
+    interval: f32,
 }
 
 // In world space. The slot is empty if the radius is zero.
@@ -77,20 +80,32 @@ fn whim(random: u32, which: u32) -> f32 {
     return unit_float(hash(random + which));
 }
 
-// The bubble that a slot takes from the skin now, or one past the last.
-fn source_for(slot: u32, half: u32) -> u32 {
+struct Source {
+    // One past the last, if there is none.
+    bubble: u32,
+    seconds_ago: f32,
+}
+
+// What an empty slot takes from the skin in this step.
+fn source_for(slot: u32) -> Source {
     let count = params.bubble_count;
-    if (slot + half - params.first_due) % half < params.due_count {
+    let half = params.slot_count / 2u;
+    if slot >= half || params.dt == 0.0 || count == 0u {
+        return Source(count, 0.0);
+    }
+    let turn = (slot + half - params.first_due) % half;
+    if turn < params.due_count {
         let any = hash(params.seed + slot) % count;
-        return select(count, any, lives[any] == 0.0);
+        let age = params.youngest_age + f32(params.due_count - 1u - turn) * params.interval;
+        return Source(select(count, any, lives[any] == 0.0), age);
     }
     // Only a bubble that was wiped since the last step has this life.
     for (var bubble = slot * params.stride; bubble < count; bubble += half * params.stride) {
         if lives[bubble] == MIN_LEAVING_LIFE && whim(params.seed, bubble) < params.chance {
-            return bubble;
+            return Source(bubble, params.dt);
         }
     }
-    return count;
+    return Source(count, 0.0);
 }
 
 fn launched(source: u32) -> Floater {
@@ -116,9 +131,9 @@ fn swayed(random: u32, age: f32) -> vec3f {
 }
 
 // The motion is solved exactly, so it is the same at any frame rate.
-fn moved_on(before: Floater) -> Floater {
+fn moved_on(before: Floater, seconds: f32) -> Floater {
     var after = before;
-    after.age = min(before.age + params.dt, before.end);
+    after.age = min(before.age + seconds, before.end);
     let dt = after.age - before.age;
     let pace = 1.0 + RISE_SPREAD * (2.0 * whim(before.random, 2u) - 1.0);
     let carried = params.wind + pace * params.rise;
@@ -131,6 +146,33 @@ fn moved_on(before: Floater) -> Floater {
     return after;
 }
 
+// Moves a free bubble on, lets a swipe burst it, and returns what is drawn of it.
+fn advance(floater: ptr<function, Floater>, seconds: f32) -> Bubble {
+    if (*floater).radius == 0.0 {
+        return Bubble();
+    }
+    var own = moved_on(*floater, seconds);
+    let from_origin = vec4f(own.center - params.world_from_model[3].xyz, own.radius);
+    if is_on_a_ray(params.per_touch_unit * from_origin, params.brush_radius, params.ray_count) {
+        own.end = min(own.end, own.age + BURST_SECONDS);
+    }
+    let center = (params.model_from_world * vec4f(own.center, 1.0)).xyz;
+    let radius = own.radius * params.per_scale;
+    *floater = Floater();
+    if !are_moderate(bitcast<vec4u>(vec4f(center, radius))) {
+        return Bubble();
+    }
+    if own.age >= own.end {
+        report_pop(Bubble(center, radius));
+        return Bubble();
+    }
+    *floater = own;
+    let unswollen = saturate(1.0 - own.age / BUD_SECONDS);
+    let burst = saturate(1.0 - (own.end - own.age) / BURST_SECONDS);
+    let size = (1.0 - unswollen * unswollen) * (1.0 + POP_SWELL * burst * burst);
+    return Bubble(center, marked(-radius * size, own.random, RANDOM_MASK));
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let slot = thread.x;
@@ -138,33 +180,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     var floater = floaters[slot];
-    let half = params.slot_count / 2u;
-    if floater.radius == 0.0 && slot < half && params.dt > 0.0 && params.bubble_count > 0u {
-        let source = source_for(slot, half);
-        if source < params.bubble_count {
-            floater = launched(source);
-        }
-    }
-    var drawn = Bubble();
-    if floater.radius > 0.0 {
-        floater = moved_on(floater);
-        let in_touch_space = params.per_touch_unit
-            * vec4f(floater.center - params.world_from_model[3].xyz, floater.radius);
-        if is_on_a_ray(in_touch_space, params.brush_radius, params.ray_count) {
-            floater.end = min(floater.end, floater.age + BURST_SECONDS);
-        }
-        let center = (params.model_from_world * vec4f(floater.center, 1.0)).xyz;
-        let radius = floater.radius * params.per_scale;
-        if !are_moderate(bitcast<vec4u>(vec4f(center, radius))) {
-            floater = Floater();
-        } else if floater.age >= floater.end {
-            report_pop(Bubble(center, radius));
-            floater = Floater();
-        } else {
-            let unswollen = saturate(1.0 - floater.age / BUD_SECONDS);
-            let burst = saturate(1.0 - (floater.end - floater.age) / BURST_SECONDS);
-            let size = (1.0 - unswollen * unswollen) * (1.0 + POP_SWELL * burst * burst);
-            drawn = Bubble(center, marked(-radius * size, floater.random, RANDOM_MASK));
+    var drawn = advance(&floater, params.dt);
+    if floater.radius == 0.0 {
+        let source = source_for(slot);
+        if source.bubble < params.bubble_count {
+            floater = launched(source.bubble);
+            drawn = advance(&floater, source.seconds_ago);
         }
     }
     floaters[slot] = floater;

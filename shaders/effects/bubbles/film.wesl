@@ -18,10 +18,8 @@ struct FilmUniform {
     sprite_size: f32,
     // Zero where there is no fog.
     haze_reach: f32,
-    // The rest are for lather. A typical puff's radius, in model space.
+    // In model space; zero without a lather.
     puff_radius: f32,
-    fine_size: f32,
-    model_from_local: mat4x4f,
 }
 
 var<uniform> style: FilmUniform;

@@ -4,12 +4,13 @@ use glam::DMat4;
 
 use super::floater::{DriftParams, Fate, Floater};
 use super::kind::Kind;
-use super::on_cpu::OnCpu;
+use super::on_cpu::{OnCpu, Pops};
 use super::placement::Placement;
 use super::swipe::Stroke;
 use super::{Bubble, DriftSettings, FreeBubble};
 use crate::gpu::{Kernel, item_groups};
 use crate::shaders::effects::bubbles as wesl;
+use crate::support::check;
 use crate::support::matrix::narrow;
 use crate::support::random::hash;
 use crate::{Context, Frame, Readback, Result, wgpu};
@@ -103,6 +104,7 @@ impl Air {
         let owed = self.owed + f64::from(settings.per_second) * f64::from(dt);
         let (first_due, due_count) = (self.next_loose, owed.min(half.into()) as u32);
         (self.owed, self.next_loose) = (owed.fract(), (first_due + due_count) % half);
+        let interval = f64::from(settings.per_second.max(check::TINY)).recip();
         let scale = transform.determinant().abs().cbrt() as f32;
         let stride = kind.count().div_ceil(half * MOST_WATCHED).max(1);
         DriftParams {
@@ -121,6 +123,8 @@ impl Air {
             slot_count: kind.slots,
             first_due,
             due_count,
+            youngest_age: (self.owed * interval) as f32,
+            interval: interval as f32,
             stride,
             chance: settings.wiped_share * stride as f32,
             // Reading the bubbles takes steps of no time, and must not change what follows.
@@ -175,18 +179,22 @@ fn step_on_cpu(
     params: &DriftParams,
     stroke: Option<&Stroke>,
 ) {
-    for (slot, floater) in (0..).zip(floaters) {
-        if floater.bubble().is_none()
-            && let Some(source) = params.source_for(slot, &cpu.lives)
-        {
-            *floater =
-                Floater::launched(source, &cpu.spot(&cpu.skin.anchors[source as usize]), params);
-        }
-        let mut drawn = Bubble::default();
-        match floater.step(params, stroke) {
-            Fate::Drawn(bubble) => drawn = bubble,
-            Fate::Popped(bubble) => cpu.pops.report(bubble),
+    let advance = |floater: &mut Floater, seconds: f32, pops: &mut Pops| {
+        match floater.advance(seconds, params, stroke) {
+            Fate::Drawn(bubble) => return bubble,
+            Fate::Popped(bubble) => pops.report(bubble),
             Fate::Absent => {}
+        }
+        Bubble::default()
+    };
+    for (slot, floater) in (0..).zip(floaters) {
+        let mut drawn = advance(floater, params.dt, &mut cpu.pops);
+        if floater.bubble().is_none()
+            && let Some((source, seconds_ago)) = params.source_for(slot, &cpu.lives)
+        {
+            let spot = cpu.spot(&cpu.skin.anchors[source as usize]);
+            *floater = Floater::launched(source, &spot, params);
+            drawn = advance(floater, seconds_ago, &mut cpu.pops);
         }
         cpu.bubbles.edit()[(params.bubble_count + slot) as usize] = drawn;
     }

@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 
 use glam::{I64Vec3, Vec3};
 
+use super::BubbleSettings;
 use super::skin::{Anchor, Face, Posed, Spot};
 use super::swipe::SkinRay;
 use crate::Mesh;
@@ -25,9 +26,9 @@ pub(super) fn hide_unreachable(
     anchors: &mut [Anchor],
     (mesh, faces): (&Mesh, &[Face]),
     posed: &Posed,
-    least_exposure: f32,
+    settings: &BubbleSettings,
 ) {
-    let needed = (least_exposure * RAYS as f32).ceil() as usize;
+    let needed = (settings.least_exposure * RAYS as f32).ceil() as usize;
     if needed == 0 || anchors.is_empty() {
         return;
     }
@@ -35,7 +36,7 @@ pub(super) fn hide_unreachable(
         |triangle: &[u32; 3]| triangle.map(|at| Vec3::from(posed.vertices[at as usize].position));
     let size = TreeBox::around(mesh.triangles().iter().flat_map(corners)).size().length();
     let tree = TriangleTree::new((0..).zip(mesh.triangles().iter().map(corners)).collect());
-    let sky = sky();
+    let (sky, up) = (sky(), settings.seen_from.map_or(Vec3::ZERO, Vec3::from));
     let is_exposed = |spot: &Spot| {
         let normal = spot.normal.normalize_or(Vec3::Z);
         let (origin, (across, along)) =
@@ -43,7 +44,8 @@ pub(super) fn hide_unreachable(
         let escapes = |way: &&Vec3| {
             let direction = way.x * across + way.y * along + way.z * normal;
             let ray = SkinRay::new(origin.as_dvec3(), direction.as_dvec3());
-            !tree.any_along(origin, direction, |corners| ray.distance_to(corners).is_some())
+            direction.dot(up) >= 0.0
+                && !tree.any_along(origin, direction, |corners| ray.distance_to(corners).is_some())
         };
         sky.iter().filter(escapes).nth(needed - 1).is_some()
     };

@@ -3,7 +3,7 @@
 use super::lather::MAX_PUFFS;
 use super::life::Pace;
 use crate::support::check;
-use crate::{Context, Matrix, Result, wgpu};
+use crate::{Context, Result, wgpu};
 
 /// How [`Bubbles`](crate::Bubbles) look, come and go.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +24,7 @@ pub struct BubbleStyle {
     /// Whether they draw into a [view without colour](crate::Target::depth_only), where each blocks
     /// as much of the light as it is opaque.
     pub casts_shadows: bool,
-    /// Whether a wiped bubble swells and bursts, or shrinks away.
+    /// Whether a wiped bubble swells and bursts, or shrinks away. Where they merge, they shrink.
     pub pops: bool,
     /// The longest that this takes.
     pub leave_seconds: f32,
@@ -34,7 +34,8 @@ pub struct BubbleStyle {
     /// does.
     pub regrow_after: Option<f32>,
     /// Whether they merge into one soft mass with fine bubbles in it, whose opacity is `foam`. That
-    /// takes [up to 65,536](Self::MAX_MERGED) bubbles and no sprite, and is always sorted.
+    /// takes [up to 32,768](Self::MAX_MERGED) bubbles and no sprite. A device without compute shaders
+    /// draws them apart and sorted instead.
     pub merges: bool,
     /// From 0 to 1: the share of them, from the largest on, that lie on that mass as clear bubbles.
     pub large_share: f32,
@@ -68,11 +69,11 @@ impl Default for BubbleStyle {
 
 impl BubbleStyle {
     /// The most bubbles that can [merge](Self::merges).
-    pub const MAX_MERGED: u32 = MAX_PUFFS as u32;
+    pub const MAX_MERGED: u32 = MAX_PUFFS;
 
     /// A thick lather: one soft mass, with a few large iridescent bubbles on top.
     pub fn lather() -> Self {
-        Self { foam: 1.0, iridescence: 0.8, merges: true, ..Self::default() }
+        Self { foam: 1.0, iridescence: 0.8, merges: true, casts_shadows: true, ..Self::default() }
     }
 
     setters! {
@@ -111,7 +112,7 @@ impl BubbleStyle {
         check::number("dry_seconds", self.dry_seconds, check::NOT_NEGATIVE)?;
         if self.merges {
             let remedy = "scatter fewer: a lather draws its fine bubbles by itself";
-            check::at_most("bubbles that merge", bubble_count.into(), MAX_PUFFS as u64, remedy)?;
+            check::at_most("bubbles that merge", bubble_count.into(), MAX_PUFFS.into(), remedy)?;
             if self.sprite.is_some() {
                 return Err(check::invalid("merges", true, "false, where there is a sprite"));
             }
@@ -119,6 +120,11 @@ impl BubbleStyle {
         self.sprite
             .iter()
             .try_for_each(|sprite| context.require_readable("the sprite", sprite, true))
+    }
+
+    /// Whether they do merge, on this device.
+    pub(super) fn is_lather(&self, context: &Context) -> bool {
+        self.merges && context.require_compute("").is_ok()
     }
 
     pub(super) fn pace(&self) -> Pace {
@@ -129,7 +135,7 @@ impl BubbleStyle {
             leave_seconds: self.leave_seconds.max(INSTANT),
             grow_seconds: self.grow_seconds.max(INSTANT),
             regrow_after: self.regrow_after.unwrap_or(NEVER),
-            pops: self.pops.into(),
+            pops: (self.pops && !self.merges).into(),
         }
     }
 
@@ -145,7 +151,6 @@ impl BubbleStyle {
                 .as_ref()
                 .map_or(0, |sprite| sprite.width().max(sprite.height()))
                 as f32,
-            fine_size: self.fine_size,
             ..Default::default()
         }
     }
@@ -161,8 +166,6 @@ twin! {
         sprite_size: f32,
         pub haze_reach: f32,
         pub puff_radius: f32,
-        fine_size: f32,
-        _pad: f32,
-        pub model_from_local: Matrix,
+        _pad: [f32; 2],
     }
 }

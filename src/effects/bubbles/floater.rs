@@ -37,7 +37,8 @@ twin! {
         pub ray_count: u32,
         pub brush_radius: f32,
         pub per_touch_unit: f32,
-        pub _pad: [f32; 2],
+        pub youngest_age: f32,
+        pub interval: f32,
     }
 }
 
@@ -69,19 +70,24 @@ fn end_of(random: u32, life_seconds: f32) -> f32 {
 }
 
 impl DriftParams {
-    /// The bubble that an empty slot takes from the skin now.
-    pub fn source_for(&self, slot: u32, lives: &[f32]) -> Option<u32> {
+    /// The bubble that an empty slot takes from the skin in this step, and how long ago it did.
+    pub fn source_for(&self, slot: u32, lives: &[f32]) -> Option<(u32, f32)> {
         let (count, half) = (self.bubble_count, self.slot_count / 2);
         if slot >= half || self.dt == 0.0 || count == 0 {
             return None;
         }
-        if (slot + half - self.first_due) % half < self.due_count {
+        let turn = (slot + half - self.first_due) % half;
+        if turn < self.due_count {
+            let age = self.youngest_age + (self.due_count - 1 - turn) as f32 * self.interval;
             let any = hash(self.seed.wrapping_add(slot)) % count;
-            return (lives[any as usize] == life::WHOLE).then_some(any);
+            return (lives[any as usize] == life::WHOLE).then_some((any, age));
         }
-        (slot * self.stride..count).step_by((half * self.stride) as usize).find(|&bubble| {
-            lives[bubble as usize] == MIN_LEAVING_LIFE && whim(self.seed, bubble) < self.chance
-        })
+        (slot * self.stride..count)
+            .step_by((half * self.stride) as usize)
+            .find(|&bubble| {
+                lives[bubble as usize] == MIN_LEAVING_LIFE && whim(self.seed, bubble) < self.chance
+            })
+            .map(|bubble| (bubble, self.dt))
     }
 }
 
@@ -121,11 +127,11 @@ impl Floater {
     }
 
     /// Moves it on, and lets a swipe that wipes burst it.
-    pub fn step(&mut self, params: &DriftParams, stroke: Option<&Stroke>) -> Fate {
+    pub fn advance(&mut self, seconds: f32, params: &DriftParams, stroke: Option<&Stroke>) -> Fate {
         if self.radius == 0.0 {
             return Fate::Absent;
         }
-        self.move_on(params);
+        self.move_on(seconds, params);
         let from_origin = self.center - Vec3::from_slice(&params.world_from_model[3]);
         let sphere = params.per_touch_unit * from_origin.extend(self.radius);
         if stroke.is_some_and(|stroke| stroke.passes_through(sphere)) {
@@ -148,8 +154,8 @@ impl Floater {
         })
     }
 
-    fn move_on(&mut self, params: &DriftParams) {
-        let age = (self.age + params.dt).min(self.end);
+    fn move_on(&mut self, seconds: f32, params: &DriftParams) {
+        let age = (self.age + seconds).min(self.end);
         let dt = age - self.age;
         let pace = 1.0 + RISE_SPREAD * (2.0 * whim(self.random, 2) - 1.0);
         let carried = params.wind + pace * params.rise;

@@ -2,12 +2,12 @@
 
 use glam::DMat4;
 
+use super::lather::{Lather, Picture, PicturePrograms};
 use super::sort::Sorter;
 use super::{Bubble, BubbleStyle};
-use crate::gpu::{Bindings, Coverage, DrawPipeline, DrawShader, Features, Image};
+use crate::gpu::{Bindings, Coverage, DrawPipeline, DrawShader, Features};
 use crate::shaders::effects::bubbles as wesl;
 use crate::shaders::{LATHERED, UNDERLAID};
-use crate::support::matrix::narrow;
 use crate::view::{Drawing, MotionDrawing, PackedLight, Stamp, Trail, Underlay, ViewState};
 use crate::{Context, Frame, Result, View, wgpu};
 
@@ -29,6 +29,7 @@ pub(super) static MOTION: DrawShader =
 pub(super) struct Pipelines {
     own: Option<DrawPipeline>,
     underlay: Option<DrawPipeline>,
+    lather: Option<PicturePrograms>,
 }
 
 impl Pipelines {
@@ -44,10 +45,14 @@ impl Pipelines {
         let target = view.target();
         if !target.has_color() {
             let own = style.casts_shadows.then(|| context.draw_pipeline(&CASTER, target)).flatten();
-            return Ok(Self { own, underlay: None });
+            return Ok(Self { own, underlay: None, lather: None });
         }
+        let lather = style
+            .is_lather(context)
+            .then(|| PicturePrograms::new(context, target, light, needs_underlay));
+        let lather = lather.transpose()?;
         let lit = |coverage, features: Features, target| {
-            let features = if style.merges { features.and(LATHERED) } else { features };
+            let features = features.and(LATHERED.when(lather.is_some()));
             let billboard = DrawShader { shader: &wesl::BILLBOARD, instances: &[NOW], coverage };
             light.draw_pipeline(context, billboard, features, &target)
         };
@@ -56,7 +61,13 @@ impl Pipelines {
         Ok(Self {
             own: lit(Coverage::Translucent, Features::default(), *target)?,
             underlay: underlay.transpose()?.flatten(),
+            lather,
         })
+    }
+
+    /// Builds its kernels too.
+    pub fn compile(&self, context: &Context) {
+        self.lather.iter().for_each(|programs| programs.compile(context));
     }
 }
 
@@ -71,8 +82,7 @@ pub(super) struct Drawn<'a> {
 /// What a view is shown.
 pub(super) struct Subject<'a> {
     pub drawn: Drawn<'a>,
-    /// Where they merge: the puffs' texels, and a typical puff's radius.
-    pub puffs: Option<(&'a Image, f32)>,
+    pub lather: Option<&'a Lather>,
     pub transform: DMat4,
     pub style: &'a BubbleStyle,
     pub seconds: f64,
@@ -107,11 +117,21 @@ impl Motion {
     }
 }
 
+/// A lather's picture, and its draws into the host's pass and into the underlay.
+struct Painted {
+    picture: Picture,
+    drawing: Drawing,
+    underlaid: Option<Drawing>,
+}
+
+footprint!(Painted: picture, drawing, underlaid);
+
 pub(super) struct InView {
     drawing: Drawing,
     /// What it was last prepared with, in the order that they are drawn, and how many.
     instances: Option<(wgpu::Buffer, u32)>,
     sorter: Option<Sorter>,
+    lather: Option<Painted>,
     motion: Option<Motion>,
     /// Only once there has been something clear in the view.
     underlaid: Option<Drawing>,
@@ -119,7 +139,7 @@ pub(super) struct InView {
     underlaid_for: Stamp,
 }
 
-footprint!(InView: drawing, underlaid, sorter, motion);
+footprint!(InView: drawing, underlaid, sorter, lather, motion);
 
 impl InView {
     pub fn new(context: &Context) -> Self {
@@ -127,6 +147,7 @@ impl InView {
             drawing: Drawing::of(context, None),
             instances: None,
             sorter: None,
+            lather: None,
             motion: None,
             underlaid: None,
             underlaid_for: Stamp::default(),
@@ -143,8 +164,8 @@ impl InView {
         subject: &Subject<'_>,
     ) {
         let context = frame.context().clone();
-        let Subject { ref drawn, puffs, transform, style, seconds } = *subject;
-        if (style.sorted || style.merges) && view.target().has_color() {
+        let Subject { ref drawn, lather, transform, style, seconds } = *subject;
+        if (style.sorted || style.merges && lather.is_none()) && view.target().has_color() {
             let sorter = self.sorter.get_or_insert_with(|| Sorter::new(&context));
             sorter.run(frame, drawn, &state.lens(transform));
         } else {
@@ -167,30 +188,56 @@ impl InView {
             }
             None => bindings.with("haze_stops", blank),
         };
-        if let Some((texels, typical_radius)) = puffs {
-            (film.puff_radius, film.model_from_local) =
-                (typical_radius, narrow(transform.inverse()));
-            bindings = bindings.with("puff_texels", texels);
+        film.puff_radius = lather.map_or(0.0, |lather| lather.typical_radius);
+        let ready = |frame: &mut Frame<'_>, drawing: &mut Drawing, pipeline| {
+            drawing.switch_to(&context, pipeline);
+            drawing.update(frame, state, transform, &film);
+        };
+        let idle = || Drawing::of(&context, None);
+
+        // Both draws read the picture, so it is painted first.
+        let lather = lather.zip(pipelines.lather.as_ref());
+        self.lather.take_if(|own| lather.is_none() || own.picture.size() != state.size);
+        let mut blend = None;
+        if let Some((lather, programs)) = lather {
+            let Painted { picture, drawing, underlaid } =
+                self.lather.get_or_insert_with(|| Painted {
+                    picture: Picture::new(&context, state.size, lather),
+                    drawing: idle(),
+                    underlaid: None,
+                });
+            ready(frame, drawing, programs.blend.clone());
+            picture.paint(frame, (state, drawing), programs, (lather, style, transform));
+            bindings = picture.add_to(bindings);
+            drawing.bind(&context, state, bindings.clone());
+            blend = Some((underlaid, programs.underlay.clone(), picture.quad_count()));
         }
-        self.drawing.switch_to(&context, pipelines.own);
-        self.drawing.update(frame, state, transform, &film);
+        ready(frame, &mut self.drawing, pipelines.own);
         self.drawing.bind(&context, state, bindings.clone());
 
         if pipelines.underlay.is_some() && self.underlaid_for.claim(frame, state) {
-            let drawing = self.underlaid.get_or_insert_with(|| Drawing::of(&context, None));
-            drawing.switch_to(&context, pipelines.underlay);
-            drawing.update(frame, state, transform, &film);
+            let draws =
+                blend.into_iter().chain([(&mut self.underlaid, pipelines.underlay, drawn.count)]);
             view.with_underlay(state, |underlay| {
-                drawing.bind(&context, state, underlay.add_to(bindings));
+                let bound = |(slot, pipeline, count)| {
+                    let drawing = Option::get_or_insert_with(slot, idle);
+                    ready(frame, drawing, pipeline);
+                    drawing.bind(&context, state, underlay.add_to(bindings.clone()));
+                    (drawing, count)
+                };
+                let draws: Vec<_> = draws.map(bound).collect();
                 underlay.fill(frame, state, |pass| {
                     pass.set_vertex_buffer(0, bubbles.slice(..));
-                    drawing.draw(pass, drawn.count);
+                    draws.iter().for_each(|(drawing, count)| drawing.draw(pass, *count));
                 });
             });
         }
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        if let Some(Painted { picture, drawing, .. }) = &self.lather {
+            drawing.draw(pass, picture.quad_count());
+        }
         if let Some((bubbles, count)) = &self.instances {
             pass.set_vertex_buffer(0, bubbles.slice(..));
             self.drawing.draw(pass, *count);

@@ -57,12 +57,7 @@ impl Kind {
         });
         let rest = Posed { vertices: rest, scale: PoseScale::UNIT };
         let washed_in = Posed::new(mesh, settings.pose.as_ref().unwrap_or(mesh.rest_pose()));
-        exposure::hide_unreachable(
-            &mut anchors,
-            (mesh, &faces),
-            &washed_in,
-            settings.least_exposure,
-        );
+        exposure::hide_unreachable(&mut anchors, (mesh, &faces), &washed_in, settings);
 
         let spots = || anchors.iter().map(|anchor| anchor.spot(&faces, &rest));
         let radii = radii.map(|radius| radius as f32);
@@ -70,7 +65,7 @@ impl Kind {
             let places: Vec<Vec3> = spots().map(|spot| spot.position).collect();
             CoatPlan::new(context, mesh, &rest.vertices, &places, spacing as f32)
         });
-        let is_few = anchors.len() <= MAX_PUFFS;
+        let is_few = anchors.len() <= MAX_PUFFS as usize;
         let seats = anchors.iter().zip(spots()).take_while(|_| is_few);
         let room = context.max_items(size_of::<Bubble>()).saturating_sub(anchors.len() as u64);
         let kind = Self {

@@ -170,7 +170,7 @@ impl Bubbles {
     /// [merges](BubbleStyle::merges) too many bubbles or a sprite.
     pub fn set_style(&mut self, style: &BubbleStyle) -> Result<()> {
         style.check(&self.context, self.count())?;
-        if style.merges {
+        if style.is_lather(&self.context) {
             // Here, since a game sets its style while it loads.
             self.kind.puffs();
         }
@@ -291,13 +291,13 @@ impl Bubbles {
         view.require_context(context)?;
         let needs_underlay = view.may_need_underlay();
         for light in view.likely_lights() {
-            Pipelines::new(context, view, &light, &self.style, needs_underlay)?;
+            Pipelines::new(context, view, &light, &self.style, needs_underlay)?.compile(context);
         }
         MotionDrawing::precompile(view, &in_view::MOTION);
         if let Placement::Gpu(gpu) = &self.placement {
             // These belong to parts that are only made when they are first used.
             let shaders =
-                [&wesl::SORT_WITHIN, &wesl::SORT_ACROSS, &wesl::DRIFT, &wesl::PLACE_PUFFS];
+                [&wesl::SORT_WITHIN, &wesl::SORT_ACROSS, &wesl::DRIFT, &wesl::lather::PLACE];
             let later =
                 (shaders.map(|shader| Kernel::new(context, shader)), Scrubber::new(context));
             context.compile(&((&**gpu, &self.soaking), later), context.last_stage());
@@ -330,7 +330,7 @@ impl Bubbles {
                 on_cpu,
                 count: if self.air.is_some() { kind.capacity() as u32 } else { kind.count() },
             },
-            puffs: lather.as_ref().map(|own| (&own.texels, kind.puffs().typical_radius)),
+            lather: lather.as_ref(),
             transform: self.transform,
             style,
             seconds: self.seconds,
@@ -340,8 +340,8 @@ impl Bubbles {
         Ok(())
     }
 
-    /// Blends all bubbles into the pass in one instanced draw, if they were prepared for this
-    /// view. They test depth and write none, but in a shadow map if they
+    /// Blends all bubbles into the pass in one instanced draw, or two for a lather, if they were
+    /// prepared for this view. They test depth and write none, but in a shadow map if they
     /// [cast shadows](BubbleStyle::casts_shadows). With a light hook, it also sets bind group 1.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         if let Some(in_view) = self.views.get(view) {
@@ -405,7 +405,7 @@ impl Bubbles {
         if self.dressed.claim(frame) {
             self.soak(frame);
             let Self { context, kind, placement, lather, style, .. } = self;
-            if style.merges {
+            if style.is_lather(context) {
                 let lather = lather.get_or_insert_with(|| Lather::new(context, kind, placement));
                 lather.update(frame, kind, placement, style.large_share);
             } else {

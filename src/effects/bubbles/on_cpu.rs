@@ -92,7 +92,7 @@ impl OnCpu {
         let brush = stroke.map(|stroke| {
             let hits = stroke.rays.iter().filter(|ray| ray.distance < MISS);
             let around = TreeBox::around(hits.map(|ray| ray.point_at(ray.distance)));
-            (around.grown(Vec3::splat(stroke.radius)), stroke)
+            (around.grown(Vec3::splat(stroke.reach())), stroke)
         });
         let drawn = self.bubbles.edit().iter_mut().zip(&mut self.lives);
         for ((index, anchor), (drawn, life)) in (0..).zip(&self.skin.anchors).zip(drawn) {
@@ -110,8 +110,8 @@ impl OnCpu {
         self.bubbles.sync(frame);
     }
 
-    /// As `shaders/effects/bubbles/finish.wesl` does.
-    pub fn finish(&mut self) {
+    /// As `shaders/effects/bubbles/sweep.wesl` does.
+    pub fn sweep(&mut self) {
         let counts = self.tally();
         if counts.counted > 0 && counts.counted == counts.counted_and_wiped {
             let hidden =

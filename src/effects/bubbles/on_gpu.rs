@@ -90,10 +90,10 @@ pub(super) struct OnGpu {
     cast: Kernel,
     update: Kernel,
     tally: Kernel,
-    finish: Kernel,
+    sweep: Kernel,
 }
 
-footprint!(OnGpu: skinning, buffers, editor, cast, update, tally, finish);
+footprint!(OnGpu: skinning, buffers, editor, cast, update, tally, sweep);
 
 impl OnGpu {
     pub fn new(context: &Context, skin: GpuSkin, count: u32, capacity: usize) -> Self {
@@ -121,7 +121,7 @@ impl OnGpu {
             cast: Kernel::new(context, &wesl::CAST),
             update: Kernel::new(context, &wesl::UPDATE),
             tally: Kernel::optional(context, &wesl::TALLY),
-            finish: Kernel::optional(context, &wesl::FINISH),
+            sweep: Kernel::optional(context, &wesl::SWEEP),
         }
     }
 
@@ -174,9 +174,9 @@ impl OnGpu {
         self.update.run(frame, &params, &self.buffers.bindings(), item_groups(self.count));
     }
 
-    pub fn finish(&mut self, frame: &mut Frame<'_>) {
+    pub fn sweep(&mut self, frame: &mut Frame<'_>) {
         self.tally(frame);
-        self.finish.run(frame, &(), &self.buffers.bindings(), item_groups(self.count));
+        self.sweep.run(frame, &(), &self.buffers.bindings(), item_groups(self.count));
     }
 
     pub fn read_rays(&self, frame: &mut Frame<'_>, count: usize) -> Result<Readback<Vec<SkinRay>>> {

@@ -118,10 +118,10 @@ impl Placement {
     }
 
     /// Wipes the hidden bubbles if all that count are wiped.
-    pub fn finish(&mut self, frame: &mut Frame<'_>) {
+    pub fn sweep(&mut self, frame: &mut Frame<'_>) {
         match self {
-            Self::Gpu(gpu) => gpu.finish(frame),
-            Self::Cpu(cpu) => cpu.finish(),
+            Self::Gpu(gpu) => gpu.sweep(frame),
+            Self::Cpu(cpu) => cpu.sweep(),
         }
     }
 

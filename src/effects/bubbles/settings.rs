@@ -44,6 +44,8 @@ pub struct BubbleSettings {
     pub least_exposure: f32,
     /// The pose in which that is judged, such as a sitting one. `None` is the rest pose.
     pub pose: Option<Pose>,
+    /// For a pet on a floor, which way is up in model space: only the sky on that side then counts.
+    pub seen_from: Option<[f32; 3]>,
     /// Whether each vertex's [`Coat`](crate::Coat) is worked out.
     pub keeps_coat: bool,
     /// The room for free bubbles: so many that have come loose, and so many that were emitted.
@@ -63,6 +65,7 @@ impl BubbleSettings {
             force_cpu: false,
             least_exposure: 0.25,
             pose: None,
+            seen_from: None,
             keeps_coat: false,
             free_capacity: 128,
         }
@@ -77,6 +80,7 @@ impl BubbleSettings {
         with_force_cpu => force_cpu: bool,
         with_least_exposure => least_exposure: f32,
         with_pose => pose: into Option<Pose>,
+        with_seen_from => seen_from: into Option<[f32; 3]>,
         with_keeps_coat => keeps_coat: bool,
         with_free_capacity => free_capacity: u32,
     }
@@ -87,6 +91,7 @@ impl BubbleSettings {
         }
         self.radius.map_or(Ok(()), check_radii)?;
         check::number("least_exposure", self.least_exposure, check::UNIT)?;
+        self.seen_from.map(|up| check::direction("seen_from", up)).transpose()?;
         check::number("free_capacity", self.free_capacity, 1..=65_536)?;
         check::number("spacing", self.spacing, check::NOT_NEGATIVE)?;
         check::number("lift", self.lift, -1e3..=1e3)

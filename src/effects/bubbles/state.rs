@@ -1,5 +1,7 @@
 //! How far a pet has been cleaned.
 
+use std::fmt;
+
 use super::Bubble;
 use crate::support::saved::{self, Words};
 use crate::{Error, Result};
@@ -53,6 +55,13 @@ pub(super) struct Identity {
     pub seed: u64,
 }
 
+impl fmt::Display for Identity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { bubbles, triangles, seed } = self;
+        write!(formatter, "bubbles: {bubbles}, triangles: {triangles}, seed: {seed}")
+    }
+}
+
 /// What does so too from format 2 on: checksums of the mesh, and of the bubbles' places on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Fingerprints {
@@ -99,7 +108,7 @@ impl BubbleState {
             ),
         };
         let wrong_length = Error::InvalidState(format!(
-            "{} bytes follow its header, for {bubbles} bubbles",
+            "it is cut short or has bytes added: {} bytes follow its header, for {bubbles} bubbles",
             rest.len()
         ));
         let bits = match rest.split_at_checked(bubbles.div_ceil(8) as usize) {
@@ -122,7 +131,10 @@ impl BubbleState {
     pub(super) fn check(&self, identity: Identity, fingerprints: Fingerprints) -> Result<()> {
         let saved = self.fingerprints.unwrap_or(fingerprints);
         Err(Error::InvalidState(if self.identity != identity {
-            format!("it is for {:?}, and these are {identity:?}", self.identity)
+            format!(
+                "it is for other settings or another mesh ({}) than these ({identity})",
+                self.identity
+            )
         } else if saved.mesh != fingerprints.mesh {
             "it is for another mesh, whose positions or triangles differ from this one's".into()
         } else if saved.places != fingerprints.places {

@@ -3,7 +3,7 @@
 use glam::{DMat3, DMat4, DVec3, Mat3, Mat4, Vec3, Vec4};
 
 use super::skin::Spot;
-use crate::shaders::effects::bubbles::brush::{FAR_SIDE, MAX_SKIN_SLOPE, MISS};
+use crate::shaders::effects::bubbles::brush::{FAR_SIDE, MAX_SKIN_SLOPE, MISS, PASSING_REACHES};
 use crate::shaders::effects::bubbles::cast::OVERLAP;
 use crate::spatial::TreeBox;
 use crate::support::check;
@@ -50,7 +50,8 @@ impl Swipe {
         Ok(Self::new(view.ray(from)?, view.ray(to)?, radius))
     }
 
-    pub(super) fn stroke(&self, transform: DMat4, lathers: bool) -> Result<Stroke> {
+    /// `overhang` is how far the foam stands off the skin, in model space.
+    pub(super) fn stroke(&self, transform: DMat4, overhang: f32, lathers: bool) -> Result<Stroke> {
         check::number("swipe.radius", self.radius, check::NOT_NEGATIVE)?;
         let space = TouchSpace::new(transform);
         let from = self.from.in_model("swipe", 0, space.to_world.inverse())?;
@@ -69,6 +70,7 @@ impl Swipe {
         Ok(Stroke {
             rays: (0..=last).map(probe).collect(),
             radius: radius.min(MAX_RADIUS) as f32,
+            overhang: overhang * space.from_model.determinant().abs().cbrt(),
             lathers,
             space,
         })
@@ -152,7 +154,7 @@ twin! {
         radius: f32,
         ray_count: u32,
         lathers: u32,
-        _pad: u32,
+        overhang: f32,
     }
 }
 
@@ -160,6 +162,7 @@ twin! {
 pub(super) struct Stroke {
     pub rays: Vec<SkinRay>,
     pub radius: f32,
+    overhang: f32,
     pub lathers: bool,
     pub space: TouchSpace,
 }
@@ -172,7 +175,7 @@ impl Stroke {
             radius: self.radius,
             ray_count: self.rays.len() as u32,
             lathers: self.lathers.into(),
-            _pad: 0,
+            overhang: self.overhang,
         }
     }
 
@@ -185,10 +188,25 @@ impl Stroke {
         })
     }
 
-    /// Whether it then touches a bubble's skin, as in `shaders/effects/bubbles/brush.wesl`. All
-    /// that it can touch is `within` a box.
+    /// How far from its path it takes bubbles.
+    pub fn reach(&self) -> f32 {
+        self.radius + self.overhang
+    }
+
+    /// Whether it then touches a bubble, as in `shaders/effects/bubbles/brush.wesl`. All that is
+    /// within its reach of the path is `within` a box.
     pub fn touches(&self, spot: &Spot, within: &TreeBox) -> bool {
         let position = self.space.from_model * spot.position;
+        let is_brushed_in_passing = |ray: &SkinRay| {
+            let along = (position - ray.origin).dot(ray.direction).max(0.0);
+            ray.distance > along + PASSING_REACHES * self.reach()
+                && position.distance(ray.point_at(along)) <= self.reach()
+        };
+        self.is_on_the_path(spot, position, within)
+            || self.overhang > 0.0 && self.rays.iter().any(is_brushed_in_passing)
+    }
+
+    fn is_on_the_path(&self, spot: &Spot, position: Vec3, within: &TreeBox) -> bool {
         if position.cmplt(within.low).any() || position.cmpgt(within.high).any() {
             return false;
         }
@@ -198,14 +216,14 @@ impl Stroke {
         self.rays.iter().zip(nexts).any(|(ray, next)| {
             let start = ray.point_at(ray.distance);
             // The next ray may have gone over an edge, to another limb.
-            let reach = self.radius + MAX_SKIN_SLOPE * start.distance(next.point_at(ray.distance));
+            let reach = self.reach() + MAX_SKIN_SLOPE * start.distance(next.point_at(ray.distance));
             let is_joined = (next.distance - ray.distance).abs() <= reach;
             let path = if is_joined { next.point_at(next.distance) - start } else { Vec3::ZERO };
             let along =
                 ((position - start).dot(path) / path.length_squared().max(1e-30)).clamp(0.0, 1.0);
             ray.distance < MISS
                 && normal.dot(ray.direction) < FAR_SIDE
-                && position.distance(start + along * path) <= self.radius
+                && position.distance(start + along * path) <= self.reach()
         })
     }
 }

@@ -13,8 +13,8 @@ impl Bubbles {
     /// # Errors
     /// If a ray is not finite or has no direction, or the radius is negative.
     pub fn wipe(&mut self, frame: &mut Frame<'_>, swipe: &Swipe) -> Result<()> {
-        self.update(frame, self.kind.lift, Some(swipe.stroke(self.transform, false)?))?;
-        self.finish(frame);
+        self.swipe(frame, swipe, false)?;
+        self.sweep(frame);
         Ok(())
     }
 
@@ -23,7 +23,7 @@ impl Bubbles {
     /// # Errors
     /// As [`Self::wipe`].
     pub fn lather(&mut self, frame: &mut Frame<'_>, swipe: &Swipe) -> Result<()> {
-        self.update(frame, self.kind.lift, Some(swipe.stroke(self.transform, true)?))
+        self.swipe(frame, swipe, true)
     }
 
     /// Wipes off the bubbles that a sponge or running water touches, as they are posed now.
@@ -34,7 +34,7 @@ impl Bubbles {
     /// are refused where the bubbles are placed on the CPU.
     pub fn wipe_with(&mut self, frame: &mut Frame<'_>, scrub: &Scrub) -> Result<()> {
         self.scrub(frame, scrub, false)?;
-        self.finish(frame);
+        self.sweep(frame);
         Ok(())
     }
 
@@ -46,12 +46,12 @@ impl Bubbles {
         self.scrub(frame, scrub, true)
     }
 
-    /// Brings all bubbles on the skin back at once.
+    /// Starts over: brings all bubbles on the skin back at once, and takes the free ones away.
     ///
     /// # Errors
     /// If the frame is of another context.
     pub fn reset(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        self.load(frame, vec![WHOLE; self.count() as usize])
+        self.load(frame, vec![WHOLE; self.count() as usize]).map(|()| self.air = None)
     }
 
     /// Takes all bubbles on the skin away at once.
@@ -62,7 +62,7 @@ impl Bubbles {
         self.load(frame, vec![GONE; self.count() as usize])
     }
 
-    /// Puts back what [`read_state`](Self::read_state) gave.
+    /// Puts back what [`read_state`](Self::read_state) gave, and takes the free bubbles away.
     ///
     /// # Errors
     /// [`Error::InvalidState`](crate::Error::InvalidState) if it is of another count, seed, mesh,
@@ -70,7 +70,7 @@ impl Bubbles {
     pub fn load_state(&mut self, frame: &mut Frame<'_>, state: &BubbleState) -> Result<()> {
         state.check(self.kind.identity, self.kind.fingerprints)?;
         let life = |&is_wiped| if is_wiped { GONE } else { WHOLE };
-        self.load(frame, state.wiped.iter().map(life).collect())
+        self.load(frame, state.wiped.iter().map(life).collect()).map(|()| self.air = None)
     }
 
     fn load(&mut self, frame: &mut Frame<'_>, lives: Vec<f32>) -> Result<()> {
@@ -80,6 +80,12 @@ impl Bubbles {
         (self.owed_seconds, self.owed_drying) = (0.0, 1.0);
         self.invalidate();
         Ok(())
+    }
+
+    fn swipe(&mut self, frame: &mut Frame<'_>, swipe: &Swipe, lathers: bool) -> Result<()> {
+        let is_lather = self.style.is_lather(&self.context);
+        let overhang = if is_lather { self.kind.puffs().overhang() } else { 0.0 };
+        self.update(frame, self.kind.lift, Some(swipe.stroke(self.transform, overhang, lathers)?))
     }
 
     fn scrub(&mut self, frame: &mut Frame<'_>, scrub: &Scrub, lathers: bool) -> Result<()> {
@@ -107,9 +113,9 @@ impl Bubbles {
     }
 
     /// A wipe that leaves the pet clean takes the hidden bubbles too.
-    fn finish(&mut self, frame: &mut Frame<'_>) {
+    fn sweep(&mut self, frame: &mut Frame<'_>) {
         if self.kind.has_hidden {
-            self.placement.finish(frame);
+            self.placement.sweep(frame);
         }
     }
 }

@@ -89,6 +89,18 @@ fn they_bud_off_at_their_rate_from_what_is_soapy_and_take_none_away() {
 }
 
 #[test]
+fn after_a_long_time_unseen_as_many_are_in_the_air_as_ever() {
+    for steps in [1, 200] {
+        for mut pet in pets(500, &DriftSettings::default().with_per_second(20.0)) {
+            // They live for 3 s on average.
+            assert_near(pet.free_after(20.0, steps).len() as f64, 60, 8.0);
+            pet.run(Bubbles::reset);
+            assert!(pet.free_after(0.0, 1).is_empty());
+        }
+    }
+}
+
+#[test]
 fn a_share_of_the_wiped_come_loose_however_fast_those_leave() {
     for (count, share, leave_seconds) in [(400, 1.0, 0.3), (4000, 0.1, 0.0), (100_000, 0.004, 0.3)]
     {

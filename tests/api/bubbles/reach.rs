@@ -66,6 +66,25 @@ fn a_bubble_under_a_roof_counts_if_it_sees_enough_of_the_sky() {
     assert!(counts(0.05, Some(pose(&[Mat4::IDENTITY, Mat4::from_translation(Vec3::Z)]))));
 }
 
+/// A ball sees (1 + cos a) / 2 of the upper sky at an angle a from its top: under a quarter on the
+/// lowest quarter of its area.
+#[test]
+fn seen_from_above_a_balls_underside_does_not_count() {
+    let settings = BubbleSettings::new(2000)
+        .with_lift(0.0)
+        .with_radius([1e-4; 2])
+        .with_seen_from([0.0, 3.0, 0.0]);
+    for mut pet in on_both_paths(&sphere(1.0, 16), &settings) {
+        let mut wipe_down_to = |height: f32| {
+            let above = Scrub::shapes([Shape::plane(height * Vec3::Y, -Vec3::Y)]);
+            pet.run(|bubbles, frame| bubbles.wipe_with(frame, &above));
+            pet.progress().clean
+        };
+        assert_near(wipe_down_to(0.0), 0.5 / 0.75, 0.04);
+        assert_eq!(wipe_down_to(-0.8), 1.0);
+    }
+}
+
 #[test]
 fn in_a_closed_room_all_count() {
     let ball = sphere(1.0, 4);

@@ -385,6 +385,7 @@ impl Subject for Bubbles {
                     .with_lift(any.number())
                     .with_least_exposure(any.number())
                     .with_pose(Pose::new([any.matrix()]))
+                    .with_seen_from(any.flag().then(|| any.vector()))
                     .with_free_capacity(any.count(3))
                     .with_keeps_coat(true);
                 Self::new(gpu.context(), &square(), &settings).map(|new| *self = new)

@@ -34,7 +34,7 @@ struct Bath {
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let (context, puppy) = (&gpu.context, Puppy::new(0.011)?);
-    let style = BubbleStyle::lather().with_casts_shadows(true);
+    let style = BubbleStyle::lather();
     let body = Region::Bones("body".into()).with(Region::Bones("*hind thigh".into()));
     let above_water =
         |point: &[f32; 3]| f32::from(point[1] > WATER_LINE && (-0.44..0.16).contains(&point[0]));

@@ -1,11 +1,11 @@
 // Each thread turns one bubble into a puff of lather, or into a large clear bubble that lies on it.
-// `Lather::place` does the same on the CPU.
+// `Puff::place` does the same on the CPU.
 
 import package::gpu::workgroups::WORKGROUP;
 import package::support::vector::normalize_or_zero;
-import super::bubble::{Bubble, marked};
-import super::puff::{INDEX_MASK, Puff};
-import super::skin::{anchors, spot_of};
+import package::effects::bubbles::bubble::{Bubble, RANDOM_MASK, marked};
+import package::effects::bubbles::skin::{anchors, spot_of};
+import super::puff::Puff;
 
 struct PuffParams {
     bubble_count: u32,
@@ -48,5 +48,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     (*puff).along = along;
     (*puff).outward = normalize_or_zero(cross(along, normalize_or_zero(spot.edges[1])));
     let drawn = radius * select(1.0, -LARGE_SIZE, is_large);
-    spheres_out[index] = Bubble(center, marked(drawn, index, INDEX_MASK));
+    spheres_out[index] = Bubble(center, marked(drawn, bitcast<u32>(bubbles[index].radius), RANDOM_MASK));
 }
