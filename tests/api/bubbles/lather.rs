@@ -133,8 +133,9 @@ fn without_compute_they_are_drawn_apart_and_sorted() {
 #[test]
 fn the_hosts_depth_hides_the_far_side_even_behind_the_near_sides_edge() {
     for thickness in [0.25, 1.5] {
-        let far = square().positions().iter().map(|&[x, y, _]| [-x, y, -thickness]);
-        let corners = square().positions().iter().copied().chain(far).collect();
+        let near = square().positions().to_vec();
+        let far = near.iter().map(|&[x, y, _]| [-x, y, -thickness]);
+        let corners = near.iter().copied().chain(far).collect();
         let slab = Mesh::new(corners, vec![[0, 1, 2], [0, 2, 3], [4, 5, 6], [4, 6, 7]]).unwrap();
         let mut pet = pet(&slab, &BubbleSettings::new(1200));
         pet.wipe(tap(0.0, 0.0, 0.5));

@@ -8,7 +8,7 @@ import super::tile_list::{listed, seen};
 
 // All are chosen by eye. A puff that is so many typical radii farther has 1 / e of the weight. More
 // is smoother.
-const DEPTH_SOFTNESS: f32 = 0.42;
+const DEPTH_SOFTNESS: f32 = 0.47;
 // A puff leaves a sheet between these distances behind its strongest, in typical radii, and between
 // these cosines to that one's normal.
 const SHEET_DEPTHS: vec2f = vec2f(1.5, 3.0);

@@ -23,10 +23,10 @@ struct ShadeLatherParams {
 var<uniform> params: ShadeLatherParams;
 
 // All are chosen by eye. The amounts of foam between which it turns from nothing to opaque.
-const THINNEST: f32 = 0.14;
-const THICKEST: f32 = 0.5;
+const THINNEST: f32 = 0.17;
+const THICKEST: f32 = 0.62;
 // From this amount on, none of the skin shows through it or darkens it.
-const DEEP: f32 = 1.2;
+const DEEP: f32 = 1.3;
 // Fine bubbles reach out into thinner foam, as a lace.
 const THINNEST_LACE: f32 = 0.05;
 
