@@ -153,7 +153,7 @@ fn curled(radians_a_joint: f32) -> Pose {
 }
 
 /// The gallery's puppy, all lathered, in a whole frame of a pet game. The host draws no body, so
-/// the lather on its far side is shaded too, which a game's depth test would spare.
+/// nothing on its far side is hidden.
 pub fn wash(timer: &Timer, style: &BubbleStyle) -> Outcome<Row> {
     let (gpu, size) = (&timer.gpu, timer.size([1920, 1080], [96, 54]));
     let puppy = Puppy::new(timer.size(0.015, 0.05))?;
@@ -191,7 +191,7 @@ pub fn wash(timer: &Timer, style: &BubbleStyle) -> Outcome<Row> {
             + host::COVERED_PIXEL_BYTES * covered,
         ..Row::new(
             ours,
-            "skinning, rinsing, the coat, free bubbles, sorting and drawing",
+            "skinning, rinsing, the coat, free bubbles, and drawing",
             "the one-off scatter",
         )
     })

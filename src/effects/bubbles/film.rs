@@ -34,8 +34,8 @@ pub struct BubbleStyle {
     /// does.
     pub regrow_after: Option<f32>,
     /// Whether they merge into one soft mass with fine bubbles in it, whose opacity is `foam`. That
-    /// takes [up to 32,768](Self::MAX_MERGED) bubbles and no sprite. A device without compute shaders
-    /// draws them apart and sorted instead.
+    /// takes [up to 32,768](Self::MAX_MERGED) bubbles and no sprite. A device without compute
+    /// shaders draws them apart and sorted instead.
     pub merges: bool,
     /// From 0 to 1: the share of them, from the largest on, that lie on that mass as clear bubbles.
     pub large_share: f32,

@@ -84,6 +84,18 @@ fn water_punches_no_holes_in_foam_and_tints_only_what_is_behind_it() {
 }
 
 #[test]
+fn lather_shows_through_water() {
+    let gpu = gpu();
+    let (mut lather, mut canvas) = (lather(&gpu, 40, 0.15), Canvas::new(&gpu, [32; 2]));
+    lather.set_style(&lather.style().clone().with_large_share(0.1)).unwrap();
+    let dry = picture_of(&mut canvas, &mut [&mut lather]);
+    assert!(difference(&dry, &picture_of(&mut canvas, &mut [])) > 0.05);
+    let mut colorless = unbending(&gpu, 2.0, 0.9, [1.0; 3], 1);
+    let wet = picture_of(&mut canvas, &mut [&mut colorless, &mut lather]);
+    assert_near(worst(&wet, &dry), 0.0, 5e-3);
+}
+
+#[test]
 fn wine_and_a_cherry_show_in_their_glass() {
     let gpu = gpu();
     let mut cherry = matt(&gpu, &[Ball::new([0.2, 0.0, -0.5], 0.2)]);

@@ -34,7 +34,8 @@ fn packed_color(color: vec4f) -> u32 {
     let light = clamp(color.rgb / max(color.a, 1e-6), vec3f(0.0), vec3f(BRIGHTEST));
     let most = max(max(light.r, light.g), max(light.b, 1e-9));
     let exponent = clamp(ceil(log2(most / 511.0)) + COLOR_BIAS, 0.0, 31.0);
-    let digits = min(vec3u(round(light * exp2(COLOR_BIAS - exponent))), vec3u(511u)) << COLOR_SHIFTS;
+    let rounded = vec3u(round(light * exp2(COLOR_BIAS - exponent)));
+    let digits = min(rounded, vec3u(511u)) << COLOR_SHIFTS;
     return digits.r | digits.g | digits.b | (u32(exponent) << 27u);
 }
 
@@ -47,7 +48,8 @@ fn unpacked_color(word: u32) -> vec3f {
 fn packed_layers(front: FoamLayer, back: FoamLayer) -> vec4u {
     let gap = bitcast<u32>(back.distance - front.distance) & 0xffff0000u;
     let last = gap | pack4x8unorm(vec4f(front.color.a, back.color.a, 0.0, 0.0));
-    return vec4u(packed_color(front.color), packed_color(back.color), bitcast<u32>(front.distance), last);
+    let colors = vec2u(packed_color(front.color), packed_color(back.color));
+    return vec4u(colors, bitcast<u32>(front.distance), last);
 }
 
 // Here the colour is straight.

@@ -9,10 +9,13 @@ import super::tile_list::{listed, seen};
 // All are chosen by eye. A puff that is so many typical radii farther has 1 / e of the weight. More
 // is smoother.
 const DEPTH_SOFTNESS: f32 = 0.47;
-// A puff leaves a sheet between these distances behind its strongest, in typical radii, and between
+// A puff leaves a sheet between these distances from its strongest, in typical radii, and between
 // these cosines to that one's normal.
 const SHEET_DEPTHS: vec2f = vec2f(1.5, 3.0);
 const SHEET_COSINES: vec2f = vec2f(-0.3, 0.2);
+// Foam on skin that faces away is probably hidden, so it starts a sheet as if it were this much
+// farther. Otherwise an ear's back would take the place of the faint edge on its front.
+const FAR_SIDE_DEPTH: f32 = 2.0;
 // Less foam than this counts as none, or the crumbs that one sheet leaves would start the next.
 const LEAST_AMOUNT: f32 = 0.002;
 
@@ -43,8 +46,10 @@ struct Crossing {
 }
 
 fn share_in(sheet: vec4f, puff: u32, distance: f32, unit: f32) -> f32 {
-    let is_near = 1.0 - smoothstep(SHEET_DEPTHS.x, SHEET_DEPTHS.y, (distance - sheet.w) / unit);
-    return is_near * smoothstep(SHEET_COSINES.x, SHEET_COSINES.y, dot(seen[puff].normal, sheet.xyz));
+    let apart = abs(distance - sheet.w) / unit;
+    let is_near = 1.0 - smoothstep(SHEET_DEPTHS.x, SHEET_DEPTHS.y, apart);
+    let cosine = dot(seen[puff].normal, sheet.xyz);
+    return is_near * smoothstep(SHEET_COSINES.x, SHEET_COSINES.y, cosine);
 }
 
 // It counts only what the sheets that were passed have left of the puff.
@@ -96,7 +101,9 @@ fn next_mass(sight: Sight, is_last: bool) -> Mass {
         let puff = listed[place];
         let met = crossing(sight, puff);
         if met.amount > 0.0 {
-            let strength = 2.0 * log(met.amount) - met.distance / (DEPTH_SOFTNESS * sight.unit);
+            let facing_away = saturate(dot(seen[puff].normal, sight.direction));
+            let depth = met.distance / sight.unit + FAR_SIDE_DEPTH * facing_away;
+            let strength = 2.0 * log(met.amount) - depth / DEPTH_SOFTNESS;
             if mass.strongest == NO_PUFF || strength > best {
                 best = strength;
                 mass.strongest = puff;
@@ -107,14 +114,15 @@ fn next_mass(sight: Sight, is_last: bool) -> Mass {
     // Weights go by the square of the amount, so that a puff's faint rim shades nothing thick.
     var total = 0.0;
     var depths = vec3f(0.0);
-    for (var place = 0u; place < select(sight.listed_count, 0u, mass.strongest == NO_PUFF); place++) {
+    for (var place = 0u; place < sight.listed_count && mass.strongest != NO_PUFF; place++) {
         let puff = listed[place];
         let met = crossing(sight, puff);
         if met.amount > 0.0 {
-            let share = select(share_in(mass.sheet, puff, met.distance, sight.unit), 1.0, is_last);
-            let depth = clamp((met.distance - mass.sheet.w) / sight.unit, -20.0, 30.0);
+            let share = share_in(mass.sheet, puff, met.distance, sight.unit);
+            let behind = (met.distance - mass.sheet.w) / sight.unit;
+            let depth = clamp(behind, -SHEET_DEPTHS.y, SHEET_DEPTHS.y);
             let weight = met.amount * met.amount * share * exp(-depth / DEPTH_SOFTNESS);
-            mass.amount += met.amount * share;
+            mass.amount += met.amount * select(share, 1.0, is_last);
             mass.normal += weight * met.normal;
             mass.skin_normal += weight * seen[puff].normal;
             mass.height += weight * met.height;

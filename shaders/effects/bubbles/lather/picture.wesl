@@ -12,7 +12,8 @@ var foam_tiles: texture_2d<u32>;
 fn past_lather(position: vec3f, softness: f32) -> f32 {
     let clip = view.lens.clip_from_local * vec4f(position, 1.0);
     let ndc = clip.xy / max(clip.w, 1e-20);
-    let pixel = vec2u(clamp((0.5 + vec2f(0.5, -0.5) * ndc) * view.size, vec2f(0.0), view.size - 1.0));
+    let place = (0.5 + vec2f(0.5, -0.5) * ndc) * view.size;
+    let pixel = vec2u(clamp(place, vec2f(0.0), view.size - 1.0));
     if textureLoad(foam_tiles, pixel / TILE, 0).r == 0u {
         return 1.0;
     }

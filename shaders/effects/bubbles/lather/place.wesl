@@ -1,10 +1,10 @@
 // Each thread turns one bubble into a puff of lather, or into a large clear bubble that lies on it.
 // `Puff::place` does the same on the CPU.
 
-import package::gpu::workgroups::WORKGROUP;
-import package::support::vector::normalize_or_zero;
 import package::effects::bubbles::bubble::{Bubble, RANDOM_MASK, marked};
 import package::effects::bubbles::skin::{anchors, spot_of};
+import package::gpu::workgroups::WORKGROUP;
+import package::support::vector::normalize_or_zero;
 import super::puff::Puff;
 
 struct PuffParams {
@@ -48,5 +48,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     (*puff).along = along;
     (*puff).outward = normalize_or_zero(cross(along, normalize_or_zero(spot.edges[1])));
     let drawn = radius * select(1.0, -LARGE_SIZE, is_large);
-    spheres_out[index] = Bubble(center, marked(drawn, bitcast<u32>(bubbles[index].radius), RANDOM_MASK));
+    let random = bitcast<u32>(bubbles[index].radius);
+    spheres_out[index] = Bubble(center, marked(drawn, random, RANDOM_MASK));
 }

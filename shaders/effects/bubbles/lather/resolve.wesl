@@ -1,9 +1,9 @@
-// Each workgroup paints one tile of the lather's picture, and each thread one pixel: it goes through
-// the sheets of foam from the front, until one is opaque.
+// Each workgroup paints one tile of the lather's picture, and each thread one pixel: it goes
+// through the sheets of foam from the front, until one is opaque.
 
+import package::gpu::workgroups::WORKGROUP;
 import package::view::lens::pixel_center;
 import package::view::view::view;
-import package::gpu::workgroups::WORKGROUP;
 import super::layers::{FoamLayer, HAS_BACK, HAS_FRONT, packed_layers, pixel_ray};
 import super::mass::{NO_PUFF, NO_SHEET, Sight, next_mass};
 import super::puff::TILE;
@@ -22,7 +22,8 @@ var<workgroup> contents: atomic<u32>;
 // One layer of two, at the distance of the one that shows more.
 fn merged(near: FoamLayer, far: FoamLayer) -> FoamLayer {
     let through = far.color * (1.0 - near.color.a);
-    return FoamLayer(near.color + through, select(near.distance, far.distance, through.a > near.color.a));
+    let distance = select(near.distance, far.distance, through.a > near.color.a);
+    return FoamLayer(near.color + through, distance);
 }
 
 // Paints a pixel, and returns which layers it has.

@@ -1,8 +1,8 @@
 //! Bubbles that merge into one mass of foam.
 //!
 //! Each bubble becomes a puff, whose size and billow the `plan` settles once. Each frame the puffs
-//! are put on the skin, and for each view a kernel paints a `picture` of the surface that they blend
-//! into. Done in the draw, where some twenty puffs overlap at a pixel, that cost 50 times as much.
+//! are put on the skin, and for each view a kernel paints a `picture` of the surface that they
+//! blend into. That is no work for the draw, in which some twenty puffs would overlap at a pixel.
 
 mod picture;
 mod plan;
