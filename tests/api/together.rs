@@ -101,3 +101,25 @@ fn an_effect_sees_only_those_that_were_prepared_before_it() {
     let bubble = middle_after(&gpu, 1, [-1.5, -1.7, -1.0], ["glass", "bubble", "fog"]).z;
     assert_near(bubble, middle(&gpu, 1, [-3.0, -3.5, 3.0]).z, 0.025);
 }
+
+#[test]
+fn lather_fades_into_fog_as_far_as_it_lies_in_it() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [SIDE; 2]);
+    let mut fog = fog(&gpu, &even().with_color([0.0; 3]), &[Some(1.0)]);
+    let mut blue = |bubbles: &mut Bubbles, z: f32| {
+        bubbles.set_transform(Mat4::from_translation(z * Vec3::Z).to_cols_array_2d()).unwrap();
+        let input = canvas.input(front_camera()).with_lighting(dark().with_ambient([1.0; 3]));
+        canvas.prepare(&input, |frame, view| {
+            fog.prepare(frame, view).and(bubbles.prepare(frame, view))
+        });
+        let pixels = canvas.draw(|pass, view| bubbles.draw(pass, view));
+        pixels[pixels.len() / 2][2]
+    };
+    let [apart, merged] = [crate::host::foam, crate::host::lather].map(|make| {
+        let mut bubbles = make(&gpu, 6000, 0.04);
+        blue(&mut bubbles, -0.5) / blue(&mut bubbles, 3.0)
+    });
+    assert!(apart < 0.7, "{apart}");
+    assert_near(merged, apart, 0.02);
+}

@@ -76,8 +76,9 @@ fn is_on_the_path(brush: PackedStroke, spot: Spot, position: vec3f) -> bool {
 
 // A finger on a lather's rim has no skin under it, and must take that rim all the same.
 fn is_brushed_in_passing(brush: PackedStroke, position: vec3f) -> bool {
+    let ray_count = select(0u, brush.ray_count, brush.overhang > 0.0);
     var touched = false;
-    for (var index = 0u; index < brush.ray_count && !touched; index++) {
+    for (var index = 0u; index < ray_count && !touched; index++) {
         let ray = rays.list[index];
         let reach = brush.radius + brush.overhang;
         let along = max(dot(position - ray.origin, ray.direction), 0.0);
@@ -89,8 +90,10 @@ fn is_brushed_in_passing(brush: PackedStroke, position: vec3f) -> bool {
 
 fn is_touched(brush: PackedStroke, spot: Spot) -> bool {
     let position = (brush.touch_from_model * vec4f(spot.position, 0.0)).xyz;
-    return is_on_the_path(brush, spot, position)
-        || (brush.overhang > 0.0 && is_brushed_in_passing(brush, position));
+    if is_on_the_path(brush, spot, position) {
+        return true;
+    }
+    return is_brushed_in_passing(brush, position);
 }
 
 // Whether a ray passes within `radius` of a sphere before it lands.

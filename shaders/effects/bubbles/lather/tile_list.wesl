@@ -15,6 +15,7 @@ const WORDS_PER_RUN: u32 = WORKGROUP / 32u;
 
 var<workgroup> marks: array<atomic<u32>, MAX_PUFFS / 32u>;
 var<workgroup> marked_in_run: array<atomic<u32>, MAX_PUFFS / WORKGROUP>;
+var<workgroup> is_run_near: array<u32, MAX_PUFFS / WORKGROUP>;
 var<workgroup> listed: array<u32, MAX_LISTED>;
 
 // Every thread calls it. Returns how many there are.
@@ -22,11 +23,17 @@ fn list_puffs(tile: vec2u, lane: u32, puff_count: u32) -> u32 {
     let run_count = (puff_count + WORKGROUP - 1u) / WORKGROUP;
     for (var word = lane; word < run_count * WORDS_PER_RUN; word += WORKGROUP) {
         atomicStore(&marks[word], 0u);
-        atomicStore(&marked_in_run[word / WORDS_PER_RUN], 0u);
+    }
+    if lane < run_count {
+        atomicStore(&marked_in_run[lane], 0u);
+        is_run_near[lane] = u32(overlaps(runs[lane].tiles, tile));
     }
     workgroupBarrier();
     for (var index = lane; index < puff_count; index += WORKGROUP) {
-        if overlaps(runs[index / WORKGROUP].tiles, tile) && overlaps(seen[index].tiles, tile) {
+        if is_run_near[index / WORKGROUP] == 0u {
+            continue;
+        }
+        if overlaps(seen[index].tiles, tile) {
             atomicOr(&marks[index / 32u], 1u << (index % 32u));
             atomicAdd(&marked_in_run[index / WORKGROUP], 1u);
         }
