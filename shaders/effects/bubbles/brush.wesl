@@ -60,15 +60,16 @@ fn is_on_the_path(brush: PackedStroke, spot: Spot, position: vec3f) -> bool {
     var touched = false;
     for (var index = 0u; index < brush.ray_count && !touched; index++) {
         let ray = rays.list[index];
-        let next = rays.list[min(index + 1u, brush.ray_count - 1u)];
         if ray.distance < MISS && dot(normal, ray.direction) < FAR_SIDE {
+            let next = rays.list[min(index + 1u, brush.ray_count - 1u)];
             let start = point_at(ray, ray.distance);
             let ray_gap = distance(start, point_at(next, ray.distance));
             // The next ray may have gone over an edge, to another limb.
             let is_joined = abs(next.distance - ray.distance) <= radius + MAX_SKIN_SLOPE * ray_gap;
             let path = select(vec3f(0.0), point_at(next, next.distance) - start, is_joined);
             let along = saturate(dot(position - start, path) / max(dot(path, path), 1e-30));
-            touched = distance(position, start + along * path) <= radius;
+            let aside = position - start - along * path;
+            touched = dot(aside, aside) <= radius * radius;
         }
     }
     return touched;

@@ -61,7 +61,9 @@ fn spot_of(bubble: u32) -> Spot {
     let normal = blend(a.normal, b.normal, c.normal, anchor.shares);
     let face_normal = cross(edges[0], edges[1]);
 
-    let longest = max(max(length(edges[0]), length(edges[1])), distance(edges[0], edges[1]));
+    let third = edges[1] - edges[0];
+    let squares = vec3f(dot(edges[0], edges[0]), dot(edges[1], edges[1]), dot(third, third));
+    let longest = sqrt(max(max(squares.x, squares.y), squares.z));
     let by_area = sqrt(0.5 * length(face_normal * bitcast<f32>(face.per_full_size << 16u)));
     let share = pose_scale.per_scale * min(longest * bitcast<f32>(face.per_full_size), by_area);
     let shrunk = max(share - VANISHING_SHARE, 0.0) / (1.0 - VANISHING_SHARE);

@@ -20,6 +20,7 @@ const FAR_SIDE_DEPTH: f32 = 2.0;
 const LEAST_AMOUNT: f32 = 0.002;
 
 const NO_PUFF: u32 = 0xffffffffu;
+const UNLIMITED: f32 = 1e30;
 
 // A pixel's ray, in local space.
 struct Sight {
@@ -27,6 +28,7 @@ struct Sight {
     direction: vec3f,
     // A typical radius.
     unit: f32,
+    per_unit: f32,
     listed_count: u32,
     // The sheets that it has passed, each as its strongest puff's normal and distance.
     passed: mat2x4f,
@@ -45,32 +47,37 @@ struct Crossing {
     height: f32,
 }
 
-fn share_in(sheet: vec4f, puff: u32, distance: f32, unit: f32) -> f32 {
-    let apart = abs(distance - sheet.w) / unit;
+fn share_in(sheet: vec4f, puff: u32, distance: f32, per_unit: f32) -> f32 {
+    let apart = abs(distance - sheet.w) * per_unit;
     let is_near = 1.0 - smoothstep(SHEET_DEPTHS.x, SHEET_DEPTHS.y, apart);
     let cosine = dot(seen[puff].normal, sheet.xyz);
     return is_near * smoothstep(SHEET_COSINES.x, SHEET_COSINES.y, cosine);
 }
 
-// It counts only what the sheets that were passed have left of the puff.
-fn crossing(sight: Sight, puff: u32) -> Crossing {
+// It counts only what the sheets that were passed have left of the puff, and nothing of one that is
+// wholly beyond `limit`.
+fn crossing(sight: Sight, puff: u32, limit: f32) -> Crossing {
     let to_center = seen[puff].center - sight.origin;
     let closest = dot(to_center, sight.direction);
+    let front = closest - seen[puff].radius;
     let aside = closest * sight.direction - to_center;
-    let reach = seen[puff].reach;
-    if dot(aside, aside) >= reach * reach {
+    let in_reaches = aside * seen[puff].per_reach;
+    let inside = 1.0 - dot(in_reaches, in_reaches);
+    if inside <= 0.0 || front > limit {
         return Crossing();
     }
-    let inside = max(1.0 - dot(aside, aside) / (reach * reach), 0.0);
     let bulge = seen[puff].radius * sqrt(inside);
     let distance = closest - bulge;
-    let left = (1.0 - share_in(sight.passed[0], puff, distance, sight.unit))
-        * (1.0 - share_in(sight.passed[1], puff, distance, sight.unit));
+    var amount = inside * inside * seen[puff].presence;
+    if sight.passed[1].w != NO_SHEET.w {
+        amount *= 1.0 - share_in(sight.passed[0], puff, distance, sight.per_unit);
+        amount *= 1.0 - share_in(sight.passed[1], puff, distance, sight.per_unit);
+    }
     return Crossing(
-        max(inside * inside * seen[puff].presence * left - LEAST_AMOUNT, 0.0),
+        max(amount - LEAST_AMOUNT, 0.0),
         distance,
-        closest - seen[puff].radius,
-        aside / reach - sqrt(inside) * sight.direction,
+        front,
+        in_reaches - sqrt(inside) * sight.direction,
         seen[puff].height + dot(seen[puff].normal, aside - bulge * sight.direction),
     );
 }
@@ -96,37 +103,40 @@ struct Mass {
 fn next_mass(sight: Sight, is_last: bool) -> Mass {
     var mass = Mass();
     mass.strongest = NO_PUFF;
-    var best = 0.0;
+    // The strongest is the nearest, once each is set back for being faint or facing away.
+    var nearest = UNLIMITED;
     for (var place = 0u; place < sight.listed_count; place++) {
         let puff = listed[place];
-        let met = crossing(sight, puff);
+        let met = crossing(sight, puff, nearest);
         if met.amount > 0.0 {
             let facing_away = saturate(dot(seen[puff].normal, sight.direction));
-            let depth = met.distance / sight.unit + FAR_SIDE_DEPTH * facing_away;
-            let strength = 2.0 * log(met.amount) - depth / DEPTH_SOFTNESS;
-            if mass.strongest == NO_PUFF || strength > best {
-                best = strength;
+            let setback = FAR_SIDE_DEPTH * facing_away - 2.0 * DEPTH_SOFTNESS * log(met.amount);
+            let seeming = met.distance + setback * sight.unit;
+            if seeming < nearest {
+                nearest = seeming;
                 mass.strongest = puff;
                 mass.sheet = vec4f(seen[puff].normal, met.distance);
             }
         }
     }
+    let limit = select(mass.sheet.w + SHEET_DEPTHS.y * sight.unit, UNLIMITED, is_last);
     // Weights go by the square of the amount, so that a puff's faint rim shades nothing thick.
     var total = 0.0;
     var depths = vec3f(0.0);
     for (var place = 0u; place < sight.listed_count && mass.strongest != NO_PUFF; place++) {
         let puff = listed[place];
-        let met = crossing(sight, puff);
+        let met = crossing(sight, puff, limit);
         if met.amount > 0.0 {
-            let share = share_in(mass.sheet, puff, met.distance, sight.unit);
-            let behind = (met.distance - mass.sheet.w) / sight.unit;
+            let share = share_in(mass.sheet, puff, met.distance, sight.per_unit);
+            let behind = (met.distance - mass.sheet.w) * sight.per_unit;
             let depth = clamp(behind, -SHEET_DEPTHS.y, SHEET_DEPTHS.y);
             let weight = met.amount * met.amount * share * exp(-depth / DEPTH_SOFTNESS);
             mass.amount += met.amount * select(share, 1.0, is_last);
             mass.normal += weight * met.normal;
             mass.skin_normal += weight * seen[puff].normal;
             mass.height += weight * met.height;
-            depths += weight * vec3f(depth, depth * depth, (met.front - mass.sheet.w) / sight.unit);
+            let front = (met.front - mass.sheet.w) * sight.per_unit;
+            depths += weight * vec3f(depth, depth * depth, front);
             total += weight;
         }
     }

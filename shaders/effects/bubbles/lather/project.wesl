@@ -79,7 +79,7 @@ fn project(index: u32) {
     let turn = rest_from_model(puff);
     seen_out[index] = SeenPuff(
         center,
-        reach,
+        1.0 / max(reach, 1e-18),
         normalize_or_zero(puff.normal * model_from_local * view.model_scale),
         puff.height * view.model_scale,
         tiles.xy | (tiles.zw << vec2u(16u)),

@@ -24,8 +24,8 @@ struct Puff {
 // A puff as one view sees it, in local space.
 struct SeenPuff {
     center: vec3f,
-    // Where it fades to nothing, across the ray.
-    reach: f32,
+    // The reciprocal of the distance across the ray at which it fades to nothing.
+    per_reach: f32,
     normal: vec3f,
     height: f32,
     // The tiles that it may cover. See `overlaps`.

@@ -30,7 +30,8 @@ fn merged(near: FoamLayer, far: FoamLayer) -> FoamLayer {
 fn paint(pixel: vec2u, listed_count: u32) -> u32 {
     let ray = pixel_ray(pixel_center(pixel, view.size));
     let unit = runs[listed[0] / WORKGROUP].unit;
-    var sight = Sight(ray.origin, ray.direction, unit, listed_count, mat2x4f(NO_SHEET, NO_SHEET));
+    let none_passed = mat2x4f(NO_SHEET, NO_SHEET);
+    var sight = Sight(ray.origin, ray.direction, unit, 1.0 / unit, listed_count, none_passed);
     var front = FoamLayer();
     var back = FoamLayer();
     for (var sheet = 0u; sheet < SHEETS && merged(front, back).color.a < OPAQUE; sheet++) {

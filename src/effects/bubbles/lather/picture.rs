@@ -41,7 +41,7 @@ twin! {
     /// Only the GPU reads and writes it.
     struct SeenPuff {
         center: [f32; 3],
-        reach: f32,
+        per_reach: f32,
         normal: [f32; 3],
         height: f32,
         tiles: [u32; 2],
