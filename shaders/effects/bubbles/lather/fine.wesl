@@ -1,18 +1,20 @@
 // The fine bubbles in a lather are a pattern: spheres of several sizes fill the space around the
 // mesh at rest, and show as circles where the lather's surface cuts them.
 
-import package::support::noise::hash;
+import package::support::noise::{hash, unit_float};
 
 // The lattices of fine bubbles: how many, the widest cell in typical radii, and each next one's
 // share of that.
-const FINE_SIZES: u32 = 4u;
-const WIDEST_CELL: f32 = 0.95;
+const FINE_SIZES: u32 = 5u;
+const WIDEST_CELL: f32 = 1.55;
 const CELL_RATIO: f32 = 0.62;
+// Only this share of the widest cells have a bubble.
+const WIDEST_SHARE: f32 = 0.5;
 // Turns each lattice against the last, so that their rows do not line up.
 const LATTICE_TURN: mat3x3f = mat3x3f(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
 // The radii in pixels between which a fine bubble fades in, so that none sparkles.
 const FAINT_PIXELS: f32 = 0.6;
-const CLEAR_PIXELS: f32 = 3.0;
+const CLEAR_PIXELS: f32 = 2.4;
 
 struct FineBubble {
     // From its middle, in its radii, along the surface and in the space of the pattern.
@@ -51,7 +53,8 @@ fn fine_bubble_at(point: vec3f, normal: vec3f, pixel: f32) -> FineBubble {
         let cut = sqrt(max(radius * radius - below * below, 1e-6));
         let across = (offset - below * normal) / cut;
         let pixels = cut * side / pixel;
-        let is_within = saturate((1.0 - length(across)) * pixels);
+        let is_there = size > 0u || unit_float(hash(bits)) < WIDEST_SHARE;
+        let is_within = saturate((1.0 - length(across)) * pixels) * f32(is_there);
         let clarity = is_within * smoothstep(FAINT_PIXELS, CLEAR_PIXELS, pixels);
         let wall = min(dot(across, across), 1.0);
         let shown = clarity * (1.0 - found.clarity);

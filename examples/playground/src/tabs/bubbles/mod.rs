@@ -55,7 +55,7 @@ fn scatter(tools: &Tools, animal: &Animal, choice: &Choice, size: f32) -> Result
 
 impl Bath {
     fn new(tools: &Tools, animal: Animal) -> Result<Self> {
-        let count = if matches!(animal, Animal::Puppy(..)) { 1000 } else { 4000 };
+        let count = if matches!(animal, Animal::Puppy(..)) { 600 } else { 4000 };
         let (choice, setting) = (Choice::new(count), portrait(animal.props()?, [16, 9]));
         let mut bubbles = scatter(tools, &animal, &choice, setting.radius)?;
         bubbles.set_style(&BubbleStyle::lather().with_sorted(true))?;
