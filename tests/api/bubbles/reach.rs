@@ -6,10 +6,15 @@ use super::*;
 
 /// Swipes row by row over all that can be seen of a mesh from 26 sides, with a brush of 3% of its
 /// size. The eye is so many sizes away.
-fn scrub_from_all_sides(pet: &mut Pet, [low, high]: [Vec3; 2], distance: f32) {
+fn scrub_from_all_sides(pet: &mut Pet, bounds: [Vec3; 2], distance: f32) {
+    scrub_from(pet, 0..27, bounds, distance);
+}
+
+/// Sides are the cells around the middle of a cube of 27, from the bottom layer up.
+fn scrub_from(pet: &mut Pet, sides: std::ops::Range<i32>, [low, high]: [Vec3; 2], distance: f32) {
     let (center, size) = (low.midpoint(high), low.distance(high));
-    for side in (0..27).filter(|&side| side != 13) {
-        let side = (glam::ivec3(side % 3, side / 3 % 3, side / 9) - 1).as_vec3().normalize();
+    for side in sides.filter(|&side| side != 13) {
+        let side = (glam::ivec3(side % 3, side / 9, side / 3 % 3) - 1).as_vec3().normalize();
         let (across, up) = side.any_orthonormal_pair();
         let ray = |x: f32, y: f32| {
             let direction = (x * across + y * up - distance * side).normalize();
@@ -164,5 +169,27 @@ fn real_pets_get_exactly_clean_at_rest_and_in_a_stride() {
         scrub_from_all_sides(&mut pet, model.mesh().bounds().map(Vec3::from), distance);
         assert_eq!(pet.progress().clean, 1.0, "{name} {clip:?}");
         assert!(pet.radii_after(1.0).iter().all(|&radius| radius == 0.0), "{name} {clip:?}");
+    }
+}
+
+#[cfg(feature = "gltf")]
+#[test]
+#[ignore = "needs FERROFX_MODELS"]
+fn real_pets_that_stand_or_lie_on_a_floor_get_clean_from_above_it() {
+    let names = ["Quaternius_ShibaInu", "Husky_painted_u8_mirrored", "Horse_quantized"];
+    for (name, clip) in names.into_iter().flat_map(|name| [(name, "Idle"), (name, "Death")]) {
+        let model = Model::load(sample_path(&format!("{name}.glb"))).unwrap();
+        let still = model.pose(model.find_clip(clip).unwrap(), 9.0).unwrap();
+        let settings = BubbleSettings::new(3000).with_region(Region::All);
+        let settings = settings.with_pose(still.clone()).with_seen_from([0.0, 1.0, 0.0]);
+        let gpu = gpu();
+        let mut pet =
+            Pet { bubbles: Bubbles::new(gpu.context(), model.mesh(), &settings).unwrap(), gpu };
+        pet.run(|bubbles, frame| bubbles.set_pose(frame, &still));
+        let places =
+            model.mesh().posed(&still).unwrap().into_iter().map(|own| Vec3::from(own.position));
+        let bounds = [Vec3::min, Vec3::max].map(|pick| places.clone().reduce(pick).unwrap());
+        scrub_from(&mut pet, 9..27, bounds, 1e3);
+        assert_eq!(pet.progress().clean, 1.0, "{name} {clip}");
     }
 }

@@ -38,20 +38,23 @@ const WALL_GAIN: f32 = 0.05;
 const HOLLOW_OPACITY: f32 = 0.55;
 const GLINT_ROUGHNESS: f32 = 0.3;
 
-// Light spreads through foam: it shows this much of any, give or take the second toward the light.
-const SPREAD_MEAN: f32 = 0.45;
-const SPREAD_SWING: f32 = 0.42;
+// Light spreads through foam: it shows this much of any, and up to the second more as it turns
+// toward the light.
+const SPREAD_LEAST: f32 = 0.08;
+const SPREAD_GAIN: f32 = 0.85;
 // Skylight spreads to its underside too, as if that faced so much further up.
-const SKYWARD: f32 = 0.7;
+const SKYWARD: f32 = 0.45;
 // How far the normal leans from the puffs' own toward the skin's. Puffs of few pixels in radius
 // lean further, since without their fine bubbles they would look like grains.
-const SKIN_LEAN: f32 = 0.2;
+const SKIN_LEAN: f32 = 0.1;
 const SMALL_SKIN_LEAN: f32 = 0.75;
 const SMALL_PIXELS: f32 = 3.0;
 const LARGE_PIXELS: f32 = 14.0;
 // The light that is left where foam lies on the skin, and the height in typical radii where all is.
 const CONTACT_LIGHT: f32 = 0.5;
 const CONTACT_HEIGHT: f32 = 1.8;
+// In a trough of deep foam more is left, or that would look like a stain.
+const TROUGH_LIGHT: f32 = 0.72;
 // How much it darkens the skin just beside it.
 const CONTACT_SHADOW: f32 = 0.35;
 
@@ -88,14 +91,16 @@ fn shaded(mass: Mass, sight: Sight) -> vec4f {
     let roughness = max(GLINT_ROUGHNESS, inverseSqrt(max(fine.pixels, 1.0)));
     for (; walk.source != NO_SOURCE; walk = next_light(walk)) {
         let light = light_at(walk.source, receiver);
-        spread += light.color * (SPREAD_MEAN + SPREAD_SWING * dot(normal, light.toward));
+        let wrapped = 0.5 + 0.5 * dot(normal, light.toward);
+        spread += light.color * (SPREAD_LEAST + SPREAD_GAIN * wrapped * wrapped);
         glints += light.color * highlight(dome, to_eye, light.toward, roughness);
     }
     // Seen from the side there is no skin behind a puff's rim, so there is nothing to darken.
     let is_over_skin = smoothstep(0.4, 0.9, dot(mass.skin_normal, to_eye));
     let depth = smoothstep(THINNEST, DEEP, mass.amount);
     let height = mass.height * mix(1.0, depth, is_over_skin);
-    let contact = mix(CONTACT_LIGHT, 1.0, smoothstep(0.0, CONTACT_HEIGHT * typical, height));
+    let darkest = mix(CONTACT_LIGHT, TROUGH_LIGHT, depth);
+    let contact = mix(darkest, 1.0, smoothstep(0.0, CONTACT_HEIGHT * typical, height));
     let pattern = 1.0 + WALL_GAIN * clarity - (HOLLOW_SHADE + WALL_GAIN) * hollow;
     let glinting = DIELECTRIC_REFLECTANCE * clarity * glints;
     let light = params.color * spread * contact * pattern + glinting;
