@@ -51,7 +51,7 @@ const SMALL_SKIN_LEAN: f32 = 0.75;
 const SMALL_PIXELS: f32 = 3.0;
 const LARGE_PIXELS: f32 = 14.0;
 // The light that is left where foam lies on the skin, and the height in typical radii where all is.
-const CONTACT_LIGHT: f32 = 0.5;
+const CONTACT_LIGHT: f32 = 0.45;
 const CONTACT_HEIGHT: f32 = 1.8;
 // In a trough of deep foam more is left, or that would look like a stain.
 const TROUGH_LIGHT: f32 = 0.72;
@@ -99,7 +99,7 @@ fn shaded(mass: Mass, sight: Sight) -> vec4f {
     let is_over_skin = smoothstep(0.4, 0.9, dot(mass.skin_normal, to_eye));
     let depth = smoothstep(THINNEST, DEEP, mass.amount);
     let height = mass.height * mix(1.0, depth, is_over_skin);
-    let darkest = mix(CONTACT_LIGHT, TROUGH_LIGHT, depth);
+    let darkest = mix(CONTACT_LIGHT, TROUGH_LIGHT, depth * depth);
     let contact = mix(darkest, 1.0, smoothstep(0.0, CONTACT_HEIGHT * typical, height));
     let pattern = 1.0 + WALL_GAIN * clarity - (HOLLOW_SHADE + WALL_GAIN) * hollow;
     let glinting = DIELECTRIC_REFLECTANCE * clarity * glints;
