@@ -179,40 +179,6 @@ impl Bubbles {
         Ok(())
     }
 
-    /// How bubbles come loose, and how free ones move.
-    pub fn drift(&self) -> &DriftSettings {
-        &self.drift
-    }
-
-    /// Changes that, also for those in the air. Call it each frame for a gusty wind.
-    ///
-    /// # Errors
-    /// If a value is out of range.
-    pub fn set_drift(&mut self, drift: &DriftSettings) -> Result<()> {
-        drift.check()?;
-        self.drift = drift.clone();
-        Ok(())
-    }
-
-    /// Lets free bubbles go, in world space. Where there is no room, they replace those that were
-    /// emitted first.
-    ///
-    /// # Errors
-    /// If a number is out of range, or there are more than the settings'
-    /// [`free_capacity`](BubbleSettings::free_capacity).
-    pub fn emit(&mut self, frame: &mut Frame<'_>, bubbles: &[FreeBubble]) -> Result<()> {
-        let (room, remedy) = (self.kind.slots / 2, "raise `free_capacity`");
-        check::at_most("bubbles emitted at once", bubbles.len() as u64, room.into(), remedy)?;
-        bubbles.iter().enumerate().try_for_each(|(index, bubble)| bubble.check(index))?;
-        // The time so far must pass first, or it would move them too.
-        self.catch_up(frame)?;
-        let air =
-            self.air.get_or_insert_with(|| Air::new(&self.context, &self.kind, &self.placement));
-        air.emit(frame, &self.kind, bubbles, self.drift.life_seconds);
-        self.invalidate();
-        Ok(())
-    }
-
     /// A [`Coat`] for each of the mesh's vertices, if the settings
     /// [keep one](BubbleSettings::keeps_coat). It is always the same buffer, and `prepare` brings
     /// it up to date. It has `VERTEX` usage, and `STORAGE` unless the CPU places the bubbles.
