@@ -13,6 +13,8 @@ const WARM_UP: Duration = Duration::from_millis(200);
 /// A card that idles, as while shaders compile, slows its clock up to sixfold, and only heavy work
 /// for about this long raises it again.
 const WAKE_UP: Duration = Duration::from_millis(1500);
+/// It may have slowed after this long.
+const IDLE: Duration = Duration::from_millis(250);
 const RUNS: usize = 15;
 
 /// Medians, in milliseconds.
@@ -98,7 +100,7 @@ impl Timer {
     ) -> Outcome<Timing> {
         // The first run may compile pipelines.
         self.run(&mut record)?;
-        if !self.software && self.last_timed.get().is_none_or(|last| last.elapsed() > WAKE_UP) {
+        if !self.software && self.last_timed.get().is_none_or(|last| last.elapsed() > IDLE) {
             self.wake_up()?;
         }
         let start = Instant::now();

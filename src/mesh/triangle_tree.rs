@@ -170,19 +170,27 @@ impl TriangleTree {
                 f32::INFINITY
             }
         };
-        let mut pending = Vec::with_capacity(usize::BITS as usize);
-        pending.push((1, 0..self.triangles.len()));
-        for _ in 0..MAX_RAY_VISITS {
-            let Some((node, range)) = pending.pop() else { break };
-            if range.len() > LEAF {
-                let entered =
-                    halves(node, range, entry).into_iter().filter(|half| half.0.is_finite());
-                pending.extend(entered.rev().map(|(_, half, range)| (half, range)));
-            } else if self.triangles[range].iter().any(|&(_, corners)| is_met(corners)) {
-                return true;
-            }
+        let mut visits_left = MAX_RAY_VISITS;
+        entry(1).is_finite()
+            && self.any_within((1, 0..self.triangles.len()), &entry, &is_met, &mut visits_left)
+    }
+
+    fn any_within(
+        &self,
+        (node, range): (usize, Range<usize>),
+        entry: &impl Fn(usize) -> f32,
+        is_met: &impl Fn([Vec3; 3]) -> bool,
+        visits_left: &mut u32,
+    ) -> bool {
+        *visits_left -= 1;
+        if range.len() <= LEAF {
+            return self.triangles[range].iter().any(|&(_, corners)| is_met(corners));
         }
-        false
+        halves(node, range, entry).into_iter().any(|(enters, half, range)| {
+            enters.is_finite()
+                && *visits_left > 0
+                && self.any_within((half, range), entry, is_met, visits_left)
+        })
     }
 }
 

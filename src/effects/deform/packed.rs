@@ -105,7 +105,7 @@ fn value_noise(point: Vec3) -> f32 {
     let eased = within * within * (3.0 - 2.0 * within);
     let corner = |corner: i32| {
         let side = IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2);
-        let key = ((point.floor().as_ivec3() + side) & (PERIOD - 1)).dot(IVec3::new(
+        let key = (point.floor().as_ivec3().wrapping_add(side) & (PERIOD - 1)).dot(IVec3::new(
             1,
             PERIOD,
             PERIOD * PERIOD,
@@ -113,4 +113,12 @@ fn value_noise(point: Vec3) -> f32 {
         (1.0 - side.as_vec3() - eased).abs().element_product() * unit_float(hash(key as u32))
     };
     (0..8).map(corner).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn noise_beyond_the_range_of_integers_is_still_a_number_from_0_to_1() {
+        assert!((0.0..=1.0).contains(&super::value_noise(glam::Vec3::splat(1e18))));
+    }
 }
