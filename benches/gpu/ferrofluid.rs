@@ -136,7 +136,9 @@ pub fn frame(
         (&timer.gpu, timer.size(count, 500), timer.size([1920, 1080], [96, 54]));
     let (mut liquid, side) = bristling(timer, &settings, count)?;
     let mut surface = Metaballs::new(gpu.context(), &look.with_material(Material::ferrofluid()))?;
-    let camera = Camera::look_at([0.0, side, 1.4 * side], [0.0; 3], 0.7, 16.0 / 9.0);
+    // A small pool is as deep as a large one, so it spreads much further for its width.
+    let height = timer.size(side, 2.0 * side);
+    let camera = Camera::look_at([0.0, height, 1.4 * height], [0.0; 3], 0.7, 16.0 / 9.0);
     let mut host = Host::new(gpu, ViewInput::new(camera, size))?;
     let prepare = |surface: &mut Metaballs, frame: &mut ferrofx::Frame<'_>, view: &_| {
         liquid.step(frame, 1.0 / 60.0)?;

@@ -100,12 +100,15 @@ impl Timer {
     ) -> Outcome<Timing> {
         // The first run may compile pipelines.
         self.run(&mut record)?;
-        if !self.software && self.last_timed.get().is_none_or(|last| last.elapsed() > IDLE) {
-            self.wake_up()?;
-        }
-        let start = Instant::now();
-        while start.elapsed() < WARM_UP {
-            self.run(&mut record)?;
+        // In software the runs are a fixed number, so that every machine checks the same frame.
+        if !self.software {
+            if self.last_timed.get().is_none_or(|last| last.elapsed() > IDLE) {
+                self.wake_up()?;
+            }
+            let start = Instant::now();
+            while start.elapsed() < WARM_UP {
+                self.run(&mut record)?;
+            }
         }
         let difference = |_| {
             let (less, run) = (overhead()?, self.run(&mut record)?);
