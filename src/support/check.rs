@@ -114,7 +114,7 @@ pub(crate) fn affine(name: impl Display, matrix: &Matrix) -> Result<DMat4> {
 /// An effect's model-to-world transform.
 pub(crate) fn transform(matrix: Matrix) -> Result<DMat4> {
     let wide = affine("transform", &matrix)?;
-    if wide.determinant().abs().cbrt() < f64::from(TINY) {
+    if super::matrix::mean_scale(wide) < f64::from(TINY) {
         let expected = "invertible (to hide an effect, do not draw it)";
         return Err(invalid("transform", matrix, expected));
     }

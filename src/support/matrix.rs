@@ -6,3 +6,8 @@ use crate::Matrix;
 pub(crate) fn narrow(matrix: DMat4) -> Matrix {
     matrix.as_mat4().to_cols_array_2d()
 }
+
+/// What a matrix does to lengths, on average over its three axes.
+pub(crate) fn mean_scale(matrix: DMat4) -> f64 {
+    matrix.determinant().abs().cbrt()
+}

@@ -5,7 +5,7 @@ use glam::{DMat4, Vec3};
 use super::light::LightBuffers;
 use super::{Lens, View, ViewState};
 use crate::gpu::{BindGroups, Bindings, DrawPipeline, DrawShader};
-use crate::support::matrix::narrow;
+use crate::support::matrix::{mean_scale, narrow};
 use crate::{Context, Frame, Matrix, Result, wgpu};
 
 const MAX_STYLE_BYTES: usize = 256;
@@ -94,7 +94,7 @@ impl Drawing {
             lens,
             local_from_model: narrow(local_from_model),
             size: view.size.map(|side| side as f32),
-            model_scale: world_from_model.determinant().abs().cbrt() as f32,
+            model_scale: mean_scale(world_from_model) as f32,
             _pad: 0.0,
         };
         frame.upload(&self.uniform, &[uniform]);

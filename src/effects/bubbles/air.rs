@@ -11,7 +11,7 @@ use super::{Bubble, DriftSettings, FreeBubble};
 use crate::gpu::{Kernel, item_groups};
 use crate::shaders::effects::bubbles as wesl;
 use crate::support::check;
-use crate::support::matrix::narrow;
+use crate::support::matrix::{mean_scale, narrow};
 use crate::support::random::hash;
 use crate::{Context, Frame, Readback, Result, wgpu};
 
@@ -105,7 +105,7 @@ impl Air {
         let (first_due, due_count) = (self.next_loose, owed.min(half.into()) as u32);
         (self.owed, self.next_loose) = (owed.fract(), (first_due + due_count) % half);
         let interval = f64::from(settings.per_second.max(check::TINY)).recip();
-        let scale = transform.determinant().abs().cbrt() as f32;
+        let scale = mean_scale(transform) as f32;
         let stride = kind.count().div_ceil(half * MOST_WATCHED).max(1);
         DriftParams {
             world_from_model: narrow(transform),

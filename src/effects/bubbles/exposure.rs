@@ -7,7 +7,7 @@ use std::f32::consts::PI;
 use glam::{I64Vec3, Vec3};
 
 use super::BubbleSettings;
-use super::skin::{Anchor, Face, Posed, Spot};
+use super::skin::{Anchor, Face, Posed, Spot, corner_places};
 use super::swipe::SkinRay;
 use crate::Mesh;
 use crate::mesh::TriangleTree;
@@ -20,20 +20,20 @@ const CLEARANCE: f32 = 1e-4;
 /// bounds the work for very many.
 const CELLS: f32 = 100.0;
 
-/// Hides the anchors that see less than `least_exposure` of their sky in a pose. If that is all of
-/// them, the mesh is meant to be seen from inside, and none is hidden.
+/// Hides the anchors that see less than `least_exposure` of their sky in the settings' pose. If that
+/// is all of them, the mesh is meant to be seen from inside, and none is hidden.
 pub(super) fn hide_unreachable(
     anchors: &mut [Anchor],
-    (mesh, faces): (&Mesh, &[Face]),
-    posed: &Posed,
+    mesh: &Mesh,
+    faces: &[Face],
     settings: &BubbleSettings,
 ) {
     let needed = (settings.least_exposure * RAYS as f32).ceil() as usize;
     if needed == 0 || anchors.is_empty() {
         return;
     }
-    let corners =
-        |triangle: &[u32; 3]| triangle.map(|at| Vec3::from(posed.vertices[at as usize].position));
+    let posed = Posed::new(mesh, settings.pose.as_ref().unwrap_or(mesh.rest_pose()));
+    let corners = |&triangle: &[u32; 3]| corner_places(triangle, &posed.vertices);
     let size = TreeBox::around(mesh.triangles().iter().flat_map(corners)).size().length();
     let tree = TriangleTree::new((0..).zip(mesh.triangles().iter().map(corners)).collect());
     let (sky, up) = (sky(), settings.seen_from.map_or(Vec3::ZERO, Vec3::from));
@@ -54,7 +54,7 @@ pub(super) fn hide_unreachable(
     for on_triangle in anchors.chunk_by(|a, b| a.triangle == b.triangle) {
         known.clear();
         hidden.extend(on_triangle.iter().map(|anchor| {
-            let spot = anchor.spot(faces, posed);
+            let spot = anchor.spot(faces, &posed);
             let cell = (spot.position * CELLS / size).floor().as_i64vec3();
             // A part that this pose scales to nothing may show in another.
             spot.radius > 0.0 && !*known.entry(cell).or_insert_with(|| is_exposed(&spot))

@@ -56,8 +56,7 @@ impl Kind {
             Face::new(mesh.triangles()[triangle], &rest, (FULL_SCALE * crowding) as f32)
         });
         let rest = Posed { vertices: rest, scale: PoseScale::UNIT };
-        let washed_in = Posed::new(mesh, settings.pose.as_ref().unwrap_or(mesh.rest_pose()));
-        exposure::hide_unreachable(&mut anchors, (mesh, &faces), &washed_in, settings);
+        exposure::hide_unreachable(&mut anchors, mesh, &faces, settings);
 
         let spots = || anchors.iter().map(|anchor| anchor.spot(&faces, &rest));
         let radii = radii.map(|radius| radius as f32);

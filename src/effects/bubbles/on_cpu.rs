@@ -112,8 +112,12 @@ impl OnCpu {
 
     /// As `shaders/effects/bubbles/sweep.wesl` does.
     pub fn sweep(&mut self) {
-        let counts = self.tally();
-        if counts.counted > 0 && counts.counted == counts.counted_and_wiped {
+        // This runs after every wipe, so it stops at the first bubble that says no.
+        let bubbles = || self.skin.anchors.iter().zip(&self.lives);
+        let counts = |anchor: &Anchor| self.spot(anchor).counts();
+        if bubbles().all(|(anchor, &life)| life::is_wiped(life) || !counts(anchor))
+            && bubbles().any(|(anchor, _)| counts(anchor))
+        {
             let hidden =
                 self.lives.iter_mut().zip(&self.skin.anchors).filter(|(_, own)| own.is_hidden());
             hidden.for_each(|(life, _)| *life = life::brushed(*life, false));

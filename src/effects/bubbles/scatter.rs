@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use glam::{DMat3, DVec3, I64Vec3, Vec3};
 
-use super::skin::Anchor;
+use super::skin::{Anchor, corner_places};
 use super::weight::Weight;
 use super::{Bubble, BubbleAmount, BubbleSettings};
 use crate::support::pattern;
@@ -59,8 +59,7 @@ impl<'a> Surface<'a> {
     /// The pieces that have any weight, in the triangles' order.
     fn pieces(&self) -> impl Iterator<Item = Piece> {
         let pieces_of = move |(triangle, vertices): (usize, &[u32; 3])| {
-            let [a, b, c] =
-                vertices.map(|vertex| Vec3::from(self.rest[vertex as usize].position).as_dvec3());
+            let [a, b, c] = corner_places(*vertices, &self.rest).map(|corner| corner.as_dvec3());
             let for_textures = (self.cuts_per_texel * self.weight.detail(triangle)).ceil();
             let cuts = for_textures.max(self.weight.least_cuts(triangle));
             let (area, count) = ((b - a).cross(c - a).length() / (2.0 * cuts * cuts), cuts as u32);

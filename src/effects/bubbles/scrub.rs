@@ -13,7 +13,7 @@ use crate::shaders::effects::bubbles::scrub_balls::BALLS_PER_BATCH;
 use crate::shaders::effects::bubbles::scrub_shapes::MAX_STRIDES;
 use crate::solids::{Atlas, Fields, PackedShape, ShapeKernel};
 use crate::support::check;
-use crate::support::matrix::narrow;
+use crate::support::matrix::{mean_scale, narrow};
 use crate::{BallBuffer, Context, Frame, Matrix, Result, Shape, wgpu};
 
 const MAX_SHAPES: u64 = 256;
@@ -82,7 +82,7 @@ impl Scrub {
         let mut params = ScrubParams {
             tool_from_model: narrow(tool_from_model),
             travel: self.travel.into(),
-            scale: tool_from_model.determinant().abs().cbrt() as f32,
+            scale: mean_scale(tool_from_model) as f32,
             bubble_count: kind.count(),
             target_count: kind.count() + coat.map_or(0, CoatPlan::vertex_count),
             lathers: lathers.into(),

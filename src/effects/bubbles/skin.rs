@@ -74,7 +74,7 @@ pub(super) struct Spot {
 impl Face {
     /// One whose bubbles keep their size until it has shrunk to `full_scale` of its size at rest.
     pub fn new(corners: [u32; 3], rest: &[PosedVertex], full_scale: f32) -> Self {
-        let [a, b, c] = corners.map(|vertex| Vec3::from(rest[vertex as usize].position));
+        let [a, b, c] = corner_places(corners, rest);
         let [first, second] = [b - a, c - a].map(|edge| full_scale * edge);
         let area = 0.5 * first.cross(second).as_dvec3().length() as f32 / AREA_TOLERANCE;
         let upper_half = |size: f32| size.max(1e-30).recip().to_bits() >> 16;
@@ -110,7 +110,7 @@ impl Anchor {
 
     /// Its position, on a triangle with these corners.
     pub fn place(&self, corners: [u32; 3], posed: &[PosedVertex]) -> Vec3 {
-        self.blend(corners.map(|vertex| posed[vertex as usize].position.into()))
+        self.blend(corner_places(corners, posed))
     }
 
     pub fn spot(&self, faces: &[Face], posed: &Posed) -> Spot {
@@ -154,6 +154,11 @@ impl Spot {
         let [along, other] = self.edges.map(Vec3::normalize_or_zero);
         [along, along.cross(other).normalize_or_zero()]
     }
+}
+
+/// Where a triangle's corners are, among posed vertices.
+pub(super) fn corner_places(triangle: [u32; 3], posed: &[PosedVertex]) -> [Vec3; 3] {
+    triangle.map(|vertex| posed[vertex as usize].position.into())
 }
 
 fn longest_edge([first, second]: [Vec3; 2]) -> f32 {

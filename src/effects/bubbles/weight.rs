@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
+use super::skin::corner_places;
 use super::{PaintChannel, Region};
 use crate::mesh::{Paint, TriangleTree};
 use crate::support::check;
@@ -213,8 +214,7 @@ impl Combined<'_> {
 
 impl Margin {
     fn new(core: &Weight<'_>, rest: &[PosedVertex], distance: f32) -> Self {
-        let corners =
-            |triangle: &[u32; 3]| triangle.map(|at| Vec3::from(rest[at as usize].position));
+        let corners = |&triangle: &[u32; 3]| corner_places(triangle, rest);
         let corners: Vec<[Vec3; 3]> = core.mesh.triangles().iter().map(corners).collect();
         let is_in_core = |&(triangle, _): &(u32, [Vec3; 3])| {
             core.at(triangle as usize, DVec3::splat(1.0 / 3.0)) >= 0.5

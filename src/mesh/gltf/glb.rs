@@ -6,6 +6,7 @@ use gltf::json::Index;
 use serde_json::{Value, json};
 
 use super::document::Document;
+use super::extensions::{INSTANCING, POINTER, QUANTIZATION, VISIBILITY};
 use super::malformed;
 use crate::Result;
 use crate::support::check;
@@ -135,13 +136,13 @@ impl<'a> Glb<'a> {
 
     fn has_unknown_extension(&mut self) -> bool {
         const KNOWN: [&str; 8] = [
-            "KHR_animation_pointer",
+            INSTANCING,
+            POINTER,
+            QUANTIZATION,
+            VISIBILITY,
             "KHR_lights_punctual",
             "KHR_materials_",
-            "KHR_mesh_quantization",
-            "KHR_node_visibility",
             "KHR_texture_",
-            "EXT_mesh_gpu_instancing",
             "EXT_texture_",
         ];
         let is_unknown = |name: &str| !KNOWN.iter().any(|start| name.starts_with(start));
