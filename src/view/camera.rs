@@ -67,7 +67,7 @@ const MIN_OBLIQUENESS: f64 = 0.01;
 pub(super) struct Projection {
     pub clip_from_world: DMat4,
     world_from_clip: DMat4,
-    perspective: bool,
+    pub perspective: bool,
     /// Whether rays from the eye meet the near plane at very different distances, or never.
     pub is_oblique: bool,
     near_depth: f64,
@@ -110,6 +110,26 @@ impl Projection {
             world_from_clip: self.world_from_clip * back,
             ..*self
         }
+    }
+
+    /// An orthographic one with its near plane moved back by `reach`, and how many times deeper
+    /// that sees.
+    pub fn pulled_back(&self, reach: f32) -> (Self, f32) {
+        if reach == 0.0 {
+            return (self.clone(), 1.0);
+        }
+        let stretch = 1.0 + f64::from(reach) / self.world_from_clip.z_axis.xyz().length();
+        let far = DVec3::Z * (1.0 - self.near_depth);
+        let [there, back] = [stretch.recip(), stretch].map(|scale| {
+            DMat4::from_translation(far * (1.0 - scale))
+                * DMat4::from_scale(DVec3::new(1.0, 1.0, scale))
+        });
+        let pulled = Self {
+            clip_from_world: there * self.clip_from_world,
+            world_from_clip: self.world_from_clip * back,
+            ..*self
+        };
+        (pulled, stretch as f32)
     }
 
     /// The ray through a point in normalised device coordinates: from the near plane, or from the

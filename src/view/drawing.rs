@@ -16,7 +16,7 @@ twin! {
         local_from_model: Matrix,
         size: [f32; 2],
         model_scale: f32,
-        _pad: f32,
+        depth_stretch: f32,
     }
 }
 
@@ -95,7 +95,7 @@ impl Drawing {
             local_from_model: narrow(local_from_model),
             size: view.size.map(|side| side as f32),
             model_scale: mean_scale(world_from_model) as f32,
-            _pad: 0.0,
+            depth_stretch: view.depth_stretch,
         };
         frame.upload(&self.uniform, &[uniform]);
         self.light.upload(frame, &view.light);

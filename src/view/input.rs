@@ -36,6 +36,10 @@ pub struct ViewInput {
     /// Whether metaballs also give their [material](crate::SurfaceTextures::material) as textures,
     /// for a host that lights them itself.
     pub deferred: bool,
+    /// For a sun's cascade: how far before the near plane effects still cast, in world units. They
+    /// get the near plane's depth there, as meshes do under depth clamping. Above 0, it needs an
+    /// orthographic camera and a [view without colour](crate::Target::depth_only).
+    pub caster_reach: f32,
 }
 
 impl ViewInput {
@@ -53,6 +57,7 @@ impl ViewInput {
             jitter: [0.0; 2],
             previous_camera: None,
             deferred: false,
+            caster_reach: 0.0,
         }
     }
 
@@ -62,6 +67,7 @@ impl ViewInput {
         with_jitter => jitter: into [f32; 2],
         with_previous_camera => previous_camera: into Option<Camera>,
         with_deferred => deferred: bool,
+        with_caster_reach => caster_reach: f32,
     }
 
     /// Sets [`scene_depth`](Self::scene_depth).
@@ -86,6 +92,15 @@ impl ViewInput {
     #[must_use]
     pub fn with_scene_color_layer(self, texture: &wgpu::Texture, layer: u32) -> Self {
         Self { color_layer: Some(layer), ..self.with_scene_color(texture) }
+    }
+
+    pub(super) fn check_caster_reach(&self, is_for_cascade: bool) -> Result<()> {
+        check::number("caster_reach", self.caster_reach, check::NOT_NEGATIVE)?;
+        if self.caster_reach == 0.0 || (is_for_cascade && self.scene_depth.is_none()) {
+            return Ok(());
+        }
+        let expected = "0, except with an orthographic camera, no colour and no `scene_depth`";
+        Err(check::invalid("caster_reach", self.caster_reach, expected))
     }
 
     pub(super) fn checked_color(&self, context: &Context) -> Result<Option<HostLayer>> {

@@ -87,8 +87,10 @@ pub(crate) struct ViewState {
     pub size: [u32; 2],
     /// Counts the view's updates. It seeds per-frame noise.
     pub frame_index: u32,
-    /// With the jitter.
+    /// With the jitter and the casters' reach.
     projection: Projection,
+    /// See `shaders/view/view.wesl`.
+    depth_stretch: f32,
     /// This frame's camera and last frame's, without.
     steady: [Projection; 2],
     pub light: Arc<PackedLight>,
@@ -151,8 +153,9 @@ impl View {
         let previous = input.previous_camera.as_ref().map(|last| checked("previous_camera", last));
         let previous = previous.transpose()?.unwrap_or_else(|| steady.clone());
         check::numbers("jitter, in pixels,", &input.jitter, -1.0..=1.0)?;
-        let projection =
-            steady.shifted(ndc_per_pixel(input.size) * Vec2::from(input.jitter).as_dvec2());
+        input.check_caster_reach(!steady.perspective && !self.target.has_color())?;
+        let jitter = ndc_per_pixel(input.size) * Vec2::from(input.jitter).as_dvec2();
+        let (projection, depth_stretch) = steady.shifted(jitter).pulled_back(input.caster_reach);
         let from = Viewpoint {
             pivot: projection.lens(DMat4::IDENTITY).pivot.into(),
             depth_plane: Mat4::from_cols_array_2d(&input.camera.view).row(2).as_dvec4(),
@@ -167,6 +170,7 @@ impl View {
             size: input.size,
             frame_index: self.state.as_ref().map_or(0, |last| last.frame_index.wrapping_add(1)),
             projection,
+            depth_stretch,
             steady: [steady, previous],
             light: Arc::clone(&self.light),
             scene_depth,

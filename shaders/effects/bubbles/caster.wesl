@@ -6,7 +6,7 @@
 
 import package::view::lighting::trilinear;
 import package::view::quad::quad_corner;
-import package::view::view::view;
+import package::view::view::{depth_in_map, view};
 import super::film::{film_shares, foam_of, style};
 import super::outline::{GONE, clip_at, on_sphere, outline_of, point_at};
 
@@ -48,5 +48,5 @@ fn depth(in: Varyings) -> @builtin(frag_depth) f32 {
         discard;
     }
     let clip = view.lens.clip_from_local * vec4f(on_sphere(in.sphere, in.position), 1.0);
-    return saturate(clip.z / clip.w);
+    return depth_in_map(clip.z / clip.w);
 }

@@ -1,6 +1,7 @@
 // Blends a traced layer into the host's pass.
 
 import package::view::output::present;
+import package::view::view::depth_in_map;
 import super::quads::{Varyings, block_corner, layer_color, layer_depth, texel_under};
 
 struct LayerStyle {
@@ -42,5 +43,5 @@ fn color(in: Varyings) -> @location(0) vec4f {
 
 @fragment
 fn depth(in: Varyings) -> @builtin(frag_depth) f32 {
-    return composite(in).depth;
+    return depth_in_map(composite(in).depth);
 }

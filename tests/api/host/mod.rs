@@ -120,11 +120,16 @@ pub fn clip_from_world(camera: &Camera) -> Mat4 {
 }
 
 /// Draws triangles of the host's, and then an effect, into each of a map's views.
-pub fn cast(
+pub fn cast(gpu: &Headless, map: &ShadowMap, corners: &[Vec3], effect: Option<&mut dyn Effect>) {
+    cast_within(gpu, map, corners, effect, 0.0);
+}
+
+pub fn cast_within(
     gpu: &Headless,
     map: &ShadowMap,
     corners: &[Vec3],
     mut effect: Option<&mut dyn Effect>,
+    reach: f32,
 ) {
     let (host, format) = (Gpu::from(gpu), map.texture.format());
     let source = "@vertex fn vertex(@location(0) clip: vec4f) -> @builtin(position) vec4f {
@@ -152,7 +157,7 @@ pub fn cast(
             .map(|corner| clip_from_world(camera) * corner.extend(1.0))
             .collect();
         let record = |frame: &mut Frame<'_>| {
-            view.update(frame, &ViewInput::new(*camera, size))?;
+            view.update(frame, &ViewInput::new(*camera, size).with_caster_reach(reach))?;
             effect.iter_mut().try_for_each(|effect| effect.prepare(frame, &view))?;
             let target = layer_of(&map.texture, *layer);
             let mut pass =

@@ -250,6 +250,38 @@ fn bubbles_block_as_much_light_as_they_are_opaque_and_only_if_asked_to() {
 }
 
 #[test]
+fn what_is_within_reach_before_a_cascade_casts_and_what_is_in_it_keeps_its_depth() {
+    let gpu = gpu();
+    let (mut wall, mut canvas) = (wall(&gpu), Canvas::new(&gpu, [64; 2]));
+    let disc = std::f64::consts::PI * (0.5_f64 * 32.0).powi(2);
+    for (compare, [near, far]) in [(Less, [0.0, 8.0]), (Greater, [8.0, 0.0])] {
+        let view = look_at_mat4(4.0 * Vec3::Z, Vec3::ZERO, Vec3::Y);
+        let light = camera(view, directx::orthographic(-2.0, 2.0, -2.0, 2.0, near, far));
+        let texture = layered(&gpu, [256; 2], 1, DEPTH);
+        let map = ShadowMap::new(&texture, compare, [ShadowView::new(light, 0)]);
+        // The wall is at 0 and the near plane at 4.
+        for (z, reach, share) in [(30.0, 0.0, 0), (30.0, 40.0, 1), (1.0, 40.0, 1), (-1.0, 40.0, 0)]
+        {
+            let mut ball = matt(&gpu, &[Ball::new(z * Vec3::Z, 0.5)]);
+            let mut bubble = foam(&gpu, 1, 0.5);
+            let style = bubble.style().clone().with_foam(1.0).with_casts_shadows(true);
+            bubble.set_style(&style).unwrap();
+            let center = gpu.read(|frame| bubble.read_bubbles(frame)).unwrap()[0].center;
+            let place = Mat4::from_translation(z * Vec3::Z - Vec3::from(center));
+            bubble.set_transform(place.to_cols_array_2d()).unwrap();
+            for effect in [&mut ball as &mut dyn Effect, &mut bubble] {
+                cast_within(&gpu, &map, &[], Some(effect), reach);
+                let lit = red_in(&mut canvas, &mut wall, &head_on().with_sun_shadow(map.clone()));
+                let blocked = lit.iter().map(|lit| 1.0 - lit).sum::<f32>();
+                assert_near(blocked, f64::from(share) * disc, 0.05 * disc);
+            }
+        }
+    }
+    let in_color = ViewInput::new(sun_camera(false), [8; 2]).with_caster_reach(1.0);
+    assert!(update(&gpu, &in_color).unwrap_err().to_string().contains("caster_reach is 1"));
+}
+
+#[test]
 fn a_bad_shadow_map_is_refused_by_its_cause() {
     let gpu = gpu();
     let view = ShadowView::new(sun_camera(false), 0);

@@ -121,6 +121,7 @@ impl Subject for Viewer {
             _ => {
                 input = input.with_jitter([any.number(), -any.number()]).with_deferred(any.flag());
                 input.previous_camera = Some(any_camera(any));
+                input.caster_reach = if any.flag() { any.number() } else { 0.0 };
             }
         }
         input.lighting.hook = self.hook.clone().filter(|_| any.flag());
