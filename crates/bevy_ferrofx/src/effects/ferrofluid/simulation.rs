@@ -1,0 +1,190 @@
+//! A ferrofluid's step.
+
+use bevy::ecs::change_detection::Tick;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use ferrofx::{Collider, Frame};
+
+use super::nozzles::Nozzles;
+use super::readings::{self, Readings};
+use super::{Census, Drain, Ferrofluid, LiquidSensor, Magnet, Pour, Stream};
+use crate::answers::Outbox;
+use crate::effects::{Gpu, Stepper, keep_or_make};
+use crate::faults::{Fault, Faults};
+use crate::figure::Figure;
+use crate::mirror::Mirror;
+use crate::shape::Shapes;
+use crate::tracking::{Placed, Tracked};
+use crate::{EffectCollider, EffectForces};
+
+/// Just under the library's limit, in particle sizes a substep.
+const TOP_SPEED: f32 = 0.599;
+
+pub(crate) struct Liquid {
+    pub simulation: ferrofx::Ferrofluid,
+    pub(in crate::effects) readings: Readings,
+    /// As last set. Setting them again would rebuild their tree.
+    colliders: Vec<(Entity, Collider)>,
+    nozzles: Nozzles,
+    poured: EntityHashMap<Tick>,
+    /// Whether all its colliders have once been there.
+    has_started: bool,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Tools<'w> {
+    magnets: Res<'w, Tracked<Magnet>>,
+    colliders: Res<'w, Tracked<EffectCollider>>,
+    pours: Res<'w, Tracked<Pour>>,
+    streams: Res<'w, Tracked<Stream>>,
+    drains: Res<'w, Tracked<Drain>>,
+    pub(super) sensors: Res<'w, Tracked<LiquidSensor>>,
+    pub(super) censuses: Res<'w, Tracked<Census>>,
+    pub(super) forces: Res<'w, Tracked<EffectForces>>,
+    pub(super) shapes: Shapes<'w>,
+    pub(super) faults: Res<'w, Faults>,
+    pub(super) outbox: Res<'w, Outbox>,
+}
+
+pub(crate) fn step(mut stepper: Stepper<Ferrofluid, Liquid>, mut tools: Tools, gpu: Res<Gpu>) {
+    stepper.step(|frame, placed, slot| {
+        let mut settings = placed.value.to_core();
+        // Measuring forces takes time, and a density of 0 turns it off.
+        if tools.forces.is_empty() && settings.density > 0.0 {
+            settings.density = 0.0;
+        }
+        let fits = |liquid: &Liquid| {
+            let own = liquid.simulation.settings();
+            (own.particle_size, own.capacity) == (settings.particle_size, settings.capacity)
+        };
+        let make = || Ok(Liquid::new(ferrofx::Ferrofluid::new(&gpu, &settings)?));
+        let liquid = keep_or_make(slot, fits, make)?;
+        if *liquid.simulation.settings() != settings {
+            liquid.simulation.set_settings(&settings)?;
+        }
+        liquid.step(frame, placed, &mut tools).map(|()| true)
+    });
+    if !tools.censuses.is_empty() {
+        readings::publish(stepper.running.iter().map(|(_, it)| &it.readings), &tools.outbox);
+    }
+}
+
+impl Liquid {
+    fn new(simulation: ferrofx::Ferrofluid) -> Self {
+        Self {
+            simulation,
+            readings: default(),
+            colliders: Vec::new(),
+            nozzles: default(),
+            poured: default(),
+            has_started: false,
+        }
+    }
+
+    fn step(
+        &mut self,
+        frame: &mut Frame<'_>,
+        placed: &Placed<Ferrofluid>,
+        tools: &mut Tools<'_>,
+    ) -> Result<(), Fault> {
+        let is_loading = (tools.colliders.reaching(placed.entity))
+            .any(|it| it.value.shape.is_mesh() && matches!(it.figure, Figure::Loading));
+        self.has_started |= !is_loading;
+        if !self.has_started {
+            return Ok(());
+        }
+        let mut magnets: Vec<_> = (tools.magnets.acting_on(placed))
+            .map(|(magnet, motion)| (magnet.entity, magnet.value.placed(&motion)))
+            .collect();
+        tools.faults.sift::<Magnet, _, _>(&mut magnets, |all| self.simulation.set_magnets(all))?;
+        self.set_colliders(placed, tools)?;
+        self.set_drains(placed, tools)?;
+        self.set_streams(placed, tools)?;
+        if !is_loading {
+            self.pour(frame, placed, tools);
+        }
+        self.simulation.step(frame, placed.seconds)?;
+
+        let pushed = [
+            self.colliders.iter().map(|(entity, _)| *entity).collect(),
+            magnets.iter().map(|(entity, _)| *entity).collect(),
+        ];
+        self.readings.count(frame, &mut self.simulation, placed, tools);
+        self.readings.measure(frame, &mut self.simulation, placed, pushed, tools);
+        Ok(())
+    }
+
+    fn set_colliders(
+        &mut self,
+        placed: &Placed<Ferrofluid>,
+        Tools { colliders, shapes, faults, .. }: &mut Tools<'_>,
+    ) -> Result<(), Fault> {
+        let mut list: Vec<_> = (colliders.acting_on(placed))
+            .filter_map(|(tool, motion)| {
+                let shape =
+                    shapes.of(tool, tool.value.shape, motion.place, placed.value.particle_size)?;
+                Some((tool.entity, tool.value.for_liquid(shape, &motion)))
+            })
+            .collect();
+        if list != self.colliders {
+            faults.sift::<EffectCollider, _, _>(&mut list, |all| {
+                self.simulation.set_colliders(all)
+            })?;
+            self.colliders = list;
+        }
+        Ok(())
+    }
+
+    fn set_drains(
+        &mut self,
+        placed: &Placed<Ferrofluid>,
+        Tools { drains, shapes, faults, .. }: &mut Tools<'_>,
+    ) -> Result<(), Fault> {
+        let mut list: Vec<_> = (drains.acting_on(placed))
+            .filter_map(|(tool, motion)| {
+                let shape =
+                    shapes.of(tool, tool.value.shape, motion.place, placed.value.particle_size)?;
+                Some((tool.entity, shape))
+            })
+            .collect();
+        faults.sift::<Drain, _, _>(&mut list, |all| self.simulation.set_drains(all))
+    }
+
+    fn set_streams(&mut self, placed: &Placed<Ferrofluid>, tools: &Tools<'_>) -> Result<(), Fault> {
+        let top_speed = TOP_SPEED * placed.value.particle_size / placed.value.time_step;
+        let streams: Vec<_> = (tools.streams.acting_on(placed))
+            .map(|(tool, motion)| {
+                let has_jumped = tool.has_jumped || placed.has_jumped;
+                (tool.entity, tool.value.placed(&motion, top_speed), has_jumped)
+            })
+            .collect();
+        let mut list = self.nozzles.arrange(&streams);
+        tools.faults.sift::<Stream, _, _>(&mut list, |all| self.simulation.set_streams(all))
+    }
+
+    fn pour(
+        &mut self,
+        frame: &mut Frame<'_>,
+        placed: &Placed<Ferrofluid>,
+        Tools { pours, shapes, faults, .. }: &mut Tools<'_>,
+    ) {
+        self.poured.retain(|&entity, tick| pours.get(entity).is_some_and(|it| it.changed == *tick));
+        for (tool, motion) in pours.acting_on(placed) {
+            if self.poured.contains_key(&tool.entity) {
+                continue;
+            }
+            let Pour { shape, velocity, color } = tool.value;
+            let Some(shape) = shapes.of(tool, shape, motion.place, placed.value.particle_size)
+            else {
+                continue;
+            };
+            let (velocity, color): (_, [f32; 3]) =
+                (motion.place.transform_vector3(velocity), color.to_core());
+            let spawned = self.simulation.spawn_colored(frame, &shape, velocity, color);
+            if faults.check::<Pour, _>(tool.entity, spawned).is_some() {
+                self.poured.insert(tool.entity, tool.changed);
+            }
+        }
+    }
+}
