@@ -1,6 +1,7 @@
 //! Renders the scene with and without the effects, and checks what hides what.
 
 use std::sync::mpsc::channel;
+use std::time::Duration;
 
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
@@ -8,9 +9,10 @@ use bevy::render::RenderPlugin;
 use bevy::render::render_resource::{PollType, TextureFormat};
 use bevy::render::renderer::RenderDevice;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
+use bevy_ferrofx::prelude::*;
 
-use crate::plugin::Stage;
 use crate::{FAR_POST, NEAR_POST};
 
 pub fn run() -> Result {
@@ -23,10 +25,11 @@ pub fn run() -> Result {
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() }),
         crate::scene,
     ));
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 30));
     app.finish();
     app.cleanup();
-    app.world_mut().resource_mut::<Stage>().is_hidden = true;
     update(&mut app)?;
+    set_visibility(&mut app, Visibility::Hidden);
     let world = app.world_mut();
     let target = world.resource_mut::<Assets<Image>>().add(Image::new_target_texture(
         960,
@@ -38,7 +41,7 @@ pub fn run() -> Result {
     world.entity_mut(camera).insert(RenderTarget::from(target.clone()));
     (0..50).try_for_each(|_| update(&mut app))?;
     let without = capture(&mut app, &target)?;
-    app.world_mut().resource_mut::<Stage>().is_hidden = false;
+    set_visibility(&mut app, Visibility::Visible);
     let with = capture(&mut app, &target)?;
     if let Some(path) = std::env::args_os().nth(1) {
         with.clone().try_into_dynamic()?.save(path)?;
@@ -69,6 +72,12 @@ pub fn run() -> Result {
         anstream::println!("{} {what}", if holds { "ok  " } else { "FAIL" });
     }
     if checks.iter().all(|(_, holds)| *holds) { Ok(()) } else { Err("the picture is wrong".into()) }
+}
+
+fn set_visibility(app: &mut App, visibility: Visibility) {
+    let world = app.world_mut();
+    let mut effects = world.query_filtered::<&mut Visibility, Or<(With<Ferrofluid>, With<Fog>)>>();
+    effects.iter_mut(world).for_each(|mut own| *own = visibility);
 }
 
 fn update(app: &mut App) -> Result {

@@ -1,17 +1,15 @@
-//! Ferrofluid and fog among Bevy's meshes, in its HDR, reverse-Z, multisampled view.
+//! Ferrofluid and fog among Bevy's meshes, with as few of Bevy's features as the plugin needs.
 //!
 //! With the `window` feature it opens a window. Without, it checks one frame, and writes it to the
 //! file that is named on the command line.
 
 #[cfg(not(feature = "window"))]
 mod check;
-mod plugin;
 
 use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
-use bevy::render::render_resource::TextureUsages;
-use plugin::{FerrofxPlugin, Stage};
+use bevy_ferrofx::prelude::*;
 
 const SUN: Vec3 = Vec3::new(-0.4, 0.8, 0.5);
 const NEAR_POST: Vec3 = Vec3::new(-0.35, 0.0, 1.7);
@@ -19,10 +17,10 @@ const FAR_POST: Vec3 = Vec3::new(0.3, 0.0, -1.6);
 
 #[cfg(feature = "window")]
 fn main() {
-    let follow_time = |time: Res<Time>, mut stage: ResMut<Stage>| {
-        (stage.dt, stage.magnet.x) = (time.delta_secs(), 0.3 * time.elapsed_secs().sin());
+    let sway = |time: Res<Time>, mut magnet: Single<&mut Transform, With<Magnet>>| {
+        magnet.translation.x = 0.3 * time.elapsed_secs().sin();
     };
-    App::new().add_plugins((DefaultPlugins, scene)).add_systems(Update, follow_time).run();
+    App::new().add_plugins((DefaultPlugins, scene)).add_systems(Update, sway).run();
 }
 
 #[cfg(not(feature = "window"))]
@@ -32,12 +30,6 @@ fn main() -> Result {
 
 fn scene(app: &mut App) {
     app.add_plugins(FerrofxPlugin)
-        .insert_resource(Stage {
-            dt: 1.0 / 30.0,
-            magnet: -0.6 * Vec3::Y,
-            sun_direction: SUN,
-            is_hidden: false,
-        })
         .insert_resource(ClearColor(Color::linear_rgb(0.2, 0.3, 0.5)))
         .add_systems(Startup, spawn);
 }
@@ -67,11 +59,27 @@ fn spawn(
         DirectionalLight { illuminance: 3500.0, ..default() },
         Transform::default().looking_to(-SUN, Vec3::Y),
     ));
-    // Fog reads the depth.
-    let depth_texture_usages =
-        (TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING).into();
     commands.spawn((
-        Camera3d { depth_texture_usages, ..default() },
+        Ferrofluid::new(0.08),
+        children![
+            (Pour::new(Sphere::new(0.56)), Transform::from_xyz(0.0, 1.1, 0.0)),
+            (
+                EffectCollider::new(InfinitePlane3d::new(Vec3::Y)),
+                Transform::from_xyz(0.0, 0.5, 0.0)
+            ),
+            (Magnet::dipole(1.1), Transform::from_xyz(0.0, -0.6, 0.0)),
+        ],
+    ));
+    commands.spawn((
+        Fluid::flat(UVec2::splat(80), 8.0).with_ambient_density(1.0),
+        Fog::new(0.55)
+            .with_edge_fade(0.0)
+            .with_extinction(3.0)
+            .with_detail(0.8)
+            .with_detail_size(1.0),
+    ));
+    commands.spawn((
+        Camera3d::default(),
         Hdr,
         Msaa::Sample4,
         Tonemapping::SomewhatBoringDisplayTransform,

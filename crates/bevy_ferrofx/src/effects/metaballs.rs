@@ -147,6 +147,8 @@ pub(crate) struct Surface {
     metaballs: ferrofx::Metaballs,
     /// Gives the right motion vectors even while balls come and go.
     last_centers: EntityHashMap<[f32; 3]>,
+    wants_smooth_outline: bool,
+    smooths_outline: bool,
 }
 
 pub(super) fn step(
@@ -161,10 +163,16 @@ pub(super) fn step(
         let settings = placed.value.to_core().with_depth_culling(true);
         let make = || {
             let metaballs = ferrofx::Metaballs::new(&gpu, &settings)?;
-            Ok(Surface { metaballs, last_centers: default() })
+            Ok(Surface {
+                metaballs,
+                last_centers: default(),
+                wants_smooth_outline: true,
+                smooths_outline: true,
+            })
         };
         let surface = keep_or_make(slot, |_| true, make)?;
         surface.metaballs.set_settings(&settings)?;
+        surface.wants_smooth_outline = settings.antialiasing;
         surface.metaballs.set_transform(placed.matrix())?;
         if !ferrofluids.has(placed.entity) {
             return surface.gather(frame, placed, &balls, &faults);
@@ -204,6 +212,8 @@ impl Surface {
 
 impl Drawn for Surface {
     fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> ferrofx::Result<()> {
+        let settings = self.metaballs.settings().clone();
+        self.metaballs.set_settings(&settings.with_antialiasing(self.smooths_outline))?;
         self.metaballs.prepare(frame, view)
     }
 
@@ -213,6 +223,11 @@ impl Drawn for Surface {
 
     fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         self.metaballs.draw_motion(pass, view);
+    }
+
+    /// An outline that is smoothed twice is softer and less still than a mesh's.
+    fn set_jittered(&mut self, is_jittered: bool) {
+        self.smooths_outline = self.wants_smooth_outline && !is_jittered;
     }
 
     fn is_opaque(&self) -> bool {

@@ -21,6 +21,9 @@ pub(crate) trait Drawn: Send + Sync + 'static {
 
     fn draw_motion(&self, _pass: &mut wgpu::RenderPass<'_>, _view: &View) {}
 
+    /// Says whether the camera that it is next prepared for has temporal anti-aliasing.
+    fn set_jittered(&mut self, _is_jittered: bool) {}
+
     /// Some effects are seen only while their entity has a component for that.
     fn has_look(&self) -> bool {
         true

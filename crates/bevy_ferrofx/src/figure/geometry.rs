@@ -12,6 +12,7 @@ use ferrofx::Pose;
 
 use super::parts::Part;
 use crate::faults::Fault;
+use crate::shape::Outline;
 use crate::tracking::{matrix, mean_scale};
 
 /// A figure's parts joined in its rest pose, in the space of its entity.
@@ -21,6 +22,7 @@ pub(crate) struct Geometry {
     /// Each piece is one of its materials.
     pub mesh: ferrofx::Mesh,
     pub size: Vec3,
+    pub outline: Outline,
     pub pieces: Vec<Piece>,
 }
 
@@ -61,7 +63,8 @@ impl Geometry {
         let mesh = ferrofx::Mesh::join(placed)?.with_materials(names, materials)?;
         let mesh = with_morph_targets(with_skin(mesh, parts, &pieces)?, parts, &pieces)?;
         let [low, high] = mesh.bounds().map(Vec3::from);
-        Ok(Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), mesh, size: high - low, pieces })
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        Ok(Self { id, size: high - low, outline: Outline::of(&mesh), mesh, pieces })
     }
 
     /// Whether the parts still have the skins that they had.

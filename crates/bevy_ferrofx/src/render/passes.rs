@@ -5,6 +5,7 @@ use bevy::core_pipeline::prepass::{MOTION_VECTOR_PREPASS_FORMAT, ViewPrepassText
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy::render::camera::TemporalJitter;
 use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::sync_world::MainEntity;
 use bevy::render::view::{ExtractedView, ViewTarget, ViewUniformOffset};
@@ -28,6 +29,7 @@ pub(super) struct Attachments {
     depth: &'static ViewDepth,
     prepass: Option<&'static ViewPrepassTextures>,
     layers: Option<&'static RenderLayers>,
+    is_jittered: Has<TemporalJitter>,
 }
 
 #[derive(SystemParam)]
@@ -97,6 +99,7 @@ impl AttachmentsItem<'_, '_> {
     fn effects<'a>(&self, scene: &'a mut Scene<'_>, are_opaque: bool) -> Vec<Shown<'a>> {
         let mut effects = scene.shown(self.layers, self.view);
         effects.retain(|shown| shown.effect.is_opaque() == are_opaque);
+        effects.iter_mut().for_each(|shown| shown.effect.set_jittered(self.is_jittered));
         effects
     }
 }

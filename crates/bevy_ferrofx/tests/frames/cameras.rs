@@ -13,10 +13,20 @@ use bevy::shader::ShaderRef;
 use crate::stage::*;
 
 /// Two cameras in one place, each on half of the picture and on its own layer.
-pub fn side_by_side(stage: &mut Stage, mode: Mode, eye: Vec3, target: Vec3, layers: [usize; 2]) -> [Entity; 2] {
+pub fn side_by_side(
+    stage: &mut Stage,
+    mode: Mode,
+    eye: Vec3,
+    target: Vec3,
+    layers: [usize; 2],
+) -> [Entity; 2] {
     [0, 1].map(|half| {
         let size = SIZE / uvec2(2, 1);
-        let viewport = Viewport { physical_position: uvec2(half * size.x, 0), physical_size: size, ..default() };
+        let viewport = Viewport {
+            physical_position: uvec2(half * size.x, 0),
+            physical_size: size,
+            ..default()
+        };
         let settings = Camera { viewport: Some(viewport), order: half as isize, ..default() };
         let camera = stage.camera(mode, eye, target);
         stage.insert(camera, (settings, RenderLayers::layer(layers[half as usize])));
@@ -26,12 +36,20 @@ pub fn side_by_side(stage: &mut Stage, mode: Mode, eye: Vec3, target: Vec3, laye
 
 /// A white sphere on layer 0, and its twin of a metaball on layer 1.
 fn glowing_twins(stage: &mut Stage) -> [Entity; 2] {
-    let material = StandardMaterial { base_color: Color::BLACK, reflectance: 0.0, emissive: LinearRgba::WHITE, ..default() };
+    let material = StandardMaterial {
+        base_color: Color::BLACK,
+        reflectance: 0.0,
+        emissive: LinearRgba::WHITE,
+        ..default()
+    };
     let mesh = Mesh3d(stage.add(Sphere::new(0.5).mesh().ico(30).unwrap()));
     let material = MeshMaterial3d(stage.add::<StandardMaterial>(material));
     let glow = LiquidMaterial::default().with_color(Color::BLACK).with_emission(Color::WHITE);
     stage.insert_resource(GlobalAmbientLight::NONE);
-    [stage.spawn((mesh, material)), stage.spawn((Metaballs::new(glow), Metaball::new(0.5), RenderLayers::layer(1)))]
+    [
+        stage.spawn((mesh, material)),
+        stage.spawn((Metaballs::new(glow), Metaball::new(0.5), RenderLayers::layer(1))),
+    ]
 }
 
 #[test]
@@ -62,48 +80,64 @@ fn two_cameras_show_one_simulation_at_its_usual_pace() {
 
 #[test]
 fn a_metaball_takes_the_same_jitter_as_a_mesh() {
-    let flat = OrthographicProjection { scaling_mode: ScalingMode::FixedVertical { viewport_height: 2.0 }, ..OrthographicProjection::default_3d() };
+    let flat = OrthographicProjection {
+        scaling_mode: ScalingMode::FixedVertical { viewport_height: 2.0 },
+        ..OrthographicProjection::default_3d()
+    };
     for projection in [Projection::default(), flat.into()] {
         let mut stage = Stage::new();
         glowing_twins(&mut stage);
         let cameras = side_by_side(&mut stage, Mode::Plain, 3.0 * Vec3::Z, Vec3::ZERO, [0, 1]);
         let centers = [Vec2::ZERO, vec2(0.4, -0.3)].map(|offset| {
             for camera in cameras {
-                stage.insert(camera, (projection.clone(), Tonemapping::None, TemporalJitter { offset }));
+                stage.insert(
+                    camera,
+                    (projection.clone(), Tonemapping::None, TemporalJitter { offset }),
+                );
             }
             stage.picture("").halves().map(|half| half.blot().1)
         });
         let [by_mesh, by_ball] = [0, 1].map(|half| centers[1][half] - centers[0][half]);
-        assert!(by_mesh.length() > 0.4 && by_ball.distance(by_mesh) < 0.1, "{by_ball} against {by_mesh}");
+        assert!(
+            by_mesh.length() > 0.4 && by_ball.distance(by_mesh) < 0.1,
+            "{by_ball} against {by_mesh}"
+        );
     }
 }
 
 #[test]
 fn under_taa_a_silhouette_is_as_still_as_a_meshs_and_leaves_no_trail() {
     for mode in [Mode::Taa, Mode::HdrTaa] {
-            let mut stage = Stage::new();
-            let twins = glowing_twins(&mut stage);
-            let camera = stage.camera(mode, 3.0 * Vec3::Z, Vec3::ZERO);
-            stage.insert(camera, RenderLayers::from_layers(&[0, 1]));
-            let place = |stage: &mut Stage, y: f32| {
-                stage.insert(twins[0], at(-1.0, y, 0.0));
-                stage.insert(twins[1], at(1.0, y, 0.0));
-            };
-            place(&mut stage, 0.0);
-            stage.run(40);
-            let frames = stage.film(9, &format!("still-{mode:?}"), |_, _| ());
-            let unrest = |half: usize| {
-                let change = |pair: &[Picture]| pair[0].halves()[half].mean_difference(&pair[1].halves()[half]);
-                frames.windows(2).map(change).sum::<f32>()
-            };
-            let wander = frames.iter().map(|it| it.halves()[1].blot().1.distance(frames[0].halves()[1].blot().1)).fold(0.0, f32::max);
-            println!("{mode:?}: unrest {:.4} against the mesh's {:.4}, wander {wander:.3} px", unrest(1), unrest(0));
-            assert!(unrest(1) <= 1.1 * unrest(0) && wander < 0.05);
+        let mut stage = Stage::new();
+        let twins = glowing_twins(&mut stage);
+        let camera = stage.camera(mode, 3.0 * Vec3::Z, Vec3::ZERO);
+        stage.insert(camera, RenderLayers::from_layers(&[0, 1]));
+        let place = |stage: &mut Stage, y: f32| {
+            stage.insert(twins[0], at(-1.0, y, 0.0));
+            stage.insert(twins[1], at(1.0, y, 0.0));
+        };
+        place(&mut stage, 0.0);
+        stage.run(40);
+        let frames = stage.film(9, &format!("still-{mode:?}"), |_, _| ());
+        let unrest = |half: usize| {
+            let change =
+                |pair: &[Picture]| pair[0].halves()[half].mean_difference(&pair[1].halves()[half]);
+            frames.windows(2).map(change).sum::<f32>()
+        };
+        let wander = |half: usize| {
+            let center = |frame: &Picture| frame.halves()[half].blot().1;
+            frames.iter().map(|it| center(it).distance(center(&frames[0]))).fold(0.0, f32::max)
+        };
+        let [mesh, ball] = [0, 1].map(|half| vec2(unrest(half), wander(half)));
+        println!("{mode:?}: change and wander in pixels {ball:.3}, and the mesh's {mesh:.3}");
+        assert!(ball.cmple(1.1 * mesh).all());
 
-            let moving = stage.film(10, &format!("moving-{mode:?}"), |stage, frame| place(stage, 0.05 * frame as f32));
-            let [mesh, ball] = moving[9].halves().map(|half| half.blot());
-            assert_near(ball.0, mesh.0, 0.02 * mesh.0);
-            assert_near(ball.1.y, mesh.1.y, 0.3);
+        let moving = stage.film(10, &format!("moving-{mode:?}"), |stage, frame| {
+            place(stage, 0.05 * frame as f32)
+        });
+        let [mesh, ball] = moving[9].halves().map(|half| half.blot());
+        assert_near(ball.0, mesh.0, 0.02 * mesh.0);
+        assert_near(ball.1.y, mesh.1.y, 0.3);
     }
 }
 
@@ -125,21 +159,38 @@ impl Material for PrepassViewer {
 
 #[test]
 fn the_prepass_gets_the_depth_and_the_motion_that_a_mesh_gives_it() {
-    let mut stage = Stage::with(SIZE, default(), |app| _ = app.add_plugins(MaterialPlugin::<PrepassViewer>::default()));
+    let mut stage = Stage::with(SIZE, default(), |app| {
+        _ = app.add_plugins(MaterialPlugin::<PrepassViewer>::default())
+    });
     let source = "#import bevy_pbr::prepass_utils::{prepass_depth, prepass_motion_vector}
         @fragment fn fragment(@builtin(position) at: vec4f) -> @location(0) vec4f {
             return vec4f(10.0 * prepass_motion_vector(at, 0u) + 0.25, 10.0 * prepass_depth(at, 0u), 1.0);
         }";
-    stage.world_mut().resource_mut::<Assets<Shader>>().insert(&VIEWER, Shader::from_wgsl(source, "viewer")).unwrap();
+    stage
+        .world_mut()
+        .resource_mut::<Assets<Shader>>()
+        .insert(&VIEWER, Shader::from_wgsl(source, "viewer"))
+        .unwrap();
     let [mesh, ball] = glowing_twins(&mut stage);
     stage.world_mut().entity_mut(ball).remove::<Metaball>();
     let inner = stage.spawn((Metaball::new(0.5), ChildOf(ball)));
-    let pane = (Mesh3d(stage.add(Rectangle::new(9.0, 9.0))), MeshMaterial3d(stage.add::<PrepassViewer>(PrepassViewer {})));
+    let pane = (
+        Mesh3d(stage.add(Rectangle::new(9.0, 9.0))),
+        MeshMaterial3d(stage.add::<PrepassViewer>(PrepassViewer {})),
+    );
     stage.spawn((pane, at(0.0, 0.0, 2.0)));
 
     for mode in [Mode::Hdr, Mode::Usual] {
         let camera = stage.camera(mode, 3.0 * Vec3::Z, Vec3::ZERO);
-        stage.insert(camera, (RenderLayers::from_layers(&[0, 1]), DepthPrepass, MotionVectorPrepass, Tonemapping::None));
+        stage.insert(
+            camera,
+            (
+                RenderLayers::from_layers(&[0, 1]),
+                DepthPrepass,
+                MotionVectorPrepass,
+                Tonemapping::None,
+            ),
+        );
         stage.run(8);
         // The effect, the ball within it and the camera all move.
         let frames = stage.film(3, &format!("prepass-{mode:?}"), |stage, frame| {
@@ -149,8 +200,12 @@ fn the_prepass_gets_the_depth_and_the_motion_that_a_mesh_gives_it() {
             stage.insert(inner, at(0.0, -0.5 * way, 0.0));
             stage.insert(camera, at(0.0, way, 3.0));
         });
-        let [by_mesh, by_ball] = [-1.0, 1.0].map(|x| frames[2].around(stage.pixel(camera, vec3(x + 0.08, -0.04, 0.0)), 12.0));
-        assert!(by_mesh.cmpgt(Vec3::splat(0.3)).all() && by_ball.abs_diff_eq(by_mesh, 0.01), "{by_ball} against {by_mesh}");
+        let [by_mesh, by_ball] = [-1.0, 1.0]
+            .map(|x| frames[2].around(stage.pixel(camera, vec3(x + 0.08, -0.04, 0.0)), 12.0));
+        assert!(
+            by_mesh.cmpgt(Vec3::splat(0.3)).all() && by_ball.abs_diff_eq(by_mesh, 0.01),
+            "{by_ball} against {by_mesh}"
+        );
         stage.despawn(camera);
     }
 }

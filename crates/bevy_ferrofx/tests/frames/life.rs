@@ -1,1 +1,190 @@
+//! Spawning, hiding, pausing, changing and despawning.
 
+use bevy::camera::visibility::RenderLayers;
+use bevy::render::RenderPlugin;
+use bevy::render::renderer::RenderDevice;
+use bevy::render::settings::WgpuSettings;
+
+use crate::liquid::liquid;
+use crate::stage::*;
+
+/// One entity for each effect, below one root.
+pub fn spawn_every_effect(stage: &mut Stage) -> Entity {
+    let root = stage.spawn((Transform::default(), Visibility::default()));
+    let rock = stage.prop(Cuboid::default(), Color::WHITE, vec3(1.0, 0.5, 0.0));
+    stage.insert(
+        rock,
+        (
+            EffectCollider::from_mesh(),
+            EffectForces::default(),
+            Deformable::default(),
+            DeformOverlay::default(),
+        ),
+    );
+    let pet = stage.prop(Sphere::new(0.4), Color::WHITE, vec3(-1.0, 0.5, 0.0));
+    stage.insert(
+        pet,
+        (Bubbles::new(50), BubbleStyle::lather(), BubbleDrift::default(), WipeProgress::default()),
+    );
+    let air = Fluid::fog_bank(UVec2::splat(16), 8.0, 1.0);
+    let others = [
+        stage.spawn((
+            liquid().0.with_capacity(256),
+            Census::default(),
+            Pour::new(Sphere::new(0.2)),
+            Rinses,
+            at(0.0, 1.0, 0.0),
+        )),
+        stage.spawn((
+            Metaballs::new(LiquidMaterial::glass()),
+            Metaball::new(0.3),
+            at(0.0, 0.5, 1.0),
+        )),
+        stage.spawn((Fog::phone(0.5), air, FluidSheet::default())),
+        stage.spawn((
+            Magnet::default(),
+            Stream::default(),
+            Deformer::default(),
+            Brush::wake(Sphere::default()),
+            FluidProbe::default(),
+        )),
+        stage.spawn((
+            Drain::default(),
+            LiquidSensor::default(),
+            Sponge::default(),
+            at(0.0, -1.0, 0.0),
+        )),
+    ];
+    stage.world_mut().entity_mut(root).add_children(&[rock, pet]).add_children(&others);
+    root
+}
+
+/// By the driver's allocator, and not by the library's own count.
+fn allocated(stage: &mut Stage) -> (u64, usize) {
+    stage.run(12);
+    let report = stage.world().resource::<RenderDevice>().wgpu_device().generate_allocator_report();
+    let report = report.expect("this backend has no allocator's report; use Vulkan");
+    (report.total_allocated_bytes, report.allocations.len())
+}
+
+#[test]
+fn a_hundred_spawns_and_despawns_leave_gpu_memory_flat() {
+    let mut stage = Stage::with(UVec2::splat(48), default(), |app| {
+        app.insert_resource(bevy::light::DirectionalLightShadowMap { size: 64 });
+    });
+    stage.sun(Vec3::ONE);
+    stage.camera(Mode::Usual, vec3(0.0, 2.0, 5.0), Vec3::ZERO);
+    let cycle = |stage: &mut Stage, count| {
+        for _ in 0..count {
+            let root = spawn_every_effect(stage);
+            stage.run(2);
+            stage.despawn(root);
+            stage.run(1);
+        }
+        allocated(stage)
+    };
+    let first = cycle(&mut stage, 5);
+    let root = spawn_every_effect(&mut stage);
+    let alive = allocated(&mut stage);
+    stage.assert_no_errors();
+    stage.despawn(root);
+    let last = cycle(&mut stage, 100);
+    println!(
+        "bytes and allocations: {first:?} before, {alive:?} with one of each, {last:?} after 100"
+    );
+    assert!(alive.1 > first.1 + 200);
+    // Staging buffers are pooled, so there may be a few more: far less than one for each spawn.
+    assert!(last.1 <= first.1 + 10 && last.0 <= first.0 + (alive.0 - first.0) / 10);
+}
+
+#[test]
+fn effects_follow_transform_visibility_and_layers() {
+    let mut stage = Stage::new();
+    stage.insert_resource(GlobalAmbientLight { brightness: 4000.0, ..default() });
+    let camera = stage.linear_camera(6.0 * Vec3::Z, Vec3::ZERO);
+    let parent = stage.spawn((Transform::default(), Visibility::default()));
+    let soapy = (Mesh3d(stage.add(Sphere::new(0.4))), Bubbles::new(200), BubbleStyle::lather());
+    let pool =
+        (liquid().0.with_gravity(Vec3::ZERO), matt(Color::WHITE), Pour::new(Sphere::new(0.4)));
+    let air = Fluid::upright(UVec2::splat(8), 1.0).with_ambient_density(1.0);
+    let fog =
+        Fog::new(0.3).with_up(Vec3::Z).with_edge_fade(0.0).with_detail(0.0).with_temporal_frames(1);
+    let effects = [
+        stage.spawn((matt(Color::WHITE), Metaball::new(0.5))),
+        stage.spawn(pool),
+        stage.spawn(soapy),
+        stage.spawn((air.clone(), FluidSheet::default())),
+        stage.spawn((air, fog)),
+    ];
+    effects
+        .into_iter()
+        .for_each(|effect| stage.insert(effect, (RenderLayers::layer(2), ChildOf(parent))));
+    assert_eq!(stage.picture("").blot().0, 0.0);
+    for effect in effects {
+        stage.insert(effect, RenderLayers::layer(0));
+        stage.insert(parent, (Transform::IDENTITY, Visibility::Inherited));
+        let (area, _) = stage.picture("").blot();
+        stage.insert(parent, at(1.0, 0.5, 0.0).with_scale(Vec3::splat(0.5)));
+        let (smaller, center) = stage.picture("").blot();
+        assert!(
+            area > 100.0 && center.distance(stage.pixel(camera, vec3(1.0, 0.5, 0.0))) < 2.5,
+            "{area} {center}"
+        );
+        assert_near(smaller / area, 0.25, 0.04);
+        stage.insert(parent, Visibility::Hidden);
+        assert_eq!(stage.picture("").blot().0, 0.0);
+        stage.insert(parent, (Transform::from_scale(Vec3::ZERO), Visibility::Inherited));
+        assert_eq!(stage.picture("").blot().0, 0.0);
+        stage.assert_no_errors();
+        stage.despawn(effect);
+    }
+}
+
+#[test]
+fn a_liquid_runs_on_virtual_time_and_is_rebuilt_only_when_it_must_be() {
+    let mut stage = Stage::new();
+    let falling = liquid().0.with_gravity(Vec3::NEG_Y).with_air_resistance(0.0);
+    let pool = stage.spawn((falling.clone(), Census::default(), Pour::new(Sphere::new(0.3))));
+    let after = |stage: &mut Stage, frames, speed| {
+        stage.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(speed);
+        stage.world_mut().resource_mut::<Time<Virtual>>().unpause();
+        stage.run(frames);
+        stage.world_mut().resource_mut::<Time<Virtual>>().pause();
+        stage.run(LATENCY);
+        stage.get::<Census>(pool)
+    };
+    assert_near(after(&mut stage, 15, 1.0).velocity.y, -0.5, 0.01);
+    let coarse = after(&mut stage, 30, 0.5);
+    assert_near(coarse.velocity.y, -1.0, 0.01);
+
+    stage.insert(pool, falling.clone().with_gravity(Vec3::Y));
+    assert_near(after(&mut stage, 15, 1.0).velocity.y, -0.5, 0.01);
+    stage.insert(pool, falling.with_particle_size(0.05));
+    let fine = after(&mut stage, 3, 1.0);
+    assert_near(fine.velocity.y, -0.1, 0.01);
+    assert_near(fine.count as f32 / coarse.count as f32, 8.0, 1.0);
+}
+
+#[test]
+fn an_app_without_a_renderer_takes_the_components() {
+    let mut minimal = App::new();
+    minimal.add_plugins(MinimalPlugins);
+    let mut headless = App::new();
+    let render = RenderPlugin {
+        render_creation: WgpuSettings { backends: None, ..default() }.into(),
+        ..default()
+    };
+    headless.add_plugins(
+        DefaultPlugins
+            .set(render)
+            .disable::<bevy::winit::WinitPlugin>()
+            .disable::<bevy::log::LogPlugin>(),
+    );
+    for mut app in [minimal, headless] {
+        app.add_plugins(FerrofxPlugin).finish();
+        let pool = app.world_mut().spawn((liquid(), Pour::default())).id();
+        app.world_mut().write_message(RestartEffect(pool)).unwrap();
+        app.update();
+        assert_eq!(app.world().get::<Census>(pool), Some(&Census::default()));
+    }
+}

@@ -5,7 +5,9 @@ use bevy::camera::Exposure;
 use bevy::camera::visibility::RenderLayers;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::light::NotShadowCaster;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension};
+use bevy::render::render_resource::{
+    Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
+};
 
 use crate::stage::*;
 
@@ -72,7 +74,16 @@ fn it_follows_every_way_of_tone_mapping_and_the_exposure_without_hdr() {
     let (mut stage, _) = twins();
     stage.sun(vec3(0.0, 1.0, 0.8));
     let camera = stage.camera(Mode::Usual, EYE, MIDDLE);
-    for method in [None, Reinhard, ReinhardLuminance, AcesFitted, AgX, SomewhatBoringDisplayTransform, BlenderFilmic, KhronosPbrNeutral] {
+    for method in [
+        None,
+        Reinhard,
+        ReinhardLuminance,
+        AcesFitted,
+        AgX,
+        SomewhatBoringDisplayTransform,
+        BlenderFilmic,
+        KhronosPbrNeutral,
+    ] {
         stage.insert(camera, method);
         compare(&mut stage, camera, &format!("tone-{method:?}"));
     }
@@ -89,13 +100,20 @@ fn lamps_and_further_suns_light_it_and_take_its_shadow() {
     let place = vec3(0.0, 4.0, 0.6);
     let aimed = Transform::from_translation(place).looking_at(Vec3::ZERO, Vec3::X);
     let point = PointLight { intensity: 300_000.0, shadow_maps_enabled: true, ..default() };
-    let spot = SpotLight { intensity: 300_000.0, shadow_maps_enabled: true, inner_angle: 0.2, outer_angle: 0.7, ..default() };
+    let spot = SpotLight {
+        intensity: 300_000.0,
+        shadow_maps_enabled: true,
+        inner_angle: 0.2,
+        outer_angle: 0.7,
+        ..default()
+    };
     // These take up layers of the same textures, so each light must find its own.
     let aside = at(0.0, 3.0, -3.0).looking_at(vec3(0.0, 0.0, -5.0), Vec3::Y);
     stage.spawn((PointLight { range: 2.0, ..point }, at(0.0, 0.5, -3.0)));
     stage.spawn((PointLight { range: 2.0, shadow_maps_enabled: false, ..point }, aside));
     stage.spawn((SpotLight { outer_angle: 0.3, ..spot }, aside));
-    let first_sun = DirectionalLight { illuminance: 3000.0, shadow_maps_enabled: true, ..default() };
+    let first_sun =
+        DirectionalLight { illuminance: 3000.0, shadow_maps_enabled: true, ..default() };
     stage.spawn((first_sun, Transform::default().looking_to(Vec3::Y, Vec3::X)));
     let roof = stage.prop(Cuboid::new(4.0, 0.05, 2.0), Color::WHITE, vec3(0.0, 3.0, 0.3));
 
@@ -141,7 +159,13 @@ fn it_casts_from_far_above_the_picture_and_only_where_a_mesh_would() {
 fn cubemap(faces: [[u8; 4]; 6]) -> Image {
     let size = Extent3d { width: 1, height: 1, depth_or_array_layers: 6 };
     let data = faces.concat();
-    let image = Image::new(size, TextureDimension::D2, data, TextureFormat::Rgba8Unorm, RenderAssetUsages::default());
+    let image = Image::new(
+        size,
+        TextureDimension::D2,
+        data,
+        TextureFormat::Rgba8Unorm,
+        RenderAssetUsages::default(),
+    );
     let view = TextureViewDescriptor { dimension: Some(TextureViewDimension::Cube), ..default() };
     Image { texture_view_descriptor: Some(view), ..image }
 }
@@ -150,7 +174,8 @@ fn cubemap(faces: [[u8; 4]; 6]) -> Image {
 fn the_environment_map_lights_it_and_shows_in_a_mirror() {
     let (mut stage, [mesh, ball]) = twins();
     let camera = stage.linear_camera(EYE, MIDDLE);
-    let [grey, red, green, blue] = [[90, 90, 90, 255], [255, 40, 40, 255], [40, 255, 40, 255], [40, 40, 255, 255]];
+    let [grey, red, green, blue] =
+        [[90, 90, 90, 255], [255, 40, 40, 255], [40, 255, 40, 255], [40, 40, 255, 255]];
     let diffuse_map = stage.add(cubemap([grey, grey, red, grey, green, blue]));
     let specular_map = stage.add(cubemap([grey, grey, blue, grey, red, green]));
     let light = EnvironmentMapLight { diffuse_map, specular_map, intensity: 700.0, ..default() };
@@ -161,10 +186,18 @@ fn the_environment_map_lights_it_and_shows_in_a_mirror() {
     });
     assert!(seen[0].distance(seen[1]) > 0.05);
 
-    let mirror = StandardMaterial { base_color: COLOR, metallic: 1.0, perceptual_roughness: 0.1, ..default() };
+    let mirror = StandardMaterial {
+        base_color: COLOR,
+        metallic: 1.0,
+        perceptual_roughness: 0.1,
+        ..default()
+    };
     let mirror = stage.add::<StandardMaterial>(mirror);
     stage.insert(mesh, MeshMaterial3d(mirror));
-    stage.insert(ball, Metaballs::new(LiquidMaterial::chrome().with_color(COLOR).with_roughness(0.1)));
+    stage.insert(
+        ball,
+        Metaballs::new(LiquidMaterial::chrome().with_color(COLOR).with_roughness(0.1)),
+    );
     compare(&mut stage, camera, "environment-mirror");
 }
 
@@ -189,8 +222,11 @@ fn glass_fog_and_bubbles_look_the_same_with_and_without_hdr() {
         });
         let mut differences = with.differences(&without);
         differences.sort_by(f32::total_cmp);
-        let (mean, nearly_all) = (with.mean_difference(&without), differences[differences.len() * 99 / 100]);
-        println!("{method:?}: {mean:.2} levels on average, and {nearly_all:.0} at the 99th percentile");
+        let (mean, nearly_all) =
+            (with.mean_difference(&without), differences[differences.len() * 99 / 100]);
+        println!(
+            "{method:?}: {mean:.2} levels on average, and {nearly_all:.0} at the 99th percentile"
+        );
         // Bevy's dither alone is a level, and it resolves edges before the curve or after it.
         assert!(mean < 1.5 && nearly_all < 8.0);
     }

@@ -10,7 +10,8 @@ pub struct Picture {
 impl Picture {
     pub fn new(image: Image, name: &str) -> Self {
         let size = image.size();
-        let color = |at| image.get_color_at(at % size.x, at / size.x).unwrap().to_linear().to_vec3();
+        let color =
+            |at| image.get_color_at(at % size.x, at / size.x).unwrap().to_linear().to_vec3();
         let pixels = (0..size.element_product()).map(color).collect();
         if let Some(folder) = std::env::var_os("FERROFX_PICTURES").filter(|_| !name.is_empty()) {
             let path = std::path::Path::new(&folder).join(format!("{name}.png"));
@@ -31,7 +32,8 @@ impl Picture {
 
     /// The mean over a disc.
     pub fn around(&self, center: Vec2, radius: f32) -> Vec3 {
-        let inside: Vec<_> = self.iter().filter(|(at, _)| at.distance(center) <= radius).map(|it| it.1).collect();
+        let inside: Vec<_> =
+            self.iter().filter(|(at, _)| at.distance(center) <= radius).map(|it| it.1).collect();
         inside.iter().sum::<Vec3>() / inside.len() as f32
     }
 
@@ -49,24 +51,31 @@ impl Picture {
         (area, self.iter().map(|(at, color)| at * color.max_element()).sum::<Vec2>() / area)
     }
 
-    /// Where it is not black.
-    pub fn mask(&self) -> Vec<bool> {
-        self.pixels.iter().map(|it| it.max_element() > 0.01).collect()
+    /// How many of its pixels are not black, and further than `margin` from any such of another's.
+    pub fn beyond(&self, other: &Self, margin: i32) -> usize {
+        let is_lit = |color: Vec3| color.max_element() > 0.01;
+        let near = || {
+            (-margin..=margin).flat_map(|x| (-margin..=margin).map(move |y| ivec2(x, y).as_vec2()))
+        };
+        let is_met = |at: Vec2| {
+            near().any(|way| {
+                is_lit(other.at((at + way).clamp(Vec2::ZERO, self.size.as_vec2() - 0.5)))
+            })
+        };
+        self.iter().filter(|&(at, color)| is_lit(color) && !is_met(at)).count()
     }
 
     /// For each pixel, by how many of an 8-bit picture's levels it differs most.
     pub fn differences(&self, other: &Self) -> Vec<f32> {
         let levels = |color: Vec3| Srgba::from(LinearRgba::from_vec3(color)).to_vec3() * 255.0;
-        self.pixels.iter().zip(&other.pixels).map(|(&a, &b)| (levels(a) - levels(b)).abs().max_element()).collect()
+        self.pixels
+            .iter()
+            .zip(&other.pixels)
+            .map(|(&a, &b)| (levels(a) - levels(b)).abs().max_element())
+            .collect()
     }
 
     pub fn mean_difference(&self, other: &Self) -> f32 {
         self.differences(other).iter().sum::<f32>() / self.pixels.len() as f32
     }
-}
-
-/// The share of what is in either mask that is in both.
-pub fn overlap(one: &[bool], other: &[bool]) -> f32 {
-    let count = |rule: fn(bool, bool) -> bool| one.iter().zip(other).filter(|(a, b)| rule(**a, **b)).count();
-    count(|a, b| a && b) as f32 / count(|a, b| a || b) as f32
 }

@@ -6,10 +6,10 @@ use bevy::anti_alias::taa::TemporalAntiAliasing;
 use bevy::camera::{Hdr, RenderTarget};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::light::{DirectionalLightShadowMap, PointLightShadowMap};
+use bevy::log::LogPlugin;
 use bevy::log::tracing::{Event, Level, Subscriber, field::Field};
 use bevy::log::tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use bevy::log::tracing_subscriber::{registry, util::SubscriberInitExt};
-use bevy::log::LogPlugin;
 pub use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::render_resource::{PollType, TextureFormat};
@@ -48,7 +48,8 @@ pub enum Mode {
     HdrTaa,
 }
 
-pub const MODES: [Mode; 6] = [Mode::Usual, Mode::Plain, Mode::Taa, Mode::Hdr, Mode::HdrMsaa, Mode::HdrTaa];
+pub const MODES: [Mode; 6] =
+    [Mode::Usual, Mode::Plain, Mode::Taa, Mode::Hdr, Mode::HdrMsaa, Mode::HdrTaa];
 
 impl Stage {
     pub fn new() -> Self {
@@ -58,9 +59,20 @@ impl Stage {
     pub fn with(size: UVec2, settings: WgpuSettings, add: impl FnOnce(&mut App)) -> Self {
         static LOGGING: Once = Once::new();
         LOGGING.call_once(|| registry().with(Recorder).init());
-        let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-        let render = RenderPlugin { render_creation: settings.into(), synchronous_pipeline_compilation: true, ..default() };
-        let assets = AssetPlugin { file_path: std::env::var("FERROFX_MODELS").unwrap_or_default(), ..default() };
+        let window = WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            ..default()
+        };
+        let render = RenderPlugin {
+            render_creation: settings.into(),
+            synchronous_pipeline_compilation: true,
+            ..default()
+        };
+        let assets = AssetPlugin {
+            file_path: std::env::var("FERROFX_MODELS").unwrap_or_default(),
+            ..default()
+        };
         let plugins = DefaultPlugins.set(window).set(render).set(assets);
         let mut app = App::new();
         app.add_plugins((plugins.disable::<WinitPlugin>().disable::<LogPlugin>(), FerrofxPlugin))
@@ -110,8 +122,10 @@ impl Stage {
 
     /// A matt mesh.
     pub fn prop(&mut self, mesh: impl Into<Mesh>, color: impl Into<Color>, place: Vec3) -> Entity {
-        let material = StandardMaterial { base_color: color.into(), perceptual_roughness: 1.0, ..default() };
-        let parts = (Mesh3d(self.add(mesh)), MeshMaterial3d(self.add::<StandardMaterial>(material)));
+        let material =
+            StandardMaterial { base_color: color.into(), perceptual_roughness: 1.0, ..default() };
+        let parts =
+            (Mesh3d(self.add(mesh)), MeshMaterial3d(self.add::<StandardMaterial>(material)));
         self.spawn((parts, Transform::from_translation(place)))
     }
 
@@ -120,13 +134,15 @@ impl Stage {
     }
 
     pub fn sun(&mut self, toward: Vec3) -> Entity {
-        let light = DirectionalLight { illuminance: 2500.0, shadow_maps_enabled: true, ..default() };
+        let light =
+            DirectionalLight { illuminance: 2500.0, shadow_maps_enabled: true, ..default() };
         self.spawn((light, Transform::default().looking_to(-toward, Vec3::X)))
     }
 
     pub fn camera(&mut self, mode: Mode, eye: Vec3, target: Vec3) -> Entity {
         let place = Transform::from_translation(eye).looking_at(target, Vec3::Y);
-        let camera = self.spawn((Camera3d::default(), RenderTarget::from(self.target.clone()), place));
+        let camera =
+            self.spawn((Camera3d::default(), RenderTarget::from(self.target.clone()), place));
         if !matches!(mode, Mode::Usual | Mode::HdrMsaa) {
             self.insert(camera, Msaa::Off);
         }
@@ -153,7 +169,8 @@ impl Stage {
 
     /// Spawns a glTF's scene, and returns once it is there.
     pub fn model(&mut self, file: &'static str, place: Transform) -> Entity {
-        let scene = self.world().resource::<AssetServer>().load(GltfAssetLabel::Scene(0).from_asset(file));
+        let scene =
+            self.world().resource::<AssetServer>().load(GltfAssetLabel::Scene(0).from_asset(file));
         let root = self.spawn((WorldAssetRoot(scene), place));
         self.run_until(|stage| stage.world().get::<Children>(root).is_some());
         root
@@ -164,7 +181,7 @@ impl Stage {
         for _ in 0..frames {
             self.update();
             self.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).unwrap();
-            assert_eq!(self.should_exit(), None, "{:#?}", LOG.lock().unwrap());
+            assert_eq!(self.should_exit(), None);
         }
     }
 
@@ -176,7 +193,7 @@ impl Stage {
             self.run(1);
             std::thread::sleep(Duration::from_millis(2));
         }
-        panic!("it never happened: {:#?}", LOG.lock().unwrap());
+        panic!("it never happened");
     }
 
     /// Runs one frame. Its picture comes later: see [`Self::collect`].
@@ -203,18 +220,28 @@ impl Stage {
     }
 
     /// Frames that follow each other, with a call before each.
-    pub fn film(&mut self, count: usize, name: &str, mut direct: impl FnMut(&mut Self, usize)) -> Vec<Picture> {
+    pub fn film(
+        &mut self,
+        count: usize,
+        name: &str,
+        mut direct: impl FnMut(&mut Self, usize),
+    ) -> Vec<Picture> {
         let shoot = |frame| {
             direct(self, frame);
             self.shoot()
         };
         let shots: Vec<_> = (0..count).map(shoot).collect();
-        shots.into_iter().enumerate().map(|(frame, shot)| self.collect(shot, &format!("{name}-{frame:02}"))).collect()
+        shots
+            .into_iter()
+            .enumerate()
+            .map(|(frame, shot)| self.collect(shot, &format!("{name}-{frame:02}")))
+            .collect()
     }
 
     #[track_caller]
     pub fn assert_no_errors(&mut self) {
-        let errors: Vec<_> = self.app.world_mut().query::<&EffectError>().iter(self.world()).cloned().collect();
+        let errors: Vec<_> =
+            self.app.world_mut().query::<&EffectError>().iter(self.world()).cloned().collect();
         assert_eq!(errors, []);
     }
 }
@@ -229,7 +256,10 @@ pub fn at(x: f32, y: f32, z: f32) -> Transform {
 
 #[track_caller]
 pub fn assert_near(found: f32, expected: f32, tolerance: f32) {
-    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
 }
 
 /// The errors that all tests have logged.

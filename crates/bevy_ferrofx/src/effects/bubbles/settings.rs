@@ -85,7 +85,9 @@ impl Bubbles {
             BubbleAmount::Count(count) => ferrofx::BubbleAmount::Count(count),
             BubbleAmount::Density(density) => ferrofx::BubbleAmount::Density(density),
         };
-        let left_out = self.except.iter().map(|region| region.to_core().grown(self.margin));
+        let grown =
+            |region: Region| if self.margin == 0.0 { region } else { region.grown(self.margin) };
+        let left_out = self.except.iter().map(BubbleRegion::to_core).map(grown);
         BubbleSettings::new(amount)
             .with_region(left_out.fold(self.region.to_core(), Region::without))
             .with_spacing(self.spacing)

@@ -73,8 +73,9 @@ pub(super) fn bind(
         next.insert(root, binding);
     }
 
-    let is_in =
-        |all: &EntityHashMap<_>, root: &Entity, one: &Arc<Binding>| all.get(root).is_some_and(|it| Arc::ptr_eq(it, one));
+    let is_in = |all: &EntityHashMap<_>, root: &Entity, one: &Arc<Binding>| {
+        all.get(root).is_some_and(|it| Arc::ptr_eq(it, one))
+    };
     for (_, gone) in bindings.iter().filter(|(root, binding)| !is_in(&next, root, binding)) {
         for (copy, source) in gone.swaps() {
             if let Some(mut mesh) = shown.get_mut(copy.entity).ok().filter(|it| it.0 == copy.handle)

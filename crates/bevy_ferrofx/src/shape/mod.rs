@@ -1,15 +1,18 @@
-//! The shapes of colliders, brushes and other tools, and the solids that are baked for meshes.
+//! The shapes of colliders, brushes and other tools.
+
+mod outline;
+mod solids;
 
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
-use ferrofx::{Shape, Solid, SolidSettings};
+use ferrofx::Shape;
+pub(crate) use outline::Outline;
+use solids::Solids;
 
 use crate::effects::Gpu;
-use crate::faults::{Fault, Faults};
-use crate::figure::{Figure, Posed};
-use crate::recent::Recent;
+use crate::faults::Faults;
 use crate::tracking::{Placed, Track};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -70,17 +73,6 @@ macro_rules! from_primitives {
 
 from_primitives!(Sphere(Sphere), Capsule(Capsule3d), Cuboid(Cuboid), HalfSpace(InfinitePlane3d));
 
-/// Instances of a rigid mesh share a solid, and each that moves its parts has its own.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct SolidKey {
-    geometry: u64,
-    animated: Option<Entity>,
-    resolution: u32,
-    is_hollow: bool,
-}
-
-type Solids = Recent<SolidKey, Result<Solid, Fault>>;
-
 /// Turns [`EffectShape`]s into the library's.
 #[derive(SystemParam)]
 pub(crate) struct Shapes<'w> {
@@ -114,65 +106,27 @@ impl Shapes<'_> {
                 Shape::plane(center, (rotation * (*plane.normal / scale)).normalize())
             }
             EffectShape::Mesh { resolution, is_hollow } => {
-                let solid = match &tool.figure {
-                    Figure::Loading => return None,
-                    Figure::Failed(fault) => Err(fault.clone()),
-                    Figure::Ready(posed) => {
-                        let fitting = || fitting_resolution(posed, detail / size.max_element());
-                        let settings = SolidSettings::default()
-                            .with_resolution(resolution.unwrap_or_else(fitting))
-                            .with_hollow(is_hollow);
-                        solid(&mut self.solids, &self.gpu, tool, posed, &settings)
+                let posed = self.faults.check::<C, _>(tool.entity, tool.figure.ready())??;
+                match posed.geometry.outline {
+                    Outline::Box { middle, half_size } if !posed.is_animated && !is_hollow => {
+                        Shape::rotated_cuboid(
+                            place.transform_point3(middle),
+                            half_size * size,
+                            rotation,
+                        )
                     }
-                };
-                self.faults.check::<C, _>(tool.entity, solid)?.instance(center, rotation, scale)
+                    _ => {
+                        let fitting =
+                            || solids::fitting_resolution(posed, detail / size.max_element());
+                        let resolution = resolution.unwrap_or_else(fitting);
+                        let solid =
+                            self.solids.solid(&self.gpu, tool, posed, resolution, is_hollow);
+                        self.faults
+                            .check::<C, _>(tool.entity, solid)?
+                            .instance(center, rotation, scale)
+                    }
+                }
             }
         })
     }
-}
-
-fn solid<'a, C>(
-    solids: &'a mut Solids,
-    gpu: &Gpu,
-    tool: &Placed<C>,
-    posed: &Posed,
-    settings: &SolidSettings,
-) -> Result<&'a Solid, Fault> {
-    let key = SolidKey {
-        geometry: posed.geometry.id,
-        animated: posed.is_animated.then_some(tool.entity),
-        resolution: settings.resolution,
-        is_hollow: settings.is_hollow,
-    };
-    let mut is_new = false;
-    let (solid, is_first_use) = solids.get(key, || {
-        is_new = true;
-        let make = if posed.is_animated { Solid::animated } else { Solid::from_mesh };
-        Ok(make(gpu, &posed.geometry.mesh, settings)?)
-    });
-    let solid = solid.as_mut().map_err(|fault| fault.clone())?;
-    if posed.is_animated && is_first_use {
-        let seconds = if is_new || tool.has_jumped { 0.0 } else { tool.seconds };
-        solid.set_pose(&posed.pose, seconds)?;
-    }
-    Ok(solid)
-}
-
-/// The least resolution whose voxels are no wider than `detail`, within what a solid may cost.
-fn fitting_resolution(posed: &Posed, detail: f32) -> u32 {
-    /// Few and far between, so that a mesh that is being scaled is seldom baked anew.
-    const RESOLUTIONS: [u32; 11] = [32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024];
-    /// 2 MB, so that 64 different meshes fit in one simulation on any device.
-    const MOST_SAMPLES: f32 = 500_000.0;
-    /// For one that is baked in every frame.
-    const MOST_ANIMATED_SAMPLES: f32 = 40_000.0;
-    /// The library puts this many samples beyond the mesh.
-    const MARGIN: f32 = 6.0;
-    let size = posed.geometry.size;
-    let most = if posed.is_animated { MOST_ANIMATED_SAMPLES } else { MOST_SAMPLES };
-    let voxel = |resolution: u32| size.max_element() / (resolution as f32 - MARGIN);
-    let will_do = |pair: &&[u32]| {
-        voxel(pair[0]) <= detail || (size / voxel(pair[1]) + MARGIN).element_product() > most
-    };
-    RESOLUTIONS.windows(2).find(will_do).map_or(RESOLUTIONS[10], |pair| pair[0])
 }
