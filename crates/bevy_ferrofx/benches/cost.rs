@@ -13,10 +13,11 @@ use std::sync::mpsc::{Sender, channel};
 
 use bevy::light::DirectionalLightShadowMap;
 use bevy::render::RenderApp;
+use bevy::render::render_resource::Buffer;
 use bevy::render::renderer::{
     RenderContext, RenderDevice, RenderGraph, RenderGraphSystems, RenderQueue,
 };
-use bevy_ferrofx::ferrofx::wgpu;
+use bevy_ferrofx::ferrofx::wgpu::{self, BufferUsages as Usage};
 use stage::*;
 
 /// Spawns an effect on or below an entity.
@@ -64,7 +65,7 @@ fn main() {
         app.add_systems(Update, |time: Res<Time>, mut twist: Single<&mut Deformer>| {
             twist.strength = time.elapsed_secs().sin();
         });
-        time_frames(app.sub_app_mut(RenderApp), sender);
+        time_frames(app.sub_app_mut(RenderApp), sender, if is_real { 400 } else { 0 });
     });
     stage.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(1.0 / 60.0 / DT);
     stage.floor();
@@ -104,28 +105,23 @@ fn main() {
 struct Stamps(wgpu::QuerySet);
 
 /// Sends each frame's milliseconds.
-fn time_frames(render_app: &mut SubApp, sender: Sender<f64>) {
+fn time_frames(render_app: &mut SubApp, sender: Sender<f64>, busy_clears: u32) {
     let create = |mut commands: Commands, device: Res<RenderDevice>| {
         let descriptor =
             wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
         commands.insert_resource(Stamps(device.wgpu_device().create_query_set(&descriptor)));
     };
-    let start = |stamps: Res<Stamps>, mut render: RenderContext| {
-        render.command_encoder().write_timestamp(&stamps, 0)
+    // A card that waits for a slow CPU lowers its clock, so it is kept busy before each frame.
+    let start = move |stamps: Res<Stamps>,
+                      mut ballast: Local<Option<Buffer>>,
+                      mut render: RenderContext| {
+        let ballast = ballast.get_or_insert_with(|| buffer(&render, 1 << 27, Usage::COPY_DST));
+        (0..busy_clears).for_each(|_| render.command_encoder().clear_buffer(ballast, 0, None));
+        render.command_encoder().write_timestamp(&stamps, 0);
     };
     let end = move |stamps: Res<Stamps>, queue: Res<RenderQueue>, mut render: RenderContext| {
-        use wgpu::BufferUsages as Usage;
-        let [resolved, mapped] =
-            [Usage::QUERY_RESOLVE | Usage::COPY_SRC, Usage::COPY_DST | Usage::MAP_READ].map(
-                |usage| {
-                    render.render_device().create_buffer(&wgpu::BufferDescriptor {
-                        label: None,
-                        size: 16,
-                        usage,
-                        mapped_at_creation: false,
-                    })
-                },
-            );
+        let resolved = buffer(&render, 16, Usage::QUERY_RESOLVE | Usage::COPY_SRC);
+        let mapped = buffer(&render, 16, Usage::COPY_DST | Usage::MAP_READ);
         let encoder = render.command_encoder();
         encoder.write_timestamp(&stamps, 1);
         encoder.resolve_query_set(&stamps, 0..2, &resolved, 0);
@@ -144,4 +140,9 @@ fn time_frames(render_app: &mut SubApp, sender: Sender<f64>) {
     render_app
         .add_systems(bevy::render::RenderStartup, create)
         .add_systems(RenderGraph, (start.in_set(RenderGraphSystems::Begin), end));
+}
+
+fn buffer(render: &RenderContext, size: u64, usage: Usage) -> Buffer {
+    let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+    render.render_device().create_buffer(&descriptor)
 }

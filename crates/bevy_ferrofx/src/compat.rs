@@ -1,5 +1,7 @@
 //! All that depends on the inside of one Bevy release: what the next one renames, and how this one
 //! arranges its passes and its shadow maps.
+//!
+//! Bevy 0.20 also writes its shaders in WESL, so `render/tone.wgsl` will need other imports.
 
 use bevy::core_pipeline::core_3d::{main_opaque_pass_3d, main_transparent_pass_3d};
 use bevy::core_pipeline::deferred::node::late_deferred_prepass;
@@ -8,7 +10,7 @@ use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::ecs::system::SystemParam;
 use bevy::pbr::{
     ExtractedPointLight, GlobalClusterableObjectMeta, LATE_SHADOW_PASS,
-    PointAndSpotLightViewEntities, ViewShadowBindings, main_transmissive_pass_3d,
+    PointAndSpotLightViewEntities, ShadowView, ViewShadowBindings, main_transmissive_pass_3d,
     per_view_shadow_pass, shared_shadow_pass,
 };
 use bevy::prelude::*;
@@ -23,6 +25,10 @@ pub(crate) fn depth_texture(depth: &ViewDepth) -> &wgpu::Texture {
 
 pub(crate) fn depth_attachment(depth: &ViewDepth) -> wgpu::RenderPassDepthStencilAttachment<'_> {
     depth.get_attachment(wgpu::StoreOp::Store)
+}
+
+pub(crate) fn shadow_attachment(map: &ShadowView) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    map.depth_attachment.get_attachment(wgpu::StoreOp::Store)
 }
 
 pub(crate) fn order_passes(render_app: &mut SubApp) {

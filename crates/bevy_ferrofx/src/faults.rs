@@ -55,9 +55,19 @@ impl Faults {
         entity: Entity,
         result: Result<T, impl fmt::Display>,
     ) -> Option<T> {
+        self.check_step(C::short_type_path(), entity, result)
+    }
+
+    /// The same for a step that belongs to no one component.
+    pub fn check_step<T>(
+        &self,
+        step: &str,
+        entity: Entity,
+        result: Result<T, impl fmt::Display>,
+    ) -> Option<T> {
         let note = |error| {
             let mut faults = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            faults.entry(entity).or_insert_with(|| format!("{}: {error}", C::short_type_path()));
+            faults.entry(entity).or_insert_with(|| format!("{step}: {error}"));
         };
         result.map_err(note).ok()
     }

@@ -15,7 +15,7 @@ use bevy::prelude::*;
 use bevy::render::{Extract, RenderApp};
 
 use crate::figure::{Figure, Figures, want_figures};
-use crate::{ActsOn, EffectPaused, FerrofxSystems, RestartEffect, Teleported};
+use crate::{ActsOn, EffectPaused, EffectShape, FerrofxSystems, RestartEffect, Teleported};
 
 pub(crate) fn plugin(app: &mut App) {
     relay::<RestartEffect>(app);
@@ -27,9 +27,13 @@ pub(crate) trait Track: Component + Clone + TypePath {
     /// The effects that keep it to themselves, if it is on or below their entity.
     type Owner: QueryFilter + 'static;
 
+    fn shape(&self) -> Option<EffectShape> {
+        None
+    }
+
     /// Whether it needs the meshes on and below its entity.
     fn needs_figure(&self) -> bool {
-        false
+        matches!(self.shape(), Some(EffectShape::Mesh { .. }))
     }
 }
 

@@ -99,8 +99,8 @@ impl Default for EffectCollider {
 impl Track for EffectCollider {
     type Owner = Simulation;
 
-    fn needs_figure(&self) -> bool {
-        self.shape.is_mesh()
+    fn shape(&self) -> Option<EffectShape> {
+        Some(self.shape)
     }
 }
 

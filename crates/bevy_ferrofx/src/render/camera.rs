@@ -95,7 +95,9 @@ fn prepare_cameras(
         let next =
             camera.follow(last.remove(&camera.entity), tone, &lights, &mut surroundings, &gpu);
         cameras.extend(
-            faults.check::<Camera, _>(camera.main_entity.id(), next).map(|it| (camera.entity, it)),
+            faults
+                .check_step("Drawing effects", camera.main_entity.id(), next)
+                .map(|it| (camera.entity, it)),
         );
     }
 }

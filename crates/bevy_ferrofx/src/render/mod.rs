@@ -85,7 +85,7 @@ impl Scene<'_> {
 /// Prepares the effects, and leaves out those that fail.
 fn prepare_all(effects: &mut Vec<Shown<'_>>, frame: &mut Frame<'_>, view: &View, faults: &Faults) {
     effects.retain_mut(|it| {
-        faults.check::<Camera, _>(it.entity, it.effect.prepare(frame, view)).is_some()
+        faults.check_step("Drawing the effect", it.entity, it.effect.prepare(frame, view)).is_some()
     });
 }
 

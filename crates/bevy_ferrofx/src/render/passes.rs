@@ -129,7 +129,7 @@ impl Painter<'_, '_> {
         let mut frame = self.gpu.frame(self.render.command_encoder());
         if self
             .faults
-            .check::<Camera, _>(to.main_entity.id(), view.update(&mut frame, input))
+            .check_step("Drawing effects", to.main_entity.id(), view.update(&mut frame, input))
             .is_none()
         {
             return effects.clear();

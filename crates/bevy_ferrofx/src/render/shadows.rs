@@ -5,9 +5,10 @@ use bevy::pbr::{ExtractedDirectionalLight, LightEntity, ShadowView, ViewLightEnt
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::view::ExtractedView;
-use ferrofx::{Target, View, ViewInput, wgpu};
+use ferrofx::{Target, View, ViewInput};
 
 use super::{NEARER, Scene, begin_pass, camera_of, prepare_all};
+use crate::compat::shadow_attachment;
 use crate::effects::Gpu;
 use crate::faults::{Fault, Faults};
 use crate::recent::Recent;
@@ -52,12 +53,12 @@ pub(super) fn cast(
             let mut frame = gpu.frame(render.command_encoder());
             view.update(&mut frame, &input)?;
             prepare_all(&mut casters, &mut frame, view, &faults);
-            let depth = map.depth_attachment.get_attachment(wgpu::StoreOp::Store);
+            let depth = shadow_attachment(map);
             let mut pass = begin_pass(frame.encoder(), None, Some(depth), seen.viewport);
             casters.iter().for_each(|caster| caster.effect.draw(&mut pass, view));
             Ok(())
         };
-        let outcome = record().map_err(|fault| format!("effects cannot cast into it: {fault}"));
-        faults.check::<Camera, _>(seen.retained_view_entity.main_entity.id(), outcome);
+        let light = seen.retained_view_entity.main_entity.id();
+        faults.check_step("Casting into this light", light, record());
     }
 }

@@ -13,7 +13,7 @@ use solids::Solids;
 
 use crate::effects::Gpu;
 use crate::faults::Faults;
-use crate::tracking::{Placed, Track};
+use crate::tracking::{Motion, Placed, Track};
 
 pub(crate) fn plugin(app: &mut App) {
     Solids::add_to(app.sub_app_mut(RenderApp));
@@ -49,10 +49,6 @@ impl EffectShape {
     pub const MESH: Self = Self::Mesh { resolution: None, is_hollow: false };
     /// The entity's meshes, as thin walls.
     pub const HOLLOW_MESH: Self = Self::Mesh { resolution: None, is_hollow: true };
-
-    pub(crate) fn is_mesh(&self) -> bool {
-        matches!(self, Self::Mesh { .. })
-    }
 }
 
 impl Default for EffectShape {
@@ -82,18 +78,31 @@ pub(crate) struct Shapes<'w> {
 }
 
 impl Shapes<'_> {
+    /// For each tool whose shape is ready, its entity and what `item` makes of it.
+    pub fn list<'a, C: Track, Item>(
+        &mut self,
+        tools: impl Iterator<Item = (&'a Placed<C>, Motion)>,
+        detail: f32,
+        item: impl Fn(&C, Shape, &Motion) -> Item,
+    ) -> Vec<(Entity, Item)> {
+        let listed = |(tool, motion): (&Placed<C>, Motion)| {
+            let shape = self.of(tool, motion.place, detail)?;
+            Some((tool.entity, item(&tool.value, shape, &motion)))
+        };
+        tools.filter_map(listed).collect()
+    }
+
     /// A tool's shape at a place, for a simulation whose particles or cells are `detail` wide.
     /// `None` if its mesh is still loading, or at fault.
     pub fn of<C: Track>(
         &mut self,
         tool: &Placed<C>,
-        shape: EffectShape,
         place: Affine3A,
         detail: f32,
     ) -> Option<Shape> {
         let (scale, rotation, center) = place.to_scale_rotation_translation();
         let (size, rotation) = (scale.abs(), rotation.normalize());
-        Some(match shape {
+        Some(match tool.value.shape()? {
             EffectShape::Sphere(ball) => Shape::sphere(center, ball.radius * size.max_element()),
             EffectShape::Capsule(capsule) => {
                 let half = place.transform_vector3(capsule.half_length * Vec3::Y);

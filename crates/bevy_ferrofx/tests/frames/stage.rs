@@ -57,8 +57,12 @@ impl Stage {
     }
 
     pub fn with(size: UVec2, settings: WgpuSettings, add: impl FnOnce(&mut App)) -> Self {
-        static LOGGING: Once = Once::new();
-        LOGGING.call_once(|| registry().with(Recorder).init());
+        static FIRST: Once = Once::new();
+        FIRST.call_once(|| {
+            registry().with(Recorder).init();
+            // NVIDIA's driver can be loaded only about twenty times in one process, so it is kept.
+            std::mem::forget(bevy_ferrofx::ferrofx::wgpu::Instance::default());
+        });
         let window = WindowPlugin {
             primary_window: None,
             exit_condition: ExitCondition::DontExit,
@@ -274,9 +278,11 @@ struct Recorder;
 impl<S: Subscriber> Layer<S> for Recorder {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         if *event.metadata().level() == Level::ERROR {
-            event.record(&mut |_: &Field, value: &dyn std::fmt::Debug| {
-                eprintln!("{value:?}");
-                LOG.lock().unwrap().push(format!("{value:?}"));
+            event.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
+                if field.name() == "message" {
+                    eprintln!("{value:?}");
+                    LOG.lock().unwrap().push(format!("{value:?}"));
+                }
             });
         }
     }

@@ -109,8 +109,8 @@ impl Soap {
             faults.check::<Wipe, _>(placed.entity, stroke(&mut self.bubbles, frame, &wipe.swipe()));
         }
         for tool in sponges.reaching(placed.entity) {
-            let Sponge { shape, reach, lathers } = tool.value;
-            let Some(shape) = shapes.of(tool, shape, tool.place, f32::INFINITY) else { continue };
+            let Sponge { reach, lathers, .. } = tool.value;
+            let Some(shape) = shapes.of(tool, tool.place, f32::INFINITY) else { continue };
             let travel = tool.place.translation - tool.last_place.translation;
             let scrub = Scrub::shapes([shape]).with_reach(reach).with_travel(travel);
             let stroke = if lathers { Core::lather_with } else { Core::wipe_with };

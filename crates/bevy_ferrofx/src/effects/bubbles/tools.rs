@@ -34,8 +34,8 @@ impl Sponge {
 impl Track for Sponge {
     type Owner = With<Bubbles>;
 
-    fn needs_figure(&self) -> bool {
-        self.shape.is_mesh()
+    fn shape(&self) -> Option<EffectShape> {
+        Some(self.shape)
     }
 }
 

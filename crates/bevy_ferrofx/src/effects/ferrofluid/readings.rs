@@ -54,8 +54,8 @@ impl LiquidSensor {
 impl Track for LiquidSensor {
     type Owner = Simulation;
 
-    fn needs_figure(&self) -> bool {
-        self.shape.is_mesh()
+    fn shape(&self) -> Option<EffectShape> {
+        Some(self.shape)
     }
 }
 
@@ -102,13 +102,8 @@ impl Readings {
             self.counts =
                 sensed.into_iter().zip(census.inside).chain(whole).map(in_world).collect();
         }
-        let mut list: Vec<_> = (sensors.acting_on(placed))
-            .filter_map(|(tool, motion)| {
-                let shape =
-                    shapes.of(tool, tool.value.shape, motion.place, placed.value.particle_size)?;
-                Some((tool.entity, shape))
-            })
-            .collect();
+        let size = placed.value.particle_size;
+        let mut list = shapes.list(sensors.acting_on(placed), size, |_, shape, _| shape);
         if list.is_empty() && !censuses.has(placed.entity) {
             self.counts.clear();
             return;

@@ -15,7 +15,7 @@ use crate::faults::{Fault, Faults};
 use crate::figure::Figure;
 use crate::mirror::Mirror;
 use crate::shape::Shapes;
-use crate::tracking::{Placed, Tracked};
+use crate::tracking::{Placed, Track, Tracked};
 use crate::{EffectCollider, EffectForces};
 
 /// Just under the library's limit, in particle sizes a substep.
@@ -89,7 +89,7 @@ impl Liquid {
         tools: &mut Tools<'_>,
     ) -> Result<(), Fault> {
         let is_loading = (tools.colliders.reaching(placed.entity))
-            .any(|it| it.value.shape.is_mesh() && matches!(it.figure, Figure::Loading));
+            .any(|it| it.value.needs_figure() && matches!(it.figure, Figure::Loading));
         self.has_started |= !is_loading;
         if !self.has_started {
             return Ok(());
@@ -120,13 +120,8 @@ impl Liquid {
         placed: &Placed<Ferrofluid>,
         Tools { colliders, shapes, faults, .. }: &mut Tools<'_>,
     ) -> Result<(), Fault> {
-        let mut list: Vec<_> = (colliders.acting_on(placed))
-            .filter_map(|(tool, motion)| {
-                let shape =
-                    shapes.of(tool, tool.value.shape, motion.place, placed.value.particle_size)?;
-                Some((tool.entity, tool.value.for_liquid(shape, &motion)))
-            })
-            .collect();
+        let size = placed.value.particle_size;
+        let mut list = shapes.list(colliders.acting_on(placed), size, EffectCollider::for_liquid);
         if list != self.colliders {
             faults.sift::<EffectCollider, _, _>(&mut list, |all| {
                 self.simulation.set_colliders(all)
@@ -141,13 +136,8 @@ impl Liquid {
         placed: &Placed<Ferrofluid>,
         Tools { drains, shapes, faults, .. }: &mut Tools<'_>,
     ) -> Result<(), Fault> {
-        let mut list: Vec<_> = (drains.acting_on(placed))
-            .filter_map(|(tool, motion)| {
-                let shape =
-                    shapes.of(tool, tool.value.shape, motion.place, placed.value.particle_size)?;
-                Some((tool.entity, shape))
-            })
-            .collect();
+        let size = placed.value.particle_size;
+        let mut list = shapes.list(drains.acting_on(placed), size, |_, shape, _| shape);
         faults.sift::<Drain, _, _>(&mut list, |all| self.simulation.set_drains(all))
     }
 
@@ -174,9 +164,8 @@ impl Liquid {
             if self.poured.contains_key(&tool.entity) {
                 continue;
             }
-            let Pour { shape, velocity, color } = tool.value;
-            let Some(shape) = shapes.of(tool, shape, motion.place, placed.value.particle_size)
-            else {
+            let Pour { velocity, color, .. } = tool.value;
+            let Some(shape) = shapes.of(tool, motion.place, placed.value.particle_size) else {
                 continue;
             };
             let (velocity, color): (_, [f32; 3]) =

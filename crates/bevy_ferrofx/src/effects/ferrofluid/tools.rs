@@ -95,8 +95,8 @@ impl Pour {
 impl Track for Pour {
     type Owner = Simulation;
 
-    fn needs_figure(&self) -> bool {
-        self.shape.is_mesh()
+    fn shape(&self) -> Option<EffectShape> {
+        Some(self.shape)
     }
 }
 
@@ -169,7 +169,7 @@ impl Drain {
 impl Track for Drain {
     type Owner = Simulation;
 
-    fn needs_figure(&self) -> bool {
-        self.shape.is_mesh()
+    fn shape(&self) -> Option<EffectShape> {
+        Some(self.shape)
     }
 }

@@ -13,7 +13,7 @@ use crate::faults::{Fault, Faults};
 use crate::mirror::Mirror;
 use crate::shape::Shapes;
 use crate::tracking::{Placed, Relayed, Tracked, mean_scale};
-use crate::{EffectCollider, EffectForces, EffectShape};
+use crate::{EffectCollider, EffectForces};
 
 pub(crate) struct Air {
     pub simulation: ferrofx::Fluid,
@@ -44,10 +44,8 @@ pub(crate) fn step(
     outbox: Res<Outbox>,
 ) {
     stepper.step(|frame, placed, slot| {
-        let ground = tools.grounds.acting_on(placed).next().and_then(|(tool, motion)| {
-            let shape = EffectShape::Mesh { resolution: tool.value.resolution, is_hollow: false };
-            tools.shapes.of(tool, shape, motion.place, placed.value.cell_size)
-        });
+        let ground = (tools.grounds.acting_on(placed).next())
+            .and_then(|(tool, motion)| tools.shapes.of(tool, motion.place, placed.value.cell_size));
         let settings = placed.value.to_core().with_ground(ground);
         let make = || {
             let simulation = ferrofx::Fluid::new(&gpu, &settings)?;
@@ -101,14 +99,10 @@ impl Air {
         placed: &Placed<Fluid>,
         Tools { colliders, grounds, shapes, faults, .. }: &mut Tools<'_>,
     ) -> Result<(), Fault> {
-        let mut list: Vec<_> = (colliders.acting_on(placed))
-            .filter(|(tool, _)| !tool.value.is_container && !grounds.has(tool.entity))
-            .filter_map(|(tool, motion)| {
-                let shape =
-                    shapes.of(tool, tool.value.shape, motion.place, placed.value.cell_size)?;
-                Some((tool.entity, obstacle(shape, &motion)))
-            })
-            .collect();
+        let walls = (colliders.acting_on(placed))
+            .filter(|(tool, _)| !tool.value.is_container && !grounds.has(tool.entity));
+        let mut list =
+            shapes.list(walls, placed.value.cell_size, |_, shape, motion| obstacle(shape, motion));
         if list != self.obstacles {
             faults.sift::<EffectCollider, _, _>(&mut list, |all| {
                 self.simulation.set_obstacles(frame, all)
@@ -130,13 +124,8 @@ impl Air {
             let brush = ferrofx::Brush::burst(center, burst.radius * mean_scale(&from_world));
             faults.check::<Burst, _>(placed.entity, self.simulation.paint(frame, &[brush], 1.0));
         }
-        let mut list: Vec<_> = (brushes.acting_on(placed))
-            .filter_map(|(tool, motion)| {
-                let shape =
-                    shapes.of(tool, tool.value.shape, motion.place, placed.value.cell_size)?;
-                Some((tool.entity, tool.value.placed(shape, &motion)))
-            })
-            .collect();
+        let mut list =
+            shapes.list(brushes.acting_on(placed), placed.value.cell_size, Brush::placed);
         faults
             .sift::<Brush, _, _>(&mut list, |all| self.simulation.paint(frame, all, placed.seconds))
     }

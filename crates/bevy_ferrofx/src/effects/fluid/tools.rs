@@ -69,8 +69,8 @@ impl Brush {
 impl Track for Brush {
     type Owner = Simulation;
 
-    fn needs_figure(&self) -> bool {
-        self.shape.is_mesh()
+    fn shape(&self) -> Option<EffectShape> {
+        Some(self.shape)
     }
 }
 
@@ -122,7 +122,7 @@ impl FluidGround {
 impl Track for FluidGround {
     type Owner = Simulation;
 
-    fn needs_figure(&self) -> bool {
-        true
+    fn shape(&self) -> Option<EffectShape> {
+        Some(EffectShape::Mesh { resolution: self.resolution, is_hollow: false })
     }
 }
