@@ -1,7 +1,7 @@
 //! All that depends on the inside of one Bevy release: what the next one renames, and how this one
 //! arranges its passes and its shadow maps.
 //!
-//! Bevy 0.20 also writes its shaders in WESL, so `render/tone.wgsl` will need other imports.
+//! Bevy 0.20 also writes its shaders in WESL, so `render/layer.wgsl` will need other imports.
 
 use bevy::core_pipeline::core_3d::{main_opaque_pass_3d, main_transparent_pass_3d};
 use bevy::core_pipeline::deferred::node::late_deferred_prepass;
@@ -39,12 +39,14 @@ pub(crate) fn order_passes(render_app: &mut SubApp) {
         .after(shared_shadow_pass::<LATE_SHADOW_PASS>)
         .after(late_deferred_prepass)
         .in_set(Core3dSystems::Prepass);
-    let main = (
-        Opaque.after(main_opaque_pass_3d).before(main_transmissive_pass_3d),
-        Clear.after(main_transmissive_pass_3d).before(main_transparent_pass_3d),
-    );
+    // Bevy's glass shows a copy of the picture so far, which then has all effects in it.
+    let main = (Opaque, Clear)
+        .chain()
+        .after(main_opaque_pass_3d)
+        .before(main_transmissive_pass_3d)
+        .before(main_transparent_pass_3d);
     let late = Grain.after(Core3dSystems::EarlyPostProcess).before(Core3dSystems::PostProcess);
-    render_app.configure_sets(Core3d, (early, main.chain().in_set(Core3dSystems::MainPass), late));
+    render_app.configure_sets(Core3d, (early, main.in_set(Core3dSystems::MainPass), late));
 }
 
 /// Finds the maps of point and spot lights. Bevy sorts the point lights before the spot lights, and

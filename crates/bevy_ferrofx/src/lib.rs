@@ -83,9 +83,9 @@ pub enum FerrofxRenderSystems {
     Shadows,
     /// After Bevy's prepass: adds the depth and motion of opaque surfaces.
     Prepass,
-    /// Between Bevy's opaque and transmissive passes: draws opaque surfaces.
+    /// After Bevy's opaque pass: draws opaque surfaces.
     Opaque,
-    /// Before Bevy's transparent pass: draws clear surfaces, sheets of fluid, fog and bubbles.
+    /// Before Bevy's transmissive and transparent passes: draws all other effects.
     Clear,
     /// After temporal anti-aliasing, and before the other post-processing: draws [`FilmGrain`].
     Grain,

@@ -68,8 +68,9 @@ impl<C: Track> Tracked<C> {
 
     /// Those that act on an effect, in the world.
     pub fn reaching(&self, effect: Entity) -> impl Iterator<Item = &Placed<C>> {
-        self.iter().filter(move |tool| {
-            !tool.is_collapsed() && tool.scope.as_ref().is_none_or(|only| only.contains(&effect))
+        self.iter().filter(|tool| !tool.is_collapsed()).filter(move |tool| match &tool.acts_on {
+            Some(ActsOn(only)) => only.contains(&effect),
+            None => tool.owner.is_none_or(|owner| owner == effect),
         })
     }
 
@@ -103,8 +104,10 @@ pub(crate) struct Placed<C> {
     pub casts_shadows: bool,
     pub layers: RenderLayers,
     pub figure: Figure,
-    /// The only effects that it acts on.
-    scope: Option<Vec<Entity>>,
+    /// The effect's entity that it is on or below. That stays its owner when the effect is removed,
+    /// or it would suddenly act on all others.
+    owner: Option<Entity>,
+    acts_on: Option<ActsOn>,
 }
 
 impl<C> Placed<C> {
@@ -186,7 +189,7 @@ fn extract<C: Track>(
     for (entity, value, transform, visibility, layers, acts_on, no_shadow, is_paused) in &components
     {
         let lineage = || std::iter::once(entity).chain(parents.iter_ancestors(entity));
-        let owner = || lineage().find(|&it| owners.contains(it)).map(|owner| vec![owner]);
+        let last_owner = last.get(&entity).and_then(|last| last.owner);
         let place = transform.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
         let last_place = (last.get(&entity).map(|last| last.place))
             .filter(|last| last.is_finite() && !is_collapsed(last))
@@ -202,7 +205,8 @@ fn extract<C: Track>(
             casts_shadows: !no_shadow,
             layers: layers.cloned().unwrap_or_default(),
             figure: figures.get(entity),
-            scope: acts_on.map(|only| only.0.clone()).or_else(owner),
+            owner: lineage().find(|&it| owners.contains(it) || Some(it) == last_owner),
+            acts_on: acts_on.cloned(),
             value: C::clone(&value),
         };
         tracked.0.insert(entity, placed);

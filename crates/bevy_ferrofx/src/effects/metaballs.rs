@@ -225,9 +225,10 @@ impl Drawn for Surface {
         self.metaballs.draw_motion(pass, view);
     }
 
-    /// An outline that is smoothed twice is softer and less still than a mesh's.
-    fn set_jittered(&mut self, is_jittered: bool) {
-        self.smooths_outline = self.wants_smooth_outline && !is_jittered;
+    /// Without MSAA its outline is as hard as a mesh's, and left to the camera's own anti-aliasing.
+    /// A blended one would show the bare background as a dark line against fog and foam.
+    fn set_multisampled(&mut self, is_multisampled: bool) {
+        self.smooths_outline = self.wants_smooth_outline && is_multisampled;
     }
 
     fn is_opaque(&self) -> bool {

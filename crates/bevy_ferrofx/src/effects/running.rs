@@ -21,8 +21,8 @@ pub(crate) trait Drawn: Send + Sync + 'static {
 
     fn draw_motion(&self, _pass: &mut wgpu::RenderPass<'_>, _view: &View) {}
 
-    /// Says whether the camera that it is next prepared for has temporal anti-aliasing.
-    fn set_jittered(&mut self, _is_jittered: bool) {}
+    /// Says whether the camera that it is next prepared for has MSAA.
+    fn set_multisampled(&mut self, _is_multisampled: bool) {}
 
     /// Some effects are seen only while their entity has a component for that.
     fn has_look(&self) -> bool {
@@ -31,6 +31,11 @@ pub(crate) trait Drawn: Send + Sync + 'static {
 
     /// Whether it hides all that is behind it.
     fn is_opaque(&self) -> bool {
+        false
+    }
+
+    /// Whether it is blended and writes no depth, and yet hides nearly all that is behind it.
+    fn is_dense(&self) -> bool {
         false
     }
 

@@ -2,21 +2,20 @@
 
 use bevy::camera::MainPassResolutionOverride;
 use bevy::camera::visibility::RenderLayers;
-use bevy::core_pipeline::prepass::{MOTION_VECTOR_PREPASS_FORMAT, ViewPrepassTextures};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::query::QueryData;
-use bevy::pbr::{ViewLightEntities, ViewShadowBindings};
+use bevy::pbr::{ExtractedAtmosphere, ViewLightEntities, ViewShadowBindings};
 use bevy::prelude::*;
 use bevy::render::camera::{ExtractedCamera, TemporalJitter};
 use bevy::render::sync_world::MainEntity;
 use bevy::render::view::{ExtractedView, ViewTarget};
 use bevy::render::{GpuResourceAppExt, Render, RenderApp, RenderSystems};
-use ferrofx::{MotionVectors, Target, View, ViewInput};
+use ferrofx::{View, ViewInput};
 
+use super::layer::{Canvas, LINEAR_FORMAT, LayerFactory, Layers};
 use super::lights::{Lights, Viewer};
 use super::surroundings::{Hook, Surroundings};
-use super::tone::{Curve, LINEAR_FORMAT, Tone, ToneFactory};
 use super::{NEARER, camera_of, color_target};
 use crate::compat::{ViewDepth, depth_texture};
 use crate::effects::Gpu;
@@ -35,15 +34,14 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Cameras(EntityHashMap<EffectCamera>);
 
 pub(super) struct EffectCamera {
-    /// Opaque surfaces are drawn before the rest is prepared. So all else, Bevy's own glass too,
-    /// finds them in the picture and its depth, as it finds a mesh.
+    /// Opaque surfaces are drawn before the rest is prepared, which finds them in the picture and its
+    /// depth, as it finds a mesh.
     pub opaque: View,
     pub clear: View,
     /// Without the picture, which each pass finds for itself.
     pub input: ViewInput,
     pub viewport: UVec4,
-    /// Only for a camera whose materials do their own tone mapping.
-    pub tone: Option<Tone>,
+    pub layers: Layers,
     /// The opaque surfaces, if the prepass has prepared them in this frame.
     pub prepared: Option<Vec<Entity>>,
     /// Without jitter.
@@ -61,7 +59,7 @@ struct BevyCamera {
     depth: &'static ViewDepth,
     cascades: &'static ViewLightEntities,
     maps: &'static ViewShadowBindings,
-    prepass: Option<&'static ViewPrepassTextures>,
+    atmosphere: Option<&'static ExtractedAtmosphere>,
     layers: Option<&'static RenderLayers>,
     jitter: Option<&'static TemporalJitter>,
     resolution: Option<&'static MainPassResolutionOverride>,
@@ -81,7 +79,7 @@ fn prepare_cameras(
     ),
     lights: Lights,
     mut surroundings: Surroundings,
-    mut tones: ToneFactory,
+    mut factory: LayerFactory,
     gpu: Res<Gpu>,
     faults: Res<Faults>,
 ) {
@@ -91,9 +89,9 @@ fn prepare_cameras(
         return;
     }
     for camera in &bevy_cameras {
-        let tone = camera.curve().map(|curve| tones.tone(curve));
+        let layers = factory.layers(camera.canvas());
         let next =
-            camera.follow(last.remove(&camera.entity), tone, &lights, &mut surroundings, &gpu);
+            camera.follow(last.remove(&camera.entity), layers, &lights, &mut surroundings, &gpu);
         cameras.extend(
             faults
                 .check_step("Drawing effects", camera.main_entity.id(), next)
@@ -103,52 +101,48 @@ fn prepare_cameras(
 }
 
 impl BevyCameraItem<'_, '_> {
-    fn curve(&self) -> Option<Curve> {
-        let method = self.tonemapping.copied().unwrap_or(Tonemapping::None);
-        (!self.camera.hdr && method != Tonemapping::None).then(|| Curve {
-            method,
-            dither: self.dither.copied().unwrap_or(DebandDither::Disabled),
+    fn canvas(&self) -> Canvas {
+        let method =
+            self.tonemapping.copied().filter(|&it| !self.camera.hdr && it != Tonemapping::None);
+        Canvas {
             format: self.picture.main_texture_format(),
             samples: depth_texture(self.depth).sample_count(),
-        })
+            curve: method.zip(Some(self.dither.copied().unwrap_or(DebandDither::Disabled))),
+        }
     }
 
     fn follow(
         &self,
         last: Option<EffectCamera>,
-        tone: Option<Tone>,
+        layers: Layers,
         lights: &Lights<'_, '_>,
         surroundings: &mut Surroundings<'_>,
         gpu: &Gpu,
     ) -> Result<EffectCamera, Fault> {
         let depth = depth_texture(self.depth);
-        let with_depth = |target: Target| {
-            target.with_depth(depth.format(), NEARER).with_samples(depth.sample_count())
+        let target = |is_layered: bool| {
+            let format =
+                if is_layered { LINEAR_FORMAT } else { self.picture.main_texture_format() };
+            color_target(format).with_depth(depth.format(), NEARER)
         };
-        let format =
-            if tone.is_some() { LINEAR_FORMAT } else { self.picture.main_texture_format() };
-        let (target, steady) = (with_depth(color_target(format)), camera_of(self.view));
-        let (mut opaque, mut clear, previous, mut hook) = match last {
-            Some(last) if *last.opaque.target() == target => {
+        let targets = [
+            target(layers.cover.is_some()),
+            target(layers.blend.is_some()).with_samples(depth.sample_count()),
+        ];
+        let steady = camera_of(self.view);
+        let (opaque, clear, previous, mut hook) = match last {
+            Some(last) if [*last.opaque.target(), *last.clear.target()] == targets => {
                 (last.opaque, last.clear, last.steady, last.hook)
             }
-            _ => (View::new(gpu, target)?, View::new(gpu, target)?, steady, None),
+            _ => (View::new(gpu, targets[0])?, View::new(gpu, targets[1])?, steady, None),
         };
-
-        // The pass for motion vectors is also how a view with colour writes depth alone.
-        let has_depth = self.prepass.is_some_and(|prepass| prepass.depth.is_some());
-        let has_motion = self.prepass.is_some_and(|prepass| prepass.motion_vectors.is_some());
-        let vectors = with_depth(Target::new(MOTION_VECTOR_PREPASS_FORMAT));
-        let motion =
-            MotionVectors::new(if has_depth { vectors } else { vectors.with_read_only_depth() });
-        opaque.set_motion_vectors((has_depth || has_motion).then_some(motion))?;
-        clear.set_motion_vectors(has_motion.then_some(motion))?;
 
         let exposure = self.camera.exposure;
         let viewer = Viewer {
             eye: self.view.world_from_view.translation(),
             exposure,
             layers: self.layers.unwrap_or_default(),
+            atmosphere: self.atmosphere,
             cascades: self.cascades,
             maps: self.maps,
         };
@@ -161,7 +155,7 @@ impl BevyCameraItem<'_, '_> {
             .with_scene_depth(depth)
             .with_lighting(lights.lighting(&viewer).with_hook(around));
         let viewport = UVec4::from((corner, size));
-        Ok(EffectCamera { opaque, clear, input, viewport, tone, prepared: None, steady, hook })
+        Ok(EffectCamera { opaque, clear, input, viewport, layers, prepared: None, steady, hook })
     }
 
     /// Under an orthographic camera Bevy's jitter is a shear, and not the library's shift, so it

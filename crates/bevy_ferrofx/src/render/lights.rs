@@ -5,13 +5,14 @@ use std::f32::consts::PI;
 use bevy::camera::visibility::RenderLayers;
 use bevy::ecs::system::SystemParam;
 use bevy::pbr::{
-    ExtractedDirectionalLight, ExtractedPointLight, LightEntity, ViewLightEntities,
-    ViewShadowBindings,
+    ExtractedAtmosphere, ExtractedDirectionalLight, ExtractedPointLight, LightEntity,
+    ViewLightEntities, ViewShadowBindings,
 };
 use bevy::prelude::*;
 use bevy::render::view::ExtractedView;
 use ferrofx::{Lamp, Lighting, ShadowMap, ShadowView};
 
+use super::atmosphere::Media;
 use super::{NEARER, camera_of};
 use crate::compat::LampMaps;
 
@@ -29,6 +30,7 @@ pub(super) struct Lights<'w, 's> {
     lamps: Query<'w, 's, (Entity, &'static ExtractedPointLight, &'static RenderLayers)>,
     maps: Query<'w, 's, (&'static ExtractedView, &'static LightEntity)>,
     lamp_maps: LampMaps<'w, 's>,
+    media: Res<'w, Media>,
 }
 
 /// What the lights need to know of a camera.
@@ -36,6 +38,7 @@ pub(super) struct Viewer<'a> {
     pub eye: Vec3,
     pub exposure: f32,
     pub layers: &'a RenderLayers,
+    pub atmosphere: Option<&'a ExtractedAtmosphere>,
     pub cascades: &'a ViewLightEntities,
     pub maps: &'a ViewShadowBindings,
 }
@@ -55,7 +58,7 @@ impl Lights<'_, '_> {
             .filter(|(_, sun, layers)| {
                 layers.intersects(viewer.layers) && is_placed(&sun.transform)
             })
-            .map(|(entity, sun, _)| (entity, sun, viewer.brightness(sun.color, sun.illuminance)))
+            .map(|(entity, sun, _)| (entity, sun, self.sunlight(sun, viewer)))
             .collect();
         suns.sort_by(|a, b| b.2.element_sum().total_cmp(&a.2.element_sum()).then(a.0.cmp(&b.0)));
 
@@ -101,6 +104,13 @@ impl Lights<'_, '_> {
         lamps.sort_by_key(|(entity, ..)| *entity);
         lighting.lamps.extend(lamps.into_iter().map(|(.., lamp)| lamp));
         lighting
+    }
+
+    fn sunlight(&self, sun: &ExtractedDirectionalLight, viewer: &Viewer<'_>) -> Vec3 {
+        let share = viewer.atmosphere.map_or(Vec3::ONE, |sky| {
+            self.media.sunlight(sky, viewer.eye, *sun.transform.back(), sun.sun_disk_angular_size)
+        });
+        viewer.brightness(LinearRgba::from_vec3(share * sun.color.to_vec3()), sun.illuminance)
     }
 
     fn cascades(

@@ -1,12 +1,13 @@
 //! Drawing the effects for each of Bevy's cameras and lights.
 
+mod atmosphere;
 mod camera;
+mod layer;
 mod lights;
 mod passes;
 mod scratch;
 mod shadows;
 mod surroundings;
-mod tone;
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::core_pipeline::Core3d;
@@ -28,7 +29,7 @@ use crate::faults::Faults;
 const NEARER: wgpu::CompareFunction = wgpu::CompareFunction::GreaterEqual;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((camera::plugin, tone::plugin, surroundings::plugin));
+    app.add_plugins((camera::plugin, layer::plugin, atmosphere::plugin, surroundings::plugin));
     let render_app = app.sub_app_mut(RenderApp);
     crate::compat::order_passes(render_app);
     scratch::Textures::add_to(render_app);

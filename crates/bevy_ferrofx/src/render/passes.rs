@@ -5,16 +5,16 @@ use bevy::core_pipeline::prepass::{MOTION_VECTOR_PREPASS_FORMAT, ViewPrepassText
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::render::camera::TemporalJitter;
 use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::sync_world::MainEntity;
+use bevy::render::texture::ColorAttachment;
 use bevy::render::view::{ExtractedView, ViewTarget, ViewUniformOffset};
-use ferrofx::{View, ViewInput, wgpu};
+use ferrofx::{MotionVectors, Target, View, ViewInput, wgpu};
 
 use super::camera::{Cameras, EffectCamera};
-use super::scratch::{Scratch, cleared};
-use super::tone::{LINEAR_FORMAT, Step, Tone, ToneMapper};
-use super::{Scene, begin_pass, prepare_all};
+use super::layer::{Compositor, LINEAR_FORMAT, LayerDraw};
+use super::scratch::{Scratch, cleared, depth_from};
+use super::{NEARER, Scene, begin_pass, prepare_all};
 use crate::compat::{ViewDepth, depth_attachment, depth_texture};
 use crate::effects::{Gpu, Shown};
 use crate::faults::Faults;
@@ -29,7 +29,6 @@ pub(super) struct Attachments {
     depth: &'static ViewDepth,
     prepass: Option<&'static ViewPrepassTextures>,
     layers: Option<&'static RenderLayers>,
-    is_jittered: Has<TemporalJitter>,
 }
 
 #[derive(SystemParam)]
@@ -37,12 +36,11 @@ pub(super) struct Painter<'w, 's> {
     gpu: Res<'w, Gpu>,
     faults: Res<'w, Faults>,
     scratch: Scratch<'w>,
-    tone_mapper: ToneMapper<'w>,
+    compositor: Compositor<'w>,
     render: RenderContext<'w, 's>,
 }
 
-/// Adds opaque surfaces to Bevy's copy of the depth, for ambient occlusion and all else that reads
-/// it. The camera's own depth is left alone, or no mesh would be drawn behind their soft outlines.
+/// Adds opaque surfaces to Bevy's copy of the depth, for ambient occlusion and all else that reads it.
 pub(super) fn prepass(
     current: ViewQuery<Attachments>,
     mut cameras: ResMut<Cameras>,
@@ -50,10 +48,13 @@ pub(super) fn prepass(
     mut painter: Painter,
 ) {
     let to = current.into_inner();
-    let has_depth = to.prepass.is_some_and(|prepass| prepass.depth.is_some());
-    let Some(camera) = painter.ready(&mut cameras, &to).filter(|_| has_depth) else { return };
+    let (Some(camera), Some((depth, vectors))) = (painter.ready(&mut cameras, &to), to.prepass())
+    else {
+        return;
+    };
     let mut effects = to.effects(&mut scene, true);
-    painter.prepare(&mut effects, &mut camera.opaque, &camera.input, &to, camera.viewport);
+    painter.prepare(&mut effects, &mut camera.opaque, &camera.input, &to, true);
+    painter.draw_motion(&effects, &camera.opaque, depth, vectors, camera.viewport);
     camera.prepared = Some(effects.iter().map(|effect| effect.entity).collect());
 }
 
@@ -68,11 +69,32 @@ pub(super) fn opaque(
     let mut effects = to.effects(&mut scene, true);
     match &camera.prepared {
         Some(prepared) => effects.retain(|effect| prepared.contains(&effect.entity)),
-        None => {
-            painter.prepare(&mut effects, &mut camera.opaque, &camera.input, &to, camera.viewport)
-        }
+        None => painter.prepare(&mut effects, &mut camera.opaque, &camera.input, &to, false),
     }
-    painter.draw(&effects, &camera.opaque, camera, &to, None);
+    if effects.is_empty() {
+        return;
+    }
+    let (view, viewport, depth) = (&camera.opaque, camera.viewport, depth_texture(to.depth));
+    let Some(cover) = camera.layers.cover else {
+        return painter.draw(
+            &effects,
+            view,
+            to.picture.get_color_attachment(),
+            depth_attachment(to.depth),
+            viewport,
+        );
+    };
+    let layer = painter.scratch.get("ferrofx opaque layer", depth.size(), LINEAR_FORMAT, 1);
+    let layer_depth = painter.scratch.get("ferrofx opaque depth", depth.size(), depth.format(), 1);
+    painter.draw(
+        &effects,
+        view,
+        cleared(&layer),
+        depth_from(&layer_depth, wgpu::LoadOp::Clear(0.0)),
+        viewport,
+    );
+    let attachments = (to.picture.get_color_attachment(), Some(depth_attachment(to.depth)));
+    painter.composite(cover, [&layer, &layer_depth], attachments, &to, viewport);
 }
 
 pub(super) fn clear(
@@ -87,20 +109,64 @@ pub(super) fn clear(
     if effects.is_empty() {
         return;
     }
-    let recovered = camera.tone.map(|tone| painter.recover_light(&tone, &to, camera.viewport));
-    let behind =
-        recovered.as_ref().map_or(&**to.picture.main_texture(), wgpu::TextureView::texture);
-    let input = camera.input.clone().with_scene_color(behind);
-    painter.prepare(&mut effects, &mut camera.clear, &input, &to, camera.viewport);
-    painter.draw(&effects, &camera.clear, camera, &to, recovered.as_ref());
+    let (viewport, depth) = (camera.viewport, depth_texture(to.depth));
+    let picture: &wgpu::TextureView = to.picture.main_texture_view();
+    let behind = camera.layers.recover.map_or(picture.clone(), |recover| {
+        let light = painter.scratch.get("ferrofx recovered light", depth.size(), LINEAR_FORMAT, 1);
+        painter.composite(recover, [picture; 2], (cleared(&light), None), &to, viewport);
+        light
+    });
+    let prepass = to.prepass().filter(|(_, vectors)| vectors.is_some());
+    let has_motion = prepass.is_some() || effects.iter().any(|shown| shown.effect.is_dense());
+    let input = camera.input.clone().with_scene_color(behind.texture());
+    painter.prepare(&mut effects, &mut camera.clear, &input, &to, has_motion);
+
+    let view = &camera.clear;
+    if let Some(blend) = camera.layers.blend {
+        let layer = painter.scratch.get(
+            "ferrofx clear layer",
+            depth.size(),
+            LINEAR_FORMAT,
+            depth.sample_count(),
+        );
+        painter.draw(&effects, view, cleared(&layer), depth_attachment(to.depth), viewport);
+        painter.composite(
+            blend,
+            [&layer, &behind],
+            (to.picture.get_color_attachment(), None),
+            &to,
+            viewport,
+        );
+    } else {
+        painter.draw(
+            &effects,
+            view,
+            to.picture.get_color_attachment(),
+            depth_attachment(to.depth),
+            viewport,
+        );
+    }
+    if let Some((depth, vectors)) = prepass {
+        painter.draw_motion(&effects, view, depth, vectors, viewport);
+    }
+    // Without its depth, Bevy would paint the transparent meshes that are behind foam over it.
+    effects.retain(|shown| shown.effect.is_dense());
+    painter.draw_motion(&effects, view, depth_attachment(to.depth).view, None, viewport);
 }
 
-impl AttachmentsItem<'_, '_> {
+impl<'w> AttachmentsItem<'w, '_> {
     fn effects<'a>(&self, scene: &'a mut Scene<'_>, are_opaque: bool) -> Vec<Shown<'a>> {
         let mut effects = scene.shown(self.layers, self.view);
         effects.retain(|shown| shown.effect.is_opaque() == are_opaque);
-        effects.iter_mut().for_each(|shown| shown.effect.set_jittered(self.is_jittered));
+        let has_samples = depth_texture(self.depth).sample_count() > 1;
+        effects.iter_mut().for_each(|shown| shown.effect.set_multisampled(has_samples));
         effects
+    }
+
+    /// Its depth and its motion vectors, if it has a depth prepass.
+    fn prepass(&self) -> Option<(&'w wgpu::TextureView, Option<&'w ColorAttachment>)> {
+        let prepass = self.prepass?;
+        Some((&prepass.depth.as_ref()?.texture.default_view, prepass.motion_vectors.as_ref()))
     }
 }
 
@@ -110,98 +176,91 @@ impl Painter<'_, '_> {
         cameras: &'a mut Cameras,
         to: &AttachmentsItem<'_, '_>,
     ) -> Option<&'a mut EffectCamera> {
-        let camera = cameras.get_mut(&to.entity)?;
-        camera.tone.is_none_or(|tone| self.tone_mapper.is_ready(&tone)).then_some(camera)
+        cameras.get_mut(&to.entity).filter(|camera| self.compositor.is_ready(&camera.layers))
     }
 
-    /// Prepares the effects, leaving out those that fail, and writes their part of the prepass.
+    /// Prepares the effects, and leaves out those that fail.
     fn prepare(
         &mut self,
         effects: &mut Vec<Shown<'_>>,
         view: &mut View,
         input: &ViewInput,
         to: &AttachmentsItem<'_, '_>,
-        viewport: UVec4,
+        has_motion: bool,
     ) {
         if effects.is_empty() {
             return;
         }
+        let depth = depth_texture(to.depth);
+        let vectors = Target::new(MOTION_VECTOR_PREPASS_FORMAT)
+            .with_depth(depth.format(), NEARER)
+            .with_samples(depth.sample_count());
         let mut frame = self.gpu.frame(self.render.command_encoder());
-        if self
-            .faults
-            .check_step("Drawing effects", to.main_entity.id(), view.update(&mut frame, input))
-            .is_none()
-        {
-            return effects.clear();
+        let updated = (view.set_motion_vectors(has_motion.then(|| MotionVectors::new(vectors))))
+            .and_then(|()| view.update(&mut frame, input));
+        match self.faults.check_step("Drawing effects", to.main_entity.id(), updated) {
+            Some(()) => prepare_all(effects, &mut frame, view, &self.faults),
+            None => effects.clear(),
         }
-        prepare_all(effects, &mut frame, view, &self.faults);
-        let Some(prepass) = to.prepass.filter(|_| view.motion_vectors().is_some()) else { return };
-
-        let unused;
-        let vectors = match &prepass.motion_vectors {
-            Some(vectors) => vectors.get_attachment(),
-            None => {
-                let label = "ferrofx unused motion";
-                unused =
-                    self.scratch.like(depth_texture(to.depth), label, MOTION_VECTOR_PREPASS_FORMAT);
-                cleared(&unused)
-            }
-        };
-        let depth = prepass.depth.as_ref().map_or_else(
-            || depth_attachment(to.depth),
-            |copy| wgpu::RenderPassDepthStencilAttachment {
-                view: &copy.texture.default_view,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Load, ..default() }),
-                stencil_ops: None,
-            },
-        );
-        let mut pass = begin_pass(frame.encoder(), Some(vectors), Some(depth), viewport);
-        effects.iter().for_each(|shown| shown.effect.draw_motion(&mut pass, view));
     }
 
-    fn recover_light(
-        &mut self,
-        tone: &Tone,
-        to: &AttachmentsItem<'_, '_>,
-        viewport: UVec4,
-    ) -> wgpu::TextureView {
-        let light =
-            self.scratch.like(to.picture.main_texture(), "ferrofx recovered light", LINEAR_FORMAT);
-        let mut pass =
-            begin_pass(self.render.command_encoder(), Some(cleared(&light)), None, viewport);
-        let picture = to.picture.main_texture_view();
-        self.tone_mapper.draw(&mut pass, (tone, Step::Recover), to.uniforms, picture, None);
-        light
-    }
-
-    /// `recovered` is the light behind clear effects, under a camera without HDR.
     fn draw(
         &mut self,
         effects: &[Shown<'_>],
         view: &View,
-        camera: &EffectCamera,
-        to: &AttachmentsItem<'_, '_>,
-        recovered: Option<&wgpu::TextureView>,
+        color: wgpu::RenderPassColorAttachment<'_>,
+        depth: wgpu::RenderPassDepthStencilAttachment<'_>,
+        viewport: UVec4,
+    ) {
+        let mut pass =
+            begin_pass(self.render.command_encoder(), Some(color), Some(depth), viewport);
+        effects.iter().for_each(|shown| shown.effect.draw(&mut pass, view));
+    }
+
+    /// Without `vectors`, this is how a view with colour writes its depth alone.
+    fn draw_motion(
+        &mut self,
+        effects: &[Shown<'_>],
+        view: &View,
+        depth: &wgpu::TextureView,
+        vectors: Option<&ColorAttachment>,
+        viewport: UVec4,
     ) {
         if effects.is_empty() {
             return;
         }
-        let encoder = self.render.command_encoder();
-        let layer = camera.tone.map(|tone| {
-            (tone, self.scratch.like(depth_texture(to.depth), "ferrofx layer", LINEAR_FORMAT))
-        });
-        let color = layer
-            .as_ref()
-            .map_or_else(|| to.picture.get_color_attachment(), |(_, layer)| cleared(layer));
+        let unused;
+        let color = match vectors {
+            Some(vectors) => vectors.get_attachment(),
+            None => {
+                let (size, samples) = (depth.texture().size(), depth.texture().sample_count());
+                unused = self.scratch.get(
+                    "ferrofx unused motion",
+                    size,
+                    MOTION_VECTOR_PREPASS_FORMAT,
+                    samples,
+                );
+                cleared(&unused)
+            }
+        };
+        let depth = depth_from(depth, wgpu::LoadOp::Load);
         let mut pass =
-            begin_pass(encoder, Some(color), Some(depth_attachment(to.depth)), camera.viewport);
-        effects.iter().for_each(|shown| shown.effect.draw(&mut pass, view));
-        drop(pass);
+            begin_pass(self.render.command_encoder(), Some(color), Some(depth), viewport);
+        effects.iter().for_each(|shown| shown.effect.draw_motion(&mut pass, view));
+    }
 
-        let Some((tone, layer)) = &layer else { return };
-        let step = if recovered.is_some() { Step::BlendClear } else { Step::BlendOpaque };
-        let mut pass =
-            begin_pass(encoder, Some(to.picture.get_color_attachment()), None, camera.viewport);
-        self.tone_mapper.draw(&mut pass, (tone, step), to.uniforms, layer, recovered);
+    fn composite(
+        &mut self,
+        draw: LayerDraw,
+        sources: [&wgpu::TextureView; 2],
+        (color, depth): (
+            wgpu::RenderPassColorAttachment<'_>,
+            Option<wgpu::RenderPassDepthStencilAttachment<'_>>,
+        ),
+        to: &AttachmentsItem<'_, '_>,
+        viewport: UVec4,
+    ) {
+        let mut pass = begin_pass(self.render.command_encoder(), Some(color), depth, viewport);
+        self.compositor.draw(&mut pass, draw, to.uniforms, sources);
     }
 }

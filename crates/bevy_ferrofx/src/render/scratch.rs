@@ -17,14 +17,13 @@ pub(super) struct Scratch<'w> {
 }
 
 impl Scratch<'_> {
-    /// One that has the size and the samples of another.
-    pub fn like(
+    pub fn get(
         &mut self,
-        other: &wgpu::Texture,
         label: &'static str,
+        size: wgpu::Extent3d,
         format: wgpu::TextureFormat,
+        sample_count: u32,
     ) -> wgpu::TextureView {
-        let (size, sample_count) = (other.size(), other.sample_count());
         let create = || {
             let texture = self.device.wgpu_device().create_texture(&wgpu::TextureDescriptor {
                 label: Some(label),
@@ -51,4 +50,12 @@ pub(super) fn cleared(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachme
         resolve_target: None,
         ops: default(),
     }
+}
+
+pub(super) fn depth_from(
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<f32>,
+) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    let depth_ops = Some(wgpu::Operations { load, store: wgpu::StoreOp::Store });
+    wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
 }

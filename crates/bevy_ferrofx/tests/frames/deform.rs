@@ -105,3 +105,24 @@ fn gltf_buildings_keep_their_look_until_they_are_bent() {
         stage.assert_no_errors();
     }
 }
+
+#[test]
+fn a_deformer_stays_with_its_building_when_that_is_no_longer_deformable() {
+    let (mut stage, _) = lit_stage(vec3(0.0, 1.0, 6.0), Vec3::Y);
+    let [first, second] = [-2.0, 2.0]
+        .map(|x| stage.prop(Cuboid::new(1.0, 2.0, 1.0), Color::WHITE, vec3(x, 1.0, 0.0)));
+    let straight = stage.picture("");
+    stage
+        .insert(first, (Deformable::default(), children![Deformer::lean(Vec3::Y, Vec3::X, ANGLE)]));
+    stage.insert(second, Deformable::default());
+    assert!(stage.picture("").mean_difference(&straight) > 0.5);
+    stage.world_mut().entity_mut(first).remove::<Deformable>();
+    assert!(stage.picture("").mean_difference(&straight) < 0.01);
+
+    stage.insert(first, (Deformable::default(), ChildOf(second)));
+    stage.run(LATENCY);
+    assert!(stage.get::<EffectError>(first).0.contains("IgnoredByEffects"));
+    stage.insert(first, IgnoredByEffects);
+    stage.run(20);
+    stage.assert_no_errors();
+}

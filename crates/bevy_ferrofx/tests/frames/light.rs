@@ -4,7 +4,9 @@ use bevy::asset::RenderAssetUsages;
 use bevy::camera::Exposure;
 use bevy::camera::visibility::RenderLayers;
 use bevy::core_pipeline::tonemapping::Tonemapping;
-use bevy::light::NotShadowCaster;
+use bevy::light::atmosphere::ScatteringMedium;
+use bevy::light::{Atmosphere, NotShadowCaster};
+use bevy::pbr::AtmosphereSettings;
 use bevy::render::render_resource::{
     Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
 };
@@ -231,4 +233,35 @@ fn glass_fog_and_bubbles_look_the_same_with_and_without_hdr() {
         assert!(mean < 1.5 && nearly_all < 8.0);
     }
     stage.assert_no_errors();
+}
+
+#[test]
+fn under_an_atmosphere_the_sun_reddens_and_sets_for_it_too() {
+    let (mut stage, _) = twins();
+    let air = stage.add(ScatteringMedium::default());
+    stage.spawn(Atmosphere::earth(air));
+    let camera = stage.linear_camera(EYE, MIDDLE);
+    stage.insert(camera, AtmosphereSettings::default());
+    let sun = stage.sun(Vec3::Y);
+    let [noon, dusk, night] = [50.0_f32, 5.0, -3.0].map(|degrees| {
+        let toward = Quat::from_rotation_x(-degrees.to_radians()) * Vec3::Z;
+        stage.insert(sun, Transform::default().looking_to(-toward, Vec3::X));
+        compare(&mut stage, camera, &format!("atmosphere-{degrees}")).0
+    });
+    assert!(dusk.x / dusk.z > 1.5 * noon.x / noon.z && night.x < 0.1 * noon.x);
+
+    // The sky is drawn in a pass of its own, and must not be added over an effect.
+    stage.insert(sun, Transform::default().looking_to(Vec3::NEG_Y, Vec3::X));
+    stage.insert(camera, Transform::from_translation(EYE));
+    let soot =
+        Fluid::upright(UVec2::ONE, 0.5).with_ambient_density(9.0).with_ambient_color(Color::BLACK);
+    stage.spawn((
+        soot,
+        FluidSheet::default(),
+        Transform::from_translation(EYE + vec3(0.0, 0.6, -3.0)),
+    ));
+    let picture = stage.picture("atmosphere-sky");
+    let [before_sky, sky] =
+        [0.0, 1.0].map(|x| picture.at(stage.pixel(camera, EYE + vec3(x, 0.6, -3.0))).z);
+    assert!(before_sky < 0.1 * sky, "{before_sky} against {sky}");
 }

@@ -11,6 +11,7 @@ mod hostile;
 mod life;
 mod light;
 mod liquid;
+mod overlap;
 mod picture;
 mod reflection;
 mod stage;

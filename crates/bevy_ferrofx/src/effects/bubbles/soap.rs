@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use ferrofx::{Frame, Scrub, View, wgpu};
 
 use super::{BubbleDrift, BubblePopped, BubbleStyle, Bubbles, Rinses, Sponge, Wipe, WipeProgress};
+use crate::Ferrofluid;
 use crate::answers::{Outbox, Questions};
 use crate::effects::ferrofluid::Liquid;
 use crate::effects::{Drawn, Gpu, Running, Stepper, keep_or_make};
@@ -14,6 +15,9 @@ use crate::mirror::Mirror;
 use crate::recent::Recent;
 use crate::shape::Shapes;
 use crate::tracking::{Placed, Relayed, Tracked, mean_scale};
+
+/// From this `foam` on, hiding what is behind it is less wrong than being painted over by that.
+const DENSE_FOAM: f32 = 0.7;
 
 pub(crate) struct Soap {
     bubbles: ferrofx::Bubbles,
@@ -45,6 +49,7 @@ pub(crate) fn step(
     mut stepper: Stepper<Bubbles, Soap>,
     mut tools: Tools,
     mut refusals: ResMut<Refusals>,
+    ferrofluids: Res<Tracked<Ferrofluid>>,
     gpu: Res<Gpu>,
 ) {
     stepper.step(|frame, placed, slot| {
@@ -76,6 +81,9 @@ pub(crate) fn step(
         soap.report(frame, placed, &tools);
         Ok(true)
     });
+    for stray in tools.rinses.iter().filter(|it| !ferrofluids.has(it.entity)) {
+        tools.faults.check::<Rinses, ()>(stray.entity, Err("it belongs beside a `Ferrofluid`"));
+    }
     if !tools.askers.is_empty() {
         let progress = stepper.running.iter().map(|(entity, soap)| (entity, soap.progress));
         tools.outbox.publish(progress.collect());
@@ -161,6 +169,10 @@ impl Drawn for Soap {
 
     fn draw_motion(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         self.bubbles.draw_motion(pass, view);
+    }
+
+    fn is_dense(&self) -> bool {
+        self.bubbles.style().foam >= DENSE_FOAM
     }
 
     fn casts_shadows(&self) -> bool {

@@ -45,6 +45,7 @@ pub(super) struct MeshCopy {
 pub(super) fn bind(
     mut bindings: ResMut<Bindings>,
     deformables: Query<(Entity, &Deformable)>,
+    parents: Query<&ChildOf>,
     figures: Res<Figures>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut shown: Query<&mut Mesh3d>,
@@ -54,6 +55,26 @@ pub(super) fn bind(
     for (root, settings) in &deformables {
         let figure = figures.get(root);
         let Ok(Some(posed)) = figure.ready() else { continue };
+        let holds_it = |above: Entity| {
+            let outer = figures.get(above);
+            deformables.contains(above)
+                && matches!(outer.ready(), Ok(Some(it)) if it.parts.contains(&posed.parts[0]))
+        };
+        if parents.iter_ancestors(root).any(holds_it) {
+            let message = "one above it bends the same meshes; give this entity `IgnoredByEffects`";
+            let bound = Err(Fault(message.into()));
+            // No geometry has this number, so it is neither kept nor taken for a twin.
+            next.insert(
+                root,
+                Arc::new(Binding {
+                    geometry: u64::MAX,
+                    settings: default(),
+                    parts: Vec::new(),
+                    bound,
+                }),
+            );
+            continue;
+        }
         let is_alike =
             |it: &&Arc<Binding>| it.geometry == posed.geometry.id && it.settings == *settings;
         let kept = bindings.get(&root).filter(is_alike).filter(|it| it.parts == posed.parts);

@@ -89,6 +89,14 @@ impl Ferrofluid {
         Self::preset(FerrofluidSettings::mercury(particle_size))
     }
 
+    /// A liquid that falls fast and runs off what it meets, as a shower's water does.
+    pub fn runny(particle_size: f32) -> Self {
+        /// The library allows five times the usual gravity.
+        const GRAVITY_GAIN: f32 = 4.6;
+        let usual = Self::new(particle_size);
+        Self { gravity: GRAVITY_GAIN * usual.gravity, stickiness: 0.15, ..usual }
+    }
+
     fn preset(settings: FerrofluidSettings) -> Self {
         Self::from_core(settings.with_density(USUAL_DENSITY))
     }

@@ -1,15 +1,16 @@
-// Tone mapping for effects, under a camera without HDR.
+// Takes the effects' layers into Bevy's picture. `layer.rs` says why.
 
 #import bevy_core_pipeline::tonemapping::{screen_space_dither, tone_mapping}
 #import bevy_render::{maths::powsafe, view::View}
 
 @group(0) @binding(0) var<uniform> view: View;
-#ifdef MULTISAMPLED
+#ifdef MULTISAMPLED_SOURCE
 @group(0) @binding(1) var source: texture_multisampled_2d<f32>;
 #else
 @group(0) @binding(1) var source: texture_2d<f32>;
 #endif
-@group(0) @binding(2) var light_behind: texture_2d<f32>;
+// The opaque layer's depth, or the light behind the clear one.
+@group(0) @binding(2) var second: texture_2d<f32>;
 
 // Every curve flattens toward white, so the light behind a bright pixel is only known to be much.
 const BRIGHTEST: f32 = 8.0;
@@ -19,7 +20,11 @@ const CORRECTION_SHARE: f32 = 0.8;
 const DARKEST: f32 = 1e-4;
 
 fn mapped(light: vec3f) -> vec3f {
+#ifdef CURVE
     return saturate(tone_mapping(vec4f(light, 1.0), view.color_grading).rgb);
+#else
+    return light;
+#endif
 }
 
 // Undoes Reinhard's curve, which is near enough to the others to guide the search.
@@ -48,15 +53,33 @@ fn dithered(color: vec3f, pixel: vec2f) -> vec3f {
 #endif
 }
 
-// Blends the effects' linear, premultiplied layer into Bevy's tone mapped picture.
+struct Covered {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+    @builtin(sample_mask) samples: u32,
+}
+
+// Gives opaque surfaces as many of a pixel's samples as they cover of it.
+@fragment
+fn cover(@builtin(position) pixel: vec4f) -> Covered {
+    let layer = textureLoad(source, vec2u(pixel.xy), 0);
+    let count = u32(round(saturate(layer.a) * f32(#{SAMPLES})));
+    if count == 0u {
+        discard;
+    }
+    let color = dithered(mapped(layer.rgb / max(layer.a, DARKEST)), pixel.xy);
+    return Covered(vec4f(color, 1.0), textureLoad(second, vec2u(pixel.xy), 0).r, (1u << count) - 1u);
+}
+
+// Blends the clear effects' linear, premultiplied layer into Bevy's tone mapped picture.
 @fragment
 fn blend(
     @builtin(position) pixel: vec4f,
-#ifdef MULTISAMPLED
+#ifdef MULTISAMPLED_SOURCE
     @builtin(sample_index) sample: u32,
 #endif
 ) -> @location(0) vec4f {
-#ifdef MULTISAMPLED
+#ifdef MULTISAMPLED_SOURCE
     let layer = textureLoad(source, vec2u(pixel.xy), i32(sample));
 #else
     let layer = textureLoad(source, vec2u(pixel.xy), 0);
@@ -64,14 +87,9 @@ fn blend(
     if all(layer == vec4f(0.0)) {
         discard;
     }
-#ifdef CLEAR
     // Light adds up before the curve. The blend keeps a share of the picture, so that is taken off.
-    let behind = textureLoad(light_behind, vec2u(pixel.xy), 0).rgb;
+    let behind = textureLoad(second, vec2u(pixel.xy), 0).rgb;
     let kept = 1.0 - layer.a;
     let whole = dithered(mapped(layer.rgb + kept * behind), pixel.xy);
     return vec4f(max(whole - kept * mapped(behind), vec3f(0.0)), layer.a);
-#else
-    // Here alpha is only how much of the pixel is covered.
-    return vec4f(dithered(mapped(layer.rgb / max(layer.a, DARKEST)), pixel.xy) * layer.a, layer.a);
-#endif
 }
