@@ -1,9 +1,12 @@
 //! Spawning, hiding, pausing, changing and despawning.
 
+use std::sync::{Arc, Mutex};
+
 use bevy::camera::visibility::RenderLayers;
-use bevy::render::RenderPlugin;
+use bevy::render::render_resource::PollType;
 use bevy::render::renderer::RenderDevice;
 use bevy::render::settings::WgpuSettings;
+use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
 
 use crate::liquid::liquid;
 use crate::stage::*;
@@ -59,18 +62,34 @@ pub fn spawn_every_effect(stage: &mut Stage) -> Entity {
     root
 }
 
-/// By the driver's allocator, and not by the library's own count.
-fn allocated(stage: &mut Stage) -> (u64, usize) {
-    stage.run(12);
-    let report = stage.world().resource::<RenderDevice>().wgpu_device().generate_allocator_report();
-    let report = report.expect("this backend has no allocator's report; use Vulkan");
-    (report.total_allocated_bytes, report.allocations.len())
+/// Bytes and allocations, by the driver's allocator and not by the library's own count. The pool of
+/// staging buffers is apart, since its size follows how many frames were in flight.
+#[derive(Clone, Copy, Debug, Default)]
+struct Memory {
+    held: (u64, usize),
+    staging: u64,
 }
 
 #[test]
 fn a_hundred_spawns_and_despawns_leave_gpu_memory_flat() {
+    // It is read between two frames, on the thread that renders: within one, uploads are in flight.
+    let latest = Arc::new(Mutex::new(Memory::default()));
+    let shared = Arc::clone(&latest);
+    let measure = move |device: Res<RenderDevice>| {
+        device.poll(PollType::wait_indefinitely()).unwrap();
+        let report = device.wgpu_device().generate_allocator_report().expect("use Vulkan");
+        let (staging, held): (Vec<_>, Vec<_>) =
+            report.allocations.iter().partition(|it| it.name == "ferrofx staging");
+        let [staging, bytes] = [&staging, &held].map(|all| all.iter().map(|it| it.size).sum());
+        *shared.lock().unwrap() = Memory { held: (bytes, held.len()), staging };
+    };
+    let allocated = |stage: &mut Stage| {
+        stage.run(12);
+        *latest.lock().unwrap()
+    };
     let mut stage = Stage::with(UVec2::splat(48), default(), |app| {
         app.insert_resource(bevy::light::DirectionalLightShadowMap { size: 64 });
+        app.sub_app_mut(RenderApp).add_systems(Render, measure.in_set(RenderSystems::PostCleanup));
     });
     stage.sun(Vec3::ONE);
     stage.camera(Mode::Usual, vec3(0.0, 2.0, 5.0), Vec3::ZERO);
@@ -92,9 +111,9 @@ fn a_hundred_spawns_and_despawns_leave_gpu_memory_flat() {
     println!(
         "bytes and allocations: {first:?} before, {alive:?} with one of each, {last:?} after 100"
     );
-    assert!(alive.1 > first.1 + 200);
-    // Staging buffers are pooled, so there may be a few more: far less than one for each spawn.
-    assert!(last.1 <= first.1 + 10 && last.0 <= first.0 + (alive.0 - first.0) / 10);
+    assert!(alive.held.1 > first.held.1 + 200);
+    assert_eq!(last.held, first.held);
+    assert!(first.staging > 0 && last.staging <= 2 * first.staging);
 }
 
 #[test]
