@@ -12,7 +12,7 @@ jobs:
   # The runner has no GPU, so the script installs lavapipe and the tests run on that.
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: Swatinem/rust-cache@v2

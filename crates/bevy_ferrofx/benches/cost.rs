@@ -1,4 +1,5 @@
-//! What each effect adds to a Bevy frame on the GPU: `cargo bench`. As a test, it runs at its smallest.
+//! What each effect adds to a Bevy frame on the GPU: `cargo bench`. As a test, it runs at its
+//! smallest.
 //!
 //! Bevy submits a frame all at once, so timestamps around it leave the CPU out.
 

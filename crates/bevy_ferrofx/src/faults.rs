@@ -11,8 +11,8 @@ use bevy::render::{Render, RenderApp, RenderSystems};
 
 use crate::answers::Outbox;
 
-/// Some calls are made only once their last answer is back, so a fault counts as mended only when it
-/// has not been reported for this long.
+/// Some calls are made only once their last answer is back, so a fault counts as mended only when
+/// it has not been reported for this long.
 const STANDING_FRAMES: u32 = 8;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -72,8 +72,8 @@ impl Faults {
         result.map_err(note).ok()
     }
 
-    /// Makes a call that takes a list, leaving out each item that it refuses and blaming that on the
-    /// item's own entity. A refused call changes nothing, so it can be made again.
+    /// Makes a call that takes a list, leaving out each item that it refuses and blaming that on
+    /// the item's own entity. A refused call changes nothing, so it can be made again.
     pub fn sift<C: TypePath, Item: Clone, T>(
         &self,
         list: &mut Vec<(Entity, Item)>,

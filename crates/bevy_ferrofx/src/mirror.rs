@@ -106,7 +106,8 @@ macro_rules! by_conversion {
     )*};
 }
 
-by_conversion!(bool => bool, u32 => u32, u64 => u64, f32 => f32, Vec3 => [f32; 3], UVec2 => [u32; 2]);
+by_conversion!(bool => bool, u32 => u32, u64 => u64, f32 => f32);
+by_conversion!(Vec3 => [f32; 3], UVec2 => [u32; 2]);
 
 impl Mirror<[f32; 4]> for Color {
     fn to_core(&self) -> [f32; 4] {

@@ -1,12 +1,11 @@
 //! Carrying components into the render world, each with its place and its motion.
 //!
-//! The copy is whole in every frame. So the effects there can be made from it at any time: when a
-//! bad setting has been mended, or when Bevy has replaced a lost device.
+//! The copy is whole in every frame. So the effects there can be made from it at any time, such as
+//! when a bad setting has been mended.
 
 use std::collections::BTreeMap;
 
 use bevy::camera::visibility::RenderLayers;
-use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::query::QueryFilter;
 use bevy::light::NotShadowCaster;
@@ -92,8 +91,8 @@ impl<C: Track> Tracked<C> {
 pub(crate) struct Placed<C> {
     pub entity: Entity,
     pub value: C,
-    /// When it was last inserted or changed.
-    pub changed: Tick,
+    /// Counts how often it has been inserted or changed.
+    pub revision: u64,
     pub place: Affine3A,
     pub last_place: Affine3A,
     /// Whether it is new, or has come here without passing the places between.
@@ -185,18 +184,19 @@ fn extract<C: Track>(
     time: Extract<Res<Time<Virtual>>>,
 ) {
     let teleported: EntityHashSet = teleports.iter().map(|message| message.0).collect();
-    let last = std::mem::take(&mut tracked.0);
+    let last_frame = std::mem::take(&mut tracked.0);
     for (entity, value, transform, visibility, layers, acts_on, no_shadow, is_paused) in &components
     {
         let lineage = || std::iter::once(entity).chain(parents.iter_ancestors(entity));
-        let last_owner = last.get(&entity).and_then(|last| last.owner);
+        let last = last_frame.get(&entity);
+        let last_owner = last.and_then(|last| last.owner);
         let place = transform.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
-        let last_place = (last.get(&entity).map(|last| last.place))
+        let last_place = (last.map(|last| last.place))
             .filter(|last| last.is_finite() && !is_collapsed(last))
             .filter(|_| teleported.is_empty() || !lineage().any(|it| teleported.contains(&it)));
         let placed = Placed {
             entity,
-            changed: value.last_changed(),
+            revision: last.map_or(0, |last| last.revision) + u64::from(value.is_changed()),
             place,
             last_place: last_place.unwrap_or(place),
             has_jumped: last_place.is_none(),

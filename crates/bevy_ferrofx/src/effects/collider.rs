@@ -109,8 +109,8 @@ pub(super) fn obstacle(shape: Shape, motion: &Motion) -> Obstacle {
     moving.with_pivot(motion.position())
 }
 
-/// Insert it beside an [`EffectCollider`] or a [`Magnet`](crate::Magnet), and the plugin keeps it at
-/// the latest forces on that, in world space. Torques are about the entity's origin.
+/// Insert it beside an [`EffectCollider`] or a [`Magnet`](crate::Magnet), and the plugin keeps it
+/// at the latest forces on that, in world space. Torques are about the entity's origin.
 ///
 /// It also turns on the entity's [`LiquidImpulse`](crate::LiquidImpulse) messages.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]

@@ -20,8 +20,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 mirror! {
-    /// Shows its entity's [`Fluid`] as lit fog, in the colour of its dye. It is as thick and as high
-    /// as the fluid is dense.
+    /// Shows its entity's [`Fluid`] as lit fog, in the colour of its dye. It is as thick and as
+    /// high as the fluid is dense.
     #[derive(Component)]
     #[reflect(Component, Default)]
     #[require(Fluid)]

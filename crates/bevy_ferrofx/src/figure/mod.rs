@@ -1,4 +1,5 @@
-//! A figure is all the meshes on and below an entity, as one of the library's, in this frame's pose.
+//! A figure is all the meshes on and below an entity, as one of the library's, in this frame's
+//! pose.
 
 mod geometry;
 mod parts;

@@ -34,8 +34,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Cameras(EntityHashMap<EffectCamera>);
 
 pub(super) struct EffectCamera {
-    /// Opaque surfaces are drawn before the rest is prepared, which finds them in the picture and its
-    /// depth, as it finds a mesh.
+    /// Opaque surfaces are drawn before the rest is prepared, which finds them in the picture and
+    /// its depth, as it finds a mesh.
     pub opaque: View,
     pub clear: View,
     /// Without the picture, which each pass finds for itself.

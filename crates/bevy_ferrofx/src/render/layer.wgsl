@@ -68,7 +68,8 @@ fn cover(@builtin(position) pixel: vec4f) -> Covered {
         discard;
     }
     let color = dithered(mapped(layer.rgb / max(layer.a, DARKEST)), pixel.xy);
-    return Covered(vec4f(color, 1.0), textureLoad(second, vec2u(pixel.xy), 0).r, (1u << count) - 1u);
+    let depth = textureLoad(second, vec2u(pixel.xy), 0).r;
+    return Covered(vec4f(color, 1.0), depth, (1u << count) - 1u);
 }
 
 // Blends the clear effects' linear, premultiplied layer into Bevy's tone mapped picture.

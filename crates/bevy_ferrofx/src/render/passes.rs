@@ -40,7 +40,8 @@ pub(super) struct Painter<'w, 's> {
     render: RenderContext<'w, 's>,
 }
 
-/// Adds opaque surfaces to Bevy's copy of the depth, for ambient occlusion and all else that reads it.
+/// Adds opaque surfaces to Bevy's copy of the depth, for ambient occlusion and all else that reads
+/// it.
 pub(super) fn prepass(
     current: ViewQuery<Attachments>,
     mut cameras: ResMut<Cameras>,

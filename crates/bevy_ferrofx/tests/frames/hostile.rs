@@ -1,5 +1,6 @@
 //! Random edits with awkward values, as an inspector makes them. None may panic or reach wgpu's
-//! validation, and the app must draw the same afterwards. `FERROFX_SEQUENCES` asks for more of them.
+//! validation, and the app must draw the same afterwards. `FERROFX_SEQUENCES` asks for more of
+//! them.
 
 use bevy::camera::Hdr;
 use bevy::core_pipeline::prepass::{DepthPrepass, MotionVectorPrepass};

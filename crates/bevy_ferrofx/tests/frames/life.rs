@@ -178,6 +178,10 @@ fn a_liquid_runs_on_virtual_time_and_is_rebuilt_only_when_it_must_be() {
 
     stage.insert(pool, falling.clone().with_gravity(Vec3::Y));
     assert_near(after(&mut stage, 15, 1.0).velocity.y, -0.5, 0.01);
+    assert_eq!(stage.get::<Census>(pool).count, coarse.count);
+    stage.insert(pool, Pour::new(Sphere::new(0.3)));
+    assert!(after(&mut stage, 1, 1.0).count > 3 * coarse.count / 2);
+
     stage.insert(pool, falling.with_particle_size(0.05));
     let fine = after(&mut stage, 3, 1.0);
     assert_near(fine.velocity.y, -0.1, 0.01);

@@ -10,8 +10,8 @@ mirror! {
     /// Lets [`Deformer`](crate::Deformer)s bend every `Mesh3d` on and below its entity, as one
     /// building. Bevy goes on drawing them with their own materials.
     ///
-    /// Each `Mesh3d` is swapped for a copy, and swapped back when this is removed. Changing it binds
-    /// the meshes anew, which is work for the CPU. Lengths are in the entity's own space.
+    /// Each `Mesh3d` is swapped for a copy, and swapped back when this is removed. Changing it
+    /// binds the meshes anew, which is work for the CPU. Lengths are in the entity's own space.
     #[derive(Component)]
     #[reflect(Component, Default)]
     #[require(Transform, Visibility)]

@@ -43,8 +43,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 mirror! {
-    /// A liquid that [`Magnet`]s pull and make bristle. It is empty until a [`Pour`] or a [`Stream`]
-    /// adds to it.
+    /// A liquid that [`Magnet`]s pull and make bristle. It is empty until a [`Pour`] or a
+    /// [`Stream`] adds to it.
     ///
     /// It is simulated in its entity's own space, gravity too. The entity's [`Metaballs`] draw it,
     /// as black oil unless you give others. Changing `particle_size` or `capacity` starts it anew.

@@ -1,6 +1,5 @@
 //! A ferrofluid's step.
 
-use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -27,7 +26,8 @@ pub(crate) struct Liquid {
     /// As last set. Setting them again would rebuild their tree.
     colliders: Vec<(Entity, Collider)>,
     nozzles: Nozzles,
-    poured: EntityHashMap<Tick>,
+    /// The revision of each pour that it has had.
+    poured: EntityHashMap<u64>,
     /// Whether all its colliders have once been there.
     has_started: bool,
 }
@@ -143,14 +143,14 @@ impl Liquid {
 
     fn set_streams(&mut self, placed: &Placed<Ferrofluid>, tools: &Tools<'_>) -> Result<(), Fault> {
         let top_speed = TOP_SPEED * placed.value.particle_size / placed.value.time_step;
-        let streams: Vec<_> = (tools.streams.acting_on(placed))
-            .map(|(tool, motion)| {
-                let has_jumped = tool.has_jumped || placed.has_jumped;
-                (tool.entity, tool.value.placed(&motion, top_speed), has_jumped)
-            })
+        let mut list: Vec<_> = (tools.streams.acting_on(placed))
+            .map(|(tool, motion)| (tool.entity, tool.value.placed(&motion, top_speed)))
             .collect();
-        let mut list = self.nozzles.arrange(&streams);
-        tools.faults.sift::<Stream, _, _>(&mut list, |all| self.simulation.set_streams(all))
+        // Bad ones go first, so that leaving one out moves no other.
+        tools.faults.sift::<Stream, _, _>(&mut list, |all| self.simulation.set_streams(all))?;
+        let has_jumped =
+            |entity| placed.has_jumped || tools.streams.get(entity).is_some_and(|it| it.has_jumped);
+        Ok(self.simulation.set_streams(&self.nozzles.arrange(&list, has_jumped))?)
     }
 
     fn pour(
@@ -159,7 +159,7 @@ impl Liquid {
         placed: &Placed<Ferrofluid>,
         Tools { pours, shapes, faults, .. }: &mut Tools<'_>,
     ) {
-        self.poured.retain(|&entity, tick| pours.get(entity).is_some_and(|it| it.changed == *tick));
+        self.poured.retain(|&entity, had| pours.get(entity).is_some_and(|it| it.revision == *had));
         for (tool, motion) in pours.acting_on(placed) {
             if self.poured.contains_key(&tool.entity) {
                 continue;
@@ -172,7 +172,7 @@ impl Liquid {
                 (motion.place.transform_vector3(velocity), color.to_core());
             let spawned = self.simulation.spawn_colored(frame, &shape, velocity, color);
             if faults.check::<Pour, _>(tool.entity, spawned).is_some() {
-                self.poured.insert(tool.entity, tool.changed);
+                self.poured.insert(tool.entity, tool.revision);
             }
         }
     }

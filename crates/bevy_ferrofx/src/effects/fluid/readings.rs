@@ -13,8 +13,8 @@ use crate::effects::collider::{Simulation, Wrench};
 use crate::mirror::Mirror;
 use crate::tracking::{Placed, Track};
 
-/// Insert it, and the plugin keeps it at the fluid under or over its entity, as of a few frames ago.
-/// Where several fluids overlap, it tells of the densest.
+/// Insert it, and the plugin keeps it at the fluid under or over its entity, as of a few frames
+/// ago. Where several fluids overlap, it tells of the densest.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]

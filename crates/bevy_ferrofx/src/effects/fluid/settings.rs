@@ -59,8 +59,8 @@ impl Fluid {
         Self::from_core(FluidSettings::new(resolution).with_floor(Vec3::ZERO, width))
     }
 
-    /// Ground fog in the XZ plane, which whatever is below `thickness` stirs. Colliders count from a
-    /// quarter of that height up, so the floor is no wall.
+    /// Ground fog in the XZ plane, which whatever is below `thickness` stirs. Colliders count from
+    /// a quarter of that height up, so the floor is no wall.
     pub fn fog_bank(resolution: UVec2, width: f32, thickness: f32) -> Self {
         let bank = Self::flat(resolution, width).to_core().with_fog_bank(thickness);
         Self::from_core(bank.with_cut_offset(CUT_SHARE * thickness * Vec3::Y))
