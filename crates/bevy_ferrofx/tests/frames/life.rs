@@ -62,13 +62,16 @@ pub fn spawn_every_effect(stage: &mut Stage) -> Entity {
     root
 }
 
-/// Bytes and allocations, by the driver's allocator and not by the library's own count. The pool of
-/// staging buffers is apart, since its size follows how many frames were in flight.
-#[derive(Clone, Copy, Debug, Default)]
+/// Each allocation's name and size, by the driver's allocator and not by the library's own count.
+/// The pool of staging buffers is apart, since its size follows how many frames were in flight.
+#[derive(Clone, Default)]
 struct Memory {
-    held: (u64, usize),
+    held: Vec<(String, u64)>,
     staging: u64,
 }
+
+/// The allocator counts the padding before a buffer, which changes when Bevy makes one anew.
+const ALIGNMENT: u64 = 256;
 
 #[test]
 fn a_hundred_spawns_and_despawns_leave_gpu_memory_flat() {
@@ -80,12 +83,13 @@ fn a_hundred_spawns_and_despawns_leave_gpu_memory_flat() {
         let report = device.wgpu_device().generate_allocator_report().expect("use Vulkan");
         let (staging, held): (Vec<_>, Vec<_>) =
             report.allocations.iter().partition(|it| it.name == "ferrofx staging");
-        let [staging, bytes] = [&staging, &held].map(|all| all.iter().map(|it| it.size).sum());
-        *shared.lock().unwrap() = Memory { held: (bytes, held.len()), staging };
+        let mut held: Vec<_> = held.iter().map(|it| (it.name.clone(), it.size)).collect();
+        held.sort();
+        *shared.lock().unwrap() = Memory { held, staging: staging.iter().map(|it| it.size).sum() };
     };
     let allocated = |stage: &mut Stage| {
         stage.run(12);
-        *latest.lock().unwrap()
+        latest.lock().unwrap().clone()
     };
     let mut stage = Stage::with(UVec2::splat(48), default(), |app| {
         app.insert_resource(bevy::light::DirectionalLightShadowMap { size: 64 });
@@ -108,11 +112,17 @@ fn a_hundred_spawns_and_despawns_leave_gpu_memory_flat() {
     stage.assert_no_errors();
     stage.despawn(root);
     let last = cycle(&mut stage, 100);
-    println!(
-        "bytes and allocations: {first:?} before, {alive:?} with one of each, {last:?} after 100"
-    );
-    assert!(alive.held.1 > first.held.1 + 200);
-    assert_eq!(last.held, first.held);
+    let totals = [&first, &alive, &last]
+        .map(|it| (it.held.iter().map(|it| it.1).sum::<u64>(), it.held.len()));
+    println!("bytes and allocations before, with one of each, and after 100: {totals:?}");
+    assert!(alive.held.len() > first.held.len() + 200);
+    assert_eq!(last.held.len(), first.held.len());
+    for (before, after) in
+        first.held.iter().zip(&last.held).filter(|(before, after)| before != after)
+    {
+        println!("{before:?} became {after:?}");
+        assert!(before.0 == after.0 && before.1.abs_diff(after.1) < ALIGNMENT);
+    }
     assert!(first.staging > 0 && last.staging <= 2 * first.staging);
 }
 
