@@ -52,6 +52,9 @@ pub use effects::fluid::{
     Residual, WallMask,
 };
 pub use effects::fog::{Fog, FogSettings};
+pub use effects::gas::{
+    FireLight, Gas, GasEmitter, GasProbe, GasSettings, GasSide, GasState, GasStyle,
+};
 pub use effects::grain::Grain;
 pub use effects::metaballs::{
     Body, Material, MaterialTextures, MetaballSettings, Metaballs, SurfaceHit, SurfaceTextures,
@@ -65,7 +68,10 @@ pub use gpu::{
     Context, Encoding, Frame, HookResource, Readback, ReadbackFailure, ShaderHook, Speeds, Target,
     Timing,
 };
-pub use layout::{Ball, BallBuffer, FLOW_FORMAT, FLOW_WGSL, FlowArea, PosedVertex, VertexBuffer};
+pub use layout::{
+    Ball, BallBuffer, FLOW_FORMAT, FLOW_WGSL, FlowArea, GAS_FORMAT, GAS_WGSL, GasVolume,
+    PosedVertex, VertexBuffer,
+};
 #[cfg(feature = "gltf")]
 pub use mesh::gltf::{Clip, ClipPlayer, Model, ModelJoint, ModelNode, NodeTransform, Posture};
 pub use mesh::{Mesh, MeshPart, ModelMaterial, MorphTarget, Pose, Selection, SkinWeights};
@@ -105,7 +111,7 @@ struct Manual;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::gpu::{assembled_shaders, bind_groups_created};
-    pub use crate::pressure::isolated::IsolatedSolver;
+    pub use crate::pressure::isolated::{IsolatedSolver, IsolatedVolumeSolver};
     use crate::wgpu;
 
     /// Describes a single-sampled 2D texture, with the fields that the chosen wgpu major has.

@@ -40,7 +40,7 @@ fn camera(view: Mat4, projection: Mat4) -> Camera {
 
 /// Looks at `focus` from `eye`, under a sun with three cascades, a flashlight with a shadow map,
 /// and these lamps. The maps are empty, so all is lit, at the full cost.
-fn input(
+pub fn input(
     timer: &Timer,
     size: [u32; 2],
     [eye, focus, up]: [Vec3; 3],

@@ -7,6 +7,7 @@ mod deform;
 mod ferrofluid;
 mod fluid;
 mod fog;
+mod gas;
 mod host;
 mod metaballs;
 mod report;

@@ -1,13 +1,13 @@
 //! Every row, with its targets.
 
-use ferrofx::{BubbleStyle, FerrofluidSettings, FluidSettings, FogSettings, MetaballSettings};
+use ferrofx::{BubbleStyle, FerrofluidSettings, FluidSettings, FogSettings, GasSettings, MetaballSettings};
 
 use crate::fog::{self, Extra, HD};
 use crate::scene::Feature;
 use crate::target::Target::{self, CpuMs, Megabytes, Ms, SpeedUp};
 use crate::timer::Timer;
 use crate::{
-    Outcome, Row, bodies, bubbles, deform, ferrofluid, fluid, metaballs, scene, solids, start,
+    Outcome, Row, bodies, bubbles, deform, ferrofluid, fluid, gas, metaballs, scene, solids, start,
     sweeps,
 };
 
@@ -105,6 +105,18 @@ pub const TABLE: &[Entry] = &[
     row("ferrofluid-phone", &[Ms(0.8)], |timer| {
         ferrofluid::frame(timer, 4096, FerrofluidSettings::phone(1.0), MetaballSettings::phone())
     }),
+    row("project-3d-128", &[Ms(1.5)], |timer| gas::project(timer, "sphere")),
+    row("project-3d-house", &[], |timer| gas::project(timer, "turned house")),
+    headline("gas-game", &[Ms(0.5)], |timer| gas::step(timer, &gas::campfire(timer, [64; 3], 2))),
+    // 96 bytes a cell.
+    row("gas-256", &[Ms(2.0), Megabytes(402.0)], |timer| {
+        gas::step(timer, &gas::campfire(timer, [256, 128, 128], 1))
+    }),
+    headline("gas-draw", &[Ms(0.6)], |timer| gas::draw(timer, &gas::campfire(timer, [64; 3], 2), false)),
+    row("gas-drawn", &[], |timer| gas::draw(timer, &gas::campfire(timer, [64; 3], 2), true)),
+    row("gas-phone", &[], |timer| gas::step(timer, &GasSettings::phone(gas::HEIGHT))),
+    row("gas-phone-draw", &[], |timer| gas::draw(timer, &GasSettings::phone(gas::HEIGHT), false)),
+    row("gas-idle", &[], gas::idle),
     row("bubbles-100k", &[], |timer| bubbles::place(timer, 100_000)),
     headline("bubbles-1m", &[Ms(0.1), SpeedUp(100.0)], |timer| bubbles::place(timer, 1_000_000)),
     row("bubbles-draw-1m", &[Ms(7.8)], bubbles::draw),

@@ -1,23 +1,26 @@
-//! Holds the fluid against published results, through the public API.
+//! Holds the fluid and the gas against published results, through the public API.
 
 mod cavity;
+mod cavity_3d;
 mod cylinder;
+mod plume;
 mod taylor_green;
+mod taylor_green_3d;
 
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
 use anstream::{eprintln, println};
 use clap::{Parser, ValueEnum};
-use ferrofx::{Fluid, Headless, Result};
+use ferrofx::{Frame, Headless, Result};
 
 /// Runs classic flows, and prints ferrofx's results beside the published ones.
 #[derive(Parser)]
 struct Arguments {
-    /// The cases to run [default: all, or with --quick the cavity and taylor-green]
+    /// The cases to run [default: all, or with --quick those that it has small grids for]
     #[arg(value_name = "CASE")]
     cases: Vec<Case>,
-    /// Small grids for the cavity and taylor-green, for a software adapter
+    /// Small grids for cavity, taylor-green and taylor-green-3d, for a software adapter
     #[arg(long)]
     quick: bool,
 }
@@ -27,6 +30,11 @@ enum Case {
     Cavity,
     Cylinder,
     TaylorGreen,
+    #[value(name = "cavity-3d")]
+    Cavity3d,
+    #[value(name = "taylor-green-3d")]
+    TaylorGreen3d,
+    Plume,
 }
 
 fn main() -> ExitCode {
@@ -40,8 +48,8 @@ fn main() -> ExitCode {
 
 fn run(Arguments { mut cases, quick }: Arguments) -> Result<bool> {
     if cases.is_empty() {
-        cases = vec![Case::Cavity, Case::TaylorGreen];
-        cases.extend((!quick).then_some(Case::Cylinder));
+        let small = [Case::Cavity, Case::TaylorGreen, Case::TaylorGreen3d];
+        cases = if quick { &small } else { Case::value_variants() }.to_vec();
     }
     let gpu = Headless::new()?;
     println!("{}", gpu.adapter().get_info().name);
@@ -51,18 +59,21 @@ fn run(Arguments { mut cases, quick }: Arguments) -> Result<bool> {
             Case::Cavity => cavity::run(&gpu, quick)?,
             Case::Cylinder => cylinder::run(&gpu)?,
             Case::TaylorGreen => taylor_green::run(&gpu, quick)?,
+            Case::Cavity3d => cavity_3d::run(&gpu)?,
+            Case::TaylorGreen3d => taylor_green_3d::run(&gpu, quick)?,
+            Case::Plume => plume::run(&gpu)?,
         };
     }
     Ok(all_met)
 }
 
-fn advance(gpu: &Headless, fluid: &mut Fluid, seconds: f32) -> Result<()> {
+/// Calls `step` with `dt` until so many seconds have passed.
+fn advance(gpu: &Headless, dt: f32, seconds: f32, mut step: impl FnMut(&mut Frame<'_>, f32) -> Result<()>) -> Result<()> {
     const STEPS_PER_SUBMIT: u32 = 32;
-    let dt = fluid.settings().time_step;
     let steps = (seconds / dt).round() as u32;
     for first in (0..steps).step_by(STEPS_PER_SUBMIT as usize) {
         gpu.run(|frame| {
-            (first..steps.min(first + STEPS_PER_SUBMIT)).try_for_each(|_| fluid.step(frame, dt))
+            (first..steps.min(first + STEPS_PER_SUBMIT)).try_for_each(|_| step(frame, dt))
         })?;
     }
     Ok(())
@@ -78,4 +89,10 @@ fn judge(what: &str, ours: f32, allowed: RangeInclusive<f32>) -> bool {
         allowed.end()
     );
     is_met
+}
+
+/// Likewise, for a range of a share either way around a published value.
+fn judge_near(what: &str, ours: f32, published: f32, share: f32) -> bool {
+    let slack = share * published.abs();
+    judge(what, ours, published - slack..=published + slack)
 }

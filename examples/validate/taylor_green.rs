@@ -21,7 +21,7 @@ pub fn run(gpu: &Headless, quick: bool) -> Result<bool> {
     gpu.run(|frame| {
         fluid.load_state(frame, &FluidState::from_fn([side; 2], 1, vortex, |_| [0.0; 4])?)
     })?;
-    crate::advance(gpu, &mut fluid, SECONDS)?;
+    crate::advance(gpu, fluid.settings().time_step, SECONDS, |frame, dt| fluid.step(frame, dt))?;
 
     let state = gpu.read(|frame| fluid.read_state(frame))?;
     let (mut overlap, mut norm) = (0.0, 0.0);

@@ -3,11 +3,12 @@
 // `advance`.
 
 import package::gpu::workgroups::WORKGROUP;
-import super::planar::level::level;
-import super::planar::operator::{apply_operator, quad_of};
+@if(!in_3d) import super::planar::level::level;
+@if(!in_3d) import super::planar::operator::{apply_operator, quad_count, quad_of};
+@if(in_3d) import super::volume::level::level;
+@if(in_3d) import super::volume::operator::{apply_operator, quad_count, quad_of};
 import super::steps::{
-    CONJUGATE, Dots, WARM_START, applied, direction, partials, proposal, quad_count, residual,
-    sum_dots,
+    CONJUGATE, Dots, WARM_START, applied, direction, partials, proposal, residual, sum_dots,
 };
 @publish import super::steps::load_quad;
 

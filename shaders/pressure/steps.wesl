@@ -7,8 +7,8 @@
 // every workgroup of `advance` adds them up for itself.
 
 import package::gpu::sum::sum_lanes;
-import super::planar::level::level;
-import super::planar::rows::quad_index;
+@if(!in_3d) import super::planar::rows::quad_index;
+@if(in_3d) import super::volume::operator::quad_index;
 
 // The values of `level.stage`. The warm start scales the last solution to fit the new problem: z is
 // the pressure, and r the inflow.
@@ -42,8 +42,4 @@ fn load_quad(field: u32, quad: vec2i) -> vec4f {
 // Sums over the workgroup. Every thread must call it, since it has barriers.
 fn sum_dots(lane: u32, own: Dots) -> Dots {
     return Dots(sum_lanes(lane, own.curvatures), sum_lanes(lane, own.slopes));
-}
-
-fn quad_count() -> u32 {
-    return u32(level.quads_per_row * level.size.y);
 }

@@ -6,5 +6,6 @@ pub(crate) mod deform;
 pub(crate) mod ferrofluid;
 pub(crate) mod fluid;
 pub(crate) mod fog;
+pub(crate) mod gas;
 pub(crate) mod grain;
 pub(crate) mod metaballs;

@@ -56,6 +56,19 @@ impl<const N: usize> Editor<N> {
         sources: [&wgpu::Buffer; N],
         state: [&wgpu::Buffer; N],
     ) {
+        self.apply_with(frame, edit, sources, state, |_, _| {});
+    }
+
+    /// Likewise, and then has `more` record kernels of its own. Those must write nothing unless the
+    /// word in the buffer that it is given is zero.
+    pub fn apply_with(
+        &mut self,
+        frame: &mut Frame<'_>,
+        edit: &Edit,
+        sources: [&wgpu::Buffer; N],
+        state: [&wgpu::Buffer; N],
+        more: impl FnOnce(&mut Frame<'_>, &wgpu::Buffer),
+    ) {
         frame.copy(&edit.has_run, &self.has_run);
         for (kernel, (source, part)) in self.kernels.iter_mut().zip(sources.into_iter().zip(state))
         {
@@ -65,6 +78,7 @@ impl<const N: usize> Editor<N> {
                 .with("destination", part);
             kernel.run(frame, &(), &bindings, [WORKGROUPS]);
         }
+        more(frame, &self.has_run);
         frame.upload(&edit.has_run, &[1_u32]);
     }
 

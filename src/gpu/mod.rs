@@ -27,6 +27,7 @@ mod staging;
 mod target;
 mod threads;
 mod timing;
+mod voxels;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -57,6 +58,7 @@ pub use speeds::Speeds;
 pub use target::{Encoding, Target};
 pub(crate) use threads::{USUAL_STACK_BYTES, map_on_threads};
 pub use timing::Timing;
+pub(crate) use voxels::Voxels;
 
 /// Everything behind these locks is a cache, which a panic in another thread cannot corrupt.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

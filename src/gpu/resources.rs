@@ -179,13 +179,19 @@ impl Context {
     /// Gives every texel of a new image these bytes, ahead of the next submit.
     pub(crate) fn fill(&self, image: &Image, texel: &[u8]) {
         let [width, height] = image.size();
+        self.write_texels(image, &texel.repeat((width * height) as usize));
+    }
+
+    /// Gives a new image all its texels, ahead of the next submit.
+    pub(crate) fn write_texels(&self, image: &Image, bytes: &[u8]) {
+        let (texture, size) = (&image.texture, image.texture.size());
         let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(width * texel.len() as u32),
-            ..Default::default()
+            offset: 0,
+            bytes_per_row: Some(bytes.len() as u32 / (size.height * size.depth_or_array_layers)),
+            rows_per_image: Some(size.height),
         };
-        let (texture, bytes) = (&image.texture, texel.repeat((width * height) as usize));
         compat::despite_loss(self.device(), || {
-            self.0.queue.write_texture(texture.as_image_copy(), &bytes, layout, texture.size());
+            self.0.queue.write_texture(texture.as_image_copy(), bytes, layout, size);
         });
     }
 
@@ -202,21 +208,30 @@ impl Context {
         self.viewed(&compat::texture_2d(&label, size, format, 1, usage))
     }
 
-    pub(crate) fn volume(
+    /// A 3D texture that can be sampled, copied, and used in these ways.
+    pub(crate) fn image_3d(
         &self,
         name: &str,
         [width, height, depth]: [u32; 3],
         format: wgpu::TextureFormat,
-    ) -> Volume {
+        usage: wgpu::TextureUsages,
+    ) -> Image {
+        use wgpu::TextureUsages as Usage;
         let label = format!("ferrofx {name}");
-        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let usage = usage | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
         let mut descriptor = compat::texture_2d(&label, [width, height], format, 1, usage);
         (descriptor.size.depth_or_array_layers, descriptor.dimension) =
             (depth, wgpu::TextureDimension::D3);
+        self.viewed(&descriptor)
+    }
+
+    pub(crate) fn volume(&self, name: &str, size: [u32; 3], format: wgpu::TextureFormat) -> Volume {
+        let [width, height, depth] = size;
         let texel_bytes = format.block_copy_size(None).unwrap_or(1);
         let pitch = width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / texel_bytes);
-        let texels = self.storage::<u8>(name, (pitch * height * depth * texel_bytes) as usize);
-        Volume { image: self.viewed(&descriptor), texels }
+        let bytes = (pitch * height) as usize * (depth * texel_bytes) as usize;
+        let image = self.image_3d(name, size, format, wgpu::TextureUsages::empty());
+        Volume { image, texels: self.storage::<u8>(name, bytes) }
     }
 
     fn viewed(&self, descriptor: &wgpu::TextureDescriptor<'_>) -> Image {

@@ -5,10 +5,12 @@
 pub(crate) mod isolated;
 mod planar;
 mod steps;
+mod volume;
 
 pub(crate) use planar::CellLayout;
-use planar::{Cycle, Hierarchy, MAX_PARTIAL_SUMS, Sweeps};
-use steps::Steps;
+use planar::{Cycle, Hierarchy, Sweeps};
+use steps::{MAX_PARTIAL_SUMS, Steps};
+pub(crate) use volume::{BoxLayout, VolumePressure};
 
 use crate::gpu::{Bindings, Features, Kernel, Once};
 use crate::shaders::MAY_WRAP;
@@ -85,7 +87,7 @@ impl Pressure {
             built: Once::default(),
             cycle: Cycle::new(context, layout, &hierarchy, features),
             hierarchy,
-            steps: Steps::new(context, layout, features),
+            steps: Steps::new(context, layout.padded_len(), features),
             sweeps: Sweeps::new(context, features),
             leftover: (
                 Kernel::optional(context, LEFTOVER.variant(features)),
@@ -102,7 +104,7 @@ impl Pressure {
     pub fn solve(&mut self, frame: &mut Frame<'_>, solver: Solver) {
         let Self { ref stencils, ref residual, ref proposal, ref solution, layout, .. } = *self;
         let mut step = |frame: &mut Frame<'_>, stage| {
-            self.steps.run(frame, layout, stage, [stencils, proposal, residual, solution])
+            self.steps.run(frame, &layout, stage, [stencils, proposal, residual, solution])
         };
         step(frame, WARM_START);
         match solver {

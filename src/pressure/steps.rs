@@ -1,6 +1,5 @@
 //! The steps of conjugate gradients; `shaders/pressure/steps.wesl` has the algebra.
 
-use super::planar::{CellLayout, MAX_PARTIAL_SUMS};
 use crate::gpu::{Bindings, Features, Kernel};
 use crate::shaders::pressure as wesl;
 use crate::shaders::pressure::steps::WARM_START;
@@ -13,7 +12,18 @@ const MAX_WARM_START: f32 = 0.98;
 /// grow.
 const MAX_STEP: f32 = 1.75;
 
-pub(crate) struct Steps {
+/// The most workgroups that share a field, each of which leaves one partial sum.
+pub(super) const MAX_PARTIAL_SUMS: u32 = 512;
+
+/// A layout of cells that the steps can go through, four at a time.
+pub(super) trait Quads {
+    type Params: bytemuck::Pod;
+
+    /// A step's parameters, and its count of workgroups.
+    fn step_params(&self, stage: u32, max_step: f32) -> (Self::Params, u32);
+}
+
+pub(super) struct Steps {
     direction: wgpu::Buffer,
     applied: wgpu::Buffer,
     partials: wgpu::Buffer,
@@ -24,10 +34,10 @@ pub(crate) struct Steps {
 footprint!(Steps: direction, applied, partials, measure, advance);
 
 impl Steps {
-    pub fn new(context: &Context, layout: CellLayout, features: Features) -> Self {
+    pub fn new(context: &Context, cells: usize, features: Features) -> Self {
         Self {
-            direction: layout.field::<f32>(context, "pressure direction"),
-            applied: layout.field::<f32>(context, "pressure direction applied"),
+            direction: context.storage::<f32>("pressure direction", cells),
+            applied: context.storage::<f32>("pressure direction applied", cells),
             partials: context
                 .storage::<[f32; 8]>("pressure dot products", MAX_PARTIAL_SUMS as usize),
             measure: Kernel::new(context, wesl::MEASURE.variant(features)),
@@ -35,18 +45,22 @@ impl Steps {
         }
     }
 
+    /// Two fields that are free between solves.
+    pub fn spare_fields(&self) -> [&wgpu::Buffer; 2] {
+        [&self.direction, &self.applied]
+    }
+
     /// Takes one step. `stage` is `WARM_START`, `FIRST` or `CONJUGATE`.
     pub fn run(
         &mut self,
         frame: &mut Frame<'_>,
-        layout: CellLayout,
+        layout: &impl Quads,
         stage: u32,
         [stencils, proposal, residual, pressure]: [&wgpu::Buffer; 4],
     ) {
         let (direction_from, max_step) =
             if stage == WARM_START { (pressure, MAX_WARM_START) } else { (proposal, MAX_STEP) };
-        let mut params = layout.vector_params();
-        (params.stage, params.max_step) = (stage, max_step);
+        let (params, groups) = layout.step_params(stage, max_step);
         let shared = Bindings::new()
             .with("stencils", stencils)
             .with("residual", residual)
@@ -54,9 +68,9 @@ impl Steps {
             .with("applied", &self.applied)
             .with("partials", &self.partials);
         let bindings = shared.clone().with("proposal", direction_from);
-        self.measure.run(frame, &params, &bindings, [params.partials]);
+        self.measure.run(frame, &params, &bindings, [groups]);
         // It writes the pressure, which it therefore cannot also bind as the proposal.
         let bindings = shared.with("proposal", proposal).with("pressure", pressure);
-        self.advance.run(frame, &params, &bindings, [params.partials]);
+        self.advance.run(frame, &params, &bindings, [groups]);
     }
 }

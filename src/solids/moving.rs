@@ -34,6 +34,23 @@ impl Body {
         Self { shape, pivot: self.pivot + shift, ..*self }
     }
 
+    pub fn shifted(&self, shift: Vec3) -> Self {
+        let shape = self.shape.moved(Quat::IDENTITY, self.pivot, shift);
+        Self { shape, pivot: self.pivot + shift, ..*self }
+    }
+
+    /// The body where the units of length and of time are so long.
+    pub fn in_units_of(&self, length: f32, seconds: f32) -> Self {
+        let mut shape = self.shape.in_units_of(length);
+        shape.pose_time /= seconds;
+        Self {
+            shape,
+            pivot: self.pivot / length,
+            velocity: self.velocity * (seconds / length),
+            spin: self.spin * seconds,
+        }
+    }
+
     /// It lies within this of its pivot.
     pub fn arm(&self) -> f32 {
         self.pivot.distance(self.shape.center()) + self.shape.reach()

@@ -32,7 +32,8 @@ fn every_declaration_is_part_of_a_shader_and_every_shader_is_used() {
     let in_rust: HashSet<&str> = words(&code).collect();
     for (file, name) in shaders::UNREACHED {
         let is_for_rust = *name == name.to_uppercase() && in_rust.contains(name);
-        let is_for_hosts = ["flow.wgsl", "haze.wgsl"].iter().any(|snippet| file.ends_with(snippet));
+        let is_for_hosts =
+            ["flow.wgsl", "gas.wgsl", "haze.wgsl"].iter().any(|snippet| file.ends_with(snippet));
         assert!(is_for_rust || is_for_hosts, "`{name}` of {file} is in no shader");
     }
     for shader in shaders::ALL {

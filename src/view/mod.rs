@@ -32,7 +32,10 @@ pub use light::{
 };
 pub(crate) use light::{LitProgram, PackedLight};
 use media::SharedHaze;
-pub(crate) use media::{Blanket, MarchQuality, Medium, PackedBlanket, Seat};
+pub(crate) use media::{
+    Blanket, Cloud, CloudAtlas, FireLook, FireRegion, MarchQuality, Medium, PackedBlanket,
+    PackedCloud, Seat,
+};
 pub use media::{HAZE_WGSL, Haze};
 pub(crate) use motion::{MotionDrawing, Trail};
 pub use motion::{MotionUnit, MotionVectors};
@@ -60,7 +63,7 @@ use crate::{Context, Error, Frame, Result, Target};
 /// | Effect | Leaves | Uses |
 /// |---|---|---|
 /// | 1. [`Metaballs`](crate::Metaballs) | Its picture and depth | If they are clear, the metaballs so far: those show through them |
-/// | 2. [`Fog`](crate::Fog) | How it builds up along each ray | The depth of all metaballs so far: it stops there. The fogs so far: it mixes with them |
+/// | 2. [`Fog`](crate::Fog) and [`Gas`](crate::Gas) | How it builds up along each ray | The depth of all metaballs so far: it stops there. The fogs and gases so far: it mixes with them |
 /// | 3. [`Bubbles`](crate::Bubbles) | | The fog, which they fade into; and clear metaballs, which they show through |
 ///
 /// Among metaballs, take the opaque ones first, and then the clear ones from the inside out: the

@@ -39,6 +39,7 @@ effects!(
     Metaballs: |balls: &Self| 1.0 - 0.75 * balls.settings().material.transmission; draw_motion,
     Fluid: |_| 0.0,
     Fog: |_| 0.0,
+    Gas: |_| 0.0,
     Bubbles: |bubbles: &Self| f32::from(bubbles.style().casts_shadows); draw_motion,
     Deform: |_| 0.0
 );

@@ -1,6 +1,7 @@
 // Finds the force and torque that pressure and viscosity put on obstacles. A workgroup takes one
 // obstacle, and its threads share out the cells within that obstacle's reach.
 
+import package::solids::obstacle::obstacles;
 import package::gpu::sum::sum_lanes;
 import package::pressure::planar::stencil::step_toward;
 import super::faces::faces;
@@ -8,7 +9,6 @@ import super::grid::{
     FIRST_OBSTACLE, OWNER_SHIFT, TILE, are_open, grid, in_grid, in_plane, index_of, wrap,
 };
 import super::links::{is_fluid, links_at};
-import super::obstacle::obstacles;
 
 struct ForceParams {
     // From a pressure to the force on one face.

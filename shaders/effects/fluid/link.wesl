@@ -3,12 +3,12 @@
 
 import package::pressure::planar::stencil::{OUTLET, SIDES, step_toward};
 import package::solids::column::nearest_in_column;
+import package::solids::obstacle::{obstacle_velocity, obstacles};
 import super::column::column_at;
 import super::grid::{
     CLEARANCE_SHIFT, FIRST_OBSTACLE, FLUID, INFLOW, OPEN, OWNER_SHIFT, PARABOLIC_INFLOW, TILE,
-    UNCOVERED, are_open, grid, in_grid, index_of, is_site, wrap,
+    UNCOVERED, are_open, grid, in_grid, in_plane, index_of, is_site, limit_speed, wrap,
 };
-import super::obstacle::{obstacle_velocity, obstacles};
 
 var<storage, read> owners: array<u32>;
 var<storage, read_write> links: array<u32>;
@@ -67,7 +67,7 @@ fn wall_speed(site: vec2i, axis: u32) -> f32 {
     if owner >= FIRST_OBSTACLE {
         let obstacle = obstacles[owner - FIRST_OBSTACLE];
         let touched = nearest_in_column(obstacle.shape, column_at(middle, grid.obstacle_height));
-        return obstacle_velocity(obstacle, touched)[axis];
+        return limit_speed(in_plane(obstacle_velocity(obstacle, touched)))[axis];
     }
     let edge = 2u * axis + u32(inside.x);
     let kind = grid.edge_kinds[edge];

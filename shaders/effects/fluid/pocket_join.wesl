@@ -5,7 +5,7 @@ import package::pressure::planar::stencil::step_toward;
 import super::grid::{TILE, in_grid};
 import super::links::{links_at, through_face};
 import super::pocket::label_of;
-import super::union_find::unite;
+import package::spatial::union_find::unite;
 @publish import super::pocket_labels::{lower_parent, parent_of};
 
 @compute @workgroup_size(TILE, 2)

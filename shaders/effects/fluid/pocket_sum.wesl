@@ -4,7 +4,7 @@
 
 import super::grid::{TILE, grid, in_grid, index_of};
 import super::pocket::{HAS_OUTLET, label_of};
-import super::union_find::root_of;
+import package::spatial::union_find::root_of;
 @publish import super::pocket_labels::{lower_parent, parent_of};
 
 var<storage, read_write> tallies: array<array<atomic<u32>, 2>>;

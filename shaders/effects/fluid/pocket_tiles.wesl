@@ -6,7 +6,7 @@ import super::faces::faces;
 import super::grid::{FLUID, OPEN, TILE, grid, in_grid, index_of};
 import super::links::{links, links_at};
 import super::pocket::{FIXED_ONE, HAS_OUTLET, inflows, label_of, params};
-import super::union_find::{root_of, unite};
+import package::spatial::union_find::{root_of, unite};
 
 var<storage, read> swell: array<f32>;
 var<storage, read_write> labels_out: array<u32>;

@@ -2,12 +2,12 @@
 // obstacle covers every centre that it passed during the step, so however fast it is, no cell gets
 // from one side of it to the other without being emptied.
 
-import package::solids::column::{Column, nearest_in_column};
-import package::solids::shape::{is_field, quaternion_of, rotate, shape_distance, shape_surface};
+import package::solids::column::nearest_in_column;
+import package::solids::obstacle::{obstacles, was_swept};
+import package::solids::shape::shape_distance;
 import super::column::{column_at, column_clearance, path_clearance, tallest_column};
 import super::cull::visit_near_shapes;
 import super::grid::{FIRST_OBSTACLE, OWNER_SHIFT, TILE, grid, in_grid, index_of};
-import super::obstacle::{PackedObstacle, obstacles};
 
 struct RasterParams {
     // Where the mask's texels lie: the grid's corner, and a step along each of its axes.
@@ -21,9 +21,6 @@ struct RasterParams {
     sweep_samples: u32,
 }
 
-// The shortest stride along an obstacle's path, in cells. Obstacles are at least one thick, so it
-// cannot jump over any.
-const MIN_SWEEP_STEP: f32 = 0.25;
 // The most texels of the mask that a cell reads each way, which bounds a very fine mask's cost.
 const MAX_MASK_TAPS: i32 = 32;
 // A texel of a mask texture is solid from this red value up: halfway between clear and set.
@@ -48,43 +45,6 @@ fn clearance(index: u32, position: vec3f) -> f32 {
     return max(column_clearance(obstacle.shape, column) - obstacle.path_length, by_path);
 }
 
-// Returns whether an obstacle passed through a column, by going back through the step as seen from
-// the obstacle. Where it has too few samples to be sure, it says yes: a wall that is too thick for
-// one step lets nothing through.
-fn was_swept(obstacle: PackedObstacle, column: Column) -> bool {
-    let angle = length(obstacle.turn);
-    // Along a straight path the distance to a convex shape never falls faster than it now does.
-    let is_simple = angle == 0.0 && !is_field(obstacle.shape);
-    let arm = distance(column.foot, obstacle.pivot) + column.height;
-    let longest_arm = arm + length(obstacle.travel);
-    // The most that the column moves in a step, as seen from the obstacle.
-    let pace = length(obstacle.travel) + angle * longest_arm;
-    let budgeted_step = select(pace / f32(params.sweep_samples), 0.0, is_simple);
-    let least = max(MIN_SWEEP_STEP * grid.cell_size, budgeted_step);
-    // The shape is grown so that no stride jumps over it.
-    let growth = 0.5 * max(least - grid.cell_size, 0.0);
-    var ago = 0.0;
-    var is_swept = true;
-    for (var sample = 0u; sample <= params.sweep_samples; sample++) {
-        let offset = column.foot - obstacle.pivot + ago * obstacle.travel;
-        let turn = quaternion_of(ago * obstacle.turn);
-        let foot = obstacle.pivot + rotate(turn, offset);
-        let turned = Column(foot, rotate(turn, column.up), column.height);
-        let point = nearest_in_column(obstacle.shape, turned);
-        let gap = shape_distance(obstacle.shape, point) - growth;
-        var closing = pace;
-        if is_simple {
-            closing = -dot(shape_surface(obstacle.shape, point, 0.0).normal, obstacle.travel);
-        }
-        if !(gap > 0.0 && gap <= (1.0 - ago) * closing) {
-            is_swept = gap <= 0.0;
-            break;
-        }
-        ago = min(ago + max(gap / closing, least / pace), 1.0);
-    }
-    return is_swept;
-}
-
 // Gives the thread's cell to an obstacle that covers or swept its centre, for `cull.wesl`.
 fn visit(index: u32, corner: vec2f) {
     let column = column_at(corner + 0.5, grid.obstacle_height);
@@ -95,7 +55,8 @@ fn visit(index: u32, corner: vec2f) {
     let gap = shape_distance(obstacle.shape, nearest_in_column(obstacle.shape, column));
     let is_near = gap <= obstacle.path_length
         && path_clearance(obstacle.travel, obstacle.pivot, column) <= obstacle.arm;
-    if gap <= 0.0 || (is_near && was_swept(obstacle, column)) {
+    let samples = params.sweep_samples;
+    if gap <= 0.0 || (is_near && was_swept(obstacle, column, grid.cell_size, samples)) {
         owner = FIRST_OBSTACLE + index;
         is_settled = obstacle.is_moving == 0u;
     }

@@ -27,3 +27,7 @@ fn through(faces: vec4u, side: u32, difference: vec4f) -> vec4f {
 fn quad_of(thread: u32) -> vec2i {
     return vec2i(i32(thread) % level.quads_per_row, i32(thread) / level.quads_per_row);
 }
+
+fn quad_count() -> u32 {
+    return u32(level.quads_per_row * level.size.y);
+}

@@ -1,16 +1,14 @@
-// The view's blankets, as a ray meets them; `blanket.wesl` says what they are. They are asked for
-// by their index in the table.
+// The view's blankets, as a ray meets them; `blanket.wesl` says what they are.
 
 import package::support::ray_box::span_in_box;
 import package::view::lighting::{lamp_table, lighting};
 import super::blanket::{
     CEILING_PAGE, CEILING_RADII, CEILING_SIDE, DEPTH_BELOW_GROUND, DYE_PAGE, GROUND_PAGE,
-    MAX_DENT_SLOPE, MOTION_PAGE, NOISE_SLANT, PackedBlanket, SHEET_PAGE, SHIFT_PAGE, SUN_PAGE,
+    MAX_DENT_SLOPE, MOTION_PAGE, NOISE_SLANT, SHEET_PAGE, SHIFT_PAGE, SUN_PAGE,
     WALL_PAGE, WALL_TILES_PER_ROW, cover_above, mean_cover, span_in_blanket, wall_tile_area,
 };
 import super::mixture::{Mixture, Ray, Step, slant};
-
-const MAX_BLANKETS: u32 = 16u;
+import super::table::{media_table, noise, repeated};
 
 // How much deeper billows eat into a cloud's side than into its top. Chosen by eye.
 const SIDE_EROSION: f32 = 1.2;
@@ -32,33 +30,25 @@ const SUN_PAGE_SLACK: f32 = 1.1;
 // A wall's shadow fades over this share of the nominal height. Chosen by eye.
 const WALL_SHADOW_FADE: f32 = 0.125;
 
-struct BlanketTable {
-    blankets: array<PackedBlanket, MAX_BLANKETS>,
-    per_atlas_size: vec2f,
-}
-
-var<uniform> blanket_table: BlanketTable;
 var atlas: texture_2d<f32>;
-var noise: texture_3d<f32>;
-var repeated: sampler;
 
 fn has_page(index: u32, page: u32) -> bool {
-    return blanket_table.blankets[index].pages[page].z > 0.0;
+    return media_table.blankets[index].pages[page].z > 0.0;
 }
 
 // Samples the part of the atlas that has this corner and size, at a place from 0 to 1.
 fn atlas_at(part: vec4f, place: vec2f) -> vec4f {
     let texel = part.xy + clamp(place * part.zw, vec2f(0.5), part.zw - 0.5);
-    return textureSampleLevel(atlas, repeated, texel * blanket_table.per_atlas_size, 0.0);
+    return textureSampleLevel(atlas, repeated, texel * media_table.per_atlas_size, 0.0);
 }
 
 fn page_at(index: u32, page: u32, point: vec3f) -> vec4f {
-    return atlas_at(blanket_table.blankets[index].pages[page], point.xy);
+    return atlas_at(media_table.blankets[index].pages[page], point.xy);
 }
 
 // Takes a point (w = 1) or a direction (w = 0) from local space to box space.
 fn to_box(index: u32, vector: vec3f, w: f32) -> vec3f {
-    return (blanket_table.blankets[index].box_from_local * vec4f(vector, w)).xyz;
+    return (media_table.blankets[index].box_from_local * vec4f(vector, w)).xyz;
 }
 
 // Returns the ground's z under a point, and its slope.
@@ -73,16 +63,16 @@ fn ground_at(index: u32, point: vec3f) -> vec3f {
 fn blanket_spans(index: u32, ray: Ray) -> vec4f {
     let start = to_box(index, ray.origin, 1.0);
     let direction = to_box(index, ray.direction, 0.0);
-    let hole = blanket_table.blankets[index].hole - start.xyxy;
+    let hole = media_table.blankets[index].hole - start.xyxy;
     let in_hole = span_in_box(vec3f(hole.xy, -1.0), vec3f(hole.zw, 1.0), vec3f(direction.xy, 0.0));
-    return vec4f(span_in_blanket(blanket_table.blankets[index].heights, start, direction), in_hole);
+    return vec4f(span_in_blanket(media_table.blankets[index].heights, start, direction), in_hole);
 }
 
 // Returns how far a ray is sure to meet nothing of a blanket, from a distance along it.
 fn clear_way(index: u32, ray: Ray, distance: f32) -> f32 {
     let point = to_box(index, ray.origin + distance * ray.direction, 1.0);
     let way = to_box(index, ray.direction, 0.0);
-    let blanket = blanket_table.blankets[index];
+    let blanket = media_table.blankets[index];
     let side = f32(CEILING_SIDE);
     let texel = clamp(point.xy * side, vec2f(0.0), vec2f(side - 0.5));
     let ceilings = textureLoad(atlas, vec2u(blanket.pages[CEILING_PAGE].xy + texel), 0);
@@ -100,7 +90,7 @@ fn clear_way(index: u32, ray: Ray, distance: f32) -> f32 {
 // Returns how far a blanket's billows at a position have moved in local space, times a weight, and
 // that weight: how much they show there.
 fn blanket_motion(index: u32, position: vec3f) -> vec4f {
-    let blanket = blanket_table.blankets[index];
+    let blanket = media_table.blankets[index];
     let point = to_box(index, position, 1.0);
     let is_in_hole = all((point.xy > blanket.hole.xy) & (point.xy < blanket.hole.zw));
     if any(point.xy != saturate(point.xy)) || is_in_hole {
@@ -124,7 +114,7 @@ fn noise_at(tiles: vec3f) -> vec4f {
 // Returns the noise at a point, less its mean, as the flow has carried it. `height` is in box
 // space.
 fn billows_at(index: u32, point: vec3f, height: f32) -> vec4f {
-    let blanket = blanket_table.blankets[index];
+    let blanket = media_table.blankets[index];
     let scale = blanket.size * blanket.noise_frequency;
     let still = blanket.noise_corner + vec3f(point.xy, height) * scale;
     let shifts = page_at(index, SHIFT_PAGE, point);
@@ -150,7 +140,7 @@ fn past_walls(index: u32, lamp: u32, position: vec3f) -> f32 {
     if !has_page(index, WALL_PAGE) {
         return 1.0;
     }
-    let blanket = blanket_table.blankets[index];
+    let blanket = media_table.blankets[index];
     let source = lamp_table.lamps[lamp];
     let area = wall_tile_area(blanket.box_from_local, source.position, source.range);
     let side = blanket.pages[WALL_PAGE].z / f32(WALL_TILES_PER_ROW);
@@ -164,7 +154,7 @@ fn past_walls(index: u32, lamp: u32, position: vec3f) -> f32 {
 // Adds what a step meets of a blanket. The pages and the noise are sampled once, and then stand for
 // a layer along the ground, which the step crosses in closed form.
 fn add_blanket(index: u32, ray: Ray, step: Step, mixture: ptr<function, Mixture>) {
-    let blanket = blanket_table.blankets[index];
+    let blanket = media_table.blankets[index];
     let way = to_box(index, ray.direction, 0.0) * step.length;
     let point = to_box(index, ray.origin + step.start * ray.direction, 1.0) + step.offset * way;
     let ground = ground_at(index, point);

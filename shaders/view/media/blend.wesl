@@ -2,6 +2,7 @@
 // a second layer goes first: the fog behind the pixel's nearest surface, which the depth test
 // leaves to the samples that see past it.
 
+import package::view::lighting::lighting;
 import package::view::output::present;
 import package::view::quad::quad_corner;
 import package::view::view::view;
@@ -40,7 +41,12 @@ fn texel_of(in: Varyings) -> vec2u {
 
 // Converts premultiplied light and opacity to the host's output.
 fn present_premultiplied(layer: vec4f) -> vec4f {
-    return present(layer.rgb / max(layer.a, 1e-6), min(layer.a, 1.0));
+    // A thin flame gives far more light than it takes. Tone mapping would cut that off, so the
+    // light is spread over more of the pixel, and then hides what it outshines.
+    let brightest = lighting.exposure * max(layer.r, max(layer.g, layer.b));
+    let cover = min(max(layer.a, brightest), 1.0);
+    let shown = present(layer.rgb / max(cover, 1e-6), cover);
+    return vec4f(shown.rgb, select(min(layer.a, 1.0), cover, lighting.filmic != 0u));
 }
 
 @fragment

@@ -8,6 +8,8 @@ import package::gpu::workgroups::PIXEL_TILE;
 import package::view::view::view;
 import super::between_rays::{between_rays, estimate_from};
 import super::blankets::blanket_motion;
+@if(clouds) import super::clouds::{cloud_count, cloud_motion};
+@if(!clouds) import super::no_clouds::{cloud_count, cloud_motion};
 import super::lamp_span::lamps_along;
 import super::rays::ray_through;
 
@@ -119,6 +121,9 @@ fn came_from(position: vec3f) -> vec3f {
     var sum = vec4f(0.0);
     for (var index = 0u; index < params.blanket_count; index++) {
         sum += blanket_motion(index, position);
+    }
+    for (var index = 0u; index < cloud_count(); index++) {
+        sum += cloud_motion(index, position);
     }
     return position - sum.xyz / max(sum.w, 1e-20);
 }

@@ -2,14 +2,19 @@
 //
 // The media's boxes cut it into stretches, in each of which it is inside the same ones. Clear air
 // is skipped, and the steps are spent on the rest: fine ones first, and longer ones as they run
-// out.
+// out. Clouds have steps of their own length, which cost the blankets only the way that they cover.
 
 import package::support::finite::{LARGEST_HALF_FLOAT, finite_or_zero};
 import package::view::view::view;
-import super::blankets::{add_blanket, blanket_spans, blanket_table, clear_way};
+import super::blankets::{add_blanket, blanket_spans, clear_way};
+@if(clouds) import super::clouds::{add_cloud, cloud_clear_way, cloud_count, cloud_span, cloud_step};
+@if(!clouds) import super::no_clouds::{
+    add_cloud, cloud_clear_way, cloud_count, cloud_span, cloud_step,
+};
 import super::mixture::{Ray, Step, clear_air};
 import super::scatter::sighted_light;
 import super::sighting::{Sighting, add_step};
+import super::table::media_table;
 
 // A ray stops at this opacity, where a thousandth of what lies behind would show.
 const OPAQUE: f32 = 0.999;
@@ -21,6 +26,7 @@ const FINE_DISTANCES: f32 = 3.0;
 const NEAREST_SHARE: f32 = 0.1;
 // Steps and sightings that next to nothing is seen of are this many times as long. Tuned.
 const HIDDEN_STRETCH: f32 = 3.5;
+const HIDDEN_CLOUD_STRETCH: f32 = 2.5;
 // A sighting has at most this many steps. Its length is at most this many times its distance, over
 // the ray's steps: little in smooth media, which show shafts, and more where billows are what is
 // seen.
@@ -33,6 +39,8 @@ const EMPTY_STEP_COST: f32 = 0.33;
 const MAX_SKIPS: u32 = 48u;
 // A skip that is shorter than this share of a feature is not worth making.
 const LEAST_SKIP: f32 = 0.15;
+// The most skips and sightings that a ray has for its clouds.
+const CLOUD_BUDGET: u32 = 1024u;
 const NEVER: f32 = 1e30;
 
 struct Walk {
@@ -51,9 +59,11 @@ struct Walk {
     reached: f32,
     steps_taken: f32,
     skips: u32,
-    // The present stretch: its end, and a bit for each blanket that it is in.
+    cloud_skips: u32,
+    // The present stretch: its end, and a bit for each blanket and each cloud that it is in.
     stretch_end: f32,
     blankets: u32,
+    clouds: u32,
     // Whether the last step met anything. The next is then hardly worth trying to skip.
     is_inside: bool,
     // Premultiplied light and opacity, and the sum of distances, weighted by that opacity.
@@ -76,6 +86,14 @@ fn next_stretch() {
         walk.stretch_end = min(walk.stretch_end, min(min(ends.x, ends.y), min(ends.z, ends.w)));
         walk.blankets |= u32(is_in.x && !is_in.y) << index;
     }
+    walk.clouds = 0u;
+    for (var index = 0u; index < cloud_count(); index++) {
+        let span = cloud_span(index, walk.ray);
+        let is_ahead = (span > vec2f(walk.reached)) & vec2(span.x < span.y);
+        let ends = select(vec2f(NEVER), span, is_ahead);
+        walk.stretch_end = min(walk.stretch_end, min(ends.x, ends.y));
+        walk.clouds |= u32(!is_ahead.x && is_ahead.y) << index;
+    }
 }
 
 fn start_walk(ray: Ray, blanket_count: u32, steps: f32, offset: f32, end: f32) {
@@ -90,11 +108,26 @@ fn start_walk(ray: Ray, blanket_count: u32, steps: f32, offset: f32, end: f32) {
         let span = blanket_spans(index, ray).xy;
         if span.x < span.y {
             walk.bounds = vec2f(min(walk.bounds.x, span.x), max(walk.bounds.y, span.y));
-            walk.feature_size = min(walk.feature_size, blanket_table.blankets[index].feature_size);
+            walk.feature_size = min(walk.feature_size, media_table.blankets[index].feature_size);
+        }
+    }
+    for (var index = 0u; index < cloud_count(); index++) {
+        let span = cloud_span(index, ray);
+        if span.x < span.y {
+            walk.bounds = vec2f(min(walk.bounds.x, span.x), max(walk.bounds.y, span.y));
         }
     }
     walk.end = min(end, walk.bounds.y);
     walk.reached = min(walk.bounds.x, walk.end);
+}
+
+// Returns how far the ray is sure to meet nothing of the clouds that it is in.
+fn way_clear_of_clouds() -> f32 {
+    var way = NEVER;
+    for (var left = walk.clouds; left != 0u; left &= left - 1u) {
+        way = min(way, cloud_clear_way(firstTrailingBit(left), walk.ray, walk.reached));
+    }
+    return way;
 }
 
 // Moves on to where there may be a medium, but not past `until`.
@@ -113,7 +146,13 @@ fn skip_clear_air(until: f32) {
         if way <= LEAST_SKIP * walk.feature_size && walk.blankets != 0u {
             break;
         }
-        walk.skips++;
+        let past_clouds = way_clear_of_clouds();
+        if walk.clouds != 0u && (!(past_clouds > 0.0) || walk.cloud_skips >= CLOUD_BUDGET) {
+            break;
+        }
+        walk.skips += u32(way <= past_clouds);
+        walk.cloud_skips++;
+        way = min(way, past_clouds);
         walk.reached = min(walk.reached + way, min(walk.stretch_end, until));
     }
 }
@@ -142,7 +181,7 @@ fn feature_step() -> f32 {
     var shortest = NEVER;
     for (var left = walk.blankets; left != 0u; left &= left - 1u) {
         let index = firstTrailingBit(left);
-        var own = per_feature * blanket_table.blankets[index].feature_size;
+        var own = per_feature * media_table.blankets[index].feature_size;
         if are_several {
             own = max(own, clear_way(index, walk.ray, walk.reached));
         }
@@ -151,7 +190,7 @@ fn feature_step() -> f32 {
     return shortest;
 }
 
-fn step_length() -> f32 {
+fn blanket_step() -> f32 {
     let left = walk.steps - walk.steps_taken;
     let remaining = walk.end - walk.reached;
     let seen = seen_distance();
@@ -165,21 +204,48 @@ fn step_length() -> f32 {
     return select(fine + max(growing - fine, 0.0) * spent * spent, remaining, left <= 1.0);
 }
 
+// Returns a step that resolves the clouds here. Among blankets no skip passes a cloud's clear
+// parts, so there the step does.
+fn step_through_clouds() -> f32 {
+    var shortest = NEVER;
+    for (var left = walk.clouds; left != 0u; left &= left - 1u) {
+        shortest = min(shortest, cloud_step(firstTrailingBit(left), walk.ray, walk.reached));
+    }
+    shortest *= mix(1.0, HIDDEN_CLOUD_STRETCH, walk.sum.a * walk.sum.a);
+    if walk.blankets != 0u {
+        return max(shortest, way_clear_of_clouds());
+    }
+    return shortest;
+}
+
 // Takes one step, but not past `until`.
 fn take_step(until: f32, sighting: ptr<function, Sighting>) {
-    let end = min(walk.reached + step_length(), min(walk.stretch_end, until));
+    var length = NEVER;
+    if walk.blankets != 0u || walk.clouds == 0u {
+        length = blanket_step();
+    }
+    var cost = 1.0;
+    if walk.clouds != 0u {
+        let shorter = min(length, step_through_clouds());
+        cost = shorter / length;
+        length = shorter;
+    }
+    let end = min(walk.reached + length, min(walk.stretch_end, until));
     let width = walk.ray.spread.x + end * walk.ray.spread.y;
     let step = Step(walk.reached, end - walk.reached, width, walk.offset);
     var mixture = clear_air();
     for (var left = walk.blankets; left != 0u; left &= left - 1u) {
         add_blanket(firstTrailingBit(left), walk.ray, step, &mixture);
     }
+    for (var left = walk.clouds; left != 0u; left &= left - 1u) {
+        add_cloud(firstTrailingBit(left), walk.ray, step, &mixture);
+    }
     walk.is_inside = mixture.depth > 1e-7;
     if walk.is_inside {
         walk.sum += add_step(sighting, step, mixture, 1.0 - walk.sum.a);
         (*sighting).blankets |= walk.blankets;
     }
-    walk.steps_taken += select(EMPTY_STEP_COST, 1.0, walk.is_inside);
+    walk.steps_taken += cost * select(EMPTY_STEP_COST, 1.0, walk.is_inside);
     walk.reached = end;
     if walk.sum.a >= OPAQUE {
         walk.end = end;
@@ -206,7 +272,8 @@ fn sight(distance: f32) -> Sighting {
 // Goes on to a distance, unless all is hidden before that.
 fn walk_to(distance: f32) {
     // Once the steps are spent, each stretch takes one more. The bound is for NaNs.
-    for (var guard = 0.0; guard < walk.steps / EMPTY_STEP_COST + 64.0; guard += 1.0) {
+    let most = walk.steps / EMPTY_STEP_COST + 64.0 + f32(CLOUD_BUDGET * min(cloud_count(), 1u));
+    for (var guard = 0.0; guard < most; guard += 1.0) {
         skip_clear_air(min(distance, walk.end));
         if !(walk.reached < min(distance, walk.end)) {
             break;

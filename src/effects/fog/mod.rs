@@ -15,7 +15,7 @@ use billows::{Billows, Progress};
 use pages::{PageSet, Pages};
 pub use settings::FogSettings;
 
-use crate::gpu::{Bindable, Bindings, Stage};
+use crate::gpu::{Bindable, Bindings, Features, Stage};
 use crate::solids::Ground;
 use crate::support::check;
 use crate::view::{Medium, PerView, Seat};
@@ -142,7 +142,10 @@ impl Fog {
     /// # Errors
     /// If the view is of another context, or the platform's compiler refuses its light hook.
     pub fn precompile(&self, view: &View) -> Result<()> {
-        let kernels = (Pages::kernels(&self.context), Seat::precompile(&self.context, view)?);
+        let kernels = (
+            Pages::kernels(&self.context),
+            Seat::precompile(&self.context, view, Features::default())?,
+        );
         self.context.compile(&(kernels, &self.ground), Stage::Solids);
         Ok(())
     }
@@ -159,10 +162,11 @@ impl Fog {
             return Ok(());
         };
         let (context, settings) = (&self.context, &self.settings);
-        let program = Seat::program(context, state)?;
+        let program = Seat::program(context, state, Features::default())?;
         if self.views.get(view).is_none() {
             // Side by side, rather than each as it first runs.
-            let kernels = (Pages::kernels(context), Seat::kernels(context, [&program]));
+            let kernels =
+                (Pages::kernels(context), Seat::kernels(context, [&program], Features::default()));
             context.compile(&kernels, Stage::Creation);
         }
         let dye = self.dye.as_ref().unwrap_or(flow);
@@ -201,7 +205,11 @@ impl Fog {
             };
             blankets.push(pages.write(frame, set, (&sources, survey), placed));
         }
-        seat.join(frame, view, program, Medium { blankets, quality: settings.quality() });
+        seat.join(
+            frame,
+            view,
+            Medium { blankets, cloud: None, quality: settings.quality(), program },
+        );
         Ok(())
     }
 

@@ -1,13 +1,12 @@
 //! A grid's layout in memory.
 
+use crate::pressure::steps::{MAX_PARTIAL_SUMS, Quads};
 use crate::shaders::gpu::workgroups::WORKGROUP;
 use crate::shaders::pressure::planar::level::TILE_BLOCKS;
 use crate::{Context, wgpu};
 
 /// The side of the blocks that the sweeps keep in registers.
 const BLOCK: u32 = 4;
-/// Every workgroup adds up the partial sums of all, so there should not be many.
-pub(crate) const MAX_PARTIAL_SUMS: u32 = 512;
 
 /// Its fields are padded by at least one cell, so that the last faces have a place, and to whole
 /// blocks. Coarse levels have no padding.
@@ -79,5 +78,14 @@ impl CellLayout {
 
     pub(crate) fn tiles(self, cells: u32) -> [u32; 2] {
         self.size.map(|side| side.div_ceil(cells))
+    }
+}
+
+impl Quads for CellLayout {
+    type Params = LevelParams;
+
+    fn step_params(&self, stage: u32, max_step: f32) -> (LevelParams, u32) {
+        let params = LevelParams { stage, max_step, ..self.vector_params() };
+        (params, params.partials)
     }
 }

@@ -10,7 +10,6 @@ mod hierarchy;
 mod sweeps;
 
 pub(crate) use cells::CellLayout;
-pub(super) use cells::MAX_PARTIAL_SUMS;
 pub(super) use cycle::Cycle;
 pub(super) use hierarchy::Hierarchy;
 pub(super) use sweeps::Sweeps;

@@ -114,6 +114,10 @@ impl PackedLight {
         self.uniform.sun_direction.into()
     }
 
+    pub fn up(&self) -> Vec3 {
+        self.uniform.up.into()
+    }
+
     pub fn exposure(&self) -> f32 {
         self.uniform.exposure
     }
@@ -137,7 +141,18 @@ impl PackedLight {
         shader: &'static Shader,
         own: Option<&Arc<Family>>,
     ) -> Result<LitProgram> {
-        let shader = shader.variant(self.features());
+        self.program_with(context, shader, Features::default(), own)
+    }
+
+    /// Likewise, with more features on.
+    pub fn program_with(
+        &self,
+        context: &Context,
+        shader: &'static Shader,
+        more: Features,
+        own: Option<&Arc<Family>>,
+    ) -> Result<LitProgram> {
+        let shader = shader.variant(self.features().and(more));
         let family = match (self.hook.as_ref().map(|hook| &hook.family), own) {
             (Some(light), Some(own)) => Some(light.joined_with(own)),
             (light, own) => light.or(own).cloned(),

@@ -2,19 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::{Blanket, PackedBlanket};
+use super::Blanket;
+use super::table::MediaTable;
 use crate::gpu::{Bindings, Image};
 use crate::shaders::view::media::blanket::MOTION_PAGE;
-use crate::shaders::view::media::blankets::MAX_BLANKETS;
+use crate::shaders::view::media::table::MAX_BLANKETS;
 use crate::{Context, Frame, wgpu};
-
-twin! {
-    struct BlanketTable {
-        blankets: [PackedBlanket; MAX_BLANKETS as usize],
-        per_atlas_size: [f32; 2],
-        _pad: [f32; 2],
-    }
-}
 
 /// Where rectangles lie, and the size that holds them all.
 struct Packing {
@@ -51,23 +44,29 @@ impl Packing {
 
 pub(super) struct PageAtlas {
     image: Image,
-    table: wgpu::Buffer,
 }
 
-footprint!(PageAtlas: image, table);
+footprint!(PageAtlas: image);
 
 impl PageAtlas {
     pub fn new(context: &Context) -> Self {
-        let table = context.array::<BlanketTable>("blankets", 1, wgpu::BufferUsages::UNIFORM);
-        Self { image: image(context, [1, 1]), table }
+        Self { image: image(context, [1, 1]) }
     }
 
     pub fn has_room(context: &Context, blankets: &[&Blanket]) -> bool {
-        blankets.len() <= MAX_BLANKETS as usize && Packing::of_pages(context, blankets).is_some()
+        blankets.len() <= MAX_BLANKETS as usize
+            && (blankets.is_empty() || Packing::of_pages(context, blankets).is_some())
     }
 
-    /// Copies their pages, and writes their table. Only the temporal filter reads their motion.
-    pub fn fill(&mut self, frame: &mut Frame<'_>, blankets: &[&Blanket], is_filtered: bool) {
+    /// Copies their pages, and enters them in the table. Only the temporal filter reads their
+    /// motion.
+    pub fn fill(
+        &mut self,
+        frame: &mut Frame<'_>,
+        blankets: &[&Blanket],
+        is_filtered: bool,
+        table: &mut MediaTable,
+    ) {
         let Some(Packing { corners, size }) = Packing::of_pages(frame.context(), blankets) else {
             return;
         };
@@ -75,9 +74,8 @@ impl PageAtlas {
         if size[0] > width || size[1] > height {
             self.image = image(frame.context(), [size[0].max(width), size[1].max(height)]);
         }
-        let per_atlas_size = self.image.size().map(|side| (side as f32).recip());
-        let (mut table, mut corners) =
-            (BlanketTable { per_atlas_size, ..Default::default() }, corners.into_iter());
+        table.per_atlas_size = self.image.size().map(|side| (side as f32).recip());
+        let mut corners = corners.into_iter();
         for (packed, blanket) in table.blankets.iter_mut().zip(blankets) {
             *packed = blanket.packed;
             for ((number, place), page) in (0..).zip(&mut packed.pages).zip(&blanket.pages) {
@@ -91,11 +89,10 @@ impl PageAtlas {
                 *place = [x, y, page.size()[0], page.size()[1]].map(|texels| texels as f32);
             }
         }
-        frame.upload(&self.table, &[table]);
     }
 
     pub fn add_to<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
-        bindings.with("atlas", &self.image).with("blanket_table", &self.table)
+        bindings.with("atlas", &self.image)
     }
 }
 

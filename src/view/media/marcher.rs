@@ -3,12 +3,15 @@
 use glam::{UVec2, Vec2};
 
 use super::atlas::PageAtlas;
+use super::cloud_atlas::CloudAtlas;
 use super::noise::Noises;
 use super::rays::{Marched, Rays};
 use super::screen::Screen;
-use super::{Blanket, MarchQuality, Medium};
-use crate::gpu::{Bindings, Image, Kernel, KernelSlot, Once, pixel_tiles};
-use crate::view::{LitProgram, OpaqueLayer, View, ViewState};
+use super::table::MediaTable;
+use super::{Blanket, Cloud, MarchQuality, Medium};
+use crate::gpu::{Bindings, Features, Image, Kernel, KernelSlot, Once, pixel_tiles};
+use crate::shaders::CLOUDS;
+use crate::view::{OpaqueLayer, View, ViewState};
 use crate::{Context, Frame, wgpu};
 
 twin! {
@@ -26,23 +29,20 @@ twin! {
     }
 }
 
-/// What the latest medium to join asked for.
-pub(super) struct Request {
-    pub program: LitProgram,
-    /// Rays end at these too.
-    pub opaque: Vec<OpaqueLayer>,
-}
-
 pub(in crate::view) struct Marcher {
     context: Context,
     /// Each with the id of its seat.
     media: Vec<(u64, Medium)>,
-    request: Option<Request>,
-    /// Counts the requests.
+    /// What there was when the latest joined. Rays end at these too.
+    opaque: Vec<OpaqueLayer>,
+    /// Counts the times that one has joined.
     ticket: u64,
     /// The seat that has drawn it.
     drawer: Option<u64>,
+    table: wgpu::Buffer,
     atlas: PageAtlas,
+    /// Made for its first cloud.
+    cloud_atlas: Option<CloudAtlas>,
     noises: Noises,
     screen: Option<Screen>,
     rays: Option<Rays>,
@@ -53,7 +53,7 @@ pub(in crate::view) struct Marcher {
     has_haze: Once,
 }
 
-footprint!(Marcher: atlas, noises, screen, rays);
+footprint!(Marcher: table, atlas, cloud_atlas, noises, screen, rays);
 opaque_debug!(Marcher);
 
 impl Marcher {
@@ -61,10 +61,12 @@ impl Marcher {
         Self {
             context: context.clone(),
             media: Vec::new(),
-            request: None,
+            opaque: Vec::new(),
             ticket: 0,
             drawer: None,
+            table: context.array::<MediaTable>("media", 1, wgpu::BufferUsages::UNIFORM),
             atlas: PageAtlas::new(context),
+            cloud_atlas: None,
             noises: Noises::new(context),
             screen: None,
             rays: None,
@@ -74,15 +76,19 @@ impl Marcher {
         }
     }
 
-    pub(super) fn unlit_kernels(context: &Context) -> Vec<Kernel> {
-        Rays::kernels(context).into_iter().chain([Noises::kernel(context)]).collect()
+    pub(super) fn unlit_kernels(context: &Context, features: Features) -> Vec<Kernel> {
+        let for_clouds = (features == CLOUDS).then(|| CloudAtlas::kernels(context));
+        let shared = Rays::kernels(context, features).into_iter().chain([Noises::kernel(context)]);
+        shared.chain(for_clouds.into_iter().flatten()).collect()
     }
 
     /// Whether a seat may add a medium, or replace its own.
     pub(super) fn admits(&self, seat: u64, medium: &Medium) -> bool {
         let others = self.media.iter().filter(|(id, _)| *id != seat).map(|(_, other)| other);
-        let blankets: Vec<&Blanket> = others.chain([medium]).flat_map(|it| &it.blankets).collect();
-        self.drawer.is_none() && PageAtlas::has_room(&self.context, &blankets)
+        let (blankets, clouds) = parts_of(others.chain([medium]));
+        self.drawer.is_none()
+            && PageAtlas::has_room(&self.context, &blankets)
+            && CloudAtlas::has_room(&self.context, &clouds)
     }
 
     fn is_seated(&self, seat: u64) -> bool {
@@ -103,11 +109,10 @@ impl Marcher {
         view: &View,
         state: &ViewState,
         medium: (u64, Medium),
-        request: Request,
     ) -> u64 {
         self.media.retain(|(id, _)| *id != medium.0);
         self.media.push(medium);
-        (self.request, self.drawer) = (Some(request), None);
+        (self.opaque, self.drawer) = (state.layers.opaque_so_far(), None);
         if self.screen.take_if(|screen| screen.size() != state.size).is_some() {
             self.rays = None;
         }
@@ -119,24 +124,32 @@ impl Marcher {
     /// Records the march, if no medium has joined since this ticket.
     pub(super) fn march(&mut self, frame: &mut Frame<'_>, state: &ViewState, ticket: u64) {
         let quality = self.media.iter().map(|(_, it)| it.quality).reduce(MarchQuality::joined);
-        let (Some(quality), Some(request), Some(screen), true) =
-            (quality, &self.request, &mut self.screen, ticket == self.ticket)
+        let (Some(quality), Some(screen), true) =
+            (quality, &mut self.screen, ticket == self.ticket)
         else {
             return;
         };
-        let blankets: Vec<&Blanket> = self.media.iter().flat_map(|(_, it)| &it.blankets).collect();
-        self.atlas.fill(frame, &blankets, quality.is_filtered());
-        if blankets.iter().any(|blanket| blanket.packed.detail > 0.0) {
+        let (blankets, clouds) = parts_of(self.media.iter().map(|(_, medium)| medium));
+        let mut table = MediaTable::default();
+        self.atlas.fill(frame, &blankets, quality.is_filtered(), &mut table);
+        if !clouds.is_empty() {
+            let atlas = self.cloud_atlas.get_or_insert_with(|| CloudAtlas::new(&self.context));
+            atlas.fill(frame, &clouds, &mut table);
+        }
+        frame.upload(&self.table, &[table]);
+        let features = CLOUDS.when(!clouds.is_empty());
+        if blankets.iter().any(|blanket| blanket.packed.detail > 0.0) || !clouds.is_empty() {
             self.noises.fill(frame);
         }
-        screen.find_depth(frame, state, &request.opaque, quality.is_filtered());
+        let reaches = blankets.iter().map(|it| it.reach).chain(clouds.iter().map(|it| it.reach));
+        screen.find_depth(frame, state, &self.opaque, quality.is_filtered());
         self.rays.take_if(|rays| !rays.suits(quality));
         let rays = self.rays.get_or_insert_with(|| Rays::new(&self.context, screen, quality));
         rays.advance(state, quality);
         self.params = MarchParams {
             rays: rays.count,
             pixels_per_ray: Vec2::splat(quality.downscale as f32),
-            reach: blankets.iter().map(|blanket| blanket.reach).fold(f32::MIN_POSITIVE, f32::max),
+            reach: reaches.fold(f32::MIN_POSITIVE, f32::max),
             steps: quality.steps as f32,
             jitter: quality.jitter,
             frame_index: state.frame_index,
@@ -150,8 +163,10 @@ impl Marcher {
         let lighting = state.light.for_kernels(frame);
         self.dispatch(frame, lighting.bindings(), self.params, &near);
         if let (Some(rays), Some(screen)) = (&mut self.rays, &self.screen) {
+            let sources = (&self.table, &self.atlas, &self.cloud_atlas, &self.noises);
             let marched = Marched {
-                bindings: self.noises.add_to(self.atlas.add_to(lighting.bindings())),
+                bindings: with_media(lighting.bindings(), sources),
+                features,
                 blanket_count: self.params.blanket_count,
                 reach: self.params.reach,
                 moving_lamps: state.light.moving_lamps,
@@ -193,14 +208,16 @@ impl Marcher {
         params: MarchParams,
         to: &Image,
     ) {
-        let (Some(request), Some(screen), Some(rays)) = (&self.request, &self.screen, &self.rays)
-        else {
+        // The program for clouds marches blankets too.
+        let medium = self.media.iter().map(|(_, it)| it).max_by_key(|it| it.cloud.is_some());
+        let (Some(medium), Some(screen), Some(rays)) = (medium, &self.screen, &self.rays) else {
             return;
         };
-        let media = self.noises.add_to(self.atlas.add_to(lighting));
+        let media =
+            with_media(lighting, (&self.table, &self.atlas, &self.cloud_atlas, &self.noises));
         let bindings = rays.add_to(screen.add_to(media)).with("near_out", to);
         let kernel =
-            self.kernels[params.is_haze as usize].select(&self.context, request.program.get());
+            self.kernels[params.is_haze as usize].select(&self.context, medium.program.get());
         kernel.run(frame, &params, &bindings, pixel_tiles(params.rays));
     }
 
@@ -210,4 +227,25 @@ impl Marcher {
             self.screen.iter().for_each(|screen| screen.draw(pass));
         }
     }
+}
+
+fn parts_of<'a>(
+    media: impl Iterator<Item = &'a Medium> + Clone,
+) -> (Vec<&'a Blanket>, Vec<&'a Cloud>) {
+    let blankets = media.clone().flat_map(|medium| &medium.blankets).collect();
+    (blankets, media.flat_map(|medium| &medium.cloud).collect())
+}
+
+/// Adds what `blankets.wesl` and `clouds.wesl` bind.
+fn with_media<'a>(
+    others: Bindings<'a>,
+    (table, pages, clouds, noises): (
+        &'a wgpu::Buffer,
+        &'a PageAtlas,
+        &'a Option<CloudAtlas>,
+        &'a Noises,
+    ),
+) -> Bindings<'a> {
+    let bindings = noises.add_to(pages.add_to(others)).with("media_table", table);
+    clouds.iter().fold(bindings, |bindings, atlas| atlas.add_to(bindings))
 }

@@ -4,7 +4,7 @@ use glam::{DMat4, DVec3, Mat4, Vec3};
 
 use super::MarchQuality;
 use super::screen::{Pair, Screen, pair};
-use crate::gpu::{Bindings, Image, Kernel, pixel_tiles};
+use crate::gpu::{Bindings, Features, Image, Kernel, KernelSlot, Program, pixel_tiles};
 use crate::shaders::view::media as wesl;
 use crate::support::matrix::narrow;
 use crate::view::composite::COLOR_FORMAT;
@@ -52,8 +52,9 @@ footprint!(History: frames);
 
 /// What the rays went through.
 pub(super) struct Marched<'a> {
-    /// Those of `blankets.wesl`, and the lighting.
+    /// Those of the media, and the lighting.
     pub bindings: Bindings<'a>,
+    pub features: Features,
     pub blanket_count: u32,
     pub reach: f32,
     pub moving_lamps: [u32; 4],
@@ -67,7 +68,8 @@ pub(super) struct Rays {
     /// See `between_rays.wesl`. The history has its own.
     ends: Image,
     history: Option<History>,
-    kernels: [Kernel; 2],
+    steady: KernelSlot,
+    upsample: Kernel,
 }
 
 footprint!(Rays: colors, ends, history);
@@ -94,12 +96,13 @@ impl Rays {
                 update: None,
                 count: 0,
             }),
-            kernels: Self::kernels(context),
+            steady: KernelSlot::default(),
+            upsample: Kernel::new(context, &wesl::UPSAMPLE),
         }
     }
 
-    pub fn kernels(context: &Context) -> [Kernel; 2] {
-        [&wesl::STEADY, &wesl::UPSAMPLE].map(|shader| Kernel::new(context, shader))
+    pub fn kernels(context: &Context, features: Features) -> [Kernel; 2] {
+        [wesl::STEADY.variant(features), &wesl::UPSAMPLE].map(|shader| Kernel::new(context, shader))
     }
 
     pub fn suits(&self, quality: MarchQuality) -> bool {
@@ -137,7 +140,6 @@ impl Rays {
     /// Turns what the march wrote into the screen's pixels.
     pub fn resolve(&mut self, frame: &mut Frame<'_>, screen: &Screen, media: Marched<'_>) {
         let (ends, downscale) = (self.ends().clone(), self.downscale as f32);
-        let [steady, upsample] = &mut self.kernels;
         let mut colors = &self.colors;
         if let Some(History { frames: [now, last], count, .. }) = &self.history {
             let pivot = |lens: &Lens| Vec3::from(lens.pivot).as_dvec3();
@@ -162,6 +164,8 @@ impl Rays {
             .with("fresh_near", &colors[0])
             .with("fresh_far", &colors[1])
             .with("fresh_ends", &ends);
+            let program = Program(wesl::STEADY.variant(media.features), None);
+            let steady = self.steady.select(frame.context(), program);
             steady.run(frame, &params, &bindings, pixel_tiles(self.count));
             colors = &now.colors;
         }
@@ -169,7 +173,7 @@ impl Rays {
             let bindings =
                 filter_bindings(screen.add_to(Bindings::new()), (colors, &ends), &screen.pixels);
             let params = SpreadParams { downscale, reach: media.reach };
-            upsample.run(frame, &params, &bindings, pixel_tiles(screen.size()));
+            self.upsample.run(frame, &params, &bindings, pixel_tiles(screen.size()));
         } else if self.history.is_some() {
             colors.iter().zip(&screen.pixels).for_each(|(from, to)| frame.copy_image(from, to));
         }

@@ -5,6 +5,7 @@ pub mod bath;
 pub mod bubbles;
 pub mod deform;
 pub mod ferrofluid;
+pub mod fire;
 pub mod fog;
 pub mod level;
 pub mod metaballs;
@@ -51,6 +52,8 @@ pub const SCENES: &[Entry] = &[
     Entry { name: "shower", frames: 150, create: shower::create },
     Entry { name: "smoke", frames: 330, create: smoke::create },
     Entry { name: "fog", frames: 250, create: fog::create },
+    Entry { name: "campfire", frames: 150, create: fire::campfire },
+    Entry { name: "explosion", frames: 90, create: fire::explosion },
     Entry { name: "bubbles", frames: 67, create: bubbles::create },
     Entry { name: "bath", frames: 200, create: bath::create },
     Entry { name: "deform", frames: 60, create: deform::create },

@@ -4,6 +4,7 @@ pub mod burial;
 pub mod metaballs;
 pub mod pressure;
 pub mod solids;
+pub mod volume;
 
 /// The generator of Numerical Recipes.
 pub struct Random(pub u32);

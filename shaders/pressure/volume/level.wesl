@@ -1,0 +1,49 @@
+// One level of the multigrid for a box of cells. Level 0 is the grid. Each next one has a cell for
+// each block of 2x2x2, and the same form of equations, so the same kernels serve all.
+//
+// Fields run along X first, in rows that are padded to whole quads: four cells that load as one.
+
+import super::stencil::index_in;
+
+struct VolumeLevelParams {
+    size: vec3i,
+    quads_per_row: i32,
+    // For conjugate gradients, as in a planar level.
+    partials: u32,
+    stage: u32,
+    max_step: f32,
+    // What a sweep starts from; see `sweep.wesl`.
+    start: u32,
+}
+
+// The last level is no larger than this each way, so that one workgroup can solve it.
+const LAST_SIDE: u32 = 8u;
+
+var<uniform> level: VolumeLevelParams;
+
+fn is_cell(cell: vec3i) -> bool {
+    return all((cell >= vec3i(0)) & (cell < level.size));
+}
+
+// Beyond the level, the nearest cell stands in. No equation gives it any weight.
+fn nearest_index(cell: vec3i) -> i32 {
+    return index_in(level.size, clamp(cell, vec3i(0), level.size - 1));
+}
+
+fn block_counts() -> vec3i {
+    return (level.size + 1) / 2;
+}
+
+fn is_block(block: vec3i) -> bool {
+    return all((block >= vec3i(0)) & (block < block_counts()));
+}
+
+// Returns the offset of one of a block's cells, whose number has a bit for each axis.
+fn child_offset(child: u32) -> vec3i {
+    return vec3i((vec3u(child) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+}
+
+// Returns the step to the neighbour on a side: -X, +X, -Y, +Y, -Z or +Z. Side 6 is no step.
+fn side_step(side: u32) -> vec3i {
+    return vec3i(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (2 * i32(side % 2u) - 1);
+}

@@ -1,0 +1,113 @@
+//! A list of obstacles or of emitters' shapes, placed in the grid for each step.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+
+use super::GasSettings;
+use super::grid::{Extent, GasParams, count};
+use crate::gpu::Mirror;
+use crate::shaders::effects::gas::cull::MAX_SHAPES;
+use crate::shaders::effects::gas::grid::MAX_SPEED;
+use crate::solids::{Atlas, Body, FollowedSolids, PackedObstacle, SpeedLimit};
+use crate::support::check;
+use crate::{Context, Frame, Obstacle, Result, wgpu};
+
+/// How many times one call may look at a shape, if each covered the whole grid.
+const MAX_VISITS: u64 = 1 << 33;
+const MAX_PATH_SAMPLES: u64 = 64;
+/// In cells and steps: as fast as the gas along a diagonal, and half a turn.
+const SPEED_LIMIT: SpeedLimit = SpeedLimit { speed: 1.732 * MAX_SPEED, spin: PI };
+
+/// When a step is, as seen from the end of the call that takes it.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    /// The grid's corner.
+    pub corner: Vec3,
+    /// How long ago it ends, and how long a path it sweeps.
+    pub lag: f32,
+    pub seconds: f32,
+}
+
+pub(super) struct Shapes {
+    name: &'static str,
+    pub followed: FollowedSolids,
+    pub packed: Mirror<PackedObstacle>,
+    pub atlas: Atlas,
+}
+
+footprint!(Shapes: packed, atlas);
+
+impl Shapes {
+    pub fn new(context: &Context, name: &'static str) -> Self {
+        let packed = Mirror::new(context, "gas shapes", wgpu::BufferUsages::STORAGE);
+        Self { name, followed: FollowedSolids::new(name), packed, atlas: Atlas::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.followed.solids.bodies.len()
+    }
+
+    pub fn set(
+        &mut self,
+        context: &Context,
+        list: &[Obstacle],
+        settings: &GasSettings,
+    ) -> Result<()> {
+        self.check_count(list.len(), settings)?;
+        self.followed.set(context, list, |_| Ok(()))
+    }
+
+    /// Refuses more shapes than a kernel can go through, or than might trip a GPU's watchdog.
+    pub fn check_count(&self, count: usize, settings: &GasSettings) -> Result<()> {
+        let most = (MAX_VISITS / visits_of_one(settings)).min(MAX_SHAPES.into());
+        let remedy =
+            "use fewer, or join them in one solid; below 1,024, lower the voxels or max_steps";
+        check::at_most(self.name, count as u64, most, remedy)
+    }
+
+    pub fn count_too_fast(&self, settings: &GasSettings) -> u32 {
+        let SpeedLimit { speed, spin } = SPEED_LIMIT;
+        let limit =
+            SpeedLimit { speed: speed * settings.speed_unit(), spin: spin / settings.time_step };
+        self.followed.solids.count_too_fast(limit)
+    }
+
+    /// Places them for a step, each grown by its margin. Returns whether kernels now see others
+    /// than they did, or may have missed them.
+    pub fn place(
+        &mut self,
+        frame: &mut Frame<'_>,
+        settings: &GasSettings,
+        Moment { corner, lag, seconds }: Moment,
+        margin_of: impl Fn(usize) -> f32,
+    ) -> bool {
+        let (cell, step, solids) =
+            (settings.cell_size, settings.time_step, &mut self.followed.solids);
+        let placed: Vec<Body> = solids.bodies.iter().map(|body| body.before(lag)).collect();
+        let pack = |(index, body): (usize, &Body)| {
+            let travel = solids.travel(index, body, seconds).map(|travel| travel / cell);
+            let body = body.shifted(-corner).in_units_of(cell, step);
+            let margin = (margin_of(index) / cell).min(check::HUGE);
+            PackedObstacle::new(&body, 1.0, SPEED_LIMIT, seconds / step, travel).grown(margin)
+        };
+        let packed: Vec<PackedObstacle> = placed.iter().enumerate().map(pack).collect();
+        solids.last = placed.iter().map(Body::met).collect();
+        if packed != self.packed.items() {
+            self.packed.set(packed);
+        }
+        self.atlas.sync(frame, &self.followed.fields) | self.packed.sync_until_done(frame)
+    }
+
+    /// Those of a kernel that goes through them.
+    pub fn params(&self, mut params: GasParams, settings: &GasSettings) -> GasParams {
+        let visits = visits_of_one(settings) * self.len().max(1) as u64;
+        params.item_count = self.len() as u32;
+        params.path_samples = (MAX_VISITS / visits).clamp(1, MAX_PATH_SAMPLES) as u32;
+        params
+    }
+}
+
+fn visits_of_one(settings: &GasSettings) -> u64 {
+    count(Extent::of(settings).voxels()) as u64 * u64::from(settings.max_steps)
+}

@@ -1,0 +1,136 @@
+//! The coarse levels, and one V-cycle through them.
+
+use super::BoxLayout;
+use crate::gpu::{Bindings, Kernel};
+use crate::shaders::pressure::volume as wesl;
+use crate::shaders::pressure::volume::hand_down::{GROUP_HEIGHT, GROUP_WIDTH};
+use crate::shaders::pressure::volume::level::LAST_SIDE;
+use crate::shaders::pressure::volume::sweep::{FROM_CORRECTED, FROM_PRESSURE, FROM_ZERO};
+use crate::{Context, Frame, wgpu};
+
+/// The way from one level to the next coarser one and back.
+struct Descent {
+    /// That of the finer level, whose sweeps alternate between its solution and this spare.
+    layout: BoxLayout,
+    spare: wgpu::Buffer,
+    parents: wgpu::Buffer,
+    /// The coarser level's stencils, sources and solution.
+    coarse: [wgpu::Buffer; 3],
+    coarsen: Kernel,
+    sweep: Kernel,
+    hand_down: Kernel,
+}
+
+footprint!(Descent: spare, parents, coarse, coarsen, sweep, hand_down);
+
+impl Descent {
+    fn new(context: &Context, layout: BoxLayout) -> Self {
+        let coarse = |name| layout.coarser().field(context, name);
+        Self {
+            layout,
+            spare: layout.field(context, "pressure smoothed"),
+            parents: coarse("pressure parents"),
+            coarse: ["pressure stencils", "pressure sources", "pressure solved"].map(coarse),
+            coarsen: Kernel::new(context, &wesl::COARSEN),
+            sweep: Kernel::new(context, &wesl::SWEEP),
+            hand_down: Kernel::new(context, &wesl::HAND_DOWN),
+        }
+    }
+
+    /// Two sweeps, which leave their result in the solution.
+    fn smooth(&mut self, frame: &mut Frame<'_>, fine: [&wgpu::Buffer; 3], start: u32) {
+        let [stencils, sources, solution] = fine;
+        let sweeps = [(start, solution, &self.spare), (FROM_PRESSURE, &self.spare, solution)];
+        for (start, pressure, pressure_out) in sweeps {
+            let mut params = self.layout.params();
+            params.start = start;
+            let bindings = Bindings::new()
+                .with("stencils", stencils)
+                .with("sources", sources)
+                .with("parents", &self.parents)
+                .with("coarse_pressure", &self.coarse[2])
+                .with("pressure", pressure)
+                .with("pressure_out", pressure_out);
+            self.sweep.run(frame, &params, &bindings, self.layout.tiles());
+        }
+    }
+
+    fn hand_down(&mut self, frame: &mut Frame<'_>, fine: [&wgpu::Buffer; 3]) {
+        let [stencils, sources, solution] = fine;
+        let bindings = Bindings::new()
+            .with("stencils", stencils)
+            .with("sources", sources)
+            .with("pressure", solution)
+            .with("parents", &self.parents)
+            .with("coarse_sources_out", &self.coarse[1]);
+        let blocks = self.layout.coarser().0;
+        let groups = [blocks.x.div_ceil(GROUP_WIDTH), blocks.y.div_ceil(GROUP_HEIGHT), blocks.z];
+        self.hand_down.run(frame, &self.layout.params(), &bindings, groups);
+    }
+}
+
+pub(super) struct Cycle {
+    /// At least one.
+    descents: Vec<Descent>,
+    bottom: Kernel,
+    last: BoxLayout,
+}
+
+footprint!(Cycle: descents, bottom);
+
+impl Cycle {
+    pub fn new(context: &Context, grid: BoxLayout) -> Self {
+        let (mut descents, mut last) = (Vec::new(), grid);
+        while descents.is_empty() || last.0.max_element() > LAST_SIDE {
+            descents.push(Descent::new(context, last));
+            last = last.coarser();
+        }
+        Self { descents, bottom: Kernel::new(context, &wesl::BOTTOM), last }
+    }
+
+    /// A field of the grid that is free between cycles.
+    pub fn spare_field(&self) -> &wgpu::Buffer {
+        &self.descents[0].spare
+    }
+
+    /// Builds the coarse levels' equations from those of the grid.
+    pub fn build(&mut self, frame: &mut Frame<'_>, stencils: &wgpu::Buffer) {
+        let mut stencils = stencils;
+        for Descent { layout, parents, coarse, coarsen, .. } in &mut self.descents {
+            let bindings = Bindings::new()
+                .with("stencils", stencils)
+                .with("parents_out", parents)
+                .with("coarse_stencils_out", &coarse[0]);
+            coarsen.run(frame, &layout.params(), &bindings, layout.tiles());
+            stencils = &coarse[0];
+        }
+    }
+
+    /// From the grid's stencils and sources, fills its solution with a rough answer.
+    pub fn run(&mut self, frame: &mut Frame<'_>, grid: [&wgpu::Buffer; 3]) {
+        let Self { descents, bottom, last } = self;
+        visit(frame, descents, grid, &mut |frame, [stencils, sources, solution]| {
+            let bindings = Bindings::new()
+                .with("stencils", stencils)
+                .with("sources", sources)
+                .with("pressure_out", solution);
+            bottom.run(frame, &last.params(), &bindings, [1]);
+        });
+    }
+}
+
+/// Solves one level, roughly, by way of those beyond it.
+fn visit(
+    frame: &mut Frame<'_>,
+    descents: &mut [Descent],
+    level: [&wgpu::Buffer; 3],
+    solve_last: &mut impl FnMut(&mut Frame<'_>, [&wgpu::Buffer; 3]),
+) {
+    let Some((descent, beyond)) = descents.split_first_mut() else {
+        return solve_last(frame, level);
+    };
+    descent.smooth(frame, level, FROM_ZERO);
+    descent.hand_down(frame, level);
+    visit(frame, beyond, descent.coarse.each_ref(), solve_last);
+    descent.smooth(frame, level, FROM_CORRECTED);
+}

@@ -1,0 +1,61 @@
+//! The host's list of obstacles, kept up with their poses.
+
+use super::{Body, Fields, MovingSolids};
+use crate::{Context, Obstacle, Result};
+
+pub(crate) struct FollowedSolids {
+    /// What errors call the list.
+    name: &'static str,
+    list: Vec<Obstacle>,
+    pub fields: Fields,
+    pub solids: MovingSolids,
+    /// Set whenever the bodies are replaced. The owner clears it.
+    pub is_changed: bool,
+    /// The poses that the last step met.
+    met_fields: Fields,
+}
+
+impl FollowedSolids {
+    pub fn new(name: &'static str) -> Self {
+        let (list, fields, solids, met_fields) = Default::default();
+        Self { name, list, fields, solids, is_changed: false, met_fields }
+    }
+
+    /// Replaces the list, unless that or the owner's own `check` refuses it.
+    pub fn set(
+        &mut self,
+        context: &Context,
+        list: &[Obstacle],
+        check: impl FnOnce(&[Body]) -> Result<()>,
+    ) -> Result<()> {
+        let fields = Fields::of(context, self.name, list.iter().map(|it| &it.shape))?;
+        if self.list != list {
+            let bodies = self.bodies_of(list, &fields)?;
+            check(&bodies)?;
+            (self.list, self.fields) = (list.to_vec(), fields);
+            (self.solids.bodies, self.is_changed) = (bodies, true);
+        }
+        Ok(())
+    }
+
+    /// Takes up the characters' latest poses, for a call that `takes_steps` or not.
+    pub fn follow_poses(&mut self, takes_steps: bool) -> Result<()> {
+        if self.fields.catch_up(&self.met_fields) {
+            self.solids.bodies = self.bodies_of(&self.list, &self.fields)?;
+            self.is_changed = true;
+        }
+        if takes_steps {
+            self.met_fields.clone_from(&self.fields);
+        }
+        Ok(())
+    }
+
+    pub fn are_moving(&self) -> bool {
+        self.solids.bodies.iter().any(Body::is_moving) || self.fields.are_behind()
+    }
+
+    fn bodies_of(&self, list: &[Obstacle], fields: &Fields) -> Result<Vec<Body>> {
+        let body = |(index, it): (usize, &Obstacle)| it.checked(self.name, index, fields);
+        list.iter().enumerate().map(body).collect()
+    }
+}
