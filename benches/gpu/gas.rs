@@ -90,8 +90,10 @@ impl Blaze {
         let ball = |index: u8| {
             let angle = RADIANS_A_SECOND * self.seconds + TAU * f32::from(index) / 4.0;
             let arm = 0.22 * HEIGHT * Vec2::from_angle(angle);
-            let (height, velocity) = (HEIGHT * (0.25 + 0.12 * f32::from(index)), RADIANS_A_SECOND * arm.perp());
-            Obstacle::new(Shape::sphere([arm.x, height, arm.y], 0.06 * HEIGHT)).with_velocity([velocity.x, 0.0, velocity.y])
+            let (height, velocity) =
+                (HEIGHT * (0.25 + 0.12 * f32::from(index)), RADIANS_A_SECOND * arm.perp());
+            Obstacle::new(Shape::sphere([arm.x, height, arm.y], 0.06 * HEIGHT))
+                .with_velocity([velocity.x, 0.0, velocity.y])
         };
         self.gas.set_obstacles(&[0, 1, 2, 3].map(ball))?;
         self.gas.step(frame, dt)
@@ -115,7 +117,11 @@ pub fn step(timer: &Timer, settings: &GasSettings) -> Outcome<Row> {
     Ok(Row {
         bytes: blaze.gas.gpu_bytes(),
         problem_bytes: 2 * (CELL_BYTES * cells + VOXEL_BYTES * voxels),
-        ..Row::new(ours, "four moving balls, five fires, the multigrid's build and one step", "drawing")
+        ..Row::new(
+            ours,
+            "four moving balls, five fires, the multigrid's build and one step",
+            "drawing",
+        )
     })
 }
 
@@ -143,11 +149,15 @@ pub fn draw(timer: &Timer, settings: &GasSettings, blends: bool) -> Outcome<Row>
     let blended = time(true)?;
     let pixels = host.picture(gpu)?;
     let share = pixels.iter().filter(|pixel| pixel[3] > 0.02).count() as f32 / pixels.len() as f32;
-    require(share >= timer.size(0.4, 0.15), format_args!("the gas covers only {share} of the view"))?;
+    require(
+        share >= timer.size(0.4, 0.15),
+        format_args!("the gas covers only {share} of the view"),
+    )?;
     let leaves_out = if blends { "the step" } else { "the step, and the blend" };
     Ok(Row {
         bytes: blaze.gas.gpu_bytes(),
-        problem_bytes: VOXEL_BYTES * blaze.cells_and_voxels()[1] + (DEPTH_BYTES + COLOR_BYTES) * pixels.len(),
+        problem_bytes: VOXEL_BYTES * blaze.cells_and_voxels()[1]
+            + (DEPTH_BYTES + COLOR_BYTES) * pixels.len(),
         ..Row::new(unblended.unwrap_or(blended), "lighting and marching", leaves_out)
     })
 }
@@ -156,7 +166,8 @@ pub fn draw(timer: &Timer, settings: &GasSettings, blends: bool) -> Outcome<Row>
 pub fn idle(timer: &Timer) -> Outcome<Row> {
     let gpu = &timer.gpu;
     let mut gas = Gas::new(gpu.context(), &campfire(timer, [64; 3], 2))?;
-    let mut host = Host::reversed(gpu, input(timer, HD, [Vec3::splat(HEIGHT), Vec3::Y, Vec3::Y], &[])?)?;
+    let mut host =
+        Host::reversed(gpu, input(timer, HD, [Vec3::splat(HEIGHT), Vec3::Y, Vec3::Y], &[])?)?;
     let ours = host.time_added(
         timer,
         &mut gas,
@@ -164,5 +175,8 @@ pub fn idle(timer: &Timer) -> Outcome<Row> {
         |gas, pass, view| gas.draw(pass, view),
     )?;
     require(gas.is_asleep(), "it is awake")?;
-    Ok(Row { bytes: gas.gpu_bytes(), ..Row::new(ours, "stepping and drawing an empty gas", "nothing") })
+    Ok(Row {
+        bytes: gas.gpu_bytes(),
+        ..Row::new(ours, "stepping and drawing an empty gas", "nothing")
+    })
 }

@@ -1,6 +1,8 @@
 //! Every row, with its targets.
 
-use ferrofx::{BubbleStyle, FerrofluidSettings, FluidSettings, FogSettings, GasSettings, MetaballSettings};
+use ferrofx::{
+    BubbleStyle, FerrofluidSettings, FluidSettings, FogSettings, GasSettings, MetaballSettings,
+};
 
 use crate::fog::{self, Extra, HD};
 use crate::scene::Feature;
@@ -112,7 +114,9 @@ pub const TABLE: &[Entry] = &[
     row("gas-256", &[Ms(2.0), Megabytes(402.0)], |timer| {
         gas::step(timer, &gas::campfire(timer, [256, 128, 128], 1))
     }),
-    headline("gas-draw", &[Ms(0.6)], |timer| gas::draw(timer, &gas::campfire(timer, [64; 3], 2), false)),
+    headline("gas-draw", &[Ms(0.6)], |timer| {
+        gas::draw(timer, &gas::campfire(timer, [64; 3], 2), false)
+    }),
     row("gas-drawn", &[], |timer| gas::draw(timer, &gas::campfire(timer, [64; 3], 2), true)),
     row("gas-phone", &[], |timer| gas::step(timer, &GasSettings::phone(gas::HEIGHT))),
     row("gas-phone-draw", &[], |timer| gas::draw(timer, &GasSettings::phone(gas::HEIGHT), false)),

@@ -55,7 +55,9 @@ pub fn run(gpu: &Headless, quick: bool) -> Result<bool> {
             .with_viscosity(1.0 / reynolds)
             .with_time_step(1.0 / side as f32);
         let mut fluid = Fluid::new(gpu.context(), &settings)?;
-        crate::advance(gpu, fluid.settings().time_step, seconds, |frame, dt| fluid.step(frame, dt))?;
+        crate::advance(gpu, fluid.settings().time_step, seconds, |frame, dt| {
+            fluid.step(frame, dt)
+        })?;
         let on_upright =
             gpu.read(|frame| fluid.read_probes(frame, &U.map(|row| [0.5, row[0], 0.0])))?;
         let on_level =

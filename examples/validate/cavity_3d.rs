@@ -8,7 +8,8 @@ const SIDE: u32 = 128;
 const SECONDS: f32 = 50.0;
 const SAMPLES: u16 = 512;
 /// The least u on the upright centre line, and the greatest and the least v on the level one.
-const EXTREMA: [(&str, f32); 3] = [("least u", -0.28038), ("greatest v", 0.24665), ("least v", -0.43502)];
+const EXTREMA: [(&str, f32); 3] =
+    [("least u", -0.28038), ("greatest v", 0.24665), ("least v", -0.43502)];
 const TOLERANCE: f32 = 0.05;
 
 pub fn run(gpu: &Headless) -> Result<bool> {
@@ -23,7 +24,8 @@ pub fn run(gpu: &Headless) -> Result<bool> {
     crate::advance(gpu, settings.time_step, SECONDS, |frame, dt| gas.step(frame, dt))?;
 
     let mut along = |place: fn(f32) -> [f32; 3], axis: usize| -> Result<Vec<f32>> {
-        let points: Vec<_> = (0..SAMPLES).map(|it| place(f32::from(it) / f32::from(SAMPLES))).collect();
+        let points: Vec<_> =
+            (0..SAMPLES).map(|it| place(f32::from(it) / f32::from(SAMPLES))).collect();
         let probes = gpu.read(|frame| gas.read_probes(frame, &points))?;
         let mut speeds: Vec<f32> = probes.iter().map(|probe| probe.velocity[axis]).collect();
         speeds.sort_by(f32::total_cmp);

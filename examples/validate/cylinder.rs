@@ -27,7 +27,9 @@ pub fn run(gpu: &Headless) -> Result<bool> {
     gpu.run(|frame| {
         fluid.set_obstacles(frame, &[Obstacle::new(Shape::sphere([0.2, 0.2, 0.0], DIAMETER / 2.0))])
     })?;
-    crate::advance(gpu, fluid.settings().time_step, SETTLING_SECONDS, |frame, dt| fluid.step(frame, dt))?;
+    crate::advance(gpu, fluid.settings().time_step, SETTLING_SECONDS, |frame, dt| {
+        fluid.step(frame, dt)
+    })?;
 
     let dt = settings.time_step;
     let mut coefficients = Vec::new();

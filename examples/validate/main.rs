@@ -68,7 +68,12 @@ fn run(Arguments { mut cases, quick }: Arguments) -> Result<bool> {
 }
 
 /// Calls `step` with `dt` until so many seconds have passed.
-fn advance(gpu: &Headless, dt: f32, seconds: f32, mut step: impl FnMut(&mut Frame<'_>, f32) -> Result<()>) -> Result<()> {
+fn advance(
+    gpu: &Headless,
+    dt: f32,
+    seconds: f32,
+    mut step: impl FnMut(&mut Frame<'_>, f32) -> Result<()>,
+) -> Result<()> {
     const STEPS_PER_SUBMIT: u32 = 32;
     let steps = (seconds / dt).round() as u32;
     for first in (0..steps).step_by(STEPS_PER_SUBMIT as usize) {

@@ -32,9 +32,13 @@ pub fn run(gpu: &Headless) -> Result<bool> {
         }
     }
     println!("\nPlume, on its axis from {} to {} m", HEIGHTS[0], HEIGHTS[1]);
-    for ((name, published), [low, high]) in [("speed", -1.0 / 3.0), ("heat", -5.0 / 3.0)].into_iter().zip(means) {
+    for ((name, published), [low, high]) in
+        [("speed", -1.0 / 3.0), ("heat", -5.0 / 3.0)].into_iter().zip(means)
+    {
         let power = (high / low).log(HEIGHTS[1] / HEIGHTS[0]);
-        println!("{name}: {low:.2} to {high:.2}, a power of {power:.2} (published: {published:.2})");
+        println!(
+            "{name}: {low:.2} to {high:.2}, a power of {power:.2} (published: {published:.2})"
+        );
     }
     Ok(means.as_flattened().iter().all(|mean| *mean > 0.0))
 }

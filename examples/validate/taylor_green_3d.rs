@@ -33,7 +33,9 @@ pub fn run(gpu: &Headless, quick: bool) -> Result<bool> {
         [x.sin() * y.cos() * z.cos(), -x.cos() * y.sin() * z.cos(), 0.0]
     };
     let mut gas = Gas::new(gpu.context(), &settings)?;
-    gpu.run(|frame| gas.load_state(frame, &GasState::from_fn([side; 3], 1, vortex, |_| [0.0; 3])?))?;
+    gpu.run(|frame| {
+        gas.load_state(frame, &GasState::from_fn([side; 3], 1, vortex, |_| [0.0; 3])?)
+    })?;
 
     let mut energies = Vec::new();
     for _ in 0..(if quick { seconds } else { END } / INTERVAL) as u32 {
@@ -45,7 +47,10 @@ pub fn run(gpu: &Headless, quick: bool) -> Result<bool> {
         ((f32::from(before) + 0.5) * INTERVAL, (pair[0] - pair[1]) / INTERVAL)
     });
     if let Some((time, rate)) = rates.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !quick) {
-        println!("Dissipation peaks at {rate:.5}, t = {time:.2} (published: {}, t = {})", PEAK.1, PEAK.0);
+        println!(
+            "Dissipation peaks at {rate:.5}, t = {time:.2} (published: {}, t = {})",
+            PEAK.1, PEAK.0
+        );
     }
     let ours = energies[(seconds / INTERVAL) as usize - 1];
     Ok(crate::judge_near(&format!("energy at t = {seconds}"), ours, published, TOLERANCE))

@@ -174,13 +174,15 @@ fn lamp_light(lamp: &Lamp, scene_radius: f32, size: u32) -> Light {
     let (axis, [inner, outer]) = lamp.cone.map_or((Vec3::NEG_Y, SHADE), |cone| {
         (Vec3::from(cone.direction).normalize(), [cone.inner_angle, cone.outer_angle.min(SHADE[1])])
     });
+    // One that reaches past the scene, as a fire's does, also lights what its map cannot see.
+    let is_bare = lamp.cone.is_none() && lamp.range > 4.0 * scene_radius;
     let (position, range) = (Vec3::from(lamp.position), lamp.range.min(4.0 * scene_radius));
     let view = look_at_mat4(position, position + axis, axis.any_orthonormal_vector());
     Light {
         map_from_world: directx::perspective(2.0 * outer, 1.0, 0.01 * range, range) * view,
         toward: position.extend(-range),
         color: Vec3::from(lamp.color).extend(1.0),
-        cone: axis.extend(outer.cos()),
+        cone: axis.extend(if is_bare { -2.0 } else { outer.cos() }),
         cone_fade: (inner.cos() - outer.cos()).max(1e-4),
         texel_size: 2.0 * outer.tan() / size as f32,
         ..Light::default()

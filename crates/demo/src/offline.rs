@@ -118,15 +118,17 @@ impl Picture {
     }
 }
 
-/// Leaves dark and middle tones alone, and bends bright ones toward white.
+/// Leaves dark and middle tones alone, and bends bright ones toward white. As on film, each channel
+/// saturates by itself, so a bright orange flame turns yellow on the way, and not pink.
 fn tone_map(light: Vec3) -> Vec3 {
     const KNEE: f32 = 0.7;
+    /// The share of what the brightest channel loses that spills into the others.
+    const SPILL: f32 = 0.03;
+    let shoulder = |level: f32| {
+        if level <= KNEE { level } else { 1.0 - (1.0 - KNEE).powi(2) / (level + 1.0 - 2.0 * KNEE) }
+    };
     let peak = light.max_element();
-    if peak <= KNEE {
-        return light;
-    }
-    let shown = 1.0 - (1.0 - KNEE).powi(2) / (peak + 1.0 - 2.0 * KNEE);
-    (light * shown / peak).lerp(Vec3::splat(shown), 1.0 - 1.0 / (1.0 + 0.25 * (peak - shown)))
+    (light + SPILL * (peak - shoulder(peak))).map(shoulder)
 }
 
 fn encode_srgb(linear: f32) -> f32 {

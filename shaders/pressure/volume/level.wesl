@@ -12,12 +12,20 @@ struct VolumeLevelParams {
     partials: u32,
     stage: u32,
     max_step: f32,
-    // What a sweep starts from; see `sweep.wesl`.
+    // What a sweep starts from.
     start: u32,
 }
 
 // The last level is no larger than this each way, so that one workgroup can solve it.
 const LAST_SIDE: u32 = 8u;
+// The values of `level.start`: from no pressure, from `pressure`, or from that plus the coarser
+// level's correction. Half a sweep is red, unless it is BLACK.
+const FROM_ZERO: u32 = 0u;
+const FROM_PRESSURE: u32 = 1u;
+const FROM_CORRECTED: u32 = 2u;
+const BLACK: u32 = 3u;
+// Going this much past each cell's own solution smooths best in three dimensions (Yavneh, 1996).
+const OVER_RELAXATION: f32 = 1.15;
 
 var<uniform> level: VolumeLevelParams;
 

@@ -4,20 +4,13 @@
 // The lanes of both vectors are the rows (y, z) = (0, 0), (1, 0), (0, 1) and (1, 1). In the first
 // and the last row the red cell has the lower X, and in the others the black one.
 
-import super::level::{block_counts, is_block, is_cell, level};
-import super::parents::{NO_PARENT, parent_code, parent_step};
+import super::correction::row_correction;
+import super::level::{FROM_CORRECTED, FROM_ZERO, OVER_RELAXATION, is_cell, level};
 import super::stencil::{conductances, diagonals, index_in};
 import super::tile::{
     TILE_DEPTH, TILE_HEIGHT, TILE_LANES, TILE_STRIDES, TILE_WIDTH, block_of, is_inside_halo,
 };
 
-// The values of `level.start`: from no pressure, from `pressure`, or from that plus the coarser
-// level's correction.
-const FROM_ZERO: u32 = 0u;
-const FROM_PRESSURE: u32 = 1u;
-const FROM_CORRECTED: u32 = 2u;
-// Going this much past each cell's own solution smooths best in three dimensions (Yavneh, 1996).
-const OVER_RELAXATION: f32 = 1.15;
 const RED_IS_LOW: vec4<bool> = vec4(true, false, false, true);
 
 // In pairs of cells along X.
@@ -25,8 +18,6 @@ var<storage, read> stencils: array<vec2u>;
 var<storage, read> sources: array<vec2f>;
 var<storage, read> pressure: array<vec2f>;
 var<storage, read_write> pressure_out: array<vec2f>;
-var<storage, read> parents: array<u32>;
-var<storage, read> coarse_pressure: array<f32>;
 
 var<workgroup> reds: array<vec4f, TILE_LANES>;
 var<workgroup> blacks: array<vec4f, TILE_LANES>;
@@ -37,26 +28,18 @@ struct Pair {
     pressures: vec2f,
 }
 
-fn correction(block: vec3i, code: u32) -> f32 {
-    let parent = block + parent_step(code);
-    return select(coarse_pressure[index_in(block_counts(), parent)], 0.0, code == NO_PARENT);
-}
-
 fn first_of_row(block: vec3i, row: u32) -> vec3i {
     return 2 * block + vec3i(0, i32(row % 2u), i32(row / 2u));
 }
 
-fn load_row(block: vec3i, row: u32, codes: u32, shared_correction: f32) -> Pair {
+fn load_row(block: vec3i, row: u32) -> Pair {
     var pair = Pair();
     let cell = first_of_row(block, row);
     if is_cell(cell) {
         let index = index_in(level.size, cell) / 2;
-        pair = Pair(stencils[index], sources[index], vec2f(shared_correction));
-        if codes != 0u {
-            pair.pressures = vec2f(
-                correction(block, parent_code(codes, 2u * row)),
-                correction(block, parent_code(codes, 2u * row + 1u)),
-            );
+        pair = Pair(stencils[index], sources[index], vec2f(0.0));
+        if level.start == FROM_CORRECTED {
+            pair.pressures = row_correction(cell);
         }
         if level.start != FROM_ZERO {
             pair.pressures += pressure[index];
@@ -102,16 +85,10 @@ fn main(
     @builtin(local_invocation_index) lane: u32,
 ) {
     let block = block_of(group, local);
-    var codes = 0u;
-    var shared_correction = 0.0;
-    if level.start == FROM_CORRECTED && is_block(block) {
-        codes = parents[index_in(block_counts(), block)];
-        shared_correction = correction(block, 0u);
-    }
-    let a = load_row(block, 0u, codes, shared_correction);
-    let b = load_row(block, 1u, codes, shared_correction);
-    let c = load_row(block, 2u, codes, shared_correction);
-    let d = load_row(block, 3u, codes, shared_correction);
+    let a = load_row(block, 0u);
+    let b = load_row(block, 1u);
+    let c = load_row(block, 2u);
+    let d = load_row(block, 3u);
     var black = vec4f(a.pressures.y, b.pressures.x, c.pressures.x, d.pressures.y);
     blacks[lane] = black;
     workgroupBarrier();

@@ -33,6 +33,13 @@ struct PackedCloud {
     anisotropy: f32,
     bounce: f32,
     shadow: f32,
+    // Multiplies the fire's light on the smoke.
+    glow_color: vec3f,
+    // In local space. A host's lamp that stands for the fire would show as a bright dot in it, so
+    // lamps grow no brighter within this distance.
+    bulb: f32,
+    // Detail rides no faster, or the flow's shear would draw it out into speckle.
+    fastest_ride: f32,
 }
 
 fn coarse_size(size: vec3f) -> vec3f {

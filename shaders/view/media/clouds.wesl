@@ -2,8 +2,9 @@
 // feature `clouds` have any, so that fog alone pays nothing for them.
 
 import package::support::ray_box::span_in_box;
+import package::support::vector::limited;
 import super::cloud::{MAX_DISPLACEMENT, coarse_size, in_page};
-import super::fire::{absorption, black_body, extinctions, is_glowing, radiance_at};
+import super::fire::{absorption, extinctions, glow_of, is_glowing, radiance_at};
 import super::mixture::{Mixture, Ray, Step};
 import super::table::{media_table, noise, repeated};
 
@@ -15,6 +16,8 @@ const LIVELY_SPEED: f32 = 0.05;
 const NOISE_GAINS: vec3f = vec3f(4.0, 4.0, 3.0);
 // As a blanket's top, this leaves a lamp's light about the way that the sky's has; see `slant`.
 const CLOUD_ROUGHNESS: f32 = 5.0;
+// That beside a wall, where the flow page has none.
+const LEAST_STRIDE: f32 = 0.5;
 // Against that of fog, in the temporal filter.
 const CLOUD_MOTION_WEIGHT: f32 = 1e6;
 
@@ -93,14 +96,14 @@ fn layer_at(index: u32, layer: vec4f, place: vec3f, velocity: vec3f) -> vec3f {
 
 // Returns the place whose voxels are shown at another: upstream for the time since the last step,
 // and aside by the detail. Both fade beside a wall, so that nothing shows through it.
-fn shown_at(index: u32, place: vec3f) -> vec3f {
+fn shown_at(index: u32, place: vec3f, flow: vec4f) -> vec3f {
     let cloud = media_table.clouds[index];
-    let flow = coarse_at(index, cloud.pages.w, place);
     var shift = -cloud.lag * flow.xyz;
     if cloud.detail > 0.0 {
         let share = cloud.second_share;
-        let first = layer_at(index, cloud.first_layer, place, flow.xyz);
-        let second = layer_at(index, cloud.second_layer, place, flow.xyz);
+        let riding = limited(flow.xyz, cloud.fastest_ride);
+        let first = layer_at(index, cloud.first_layer, place, riding);
+        let second = layer_at(index, cloud.second_layer, place, riding);
         // Blending flattens two layers, which this undoes.
         let blend = mix(first, second, share) * inverseSqrt(1.0 - 2.0 * share * (1.0 - share));
         let most = min(cloud.detail, MAX_DISPLACEMENT) * saturate(length(flow.xyz) / LIVELY_SPEED);
@@ -109,24 +112,26 @@ fn shown_at(index: u32, place: vec3f) -> vec3f {
     return place + shift * saturate(4.0 * flow.w - 3.0);
 }
 
-// Adds what a step meets of a cloud, from one sample.
-fn add_cloud(index: u32, ray: Ray, step: Step, mixture: ptr<function, Mixture>) {
+// Adds what a step of so many voxels meets of a cloud, from one sample. Returns the stride of the
+// next step, or zero where the ray can skip ahead.
+fn add_cloud_at(index: u32, sampled: vec3f, voxels: f32, mixture: ptr<function, Mixture>) -> f32 {
     let cloud = media_table.clouds[index];
-    let way = to_voxels(index, ray.direction, 0.0) * step.length;
-    let start = to_voxels(index, ray.origin + step.start * ray.direction, 1.0);
-    let place = shown_at(index, start + step.offset * way);
+    let flow = coarse_at(index, cloud.pages.w, sampled);
+    let place = shown_at(index, sampled, flow);
     let held = fine_at(index, cloud.pages.x, place);
-    let depths = extinctions(cloud.look, held) * length(way);
+    let lit = coarse_at(index, cloud.pages.z, place);
+    let stride = max(flow.w - 1.0, LEAST_STRIDE);
+    let depths = extinctions(cloud.look, held) * voxels;
     let depth = depths.x + depths.y;
     if !(depth > 0.0) {
-        return;
+        return select(stride, 0.0, lit.x < -1.0);
     }
     var color = cloud.look.color;
     if cloud.pages.y > 0.0 {
         let tint = fine_at(index, cloud.pages.y, place);
         color = (tint.rgb + color * max(held.x - tint.a, 0.0)) / max(max(held.x, tint.a), 1e-9);
     }
-    let light = max(coarse_at(index, cloud.pages.z, place), vec4f(0.0));
+    let light = max(lit, vec4f(0.0));
     (*mixture).depth += depth;
     (*mixture).occupied = vec2f(0.0, 1.0);
     (*mixture).to_sun += cloud.shadow * light.x;
@@ -137,11 +142,17 @@ fn add_cloud(index: u32, ray: Ray, step: Step, mixture: ptr<function, Mixture>) 
     (*mixture).bounce += depth * cloud.bounce;
     (*mixture).roughness += depth * CLOUD_ROUGHNESS;
     if light.z > 0.0 {
-        let tint = cloud.look.flame_color / max(length(cloud.look.flame_color), 1e-20) * sqrt(3.0);
-        let glow = tint * black_body(light.w) * (light.z * (1.0 + cloud.bounce));
-        (*mixture).emission += depths.x * color * glow;
+        (*mixture).emission += depths.x * color * cloud.glow_color * glow_of(light.w) * light.z;
+        (*mixture).bulb += depth * cloud.bulb;
     }
     if is_glowing(held) {
         (*mixture).emission += absorption(depths, color) * radiance_at(cloud.look, held.y);
     }
+    return stride;
+}
+
+fn add_cloud(index: u32, ray: Ray, step: Step, mixture: ptr<function, Mixture>) -> f32 {
+    let way = to_voxels(index, ray.direction, 0.0);
+    let place = to_voxels(index, ray.origin, 1.0) + (step.start + step.offset * step.length) * way;
+    return add_cloud_at(index, place, step.length * length(way), mixture);
 }

@@ -21,10 +21,13 @@ const LUMINANCE_KELVIN: f32 = 24800.0;
 // A glow sets in between these, around the Draper point.
 const DARK_KELVIN: f32 = 700.0;
 const GLOWING_KELVIN: f32 = 1000.0;
+// The fire's light on its smoke is a mix of these two.
+const RED_KELVIN: f32 = 1200.0;
+const PALE_KELVIN: f32 = 4000.0;
 const LUMINANCE: vec3f = vec3f(0.2126, 0.7152, 0.0722);
 // A flame is a sheet where the fuel runs out and meets the air. It has risen by the first amount of
 // fuel, and fallen to its core's share by the second. Chosen by eye.
-const SHEET_FUEL: f32 = 0.03;
+const SHEET_FUEL: f32 = 0.05;
 const CORE_FUEL: f32 = 0.25;
 const CORE_SHARE: f32 = 0.25;
 // The fire's light is gathered in so many regions along each axis.
@@ -80,4 +83,15 @@ fn extinctions(look: FireLook, held: vec4f) -> vec2f {
 // Returns the part of those that is absorption, for smoke of some colour.
 fn absorption(both: vec2f, color: vec3f) -> f32 {
     return both.x * (1.0 - max(color.r, max(color.g, color.b))) + both.y;
+}
+
+// Returns where a temperature lies between those of `glow_of`, in the reciprocals by which colours
+// change evenly.
+fn warmth_of(kelvin: f32) -> f32 {
+    return saturate((1.0 - RED_KELVIN / kelvin) / (1.0 - RED_KELVIN / PALE_KELVIN));
+}
+
+// Returns about the black body's colour, at a cost that every step of a ray can bear.
+fn glow_of(warmth: f32) -> vec3f {
+    return mix(black_body(RED_KELVIN), black_body(PALE_KELVIN), warmth);
 }

@@ -18,6 +18,8 @@ struct CloudGatherParams {
 
 // A voxel of less optical depth than this counts as clear.
 const LEAST_DEPTH: f32 = 2e-5;
+// The radius of the box's edges, in widths of the fade.
+const ROUNDING: f32 = 2.0;
 
 var<uniform> params: CloudGatherParams;
 var contents: texture_3d<f32>;
@@ -32,9 +34,9 @@ var<workgroup> layers_held: atomic<u32>;
 // Returns the share of the contents that is shown. The box's edges and corners are rounded off, and
 // the fade is steep enough to thin even thick smoke gradually.
 fn edge_fade(place: vec3f, size: vec3f) -> f32 {
-    let low = (1.0 - place * params.low_fades) * sign(params.low_fades);
-    let high = (1.0 - (size - place) * params.high_fades) * sign(params.high_fades);
-    let inside = saturate(1.0 - length(max(max(low, high), vec3f(0.0))));
+    let low = (1.0 - place * params.low_fades / ROUNDING) * sign(params.low_fades);
+    let high = (1.0 - (size - place) * params.high_fades / ROUNDING) * sign(params.high_fades);
+    let inside = ROUNDING * (1.0 - length(max(max(low, high), vec3f(0.0))));
     let eased = smoothstep(0.0, 1.0, inside);
     return eased * eased;
 }

@@ -38,6 +38,8 @@ struct Mixture {
     // The normal of the top overhead, whose upward part is 1; and how rough that is.
     top_normal: vec3f,
     roughness: f32,
+    // Lamps grow no brighter within this distance.
+    bulb: f32,
 }
 
 fn clear_air() -> Mixture {

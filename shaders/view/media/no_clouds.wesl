@@ -22,4 +22,6 @@ fn cloud_motion(index: u32, position: vec3f) -> vec4f {
     return vec4f(0.0);
 }
 
-fn add_cloud(index: u32, ray: Ray, step: Step, mixture: ptr<function, Mixture>) {}
+fn add_cloud(index: u32, ray: Ray, step: Step, mixture: ptr<function, Mixture>) -> f32 {
+    return 0.0;
+}

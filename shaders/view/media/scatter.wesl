@@ -139,6 +139,10 @@ fn sighted_light(ray: Ray, sighting: Sighting, offset: f32) -> vec3f {
             let through_top = sighting.to_sky * slant(rise, mean * sighting.roughness);
             let to_lamp = sighting.shading * min(light.distance, 1e9);
             taken.y *= reaching(mean * min(through_top, to_lamp), bounce);
+            if sighting.bulb > 0.0 {
+                let outside = min(light.distance / (mean * sighting.bulb), 1.0);
+                taken.y *= outside * outside;
+            }
         }
         for (var left = sighting.blankets * u32(is_lamp); left != 0u; left &= left - 1u) {
             taken.y *= past_walls(firstTrailingBit(left), walk.source - 1u, position);

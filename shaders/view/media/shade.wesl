@@ -1,12 +1,15 @@
 // Writes a cloud's coarse pages, with a workgroup for each brick.
 //
 // Near anything, a texel of the light page has the optical depths toward the sun and the sky, and
-// the luminance and the temperature of the fire's light. Elsewhere its first channel is below zero:
-// minus the voxels that a ray may skip from there. The flow page has the velocity, and 1 for gas.
+// the luminance and the warmth of the fire's light. Elsewhere its first channel is below zero:
+// minus the voxels that a ray may skip from there.
+//
+// The flow page has the velocity; and 1 more than the stride, by which a step's length is
+// multiplied. In and beside a wall, that is less than 1.
 
 import package::gpu::voxels::store_voxel;
 import super::cloud::{BRICK_SIDE, MAX_DISPLACEMENT, coarse_size, in_page};
-import super::fire::{FIRE_REGIONS, FireLook, FireRegion, extinctions};
+import super::fire::{FIRE_REGIONS, FireLook, FireRegion, extinctions, is_glowing, warmth_of};
 import super::sighting::reaching;
 
 struct CloudShadeParams {
@@ -21,7 +24,6 @@ struct CloudShadeParams {
     flow_page: i32,
     // Voxels for each unit of the flow.
     scale: f32,
-    glow: f32,
     detail: f32,
 }
 
@@ -39,6 +41,10 @@ const SKY_REACH: f32 = 0.2;
 const UPWARD_SHARE: f32 = 0.25;
 // The first step of every way to a light is so long.
 const FIRST_STEP: f32 = 2.0;
+// The stride gives a step this optical depth, within its limits. In a fire it is at most 1.
+const STRIDE_DEPTH: f32 = 0.3;
+const MIN_STRIDE: f32 = 0.5;
+const MAX_STRIDE: f32 = 3.0;
 
 var<uniform> params: CloudShadeParams;
 var fine_atlas: texture_3d<f32>;
@@ -96,6 +102,22 @@ fn texels_to_any(texel: vec3f) -> f32 {
     return least;
 }
 
+fn contents_at(place: vec3f) -> vec4f {
+    let texel = in_page(place, params.size, params.contents_page);
+    return textureSampleLevel(fine_atlas, clamped, texel * params.per_atlas_size, 0.0);
+}
+
+fn stride_at(place: vec3f) -> f32 {
+    var most = contents_at(place);
+    for (var corner = 0u; corner < 8u; corner++) {
+        let offset = vec3f((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+        most = max(most, contents_at(place + 4.0 * offset - 2.0));
+    }
+    let stride = STRIDE_DEPTH / max(extinctions(params.look, most).x, 1e-9);
+    let is_fire = is_glowing(most) || most.w > 0.0;
+    return clamp(stride, select(1.0, MIN_STRIDE, is_fire), select(MAX_STRIDE, 1.0, is_fire));
+}
+
 // Returns the smoke's optical depth along a way, in steps that each grow by the same factor.
 fn depth_along(start: vec3f, direction: vec3f, reach: f32, steps: u32) -> f32 {
     let first = min(FIRST_STEP, reach / f32(steps));
@@ -104,8 +126,7 @@ fn depth_along(start: vec3f, direction: vec3f, reach: f32, steps: u32) -> f32 {
     var depth = 0.0;
     for (var step = 0u; step < steps; step++) {
         let place = start + 0.5 * (span.x + span.y) * direction;
-        let texel = in_page(place, params.size, params.contents_page);
-        let held = textureSampleLevel(fine_atlas, clamped, texel * params.per_atlas_size, 0.0);
+        let held = contents_at(place);
         let is_inside = all((place >= vec3f(0.0)) & (place <= params.size));
         depth += (span.y - span.x) * extinctions(params.look, held).x * f32(is_inside);
         span = vec2f(span.y, span.y * growth);
@@ -128,7 +149,7 @@ fn depth_to_sky(place: vec3f) -> f32 {
     return -DEEPER * log(clamp(through, 1e-10, 1.0));
 }
 
-// Returns the mean radiance of the fire's light over all directions, and its temperature. It is
+// Returns the mean radiance of the fire's light over all directions, and its warmth. It is
 // shaded along the way toward where most of it comes from.
 fn fire_light(place: vec3f) -> vec2f {
     const FOUR_PI = 12.566371;
@@ -148,7 +169,7 @@ fn fire_light(place: vec3f) -> vec2f {
     let way = moments.xyz / total;
     let reach = max(length(way), 1e-3);
     let depth = depth_along(place, way / reach, reach, GLOW_STEPS);
-    return vec2f(params.glow * total / FOUR_PI * reaching(depth, 1.0), moments.w / total);
+    return vec2f(total / FOUR_PI * reaching(depth, 1.0), warmth_of(moments.w / total));
 }
 
 @compute @workgroup_size(BRICK_SIDE, BRICK_SIDE, BRICK_SIDE)
@@ -173,12 +194,16 @@ fn main(
     // A sample reaches half a voxel further than detail displaces it.
     let clear_way = 2.0 * (gap - 1.0) - min(params.detail, MAX_DISPLACEMENT) - 0.5;
     var light = vec4f(-max(clear_way, 0.0), 0.0, 0.0, 0.0);
+    var stride = MAX_STRIDE;
+    if gap <= 2.0 {
+        stride = stride_at(place);
+    }
     if gap <= 1.0 {
         let to_sun = depth_along(place, params.toward_sun, length(params.size), SUN_STEPS);
         light = vec4f(to_sun, depth_to_sky(place), fire_light(place));
     }
     store_voxel(vec3i(thread) + vec3i(0, 0, params.light_page), light);
     let moving = textureSampleLevel(flow, clamped, place / params.size, 0.0);
-    let in_voxels = vec4f(moving.xyz * params.scale, moving.w);
+    let in_voxels = vec4f(moving.xyz * params.scale, moving.w + stride * floor(moving.w));
     store_voxel(vec3i(thread) + vec3i(0, 0, params.flow_page), in_voxels);
 }

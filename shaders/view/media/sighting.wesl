@@ -24,6 +24,7 @@ struct Sighting {
     top_normal: vec3f,
     roughness: f32,
     bounce: f32,
+    bulb: f32,
     // A bit for each blanket that it is in.
     blankets: u32,
 }
@@ -65,6 +66,7 @@ fn add_step(sighting: ptr<function, Sighting>, step: Step, mixture: Mixture, see
     (*sighting).top_normal += weight * mixture.top_normal;
     (*sighting).roughness += weight * mixture.roughness;
     (*sighting).bounce += opacity * bounce;
+    (*sighting).bulb += weight * mixture.bulb;
     return vec4f(weight * mixture.emission, opacity);
 }
 

@@ -7,7 +7,9 @@
 import package::support::finite::{LARGEST_HALF_FLOAT, finite_or_zero};
 import package::view::view::view;
 import super::blankets::{add_blanket, blanket_spans, clear_way};
-@if(clouds) import super::clouds::{add_cloud, cloud_clear_way, cloud_count, cloud_span, cloud_step};
+@if(clouds) import super::clouds::{
+    add_cloud, add_cloud_at, cloud_clear_way, cloud_count, cloud_span, cloud_step, to_voxels,
+};
 @if(!clouds) import super::no_clouds::{
     add_cloud, cloud_clear_way, cloud_count, cloud_span, cloud_step,
 };
@@ -41,6 +43,10 @@ const MAX_SKIPS: u32 = 48u;
 const LEAST_SKIP: f32 = 0.15;
 // The most skips and sightings that a ray has for its clouds.
 const CLOUD_BUDGET: u32 = 1024u;
+// A sighting of a lone cloud is as long as so many of its finest steps.
+const CLOUD_SIGHTING_STEPS: f32 = 16.0;
+// A step of less optical depth has met nothing.
+const NEGLIGIBLE_DEPTH: f32 = 1e-7;
 const NEVER: f32 = 1e30;
 
 struct Walk {
@@ -66,6 +72,8 @@ struct Walk {
     clouds: u32,
     // Whether the last step met anything. The next is then hardly worth trying to skip.
     is_inside: bool,
+    // What the clouds said of the next step; see `add_cloud_at`.
+    stride: f32,
     // Premultiplied light and opacity, and the sum of distances, weighted by that opacity.
     sum: vec4f,
     distances: f32,
@@ -87,6 +95,7 @@ fn next_stretch() {
         walk.blankets |= u32(is_in.x && !is_in.y) << index;
     }
     walk.clouds = 0u;
+    walk.stride = 1.0;
     for (var index = 0u; index < cloud_count(); index++) {
         let span = cloud_span(index, walk.ray);
         let is_ahead = (span > vec2f(walk.reached)) & vec2(span.x < span.y);
@@ -204,6 +213,12 @@ fn blanket_step() -> f32 {
     return select(fine + max(growing - fine, 0.0) * spent * spent, remaining, left <= 1.0);
 }
 
+fn cloud_stretch() -> f32 {
+    let stride = select(walk.stride, 1.0, walk.stride == 0.0);
+    let hidden = walk.sum.a * walk.sum.a;
+    return max(stride, HIDDEN_CLOUD_STRETCH * hidden * hidden);
+}
+
 // Returns a step that resolves the clouds here. Among blankets no skip passes a cloud's clear
 // parts, so there the step does.
 fn step_through_clouds() -> f32 {
@@ -211,7 +226,7 @@ fn step_through_clouds() -> f32 {
     for (var left = walk.clouds; left != 0u; left &= left - 1u) {
         shortest = min(shortest, cloud_step(firstTrailingBit(left), walk.ray, walk.reached));
     }
-    shortest *= mix(1.0, HIDDEN_CLOUD_STRETCH, walk.sum.a * walk.sum.a);
+    shortest *= cloud_stretch();
     if walk.blankets != 0u {
         return max(shortest, way_clear_of_clouds());
     }
@@ -237,10 +252,12 @@ fn take_step(until: f32, sighting: ptr<function, Sighting>) {
     for (var left = walk.blankets; left != 0u; left &= left - 1u) {
         add_blanket(firstTrailingBit(left), walk.ray, step, &mixture);
     }
+    walk.stride = NEVER;
     for (var left = walk.clouds; left != 0u; left &= left - 1u) {
-        add_cloud(firstTrailingBit(left), walk.ray, step, &mixture);
+        let stride = add_cloud(firstTrailingBit(left), walk.ray, step, &mixture);
+        walk.stride = min(walk.stride, stride);
     }
-    walk.is_inside = mixture.depth > 1e-7;
+    walk.is_inside = mixture.depth > NEGLIGIBLE_DEPTH;
     if walk.is_inside {
         walk.sum += add_step(sighting, step, mixture, 1.0 - walk.sum.a);
         (*sighting).blankets |= walk.blankets;
@@ -252,8 +269,45 @@ fn take_step(until: f32, sighting: ptr<function, Sighting>) {
     }
 }
 
+// Takes a sighting's steps through one cloud and nothing else. That is the usual case, and needs
+// little of what `take_step` does.
+@if(clouds)
+fn sight_lone_cloud(distance: f32) -> Sighting {
+    var sighting = Sighting();
+    let index = firstTrailingBit(walk.clouds);
+    let origin = to_voxels(index, walk.ray.origin, 1.0);
+    let way = to_voxels(index, walk.ray.direction, 0.0);
+    let finest = cloud_step(index, walk.ray, walk.reached);
+    let until = min(min(distance, walk.end), walk.stretch_end);
+    let farthest = min(until, walk.reached + CLOUD_SIGHTING_STEPS * finest);
+    for (var count = 0.0; count < CLOUD_SIGHTING_STEPS; count += 1.0) {
+        let end = min(walk.reached + finest * cloud_stretch(), until);
+        let step = Step(walk.reached, end - walk.reached, 0.0, walk.offset);
+        let place = origin + (step.start + step.offset * step.length) * way;
+        var mixture = clear_air();
+        walk.stride = add_cloud_at(index, place, step.length * length(way), &mixture);
+        if mixture.depth > NEGLIGIBLE_DEPTH {
+            walk.sum += add_step(&sighting, step, mixture, 1.0 - walk.sum.a);
+        }
+        walk.reached = end;
+        if end >= farthest || walk.stride == 0.0 {
+            break;
+        }
+    }
+    walk.end = select(walk.end, walk.reached, walk.sum.a >= OPAQUE);
+    return sighting;
+}
+
+@if(!clouds)
+fn sight_lone_cloud(distance: f32) -> Sighting {
+    return Sighting();
+}
+
 // Takes the steps of one sighting, but none past a distance.
 fn sight(distance: f32) -> Sighting {
+    if walk.blankets == 0u && countOneBits(walk.clouds) == 1u {
+        return sight_lone_cloud(distance);
+    }
     var sighting = Sighting();
     let seen = seen_distance();
     let is_billowy = FINE_FEATURES * walk.feature_size < SHAFT_DISTANCES * seen;

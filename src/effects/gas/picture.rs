@@ -14,6 +14,8 @@ use crate::{Frame, Matrix, Result, View, wgpu};
 
 /// The march's noise repeats after so many of its largest features.
 const FEATURES_PER_TILE: f32 = 4.0;
+/// About the radius of a fire, as a share of its grid's diagonal.
+const BULB_SHARE: f32 = 0.15;
 
 pub(super) struct InView {
     seat: Seat,
@@ -160,13 +162,15 @@ impl Gas {
                 anisotropy: style.anisotropy,
                 bounce: style.bounce,
                 shadow: style.shadow,
+                glow_color: style.glow_color(),
+                bulb: BULB_SHARE * corners[0].distance(corners[7]),
+                fastest_ride: 2.0 * style.detail_size * self.settings.time_step / style.detail_life,
                 ..PackedCloud::default()
             },
             contents: fields.contents.image.clone(),
             tints: fields.tints.as_ref().map(|tints| tints.image.clone()),
             flow: fields.flow.image.clone(),
             regions: self.survey.regions.clone(),
-            glow: style.glow,
             fades: [0, 1].map(fades),
             toward_sun: own(state.light.sun_direction()),
             up: own(state.light.up()),

@@ -100,19 +100,19 @@ impl GasSettings {
     /// Thick grey smoke, as from a chimney or a wreck.
     pub fn smoke(height: f32) -> Self {
         let tuned = Self {
-            wind_grip: 0.3,
-            vorticity: 4.0,
-            turbulence: 1.5,
-            turbulence_size: 0.35,
+            wind_grip: 0.1,
+            vorticity: 1.5,
+            turbulence: 0.8,
+            turbulence_size: 0.25,
             turbulence_rate: 2.0,
-            wisps: 0.2,
-            smoke_dissipation: 0.15,
-            heat_dissipation: 0.5,
+            wisps: 0.25,
+            smoke_dissipation: 0.45,
+            heat_dissipation: 0.2,
             style: GasStyle {
-                color: [0.45; 3],
+                color: [0.6; 3],
                 extinction: 10.0,
                 detail: 1.2,
-                detail_life: 0.8,
+                detail_life: 0.3,
                 ..GasStyle::default()
             },
             ..standing([48, 72, 48], SMOKE_HEIGHT, GasSide::Closed)
@@ -123,14 +123,14 @@ impl GasSettings {
     /// White steam that soon clears.
     pub fn steam(height: f32) -> Self {
         let tuned = Self {
-            wind_grip: 0.4,
-            vorticity: 5.0,
-            turbulence: 2.5,
+            wind_grip: 0.1,
+            vorticity: 2.0,
+            turbulence: 1.5,
             turbulence_size: 0.18,
             turbulence_rate: 3.0,
             wisps: 0.25,
-            smoke_dissipation: 1.3,
-            heat_dissipation: 0.6,
+            smoke_dissipation: 1.1,
+            heat_dissipation: 0.2,
             style: GasStyle {
                 color: [0.98; 3],
                 extinction: 14.0,
@@ -140,36 +140,39 @@ impl GasSettings {
                 detail: 1.5,
                 ..GasStyle::default()
             },
-            ..standing([48, 72, 48], STEAM_HEIGHT, GasSide::Closed)
+            ..standing([40, 72, 40], STEAM_HEIGHT, GasSide::Closed)
         };
         Scale::of(height, STEAM_HEIGHT).settings(tuned)
     }
 
-    /// A wood fire with a little smoke. Its flames reach about 40% of the height.
+    /// A wood fire with a little smoke. Its flames reach about half the height.
     pub fn campfire(height: f32) -> Self {
         let tuned = Self {
-            buoyancy: [0.0, 0.008, 0.0],
+            voxel_scale: 3,
+            buoyancy: [0.0, 0.018, 0.0],
             wind_grip: 0.5,
-            vorticity: 8.0,
-            turbulence: 1.5,
-            turbulence_size: 0.16,
+            vorticity: 2.0,
+            turbulence: 0.6,
+            turbulence_size: 0.22,
             turbulence_rate: 6.0,
-            wisps: 0.2,
+            wisps: 0.08,
             smoke_dissipation: 0.8,
             heat_dissipation: 4.0,
             burn_rate: 1.5,
-            fuel_heat: 6000.0,
-            fuel_smoke: 0.5,
-            fuel_expansion: 0.5,
+            fuel_heat: 6500.0,
+            fuel_smoke: 1.0,
+            fuel_expansion: 0.0,
             style: GasStyle {
                 color: [0.3; 3],
                 extinction: 3.0,
-                flame_extinction: 8.0,
-                detail: 1.5,
-                detail_life: 0.2,
+                flame_extinction: 7.0,
+                detail: 0.8,
+                detail_life: 0.08,
+                flame_brightness: 1.2,
+                flame_contrast: 0.35,
                 ..GasStyle::default()
             },
-            ..standing([48, 72, 48], CAMPFIRE_HEIGHT, GasSide::Closed)
+            ..standing([36, 60, 36], CAMPFIRE_HEIGHT, GasSide::Closed)
         };
         Scale::of(height, CAMPFIRE_HEIGHT).settings(tuned)
     }
@@ -178,27 +181,29 @@ impl GasSettings {
     /// [`burst`](crate::Gas::burst).
     pub fn explosion(height: f32) -> Self {
         let tuned = Self {
-            buoyancy: [0.0, 0.012, 0.0],
-            wind_grip: 0.2,
-            vorticity: 3.0,
-            turbulence: 1.5,
-            turbulence_size: 1.0,
+            buoyancy: [0.0, 0.015, 0.0],
+            wind_grip: 0.5,
+            vorticity: 0.5,
+            turbulence: 0.45,
+            turbulence_size: 0.6,
             turbulence_rate: 2.0,
-            wisps: 0.15,
-            smoke_dissipation: 0.35,
+            wisps: 0.25,
+            smoke_dissipation: 0.5,
             heat_dissipation: 1.0,
-            burn_rate: 1.2,
-            fuel_heat: 2500.0,
-            fuel_smoke: 2.0,
+            burn_rate: 0.7,
+            fuel_heat: 2700.0,
+            fuel_smoke: 5.0,
             fuel_expansion: 1.0,
             style: GasStyle {
-                color: [0.2; 3],
+                color: [0.25; 3],
                 extinction: 2.5,
                 flame_extinction: 2.0,
-                detail: 1.5,
+                detail: 1.2,
+                flame_brightness: 1.5,
+                detail_life: 0.2,
                 ..GasStyle::default()
             },
-            ..standing([64, 80, 64], EXPLOSION_HEIGHT, GasSide::Closed)
+            ..standing([56, 80, 56], EXPLOSION_HEIGHT, GasSide::Closed)
         };
         Scale::of(height, EXPLOSION_HEIGHT).settings(tuned)
     }
@@ -234,7 +239,7 @@ impl GasEmitter {
     pub fn smoke(foot: impl Into<[f32; 3]>, height: f32) -> Self {
         Scale::of(height, SMOKE_HEIGHT).emitter(foot.into(), [0.2, 0.35], |ball| Self {
             smoke: 2.0,
-            heat: 120.0,
+            heat: 250.0,
             flicker: 0.5,
             velocity: [0.0, 1.0, 0.0],
             drag: 5.0,
@@ -246,7 +251,7 @@ impl GasEmitter {
     pub fn steam(foot: impl Into<[f32; 3]>, height: f32) -> Self {
         Scale::of(height, STEAM_HEIGHT).emitter(foot.into(), [0.1, 0.15], |ball| Self {
             smoke: 1.5,
-            heat: 70.0,
+            heat: 150.0,
             flicker: 0.7,
             velocity: [0.0, 1.5, 0.0],
             drag: 10.0,
@@ -267,7 +272,7 @@ impl GasEmitter {
 
     /// For a [`burst`](crate::Gas::burst) in [`GasSettings::explosion`].
     pub fn explosion(foot: impl Into<[f32; 3]>, height: f32) -> Self {
-        Scale::of(height, EXPLOSION_HEIGHT).emitter(foot.into(), [0.8, 1.2], |ball| Self {
+        Scale::of(height, EXPLOSION_HEIGHT).emitter(foot.into(), [0.5, 1.7], |ball| Self {
             heat: 2000.0,
             fuel: 1.0,
             flicker: 0.6,

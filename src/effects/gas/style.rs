@@ -1,3 +1,5 @@
+use glam::Vec3;
+
 use crate::Result;
 use crate::support::check;
 use crate::view::{FireLook, MarchQuality};
@@ -32,7 +34,7 @@ pub struct GasStyle {
     pub detail_size: f32,
     /// For how many seconds it rides before a new pattern has taken over.
     pub detail_life: f32,
-    /// From 0 to 0.5: the share of the grid in which the picture fades out toward an open side.
+    /// From 0 to 0.25: the share of the grid in which the picture fades out toward an open side.
     pub edge_fade: f32,
     /// The length of a ray's steps, in voxels, from 0.25 to 8.
     pub step: f32,
@@ -56,7 +58,7 @@ impl Default for GasStyle {
             glow: 1.0,
             detail: 1.0,
             detail_size: 10.0,
-            detail_life: 0.5,
+            detail_life: 0.25,
             edge_fade: 0.2,
             step: 1.0,
             downscale: 2,
@@ -97,6 +99,13 @@ impl GasStyle {
         }
     }
 
+    /// The fire's luminance has its tint's in it already. Later bounces add to its light, as they
+    /// do to any other.
+    pub(super) fn glow_color(&self) -> Vec3 {
+        let tint = Vec3::from(self.flame_tint).normalize_or_zero() * 3_f32.sqrt();
+        tint * self.glow * (1.0 + self.bounce)
+    }
+
     /// Only fog has a budget of steps, and a flame changes too fast for the temporal filter.
     pub(super) fn quality(&self) -> MarchQuality {
         MarchQuality { steps: 1, jitter: 1.0, downscale: self.downscale, temporal_frames: 1 }
@@ -116,7 +125,7 @@ impl GasStyle {
             ("style.detail", self.detail, 0.0..=MAX_DISPLACEMENT),
             ("style.detail_size", self.detail_size, 1.0..=1000.0),
             ("style.detail_life", self.detail_life, 1e-3..=1000.0),
-            ("style.edge_fade", self.edge_fade, 0.0..=0.5),
+            ("style.edge_fade", self.edge_fade, 0.0..=0.25),
             ("style.step", self.step, 0.25..=8.0),
         ] {
             check::number(name, value, range)?;

@@ -14,7 +14,7 @@ twin! {
         partials: u32,
         stage: u32,
         max_step: f32,
-        pub(super) start: u32,
+        start: u32,
     }
 }
 
@@ -39,6 +39,11 @@ impl BoxLayout {
     pub(super) fn params(self) -> VolumeLevelParams {
         let quads_per_row = self.0.x.div_ceil(4);
         VolumeLevelParams { size: self.0, quads_per_row, ..Default::default() }
+    }
+
+    /// Those of a sweep.
+    pub(super) fn starting(self, start: u32) -> VolumeLevelParams {
+        VolumeLevelParams { start, ..self.params() }
     }
 
     /// The workgroups of a kernel that imports `tile.wesl`.

@@ -1,12 +1,17 @@
 //! The coarse levels, and one V-cycle through them.
 
 use super::BoxLayout;
-use crate::gpu::{Bindings, Kernel};
+use crate::gpu::{Bindings, Kernel, item_groups};
 use crate::shaders::pressure::volume as wesl;
 use crate::shaders::pressure::volume::hand_down::{GROUP_HEIGHT, GROUP_WIDTH};
-use crate::shaders::pressure::volume::level::LAST_SIDE;
-use crate::shaders::pressure::volume::sweep::{FROM_CORRECTED, FROM_PRESSURE, FROM_ZERO};
+use crate::shaders::pressure::volume::level::{
+    BLACK, FROM_CORRECTED, FROM_PRESSURE, FROM_ZERO, LAST_SIDE,
+};
 use crate::{Context, Frame, wgpu};
+
+/// Tiles take half the dispatches, but work out three times the cells. They are faster on a level of
+/// 64 cubed, and slower on one of 128 cubed.
+const MAX_TILED_CELLS: usize = 1 << 19;
 
 /// The way from one level to the next coarser one and back.
 struct Descent {
@@ -17,22 +22,26 @@ struct Descent {
     /// The coarser level's stencils, sources and solution.
     coarse: [wgpu::Buffer; 3],
     coarsen: Kernel,
+    /// In tiles, or else half of one in place, for which the correction is added first.
     sweep: Kernel,
+    correct: Option<Kernel>,
     hand_down: Kernel,
 }
 
-footprint!(Descent: spare, parents, coarse, coarsen, sweep, hand_down);
+footprint!(Descent: spare, parents, coarse, coarsen, sweep, correct, hand_down);
 
 impl Descent {
     fn new(context: &Context, layout: BoxLayout) -> Self {
         let coarse = |name| layout.coarser().field(context, name);
+        let is_tiled = layout.padded_len() <= MAX_TILED_CELLS;
         Self {
             layout,
             spare: layout.field(context, "pressure smoothed"),
             parents: coarse("pressure parents"),
             coarse: ["pressure stencils", "pressure sources", "pressure solved"].map(coarse),
             coarsen: Kernel::new(context, &wesl::COARSEN),
-            sweep: Kernel::new(context, &wesl::SWEEP),
+            sweep: Kernel::new(context, if is_tiled { &wesl::SWEEP } else { &wesl::RELAX }),
+            correct: (!is_tiled).then(|| Kernel::new(context, &wesl::CORRECT)),
             hand_down: Kernel::new(context, &wesl::HAND_DOWN),
         }
     }
@@ -40,18 +49,26 @@ impl Descent {
     /// Two sweeps, which leave their result in the solution.
     fn smooth(&mut self, frame: &mut Frame<'_>, fine: [&wgpu::Buffer; 3], start: u32) {
         let [stencils, sources, solution] = fine;
-        let sweeps = [(start, solution, &self.spare), (FROM_PRESSURE, &self.spare, solution)];
-        for (start, pressure, pressure_out) in sweeps {
-            let mut params = self.layout.params();
-            params.start = start;
-            let bindings = Bindings::new()
-                .with("stencils", stencils)
-                .with("sources", sources)
-                .with("parents", &self.parents)
-                .with("coarse_pressure", &self.coarse[2])
-                .with("pressure", pressure)
-                .with("pressure_out", pressure_out);
-            self.sweep.run(frame, &params, &bindings, self.layout.tiles());
+        let (layout, spare) = (self.layout, &self.spare);
+        let shared = Bindings::new()
+            .with("stencils", stencils)
+            .with("sources", sources)
+            .with("parents", &self.parents)
+            .with("coarse_pressure", &self.coarse[2]);
+        let Some(correct) = &mut self.correct else {
+            for (start, from, to) in [(start, solution, spare), (FROM_PRESSURE, spare, solution)] {
+                let bindings = shared.clone().with("pressure", from).with("pressure_out", to);
+                self.sweep.run(frame, &layout.starting(start), &bindings, layout.tiles());
+            }
+            return;
+        };
+        let bindings = shared.with("pressure", solution);
+        let quads = item_groups(layout.padded_len() as u32 / 4);
+        if start == FROM_CORRECTED {
+            correct.run(frame, &layout.params(), &bindings, quads);
+        }
+        for start in [start, BLACK, FROM_PRESSURE, BLACK] {
+            self.sweep.run(frame, &layout.starting(start), &bindings, quads);
         }
     }
 

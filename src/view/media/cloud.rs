@@ -42,6 +42,10 @@ twin! {
         pub anisotropy: f32,
         pub bounce: f32,
         pub shadow: f32,
+        pub glow_color: Vec3,
+        pub bulb: f32,
+        pub fastest_ride: f32,
+        pub _pad: [f32; 3],
     }
 }
 
@@ -52,9 +56,8 @@ pub(crate) struct Cloud {
     pub contents: Image,
     pub tints: Option<Image>,
     pub flow: Image,
-    /// A [`FireRegion`] for each, and how much their light counts.
+    /// A [`FireRegion`] for each.
     pub regions: wgpu::Buffer,
-    pub glow: f32,
     /// One over the voxels in which it fades toward its low sides and its high ones, or zero.
     pub fades: [Vec3; 2],
     /// In its own axes, and of unit length.

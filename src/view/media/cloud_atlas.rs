@@ -34,9 +34,8 @@ twin! {
         per_atlas_size: Vec3,
         flow_page: u32,
         scale: f32,
-        glow: f32,
         detail: f32,
-        _pad: f32,
+        _pad: [f32; 2],
     }
 }
 
@@ -155,9 +154,8 @@ impl CloudAtlas {
                 per_atlas_size: table.per_fine_size,
                 flow_page,
                 scale: cloud.scale(),
-                glow: cloud.glow,
                 detail: packed.detail,
-                _pad: 0.0,
+                _pad: [0.0; 2],
             };
             let bindings = shared
                 .with("fine_atlas", &fine.image)

@@ -3,7 +3,8 @@
 use std::f32::consts::TAU;
 
 use ferrofx::{
-    FireLight, Frame, Gas, GasEmitter, GasSettings, Lighting, Obstacle, Readback, Result, Shape, Sky,
+    FireLight, Frame, Gas, GasEmitter, GasSettings, Lighting, Obstacle, Readback, Result, Shape,
+    Sky,
 };
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
@@ -127,9 +128,15 @@ struct Explosion {
 pub fn explosion(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let mut gas = Gas::new(&gpu.context, &GasSettings::explosion(EXPLOSION_HEIGHT))?;
     gas.burst(&[GasEmitter::explosion(Vec3::ZERO, EXPLOSION_HEIGHT)])?;
-    let cottage = house::prop(&house::town_house(Vec2::new(2.2, 3.0), 1, vec3(0.7, 0.62, 0.5), vec3(0.35, 0.1, 0.06))?);
+    let cottage = house::prop(&house::town_house(
+        Vec2::new(2.2, 3.0),
+        1,
+        vec3(0.7, 0.62, 0.5),
+        vec3(0.35, 0.1, 0.06),
+    )?);
     let placed = |(x, z, angle)| {
-        let placing = Affine3A::from_rotation_translation(Quat::from_rotation_y(angle), vec3(x, 0.0, z));
+        let placing =
+            Affine3A::from_rotation_translation(Quat::from_rotation_y(angle), vec3(x, 0.0, z));
         cottage.clone().moved(placing)
     };
     let mut props = [(-11.0, 2.0, 0.9), (12.5, -5.0, -0.6)].map(placed).to_vec();

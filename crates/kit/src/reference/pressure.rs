@@ -164,27 +164,31 @@ impl Problem {
     }
 }
 
-pub(super) fn error_share(pressure: &[f32], exact: &[f64], apply: impl Fn(&[f64]) -> Vec<f64>) -> f64 {
-        let error: Vec<f64> =
-            pressure.iter().zip(exact).map(|(&ours, exact)| f64::from(ours) - exact).collect();
-        (dot(&error, &apply(&error)) / dot(exact, &apply(exact))).sqrt()
+pub(super) fn error_share(
+    pressure: &[f32],
+    exact: &[f64],
+    apply: impl Fn(&[f64]) -> Vec<f64>,
+) -> f64 {
+    let error: Vec<f64> =
+        pressure.iter().zip(exact).map(|(&ours, exact)| f64::from(ours) - exact).collect();
+    (dot(&error, &apply(&error)) / dot(exact, &apply(exact))).sqrt()
 }
 
 pub(super) fn conjugate_gradients(inflow: &[f32], apply: impl Fn(&[f64]) -> Vec<f64>) -> Vec<f64> {
-        let mut residual: Vec<f64> = inflow.iter().map(|&inflow| inflow.into()).collect();
-        let (mut pressure, mut direction) = (vec![0.0; residual.len()], residual.clone());
-        let mut size = dot(&residual, &residual);
-        // The inflow's own f32 rounding has no solution, and sets the floor.
-        let enough = 1e-12 * size;
-        while size > enough {
-            let applied = apply(&direction);
-            let step = size / dot(&direction, &applied);
-            pressure.iter_mut().zip(&direction).for_each(|(p, d)| *p += step * d);
-            residual.iter_mut().zip(&applied).for_each(|(r, q)| *r -= step * q);
-            let last = std::mem::replace(&mut size, dot(&residual, &residual));
-            direction.iter_mut().zip(&residual).for_each(|(d, r)| *d = r + size / last * *d);
-        }
-        pressure
+    let mut residual: Vec<f64> = inflow.iter().map(|&inflow| inflow.into()).collect();
+    let (mut pressure, mut direction) = (vec![0.0; residual.len()], residual.clone());
+    let mut size = dot(&residual, &residual);
+    // The inflow's own f32 rounding has no solution, and sets the floor.
+    let enough = 1e-12 * size;
+    while size > enough {
+        let applied = apply(&direction);
+        let step = size / dot(&direction, &applied);
+        pressure.iter_mut().zip(&direction).for_each(|(p, d)| *p += step * d);
+        residual.iter_mut().zip(&applied).for_each(|(r, q)| *r -= step * q);
+        let last = std::mem::replace(&mut size, dot(&residual, &residual));
+        direction.iter_mut().zip(&residual).for_each(|(d, r)| *d = r + size / last * *d);
+    }
+    pressure
 }
 
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
