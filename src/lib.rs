@@ -94,6 +94,7 @@ pub type Matrix = [[f32; 4]; 4];
 #[doc = include_str!("../docs/ferrofluid.md")]
 #[doc = include_str!("../docs/fluid.md")]
 #[doc = include_str!("../docs/fog.md")]
+#[doc = include_str!("../docs/gas.md")]
 #[doc = include_str!("../docs/bubbles.md")]
 #[cfg_attr(all(feature = "gltf", feature = "serde"), doc = include_str!("../docs/deform.md"))]
 #[cfg_attr(feature = "gltf", doc = include_str!("../docs/models.md"))]

@@ -10,8 +10,7 @@ use glam::{UVec3, Vec3};
 
 const VISCOSITY: f32 = 1.0 / 1600.0;
 /// Seconds, and the mean kinetic energy then.
-const EARLY: (f32, f32) = (3.0, 0.123_023_88);
-const LATE: (f32, f32) = (5.0, 0.118_435_75);
+const ENERGY: (f32, f32) = (5.0, 0.118_435_75);
 const TOLERANCE: f32 = 0.02;
 /// When the energy falls fastest, and how fast.
 const PEAK: (f32, f32) = (8.97, 0.012_858);
@@ -20,7 +19,7 @@ const END: f32 = 11.0;
 const INTERVAL: f32 = 0.25;
 
 pub fn run(gpu: &Headless, quick: bool) -> Result<bool> {
-    let (side, (seconds, published)) = if quick { (24, EARLY) } else { (128, LATE) };
+    let (side, (seconds, published)) = (if quick { 32 } else { 128 }, ENERGY);
     let cell = PI / side as f32;
     let settings = GasSettings::new([side; 3])
         .with_cell_size(cell)

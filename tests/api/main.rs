@@ -9,6 +9,7 @@ mod ferrofluid;
 mod fluid;
 mod fog;
 mod frames;
+mod gas;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod grain;

@@ -88,3 +88,15 @@ fn a_fluid_stays_within_its_budget_and_a_deform_counts_all_it_holds() {
     };
     check(10 << 20, deform, Deform::gpu_bytes);
 }
+
+#[test]
+fn a_gas_stays_within_96_bytes_a_cell() {
+    // There its textures are written through buffers.
+    let staging = if is_opengl(&gpu()) { 56 } else { 0 };
+    for is_colored in [false, true] {
+        let gas = |context: &Context, _: &mut Frame<'_>, _: &View| {
+            Gas::new(context, &GasSettings::new([127; 3]).with_colored(is_colored))
+        };
+        check((96 + staging) * 127_u64.pow(3), gas, Gas::gpu_bytes);
+    }
+}

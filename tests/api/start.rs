@@ -32,12 +32,14 @@ fn after_precompile_on_another_thread_no_call_builds_a_pipeline() -> Result<()> 
             Bubbles::new(context, &square(), &BubbleSettings::new(1500).with_keeps_coat(true))?;
         let deform = Deform::new(context, &DeformRig::new(&square(), &Default::default())?)?;
         let grain = Grain::new(context, 0.1)?;
+        let gas = Gas::new(context, &GasSettings::new([4; 3]))?;
+        gas.precompile(view)?;
         liquid.precompile();
         blobs.precompile(view).and(fluid.precompile(view)).and(fog.precompile(view))?;
         bubbles.precompile(view).and(deform.precompile(view)).and(grain.precompile(view))?;
-        Ok((blobs, liquid, fluid, fog, bubbles, deform, grain))
+        Ok((blobs, liquid, fluid, fog, gas, bubbles, deform, grain))
     };
-    let (mut blobs, mut liquid, mut fluid, mut fog, mut bubbles, mut deform, mut grain) =
+    let (mut blobs, mut liquid, mut fluid, mut fog, mut gas, mut bubbles, mut deform, mut grain) =
         std::thread::scope(|scope| scope.spawn(|| load(&canvas.view)).join().unwrap())?;
     let built = context.pipelines_built();
 
@@ -71,6 +73,11 @@ fn after_precompile_on_another_thread_no_call_builds_a_pipeline() -> Result<()> 
         _ = (fluid.read_probes(frame, &[[0.0; 3]])?, fluid.read_forces(frame)?);
         _ = (fluid.read_residual(frame)?, fluid.read_speeds(frame)?);
         fog.set_flow(fluid.texture(), fluid.area()).and(fog.prepare(frame, view))?;
+
+        gas.set_obstacles(&[mover]).and(gas.burst(&[GasEmitter::new(ball).with_smoke(1.0)]))?;
+        gas.follow(frame, [0.3; 3]).and(gas.step(frame, 0.02)).and(gas.prepare(frame, view))?;
+        _ = (gas.read_probes(frame, &[[0.0; 3]])?, gas.read_light(frame)?);
+        _ = (gas.read_speeds(frame)?, gas.read_state(frame)?);
 
         bubbles.set_style(&BubbleStyle::default().with_sorted(true)).and(bubbles.reset(frame))?;
         bubbles.wipe_with(frame, &Scrub::balls(&liquid.balls()))?;

@@ -11,6 +11,7 @@ struct Game {
     blobs: Metaballs,
     fluid: Fluid,
     fog: Fog,
+    gas: Gas,
     bubbles: Bubbles,
     deform: Deform,
     grain: Grain,
@@ -32,6 +33,10 @@ impl Game {
             blobs: Metaballs::new(context, &glass)?,
             fluid: Fluid::new(context, &air.with_ground(fog.ground))?,
             fog: Fog::new(context, &fog)?,
+            gas: Gas::new(
+                context,
+                &GasSettings::new([6; 3]).with_colored(true).with_vorticity(1.0),
+            )?,
             bubbles: Bubbles::new(
                 context,
                 &square(),
@@ -67,6 +72,12 @@ impl Game {
         self.fluid.step(frame, dt)?;
         self.fog.set_flow(self.fluid.texture(), self.fluid.area())?;
         self.fog.set_dye(Some(self.fluid.dye_texture())).and(self.fog.step(frame, dt))?;
+        self.gas.set_emitters(&[GasEmitter::new(figure).with_smoke(1.0).with_margin(0.3)])?;
+        self.gas
+            .set_obstacles(&[mover, figure])
+            .and(self.gas.follow(frame, -5.0 * place.x * Vec3::Z))?;
+        self.gas.step(frame, dt)?;
+        _ = (self.gas.read_probes(frame, &[place.into()])?, self.gas.read_light(frame)?);
         self.bubbles.set_pose(frame, square().rest_pose())?;
         self.bubbles.step(frame, dt).and(self.bubbles.wipe(frame, &Swipe::new(ray, ray, 0.1)))?;
         self.bubbles.wipe_with(frame, &Scrub::balls(&self.liquid.balls()))?;
@@ -85,7 +96,8 @@ impl Game {
 
     fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
         self.blobs.prepare(frame, view).and(self.fluid.prepare(frame, view))?;
-        self.fog.prepare(frame, view).and(self.bubbles.prepare(frame, view))?;
+        self.fog.prepare(frame, view).and(self.gas.prepare(frame, view))?;
+        self.bubbles.prepare(frame, view)?;
         self.deform.prepare(frame, view).and(self.grain.prepare(frame, view))
     }
 
@@ -93,6 +105,7 @@ impl Game {
         self.blobs.draw(pass, view);
         self.fluid.draw(pass, view);
         self.fog.draw(pass, view);
+        self.gas.draw(pass, view);
         self.bubbles.draw(pass, view);
         self.deform.draw(pass, view);
         self.grain.draw(pass, view);
@@ -213,6 +226,7 @@ fn nor_does_one_in_the_hosts_light_and_precompile_leaves_it_nothing_to_build() -
     gpu.run(|frame| game.step(frame, Vec3::ZERO))?;
     canvas.prepare(&input, |_, view| {
         game.blobs.precompile(view).and(game.fog.precompile(view))?;
+        game.gas.precompile(view)?;
         game.bubbles.precompile(view).and(game.fluid.precompile(view))?;
         game.deform.precompile(view).and(game.grain.precompile(view))
     });

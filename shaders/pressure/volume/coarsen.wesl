@@ -4,7 +4,7 @@
 
 import super::level::{block_counts, child_offset, is_block, is_cell, level, side_step};
 import super::parents::{LODGER, NO_PARENT, OWN_BLOCK};
-import super::stencil::{OUTLET_SHIFT, diagonals, index_in, side_bits};
+import super::stencil::{FACE_TO_AIR, OUTLET_SHIFT, diagonals, index_in, side_bits};
 import super::tile::{
     TILE_DEPTH, TILE_HEIGHT, TILE_LANES, TILE_STRIDES, TILE_WIDTH, block_of, is_inside_halo,
 };
@@ -71,6 +71,21 @@ fn toward_member(lane: u32, child: u32, side: u32) -> u32 {
     return is_member * side_bits(children[child], side);
 }
 
+// On a side of odd length the last block has one layer, and is nearer than a conductance can tell.
+// Where air lies behind it, the cells before it get the rest as an outlet of their own.
+fn past_last_layer(cell: vec3i, is_linked: vec3<bool>) -> u32 {
+    const REST = 2u;
+    var rest = 0u;
+    for (var axis = 0u; axis < 3u; axis++) {
+        let next = cell + side_step(2u * axis + 1u);
+        if is_linked[axis] && next[axis] == level.size[axis] - 1 {
+            let outlet = stencils[index_in(level.size, next)] >> OUTLET_SHIFT;
+            rest += REST * u32(outlet >= FACE_TO_AIR);
+        }
+    }
+    return rest;
+}
+
 @compute @workgroup_size(TILE_WIDTH, TILE_HEIGHT, TILE_DEPTH)
 fn main(
     @builtin(workgroup_id) group: vec3u,
@@ -107,6 +122,8 @@ fn main(
             low += outward * (1u - is_high);
             high += outward * is_high;
             outlet += children[child] >> OUTLET_SHIFT;
+            let cell = 2 * block + child_offset(child);
+            outlet += past_last_layer(cell, (outward * is_high) != vec3u(0u));
         } else if children[child] != 0u {
             var code = NO_PARENT;
             var best = 0u;
@@ -120,7 +137,9 @@ fn main(
         }
     }
     let pairs = ((low + 3u) / 4u) | (((high + 3u) / 4u) << vec3u(4u));
-    let bytes = vec4u(pairs, min((outlet + 3u) / 4u, 255u)) << vec4u(0u, 8u, 16u, OUTLET_SHIFT);
+    let gains = select(vec3f(1.0), level.last_gains, block == block_counts() - 1);
+    let to_air = u32(ceil(0.25 * f32(outlet) * max(gains.x, max(gains.y, gains.z))));
+    let bytes = vec4u(pairs, min(to_air, 255u)) << vec4u(0u, 8u, 16u, OUTLET_SHIFT);
     let index = index_in(block_counts(), block);
     coarse_stencils_out[index] = bytes.x | bytes.y | bytes.z | bytes.w;
     parents_out[index] = parents;

@@ -14,6 +14,9 @@ struct VolumeLevelParams {
     max_step: f32,
     // What a sweep starts from.
     start: u32,
+    // Where the grid ends within the last blocks, their middles are nearer to the air beyond, and
+    // conduct to it so many times as well.
+    last_gains: vec3f,
 }
 
 // The last level is no larger than this each way, so that one workgroup can solve it.

@@ -36,6 +36,7 @@ impl Sources {
     ) -> Result<()> {
         list.iter().enumerate().try_for_each(|(index, it)| it.check("emitters", index))?;
         self.shapes.set(context, &sources_of([list, &self.bursts]), settings)?;
+        self.shapes.followed.solids.last.truncate(list.len());
         list.clone_into(&mut self.emitters);
         Ok(())
     }
@@ -80,6 +81,8 @@ impl Sources {
             emitters.get(index).unwrap_or_else(|| &bursts[index - emitters.len()]).margin
         };
         self.shapes.place(frame, settings, moment, margin_of);
+        // Bursts come and go, so their places in the list do not tell where they were.
+        self.shapes.followed.solids.last.truncate(emitters.len());
         let spend = |burst: &mut GasEmitter| {
             let seconds = burst.burst_seconds.min(step);
             burst.burst_seconds -= seconds;

@@ -1,6 +1,6 @@
 //! How the cells of a box lie in a buffer.
 
-use glam::UVec3;
+use glam::{UVec3, Vec3};
 
 use crate::pressure::steps::{MAX_PARTIAL_SUMS, Quads};
 use crate::shaders::gpu::workgroups::WORKGROUP;
@@ -15,6 +15,8 @@ twin! {
         stage: u32,
         max_step: f32,
         start: u32,
+        last_gains: Vec3,
+        _pad: f32,
     }
 }
 
@@ -39,6 +41,12 @@ impl BoxLayout {
     pub(super) fn params(self) -> VolumeLevelParams {
         let quads_per_row = self.0.x.div_ceil(4);
         VolumeLevelParams { size: self.0, quads_per_row, ..Default::default() }
+    }
+
+    /// Those for coarsening this level, whose cells are `width` of the grid's each way.
+    pub(super) fn coarsening(self, grid: Self, width: u32) -> VolumeLevelParams {
+        let last = |width: u32| ((grid.0 - 1) % width + 1).as_vec3() / width as f32;
+        VolumeLevelParams { last_gains: last(width) / last(2 * width), ..self.params() }
     }
 
     /// Those of a sweep.

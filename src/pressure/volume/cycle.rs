@@ -112,13 +112,15 @@ impl Cycle {
 
     /// Builds the coarse levels' equations from those of the grid.
     pub fn build(&mut self, frame: &mut Frame<'_>, stencils: &wgpu::Buffer) {
-        let mut stencils = stencils;
-        for Descent { layout, parents, coarse, coarsen, .. } in &mut self.descents {
+        let (grid, mut stencils) = (self.descents[0].layout, stencils);
+        for (number, Descent { layout, parents, coarse, coarsen, .. }) in
+            self.descents.iter_mut().enumerate()
+        {
             let bindings = Bindings::new()
                 .with("stencils", stencils)
                 .with("parents_out", parents)
                 .with("coarse_stencils_out", &coarse[0]);
-            coarsen.run(frame, &layout.params(), &bindings, layout.tiles());
+            coarsen.run(frame, &layout.coarsening(grid, 1 << number), &bindings, layout.tiles());
             stencils = &coarse[0];
         }
     }

@@ -1,9 +1,11 @@
 //! Random calls with awkward values, in awkward hosts. Each sequence goes to one effect whole, and
 //! to its twin without the calls that were refused: the two must end up the same, and finite.
 
+#[macro_use]
 mod calls;
 #[cfg(feature = "gltf")]
 mod clips;
+mod gas;
 mod values;
 mod views;
 
@@ -130,6 +132,7 @@ subjects!(
     ferrofluid: Ferrofluid,
     fluid: Fluid,
     fog: Fog,
+    gases: Gas,
     bubbles: Bubbles,
     deform: Deform,
     grain: Grain,
