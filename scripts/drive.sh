@@ -130,4 +130,10 @@ play() {
     look solids 160x200+605+180 'r>3*g' 3
     drag 685 220 800 220
     expect 'jets at [1-9][0-9] cm'
+
+    open_tab 9
+    expect 'Gas: [1-9][0-9]{2,} K over the source, ball at 120 cm'
+    look fire 80x100+645+480 'r>0.8&&r>1.3*b' 20
+    drag 850 465 560 465
+    expect 'ball at -[0-9]+ cm'
 }

@@ -97,13 +97,18 @@ impl PackedShape {
         self
     }
 
+    /// Reaching this much further on all sides.
+    pub fn grown(self, margin: f32) -> Self {
+        Self { radius: self.radius + margin, ..self }
+    }
+
     /// Grows whichever sides are thinner than twice `half_width`, so that a grid cannot miss it.
     pub fn thickened(mut self, half_width: f32) -> Self {
         if self.kind == VOLUME {
             // Its walls are a voxel thick, but between samples they may seem only half of that, or
             // just fail to close.
             let voxel = self.voxel.abs().min_element();
-            self.radius = (half_width - 0.25 * voxel).max(0.05 * voxel);
+            self.radius = (half_width - 0.25 * voxel).max(0.05 * voxel).max(self.radius);
         } else if self.radius > 0.0 {
             self.radius = self.radius.max(half_width);
         } else if !self.is_field() {

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::{Body, PackedShape, SpeedLimit};
+use crate::spatial::TreeBox;
 use crate::support::check;
 
 /// In cells. A sheet this thick holds a cell centre on every line of centres that crosses it, so
@@ -59,9 +60,15 @@ impl PackedObstacle {
         }
     }
 
-    /// The same, with a shape that reaches this much further on all sides.
-    pub fn grown(self, margin: f32) -> Self {
-        let shape = PackedShape { radius: self.shape.radius + margin, ..self.shape };
-        Self { shape, reach: self.reach + margin, arm: self.arm + margin, ..self }
+    /// Whether anything that it swept may lie in a box.
+    pub fn may_touch(&self, within: TreeBox) -> bool {
+        if self.shape.is_plane() {
+            return within
+                .corners()
+                .iter()
+                .any(|&it| self.shape.box_distance(it) <= self.path_length);
+        }
+        let shared = self.shape.bounds().grown(Vec3::splat(self.path_length)).within(within);
+        shared.low.cmple(shared.high).all()
     }
 }

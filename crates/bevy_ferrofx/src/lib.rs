@@ -48,6 +48,9 @@ pub mod prelude {
         FluidSheet, FluidSolver, Inflow,
     };
     pub use crate::effects::fog::Fog;
+    pub use crate::effects::gas::{
+        FireLight, Gas, GasEmitter, GasFocus, GasProbe, GasSide, GasStyle,
+    };
     pub use crate::effects::grain::FilmGrain;
     pub use crate::effects::metaballs::{LiquidMaterial, Metaball, Metaballs};
     pub use crate::faults::EffectError;

@@ -23,13 +23,16 @@ macro_rules! setters {
 }
 
 /// Declares the twin of one of the library's structs. Fields that are not listed keep the values
-/// that they have in `$base`.
+/// that they have in `$base`. Those after `with` are the twin's own, each with its default.
 macro_rules! mirror {
     (
         $(#[$meta:meta])*
         pub struct $name:ident($core:ident = $base:expr) {
             $($method:ident => $field:ident: $type:ty,)*
         }
+        $(with {
+            $($(#[$own_meta:meta])* $own_method:ident => $own:ident: $own_type:ty = $default:expr,)*
+        })?
     ) => {
         #[derive(Clone, Debug, PartialEq, Reflect)]
         $(#[$meta])*
@@ -37,10 +40,13 @@ macro_rules! mirror {
         pub struct $name {$(
             #[doc = concat!("See [`ferrofx::", stringify!($core), "::", stringify!($field), "`].")]
             pub $field: $type,
-        )*}
+        )* $($(
+            $(#[$own_meta])*
+            pub $own: $own_type,
+        )*)?}
 
         impl $name {
-            setters! { $($method => $field: $type,)* }
+            setters! { $($method => $field: $type,)* $($($own_method => $own: $own_type,)*)? }
         }
 
         impl crate::mirror::Mirror<ferrofx::$core> for $name {
@@ -51,7 +57,10 @@ macro_rules! mirror {
             }
 
             fn from_core(core: ferrofx::$core) -> Self {
-                Self { $($field: crate::mirror::Mirror::from_core(core.$field),)* }
+                Self {
+                    $($field: crate::mirror::Mirror::from_core(core.$field),)*
+                    $($($own: $default,)*)?
+                }
             }
         }
     };
@@ -107,7 +116,7 @@ macro_rules! by_conversion {
 }
 
 by_conversion!(bool => bool, u32 => u32, u64 => u64, f32 => f32);
-by_conversion!(Vec3 => [f32; 3], UVec2 => [u32; 2]);
+by_conversion!(Vec3 => [f32; 3], UVec2 => [u32; 2], UVec3 => [u32; 3]);
 
 impl Mirror<[f32; 4]> for Color {
     fn to_core(&self) -> [f32; 4] {

@@ -11,6 +11,14 @@ import super::trace::{flow_at, is_clear, land, way_from};
 var departed: texture_3d<f32>;
 var predicted: texture_3d<f32>;
 
+// Draws the faces on the sides that the wind comes from to its velocity, by at most its own speed.
+// Otherwise the pressure before a house would turn the flow back out through them.
+fn blown_in(site: vec3i, velocity: vec3f) -> vec3f {
+    let inward = vec3f(site == vec3i(0)) - vec3f(site == gas.size);
+    let most = max(inward * gas.wind, vec3f(0.0));
+    return velocity + clamp(gas.wind - velocity, -most, most);
+}
+
 @compute @workgroup_size(GAS_TILE_WIDTH, GAS_TILE_SIDE, GAS_TILE_SIDE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let site = vec3i(thread);
@@ -32,6 +40,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
             velocity = select(velocity, corrected, axis_step(axis) == vec3i(1));
         }
     }
-    let arrived = limit_speed(velocity + early_slope(site));
+    let arrived = limit_speed(blown_in(site, velocity + early_slope(site)));
     set_faces(site, select(faces_at(site), arrived, open_faces(site, around)));
 }

@@ -5,7 +5,7 @@ import package::solids::obstacle::{PackedObstacle, obstacles};
 import package::solids::shape::{path_distance, shape_clearance};
 import super::grid::{GAS_TILE, gas};
 
-const MAX_SHAPES: u32 = 1024u;
+const MAX_SHAPES: u32 = 16384u;
 
 // A bit for each.
 var<workgroup> near_shapes: array<atomic<u32>, MAX_SHAPES / 32u>;
@@ -18,8 +18,8 @@ fn swept_clearance(swept: PackedObstacle, place: vec3f) -> f32 {
 
 // Every lane must call it. A thread stands for a cube of side `thread_size`.
 fn find_near_shapes(group: vec3u, lane: u32, thread_size: f32) {
-    if lane < MAX_SHAPES / 32u {
-        atomicStore(&near_shapes[lane], 0u);
+    for (var word = lane; 32u * word < gas.item_count; word += WORKGROUP) {
+        atomicStore(&near_shapes[word], 0u);
     }
     workgroupBarrier();
     let tile = vec3f(GAS_TILE) * thread_size;

@@ -36,7 +36,7 @@ pub use reading::GasProbe;
 use reading::Queries;
 use rest::Rest;
 pub use settings::{GasSettings, GasSide};
-use shapes::{Moment, Shapes};
+use shapes::{Moment, Role, Shapes};
 use simulation::Simulation;
 use sources::Sources;
 pub use state::GasState;
@@ -91,7 +91,7 @@ impl Gas {
             transform: DMat4::IDENTITY,
             clock: Clock::default(),
             rest: Rest::Asleep,
-            obstacles: Shapes::new(context, "obstacles"),
+            obstacles: Shapes::new(context, Role::Obstacles),
             sources: Sources::new(context),
             simulation: Simulation::new(context, Extent::of(settings)),
             survey: FireSurvey::new(context),
@@ -231,7 +231,7 @@ impl Gas {
     /// Replaces all emitters. They act in every step, until they are replaced.
     ///
     /// # Errors
-    /// If one is out of range, or with the bursts there are more than 1,024. A very large grid
+    /// If one is out of range, or with the bursts there are more than 16,384. A large grid
     /// allows fewer.
     pub fn set_emitters(&mut self, emitters: &[GasEmitter]) -> Result<()> {
         self.sources.set(&self.context, emitters, &self.settings)
@@ -249,7 +249,7 @@ impl Gas {
     /// Replaces all obstacles. Each is at least a cell thick, and empties the cells that it covers.
     ///
     /// # Errors
-    /// If one is out of range, or there are more than 1,024. A very large grid allows fewer.
+    /// If one is out of range, or there are more than 16,384. A large grid allows fewer.
     pub fn set_obstacles(&mut self, obstacles: &[Obstacle]) -> Result<()> {
         self.obstacles.set(&self.context, obstacles, &self.settings)
     }

@@ -58,17 +58,10 @@ impl Scale {
         }
     }
 
-    /// One for a ball that was tuned to stand so far over its foot, with this radius.
-    fn emitter(
-        self,
-        foot: [f32; 3],
-        [rise, radius]: [f32; 2],
-        tune: fn(GasEmitter) -> GasEmitter,
-    ) -> GasEmitter {
+    fn emitter(self, tuned: GasEmitter) -> GasEmitter {
         let Self { length, time } = self;
-        let center = Vec3::from(foot) + rise * length * Vec3::Y;
-        let tuned = tune(GasEmitter::new(Shape::sphere(center, radius * length)));
         GasEmitter {
+            margin: tuned.margin * length,
             rate: tuned.rate / time,
             velocity: tuned.velocity.map(|it| it * length / time),
             drag: tuned.drag / time,
@@ -233,52 +226,57 @@ impl GasSettings {
     }
 }
 
-/// Emitters for the presets of [`GasSettings`] at that `height`, each standing on a point.
+/// Emitters for the presets of [`GasSettings`] at that `height`, each a ball around a point. Its
+/// radius is the `margin`, so it stays when the `source` is replaced by a point that moves.
 impl GasEmitter {
     /// For [`GasSettings::smoke`].
-    pub fn smoke(foot: impl Into<[f32; 3]>, height: f32) -> Self {
-        Scale::of(height, SMOKE_HEIGHT).emitter(foot.into(), [0.2, 0.35], |ball| Self {
+    pub fn smoke(center: impl Into<[f32; 3]>, height: f32) -> Self {
+        Scale::of(height, SMOKE_HEIGHT).emitter(Self {
+            margin: 0.38,
             smoke: 2.0,
             heat: 250.0,
             flicker: 0.5,
             velocity: [0.0, 1.0, 0.0],
             drag: 5.0,
-            ..ball
+            ..Self::new(Shape::sphere(center, 0.0))
         })
     }
 
     /// For [`GasSettings::steam`].
-    pub fn steam(foot: impl Into<[f32; 3]>, height: f32) -> Self {
-        Scale::of(height, STEAM_HEIGHT).emitter(foot.into(), [0.1, 0.15], |ball| Self {
+    pub fn steam(center: impl Into<[f32; 3]>, height: f32) -> Self {
+        Scale::of(height, STEAM_HEIGHT).emitter(Self {
+            margin: 0.17,
             smoke: 1.5,
             heat: 150.0,
             flicker: 0.7,
             velocity: [0.0, 1.5, 0.0],
             drag: 10.0,
-            ..ball
+            ..Self::new(Shape::sphere(center, 0.0))
         })
     }
 
     /// For [`GasSettings::campfire`] and [`GasSettings::phone`].
-    pub fn campfire(foot: impl Into<[f32; 3]>, height: f32) -> Self {
-        Scale::of(height, CAMPFIRE_HEIGHT).emitter(foot.into(), [0.0, 0.3], |ball| Self {
+    pub fn campfire(center: impl Into<[f32; 3]>, height: f32) -> Self {
+        Scale::of(height, CAMPFIRE_HEIGHT).emitter(Self {
+            margin: 0.3,
             heat: 1200.0,
             fuel: 0.8,
             rate: 30.0,
             flicker: 1.0,
-            ..ball
+            ..Self::new(Shape::sphere(center, 0.0))
         })
     }
 
     /// For a [`burst`](crate::Gas::burst) in [`GasSettings::explosion`].
-    pub fn explosion(foot: impl Into<[f32; 3]>, height: f32) -> Self {
-        Scale::of(height, EXPLOSION_HEIGHT).emitter(foot.into(), [0.5, 1.7], |ball| Self {
+    pub fn explosion(center: impl Into<[f32; 3]>, height: f32) -> Self {
+        Scale::of(height, EXPLOSION_HEIGHT).emitter(Self {
+            margin: 1.85,
             heat: 2000.0,
             fuel: 1.0,
             flicker: 0.6,
             expansion: 50.0,
             burst_seconds: 0.12,
-            ..ball
+            ..Self::new(Shape::sphere(center, 0.0))
         })
     }
 }

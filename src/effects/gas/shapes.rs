@@ -9,7 +9,8 @@ use super::grid::{Extent, GasParams, count};
 use crate::gpu::Mirror;
 use crate::shaders::effects::gas::cull::MAX_SHAPES;
 use crate::shaders::effects::gas::grid::MAX_SPEED;
-use crate::solids::{Atlas, Body, FollowedSolids, PackedObstacle, SpeedLimit};
+use crate::solids::{Atlas, Body, Fields, FollowedSolids, PackedObstacle, SpeedLimit};
+use crate::spatial::TreeBox;
 use crate::support::check;
 use crate::{Context, Frame, Obstacle, Result, wgpu};
 
@@ -29,8 +30,29 @@ pub(super) struct Moment {
     pub seconds: f32,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// They are met in cells, and only those that touch the grid are packed.
+    Obstacles,
+    /// They are met in voxels, and keep their indices.
+    Emitters,
+}
+
+impl Role {
+    fn name(self) -> &'static str {
+        if self == Self::Obstacles { "obstacles" } else { "emitters" }
+    }
+
+    /// How many times one call may look at one that covers the whole grid.
+    fn visits(self, settings: &GasSettings) -> u64 {
+        let extent = Extent::of(settings);
+        let threads = if self == Self::Obstacles { extent.cells } else { extent.voxels() };
+        count(threads) as u64 * u64::from(settings.max_steps)
+    }
+}
+
 pub(super) struct Shapes {
-    name: &'static str,
+    role: Role,
     pub followed: FollowedSolids,
     pub packed: Mirror<PackedObstacle>,
     pub atlas: Atlas,
@@ -39,9 +61,9 @@ pub(super) struct Shapes {
 footprint!(Shapes: packed, atlas);
 
 impl Shapes {
-    pub fn new(context: &Context, name: &'static str) -> Self {
+    pub fn new(context: &Context, role: Role) -> Self {
         let packed = Mirror::new(context, "gas shapes", wgpu::BufferUsages::STORAGE);
-        Self { name, followed: FollowedSolids::new(name), packed, atlas: Atlas::new() }
+        Self { role, followed: FollowedSolids::new(role.name()), packed, atlas: Atlas::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -60,10 +82,10 @@ impl Shapes {
 
     /// Refuses more shapes than a kernel can go through, or than might trip a GPU's watchdog.
     pub fn check_count(&self, count: usize, settings: &GasSettings) -> Result<()> {
-        let most = (MAX_VISITS / visits_of_one(settings)).min(MAX_SHAPES.into());
+        let most = (MAX_VISITS / self.role.visits(settings)).min(MAX_SHAPES.into());
         let remedy =
-            "use fewer, or join them in one solid; below 1,024, lower the voxels or max_steps";
-        check::at_most(self.name, count as u64, most, remedy)
+            "use fewer, or join them in one solid; a coarser grid or lower max_steps allow more";
+        check::at_most(self.role.name(), count as u64, most, remedy)
     }
 
     pub fn count_too_fast(&self, settings: &GasSettings) -> u32 {
@@ -87,27 +109,29 @@ impl Shapes {
         let placed: Vec<Body> = solids.bodies.iter().map(|body| body.before(lag)).collect();
         let pack = |(index, body): (usize, &Body)| {
             let travel = solids.travel(index, body, seconds).map(|travel| travel / cell);
-            let body = body.shifted(-corner).in_units_of(cell, step);
-            let margin = (margin_of(index) / cell).min(check::HUGE);
-            PackedObstacle::new(&body, 1.0, SPEED_LIMIT, seconds / step, travel).grown(margin)
+            let shape = body.shape.grown(margin_of(index));
+            let body = Body { shape, ..*body }.shifted(-corner).in_units_of(cell, step);
+            PackedObstacle::new(&body, 1.0, SPEED_LIMIT, seconds / step, travel)
         };
-        let packed: Vec<PackedObstacle> = placed.iter().enumerate().map(pack).collect();
+        let centers = TreeBox::new(Vec3::splat(0.5), Extent::of(settings).cells.as_vec3() - 0.5);
+        let counts = |it: &PackedObstacle| self.role == Role::Emitters || it.may_touch(centers);
+        let packed: Vec<PackedObstacle> =
+            placed.iter().enumerate().map(pack).filter(counts).collect();
         solids.last = placed.iter().map(Body::met).collect();
         if packed != self.packed.items() {
             self.packed.set(packed);
         }
-        self.atlas.sync(frame, &self.followed.fields) | self.packed.sync_until_done(frame)
+        // Solids that are all far from the grid cost no bake.
+        let has_fields = self.packed.items().iter().any(|it| it.shape.is_field());
+        let fields = if has_fields { &self.followed.fields } else { &Fields::default() };
+        self.atlas.sync(frame, fields) | self.packed.sync_until_done(frame)
     }
 
     /// Those of a kernel that goes through them.
     pub fn params(&self, mut params: GasParams, settings: &GasSettings) -> GasParams {
-        let visits = visits_of_one(settings) * self.len().max(1) as u64;
-        params.item_count = self.len() as u32;
+        let visits = self.role.visits(settings) * self.packed.items().len().max(1) as u64;
+        params.item_count = self.packed.items().len() as u32;
         params.path_samples = (MAX_VISITS / visits).clamp(1, MAX_PATH_SAMPLES) as u32;
         params
     }
-}
-
-fn visits_of_one(settings: &GasSettings) -> u64 {
-    count(Extent::of(settings).voxels()) as u64 * u64::from(settings.max_steps)
 }

@@ -1,7 +1,7 @@
 //! The emitters, and the bursts that have not ended.
 
 use super::emitter::PackedGasEmitter;
-use super::shapes::{Moment, Shapes};
+use super::shapes::{Moment, Role, Shapes};
 use super::{GasEmitter, GasSettings};
 use crate::gpu::{Bindings, Mirror};
 use crate::solids::FollowedSolids;
@@ -23,7 +23,7 @@ impl Sources {
         Self {
             emitters: Vec::new(),
             bursts: Vec::new(),
-            shapes: Shapes::new(context, "emitters"),
+            shapes: Shapes::new(context, Role::Emitters),
             packed: Mirror::new(context, "gas emitters", wgpu::BufferUsages::STORAGE),
         }
     }

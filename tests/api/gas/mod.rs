@@ -117,8 +117,8 @@ fn bad_input_is_refused_by_name() {
     let mut gas = Gas::new(context, &good).unwrap();
     let puff = GasEmitter::new(Shape::sphere([2.0; 3], 1.0));
     assert_refused(gas.set_emitters(&[puff, puff.with_fuel(2.0)]), &["emitters[1].fuel"]);
-    gas.set_emitters(&[puff; 1024]).unwrap();
-    assert_refused(gas.burst(&[puff]), &["1024"]);
+    gas.set_emitters(&vec![puff; 16_384]).unwrap();
+    assert_refused(gas.burst(&[puff]), &["16384"]);
     gas.set_emitters(&[puff]).unwrap();
     let inside_out = puff.with_source(Shape::sphere([0.0; 3], -1.0));
     assert_refused(gas.burst(&[inside_out]), &["bursts[0].radius"]);

@@ -1,4 +1,4 @@
-//! Solids that both simulations meet, and the forces back on them.
+//! Solids that the simulations meet, and the forces back on them.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::math::Affine3A;
@@ -10,7 +10,7 @@ use super::ferrofluid::Liquid;
 use super::fluid::Air;
 use crate::answers::Outbox;
 use crate::tracking::{Motion, Track, Tracked, track};
-use crate::{EffectShape, Ferrofluid, Fluid};
+use crate::{EffectShape, Ferrofluid, Fluid, Gas};
 
 pub(super) fn register(app: &mut App) {
     app.register_type::<EffectCollider>().register_type::<EffectForces>();
@@ -21,11 +21,12 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// The effects that keep the tools below them to themselves.
-pub(super) type Simulation = Or<(With<Ferrofluid>, With<Fluid>)>;
+pub(super) type Simulation = Or<(With<Ferrofluid>, With<Fluid>, With<Gas>)>;
 
-/// A solid that liquid stays out of, and that a fluid flows around. It pushes both as it moves.
+/// A solid that liquid stays out of, and that fluids and gases flow around. It pushes them as it
+/// moves.
 ///
-/// A fluid heeds only its `shape`, and ignores a container.
+/// Fluids and gases heed only its `shape`, and ignore a container.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]

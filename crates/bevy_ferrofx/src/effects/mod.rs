@@ -6,6 +6,7 @@ pub(crate) mod deform;
 pub(crate) mod ferrofluid;
 pub(crate) mod fluid;
 pub(crate) mod fog;
+pub(crate) mod gas;
 pub(crate) mod grain;
 pub(crate) mod metaballs;
 mod running;
@@ -29,6 +30,7 @@ pub(crate) fn register(app: &mut App) {
         ferrofluid::register,
         fluid::register,
         fog::register,
+        gas::register,
         grain::register,
         metaballs::register,
     ));
@@ -42,6 +44,7 @@ pub(crate) fn plugin(app: &mut App) {
         ferrofluid::plugin,
         fluid::plugin,
         fog::plugin,
+        gas::plugin,
         grain::plugin,
         metaballs::plugin,
     ));
@@ -51,6 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
         metaballs::step,
         fluid::step,
         fog::step,
+        gas::step,
         bubbles::step,
         deform::step,
         collider::publish_forces,

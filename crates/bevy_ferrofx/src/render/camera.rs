@@ -21,7 +21,7 @@ use crate::compat::{ViewDepth, depth_texture};
 use crate::effects::Gpu;
 use crate::faults::{Fault, Faults};
 use crate::tracking::Tracked;
-use crate::{Bubbles, DeformOverlay, Fluid, Metaballs};
+use crate::{Bubbles, DeformOverlay, Fluid, Gas, Metaballs};
 
 pub(super) fn plugin(app: &mut App) {
     let prepare =
@@ -74,6 +74,7 @@ fn prepare_cameras(
     effects: (
         Res<Tracked<Metaballs>>,
         Res<Tracked<Fluid>>,
+        Res<Tracked<Gas>>,
         Res<Tracked<Bubbles>>,
         Res<Tracked<DeformOverlay>>,
     ),
@@ -84,7 +85,11 @@ fn prepare_cameras(
     faults: Res<Faults>,
 ) {
     let mut last = std::mem::take(&mut cameras.0);
-    if effects.0.is_empty() && effects.1.is_empty() && effects.2.is_empty() && effects.3.is_empty()
+    if effects.0.is_empty()
+        && effects.1.is_empty()
+        && effects.2.is_empty()
+        && effects.3.is_empty()
+        && effects.4.is_empty()
     {
         return;
     }

@@ -21,6 +21,7 @@ use crate::FerrofxRenderSystems::{Clear, Grain, Opaque, Prepass, Shadows};
 use crate::effects::bubbles::Soap;
 use crate::effects::deform::Bend;
 use crate::effects::fluid::Air;
+use crate::effects::gas::Plume;
 use crate::effects::metaballs::Surface;
 use crate::effects::{Gpu, Running, Shown};
 use crate::faults::Faults;
@@ -60,6 +61,7 @@ struct Scene<'w> {
     surfaces: ResMut<'w, Running<Surface>>,
     airs: ResMut<'w, Running<Air>>,
     fogs: ResMut<'w, Running<ferrofx::Fog>>,
+    plumes: ResMut<'w, Running<Plume>>,
     soaps: ResMut<'w, Running<Soap>>,
     bends: ResMut<'w, Running<Bend>>,
 }
@@ -73,6 +75,7 @@ impl Scene<'_> {
             self.surfaces.shown(layers),
             self.airs.shown(layers),
             self.fogs.shown(layers),
+            self.plumes.shown(layers),
             self.soaps.shown(layers),
             self.bends.shown(layers),
         ];

@@ -45,6 +45,12 @@ pub fn spawn_every_effect(stage: &mut Stage) -> Entity {
         )),
         stage.spawn((Fog::phone(0.5), air, FluidSheet::default())),
         stage.spawn((
+            Gas::phone(2.0).with_box(-Vec3::ONE, Vec3::ONE, 6),
+            GasEmitter::campfire(2.0),
+            GasProbe::default(),
+            children![FireLight::default()],
+        )),
+        stage.spawn((
             Magnet::default(),
             Stream::default(),
             Deformer::default(),

@@ -7,6 +7,7 @@ mod cameras;
 mod deform;
 mod errors;
 mod fluid;
+mod gas;
 mod hostile;
 mod life;
 mod light;

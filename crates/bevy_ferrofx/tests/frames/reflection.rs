@@ -14,7 +14,7 @@ fn fields_of(core: &dyn std::fmt::Debug) -> Vec<String> {
 
 #[test]
 fn every_setting_of_the_library_has_a_field_or_a_reason() {
-    let pairs: [(&dyn Struct, &dyn std::fmt::Debug, &[&str]); 11] = [
+    let pairs: [(&dyn Struct, &dyn std::fmt::Debug, &[&str]); 14] = [
         // One is for hooks, and the other is always on.
         (
             &Metaballs::default(),
@@ -27,6 +27,10 @@ fn every_setting_of_the_library_has_a_field_or_a_reason() {
         (&Fluid::default(), &ferrofx::FluidSettings::new([1, 1]), &["ground"]),
         (&Fog::default(), &ferrofx::FogSettings::new(1.0), &["ground"]),
         (&FluidSheet::default(), &ferrofx::FluidStyle::default(), &[]),
+        (&Gas::default(), &ferrofx::GasSettings::new([2; 3]), &[]),
+        (&GasStyle::default(), &ferrofx::GasStyle::default(), &[]),
+        // That is its `shape`, and its entity's motion.
+        (&GasEmitter::default(), &ferrofx::GasEmitter::smoke([0.0; 3], 1.0), &["source"]),
         // Bevy gives the pose, and its materials cannot read a coat.
         (
             &Bubbles::default(),

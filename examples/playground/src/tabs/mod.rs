@@ -8,6 +8,7 @@ mod deform;
 mod ferrofluid;
 mod fluid;
 mod fog;
+mod gas;
 mod level;
 mod solids;
 
@@ -35,6 +36,7 @@ pub const TABS: &[(&str, Create)] = &[
     ("Bodies", bodies::create),
     ("Level", level::create),
     ("Solids", solids::create),
+    ("Gas", gas::create),
 ];
 
 pub struct Tools {
