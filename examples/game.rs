@@ -8,8 +8,9 @@ use clap::Parser;
 use ferrofx::{
     Brush, BubbleSettings, BubbleStyle, Bubbles, Camera, Collider, Deform, DeformRig,
     DeformSettings, Emitter, Ferrofluid, FerrofluidSettings, Fluid, FluidSettings, Fog,
-    FogSettings, Frame, Grain, Headless, Magnet, Material, Mesh, MetaballSettings, Metaballs,
-    Obstacle, Pose, Ray, Shape, Stream, Swipe, Target, View, ViewInput, wgpu,
+    FogSettings, Frame, Gas, GasEmitter, GasSettings, Grain, Headless, Magnet, Material, Mesh,
+    MetaballSettings, Metaballs, Obstacle, Pose, Ray, Shape, Stream, Swipe, Target, View,
+    ViewInput, wgpu,
 };
 use glam::{Mat4, Vec3, vec3};
 
@@ -22,6 +23,8 @@ const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const PET: Vec3 = vec3(-1.2, 0.0, 0.0);
 const TOWER: Vec3 = vec3(1.2, 0.0, 0.0);
+const FIRE: Vec3 = vec3(0.0, 0.0, -1.0);
+const FIRE_HEIGHT: f32 = 2.0;
 
 /// Plays a small game with every effect, and checks its values and memory ten times.
 #[derive(Parser)]
@@ -39,6 +42,7 @@ struct Game {
     surface: Metaballs,
     air: Fluid,
     fog: Fog,
+    fire: Gas,
     bubbles: Bubbles,
     tower: Deform,
     grain: Grain,
@@ -62,6 +66,10 @@ impl Game {
             .with_density_dissipation(0.5);
         let air = Fluid::new(context, &floor)?;
         let fog = Fog::new(context, &FogSettings::new(0.4))?;
+        let small = GasSettings::phone(FIRE_HEIGHT).with_voxel_scale(1);
+        let mut fire = Gas::new(context, &small)?;
+        fire.set_emitters(&[GasEmitter::campfire(Vec3::ZERO, FIRE_HEIGHT)])?;
+        fire.set_transform(Mat4::from_translation(FIRE).to_cols_array_2d())?;
 
         let mesh = column()?;
         let mut bubbles = Bubbles::new(context, &mesh, &BubbleSettings::new(300))?;
@@ -72,7 +80,16 @@ impl Game {
         let mut tower = Deform::new(context, &DeformRig::new(&mesh, &settings)?)?;
         tower.set_transform(Mat4::from_translation(TOWER).to_cols_array_2d())?;
 
-        Ok(Self { liquid, surface, air, fog, bubbles, tower, grain: Grain::new(context, 0.1)? })
+        Ok(Self {
+            liquid,
+            surface,
+            air,
+            fog,
+            fire,
+            bubbles,
+            tower,
+            grain: Grain::new(context, 0.1)?,
+        })
     }
 
     fn simulate(&mut self, frame: &mut Frame, seconds: f32) -> Result<()> {
@@ -91,6 +108,9 @@ impl Game {
         self.air.step(frame, DT)?;
         self.fog.set_flow(self.air.texture(), self.air.area())?;
         self.fog.step(frame, DT)?;
+        let passing = Obstacle::new(Shape::sphere(orbit - FIRE, 0.2)).with_velocity(velocity);
+        self.fire.set_obstacles(&[passing])?;
+        self.fire.step(frame, DT)?;
 
         let joints = [Mat4::IDENTITY, Mat4::from_rotation_z(0.2 * sin)];
         let touch =
@@ -107,6 +127,7 @@ impl Game {
     fn prepare(&mut self, frame: &mut Frame, view: &View) -> ferrofx::Result<()> {
         self.surface.prepare(frame, view)?;
         self.fog.prepare(frame, view)?;
+        self.fire.prepare(frame, view)?;
         self.bubbles.prepare(frame, view)?;
         self.tower.prepare(frame, view)?;
         self.grain.prepare(frame, view)
@@ -115,6 +136,7 @@ impl Game {
     fn draw(&self, pass: &mut wgpu::RenderPass, view: &View) {
         self.surface.draw(pass, view);
         self.fog.draw(pass, view);
+        self.fire.draw(pass, view);
         self.bubbles.draw(pass, view);
         // After the fog, so that the overlay stays legible.
         self.tower.draw(pass, view);
@@ -126,6 +148,7 @@ impl Game {
             + self.surface.gpu_bytes()
             + self.air.gpu_bytes()
             + self.fog.gpu_bytes()
+            + self.fire.gpu_bytes()
             + self.bubbles.gpu_bytes()
             + self.tower.gpu_bytes()
             + self.grain.gpu_bytes()
@@ -145,6 +168,8 @@ impl Game {
         let points = [-1.5, -1.0, 0.0, 1.0, 1.5].map(|z| [0.0, 0.0, z]);
         let probes = gpu.read(|frame| self.air.read_probes(frame, &points))?;
         finite("fluid probes", probes.iter().flat_map(|p| [p.velocity, p.dye, [p.density; 3]]))?;
+        let probes = gpu.read(|frame| self.fire.read_probes(frame, &[[0.0, 0.5, 0.0]]))?;
+        finite("gas probes", probes.iter().flat_map(|p| [p.velocity, [p.smoke, p.heat, p.fuel]]))?;
         let bubbles = gpu.read(|frame| self.bubbles.read_bubbles(frame))?;
         finite("bubbles", bubbles.iter().flat_map(|b| [b.center, [b.radius; 3]]))?;
         let vertices = gpu.read(|frame| self.tower.read_vertices(frame))?;

@@ -142,7 +142,11 @@ pub fn draw(timer: &Timer, settings: &GasSettings, blends: bool) -> Outcome<Row>
                 gas.set_settings(frame, &settings.clone().with_seed(settings.seed + 1))?;
                 gas.prepare(frame, view)
             },
-            |gas, pass, view| draws.then(|| gas.draw(pass, view)).unwrap_or_default(),
+            |gas, pass, view| {
+                if draws {
+                    gas.draw(pass, view);
+                }
+            },
         )
     };
     let unblended = (!blends).then(|| time(false)).transpose()?;

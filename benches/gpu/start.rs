@@ -68,7 +68,7 @@ pub fn stirred_fluid() -> Outcome<Row> {
     })
 }
 
-/// Makes and precompiles every effect, as a loading thread would.
+/// Makes and precompiles every effect but the gas, as a loading thread would.
 pub fn everything() -> Outcome<Row> {
     time(|context, _, view| {
         let glass = MetaballSettings::default().with_material(Material::glass());
@@ -93,6 +93,15 @@ pub fn fog() -> Outcome<Row> {
         fluid.step(frame, 1.0 / 60.0)?;
         fog.set_flow(fluid.texture(), fluid.area())?;
         fog.prepare(frame, view).map(|()| fog.gpu_bytes())
+    })
+}
+
+pub fn gas() -> Outcome<Row> {
+    time(|context, frame, view| {
+        let mut gas = Gas::new(context, &GasSettings::campfire(1.0))?;
+        gas.set_emitters(&[GasEmitter::campfire([0.0; 3], 1.0)])?;
+        gas.step(frame, 1.0 / 60.0)?;
+        gas.prepare(frame, view).map(|()| gas.gpu_bytes())
     })
 }
 

@@ -142,6 +142,7 @@ pub const TABLE: &[Entry] = &[
     row("start-fluid", &[], |_| start::fluid()),
     row("start-stirred", &[], |_| start::stirred_fluid()),
     row("start-fog", &[], |_| start::fog()),
+    row("start-gas", &[], |_| start::gas()),
     row("start-bubbles", &[], |_| start::bubbles()),
     row("start-deform", &[], |_| start::deform()),
     row("start-everything", &[], |_| start::everything()),

@@ -63,7 +63,7 @@ fn no_two_resources_are_swapped() {
 
 #[test]
 fn the_build_script_finds_the_resources_that_naga_does() {
-    use naga::{Expression::GlobalVariable, Statement::Call};
+    use naga::Expression::GlobalVariable;
     for shader in all_variants() {
         let (_, module, info) = (MODULES.iter().find(|(name, ..)| *name == shader.name))
             .unwrap_or_else(|| panic!("`{}` is not valid", shader.name));
@@ -80,12 +80,10 @@ fn the_build_script_finds_the_resources_that_naga_does() {
             // The build script cannot see what a function does with a texture that it is given.
             let is_passed = |function: &naga::Function| {
                 let is_it = |&given: &_| function.expressions[given] == GlobalVariable(handle);
-                let mut calls = function.body.iter();
-                calls.any(
-                    |call| matches!(call, Call { arguments, .. } if arguments.iter().any(is_it)),
-                )
+                call_arguments(&function.body).iter().any(is_it)
             };
-            let is_passed = module.functions.iter().any(|(_, function)| is_passed(function));
+            let is_passed = module.functions.iter().any(|(_, function)| is_passed(function))
+                || module.entry_points.iter().any(|entry| is_passed(&entry.function));
             let mut samplings = entry_points().flat_map(|entry| &entry.sampling_set);
             if place.group == own_group {
                 found.push((
@@ -135,4 +133,18 @@ fn no_uniform_is_in_a_place_where_debians_lavapipe_writes_out_of_bounds() {
         };
         assert!(is_fourth_safe && uniforms.len() < 8, "`{}` has {uniforms:?}", shader.name);
     }
+}
+
+/// The arguments of every call in a block, however deep.
+fn call_arguments(block: &naga::Block) -> Vec<naga::Handle<naga::Expression>> {
+    use naga::Statement::{Block, Call, If, Loop};
+    let within = |statement: &naga::Statement| match statement {
+        Call { arguments, .. } => arguments.clone(),
+        Block(inner) => call_arguments(inner),
+        If { accept: first, reject: second, .. } | Loop { body: first, continuing: second, .. } => {
+            [call_arguments(first), call_arguments(second)].concat()
+        }
+        _ => Vec::new(),
+    };
+    block.iter().flat_map(within).collect()
 }

@@ -32,7 +32,11 @@ pub(crate) use twins::assert_twin;
 
 /// The name and text of every variant of every shader, and of what hosts put before their own.
 fn sources() -> impl Iterator<Item = (&'static str, String)> {
-    let snippets = [("flow snippet", crate::FLOW_WGSL), ("haze snippet", crate::HAZE_WGSL)];
+    let snippets = [
+        ("flow snippet", crate::FLOW_WGSL),
+        ("gas snippet", crate::GAS_WGSL),
+        ("haze snippet", crate::HAZE_WGSL),
+    ];
     assembled_shaders()
         .chain(snippets.map(|(name, text)| (name, format!("{text}@fragment fn host() {{}}"))))
 }

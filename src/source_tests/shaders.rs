@@ -45,7 +45,7 @@ fn every_declaration_is_part_of_a_shader_and_every_shader_is_used() {
 #[test]
 fn each_variant_is_found_by_its_features_whatever_others_are_asked_for() {
     for shader in shaders::ALL {
-        let own = shader.variants.last().unwrap_or(shader).features;
+        let own = shader.variants.iter().fold(shader.features, |all, it| all.and(it.features));
         for variant in std::iter::once(*shader).chain(shader.variants) {
             let with_others = variant.features.and(crate::gpu::Features(!own.0));
             assert_eq!(shader.variant(with_others).name, variant.name);

@@ -1,5 +1,6 @@
 // Copies the voxels into a buffer, for a saved state.
 
+import package::support::halves::packed_halves;
 import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, voxel_counts};
 
 var voxels: texture_3d<f32>;
@@ -9,8 +10,7 @@ var<storage, read_write> packed_out: array<vec2u>;
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let counts = vec3u(voxel_counts());
     if all(thread < counts) {
-        let held = textureLoad(voxels, thread, 0);
         let index = thread.x + counts.x * (thread.y + counts.y * thread.z);
-        packed_out[index] = vec2u(pack2x16float(held.xy), pack2x16float(held.zw));
+        packed_out[index] = packed_halves(textureLoad(voxels, thread, 0));
     }
 }

@@ -44,7 +44,8 @@ fn aged(held: vec4f, voxel: vec3i) -> vec4f {
         hottest = max(hottest, beside.y);
     }
     let flame = f32(hottest >= gas.ignition) * saturate(held.z / max(-gas.burn.z, LEAST_AMOUNT));
-    let left = min(gas.kept * (held.xyz + flame * gas.burn), vec3f(MAX_SMOKE, MAX_HEAT, 1.0));
+    let kept = vec3f(gas.kept.xy, select(gas.kept.z, 1.0, flame > 0.0));
+    let left = min(kept * (held.xyz + flame * gas.burn), vec3f(MAX_SMOKE, MAX_HEAT, 1.0));
     let is_any = left >= vec3f(LEAST_AMOUNT, LEAST_HEAT, LEAST_AMOUNT);
     return vec4f(select(vec3f(0.0), left, is_any), flame);
 }

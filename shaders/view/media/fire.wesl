@@ -21,6 +21,8 @@ const LUMINANCE_KELVIN: f32 = 24800.0;
 // A glow sets in between these, around the Draper point.
 const DARK_KELVIN: f32 = 700.0;
 const GLOWING_KELVIN: f32 = 1000.0;
+// A cooler flame is thinned, since it would hide more light than it gives, and show as a dark rim.
+const FLAME_KELVIN: f32 = 1400.0;
 // The fire's light on its smoke is a mix of these two.
 const RED_KELVIN: f32 = 1200.0;
 const PALE_KELVIN: f32 = 4000.0;
@@ -76,7 +78,8 @@ fn is_glowing(held: vec4f) -> bool {
 // Returns the extinction of the smoke in some contents, and of the flame.
 fn extinctions(look: FireLook, held: vec4f) -> vec2f {
     let core = mix(1.0, CORE_SHARE, smoothstep(SHEET_FUEL, CORE_FUEL, held.z));
-    let flame = held.w * smoothstep(0.0, SHEET_FUEL, held.z) * core;
+    let brightness = saturate((AIR_KELVIN + held.y - DARK_KELVIN) / (FLAME_KELVIN - DARK_KELVIN));
+    let flame = held.w * smoothstep(0.0, SHEET_FUEL, held.z) * core * brightness * brightness;
     return vec2f(look.extinction * held.x, look.flame_extinction * flame);
 }
 

@@ -107,15 +107,22 @@ fn contents_at(place: vec3f) -> vec4f {
     return textureSampleLevel(fine_atlas, clamped, texel * params.per_atlas_size, 0.0);
 }
 
+// Looks as far around as the longest step goes. One that ended deep in thick smoke would be lit as
+// that is, and show as a dark speck.
 fn stride_at(place: vec3f) -> f32 {
     var most = contents_at(place);
     for (var corner = 0u; corner < 8u; corner++) {
         let offset = vec3f((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
         most = max(most, contents_at(place + 4.0 * offset - 2.0));
     }
+    for (var side = 0u; side < 6u; side++) {
+        let way = vec3f(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (2.0 * f32(side % 2u) - 1.0);
+        most = max(most, contents_at(place + (MAX_STRIDE + 0.5) * way));
+    }
     let stride = STRIDE_DEPTH / max(extinctions(params.look, most).x, 1e-9);
     let is_fire = is_glowing(most) || most.w > 0.0;
-    return clamp(stride, select(1.0, MIN_STRIDE, is_fire), select(MAX_STRIDE, 1.0, is_fire));
+    let in_smoke = clamp(stride, clamp(1.5 * stride, MIN_STRIDE, 1.0), MAX_STRIDE);
+    return select(in_smoke, clamp(stride, MIN_STRIDE, 1.0), is_fire);
 }
 
 // Returns the smoke's optical depth along a way, in steps that each grow by the same factor.

@@ -86,7 +86,7 @@ impl GasEmitter {
     /// Checks all but its source. Errors call it `list[index]`.
     pub(super) fn check(&self, list: &str, index: usize) -> Result<()> {
         for (field, value, range) in [
-            ("margin", self.margin, check::NOT_NEGATIVE),
+            ("margin (which a preset's height sets)", self.margin, check::NOT_NEGATIVE),
             ("smoke", self.smoke, 0.0..=MAX_SMOKE),
             ("heat", self.heat, 0.0..=MAX_HEAT),
             ("fuel", self.fuel, check::UNIT),

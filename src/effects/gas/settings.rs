@@ -75,7 +75,7 @@ pub struct GasSettings {
     pub smoke_dissipation: f32,
     /// The rate at which heat does.
     pub heat_dissipation: f32,
-    /// The rate at which fuel does, without burning.
+    /// The rate at which fuel does while it is not burning.
     pub fuel_dissipation: f32,
     /// The heat from which fuel burns.
     pub ignition: f32,
@@ -188,7 +188,7 @@ impl GasSettings {
     /// Checks all but the grid's size.
     pub(super) fn check(&self) -> Result<()> {
         for (name, value, range) in [
-            ("cell_size", self.cell_size, 1e-6..=1e6),
+            ("cell_size (which a preset's height and with_box set)", self.cell_size, 1e-6..=1e6),
             ("time_step", self.time_step, 1e-6..=1.0),
             ("smoke_weight", self.smoke_weight, -MAX_HEAT..=MAX_HEAT),
             ("wind_grip", self.wind_grip, check::NOT_NEGATIVE),

@@ -158,3 +158,21 @@ fn loads_scrolls_and_resets_take_effect_once_though_their_encoder_is_dropped_lat
         assert!(plain == dropped && plain == queued);
     }
 }
+
+#[test]
+fn a_spent_preset_goes_to_sleep() {
+    let gpu = gpu();
+    for (settings, emitter) in [
+        (GasSettings::explosion(6.0), GasEmitter::explosion([0.0, 0.5, 0.0], 6.0)),
+        (GasSettings::campfire(3.0), GasEmitter::campfire([0.0; 3], 3.0).with_burst_seconds(0.5)),
+    ] {
+        let small = settings.for_phones().for_phones().with_voxel_scale(1);
+        let mut gas = Gas::new(gpu.context(), &small).unwrap();
+        gas.burst(&[emitter]).unwrap();
+        let frames = (0..300).find(|_| {
+            gpu.run(|frame| gas.step(frame, 1.0 / 15.0)).unwrap();
+            gas.is_asleep()
+        });
+        assert!(frames.is_some_and(|frames| frames > 15), "asleep after {frames:?} frames");
+    }
+}
