@@ -19,7 +19,8 @@ const END: f32 = 11.0;
 const INTERVAL: f32 = 0.25;
 
 pub fn run(gpu: &Headless, quick: bool) -> Result<bool> {
-    let (side, (seconds, published)) = (if quick { 32 } else { 128 }, ENERGY);
+    // With 32 cells, the vortex sheets are too thin for the grid by then.
+    let (side, (seconds, published)) = (if quick { 48 } else { 128 }, ENERGY);
     let cell = PI / side as f32;
     let settings = GasSettings::new([side; 3])
         .with_cell_size(cell)

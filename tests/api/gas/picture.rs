@@ -68,7 +68,7 @@ fn skipping_clear_air_misses_no_speck_of_smoke_from_any_side() {
     let mut gas = filled(&gpu, &settings, still, |place| {
         [10.0 * f32::from(specks.contains(&place.as_uvec3())), 0.0, 0.0]
     });
-    let mut canvas = Canvas::new(&gpu, [160; 2]);
+    let mut canvas = Canvas::new(&gpu, [320; 2]);
     for angle in [0.0, 0.7, 2.5] {
         gas.set_transform(
             Mat4::from_axis_angle(Vec3::new(0.6, 0.8, 0.0), angle).to_cols_array_2d(),
@@ -78,7 +78,7 @@ fn skipping_clear_air_misses_no_speck_of_smoke_from_any_side() {
         let pixels = show(&mut canvas, &input, &mut [&mut gas]);
         let depth: f32 = pixels.iter().map(|pixel| -(1.0 - pixel[3]).ln()).sum();
         // Over all pixels, the optical depth adds up to the extinction times the smoke's volume.
-        assert_near(depth / 80_f32.powi(2) / (0.5 * 50.0 / 40_f32.powi(3)), 1, 0.05);
+        assert_near(depth / 160_f32.powi(2) / (0.5 * 50.0 / 40_f32.powi(3)), 1, 0.05);
     }
 }
 
