@@ -134,6 +134,6 @@ play() {
     open_tab 9
     expect 'Gas: [1-9][0-9]{2,} K over the source, ball at 120 cm'
     look fire 80x100+645+480 'r>0.8&&r>1.3*b' 20
-    drag 850 465 560 465
+    drag 800 420 560 420
     expect 'ball at -[0-9]+ cm'
 }

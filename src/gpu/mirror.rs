@@ -49,6 +49,15 @@ impl<T: Pod> Mirror<T> {
         self.upload = Once::default();
     }
 
+    /// Makes room, so that the buffer is not replaced when up to so many are set.
+    pub fn reserve(&mut self, context: &Context, count: usize) {
+        let size = self.buffer.size();
+        context.grow_ahead::<T>(&mut self.buffer, self.name, count);
+        if self.buffer.size() != size {
+            self.upload = Once::default();
+        }
+    }
+
     /// The items, to be changed in place and sent again.
     pub fn edit(&mut self) -> &mut [T] {
         self.upload = Once::default();

@@ -9,7 +9,7 @@ use super::grid::{Extent, GasParams, count};
 use crate::gpu::Mirror;
 use crate::shaders::effects::gas::cull::MAX_SHAPES;
 use crate::shaders::effects::gas::grid::MAX_SPEED;
-use crate::solids::{Atlas, Body, Fields, FollowedSolids, PackedObstacle, SpeedLimit};
+use crate::solids::{Atlas, Body, FollowedSolids, PackedObstacle, SpeedLimit};
 use crate::spatial::TreeBox;
 use crate::support::check;
 use crate::{Context, Frame, Obstacle, Result, wgpu};
@@ -118,13 +118,14 @@ impl Shapes {
         let packed: Vec<PackedObstacle> =
             placed.iter().enumerate().map(pack).filter(counts).collect();
         solids.last = placed.iter().map(Body::met).collect();
+        self.packed.reserve(frame.context(), placed.len());
         if packed != self.packed.items() {
             self.packed.set(packed);
         }
-        // Solids that are all far from the grid cost no bake.
-        let has_fields = self.packed.items().iter().any(|it| it.shape.is_field());
-        let fields = if has_fields { &self.followed.fields } else { &Fields::default() };
-        self.atlas.sync(frame, fields) | self.packed.sync_until_done(frame)
+        // Far solids are bound too, so that nothing is built in the frame in which one comes near.
+        let has_near_fields = self.packed.items().iter().any(|it| it.shape.is_field());
+        (self.atlas.sync(frame, &self.followed.fields) && has_near_fields)
+            | self.packed.sync_until_done(frame)
     }
 
     /// Those of a kernel that goes through them.

@@ -57,6 +57,7 @@ fn a_burst_goes_off_once_for_each_change_where_the_focus_has_taken_the_grid() {
 #[test]
 fn a_fire_light_makes_a_wall_as_bright_as_the_fire_would() {
     let mut stage = Stage::new();
+    stage.insert_resource(GlobalAmbientLight::NONE);
     // A black ball at 1,800 K whose luminance is 2, two units from a white wall.
     let style =
         GasStyle::default().with_color(Color::BLACK).with_extinction(8.0).with_edge_fade(0.0);
