@@ -13,7 +13,7 @@ pub(crate) trait Mirror<Core> {
 /// Writes the `with_*` method of each listed field.
 macro_rules! setters {
     ($($method:ident => $field:ident: $type:ty,)*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
         #[must_use]
         pub fn $method(mut self, $field: $type) -> Self {
             self.$field = $field;
