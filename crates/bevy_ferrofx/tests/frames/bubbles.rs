@@ -89,6 +89,7 @@ fn they_stay_on_a_skin_that_an_animation_bends() {
 #[test]
 #[ignore = "needs FERROFX_MODELS"]
 fn they_stay_on_gltf_scenes_with_skins_and_morph_targets() {
+    const NUDGE: Vec3 = vec3(0.0, 1e-3, 0.0);
     for (file, clip, scale, radius, height) in [
         ("Fox.glb", 2, 0.015, 0.5, 0.6),
         ("Quaternius_ShibaInu.glb", 3, 0.5, 0.015, 0.7),
@@ -116,6 +117,9 @@ fn they_stay_on_gltf_scenes_with_skins_and_morph_targets() {
             height * Vec3::Y,
             [0, 1],
         );
+        // Bevy 0.19 finds a mesh's morph targets only if it changes after its first visible frame.
+        stage.run(2);
+        stage.insert(root, Transform::from_scale(Vec3::splat(scale)).with_translation(NUDGE));
         assert_they_stay_on(&mut stage, file.trim_end_matches(".glb"));
     }
 }
