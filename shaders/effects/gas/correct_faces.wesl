@@ -1,9 +1,10 @@
 // Corrects each open face's prediction, as `trace.wesl` says, and gives back the early part of the
 // pressure.
 
+import package::support::cube::axis_step;
 import super::face_trace::{component_at, component_range, face_center};
 import super::faces::{faces_at, set_faces};
-import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, axis_step, gas, limit_speed};
+import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, gas, limit_speed};
 import super::slope::early_slope;
 import super::surroundings::{open_faces, surroundings_of};
 import super::trace::{flow_at, is_clear, land, way_from};

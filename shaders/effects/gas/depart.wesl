@@ -1,10 +1,9 @@
 // Gives each site the velocity that is to be carried: its own, after the pushes, viscosity, the
 // wind and the early part of the pressure. The fourth channel passes on its cell's expansion.
 
+import package::support::cube::axis_step;
 import super::faces::faces_at;
-import super::grid::{
-    GAS_TILE_SIDE, GAS_TILE_WIDTH, X, Y, Z, axis_step, gas, limit_speed, nearest_cell,
-};
+import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, X, Y, Z, gas, limit_speed, nearest_cell};
 import super::rounding::store_rounded;
 import super::slope::early_slope;
 import super::surroundings::{open_faces, surroundings_of};

@@ -1,6 +1,7 @@
 // What the two kernels that carry the velocity share; `trace.wesl` has the method.
 
-import super::grid::{axis_step, gas};
+import package::support::cube::axis_step;
+import super::grid::gas;
 import super::trace::{scratch_at, scratch_range};
 
 fn face_center(site: vec3i, axis: u32) -> vec3f {

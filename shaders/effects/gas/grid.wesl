@@ -55,10 +55,6 @@ const Z: vec3i = vec3i(0, 0, 1);
 
 var<uniform> gas: GasParams;
 
-fn axis_step(axis: u32) -> vec3i {
-    return vec3i(vec3u(axis) == vec3u(0u, 1u, 2u));
-}
-
 fn nearest_cell(cell: vec3i) -> vec3i {
     return clamp(cell, vec3i(0), gas.size - 1);
 }

@@ -3,10 +3,9 @@
 
 import package::pressure::volume::stencil::{FACE_TO_AIR, OPEN_FACE, OUTLET_SHIFT, index_in};
 import package::solids::obstacle::{obstacle_velocity, obstacles};
+import package::support::cube::axis_step;
 import super::faces::{faces, first_face};
-import super::grid::{
-    GAS_TILE_SIDE, GAS_TILE_WIDTH, are_open, axis_step, gas, limit_speed, nearest_cell,
-};
+import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, are_open, gas, limit_speed, nearest_cell};
 
 // Among a word of surroundings: the cell itself, and the middle layer across each axis.
 const MIDDLE: u32 = 0x2000u;

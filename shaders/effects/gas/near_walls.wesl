@@ -1,5 +1,6 @@
 // Sampling voxels beside a wall.
 
+import package::support::cube::cube_corner;
 import super::grid::{cell_at, gas, voxel_center, voxel_counts};
 import super::surroundings::can_reach;
 
@@ -10,7 +11,7 @@ fn reachable_blend(voxels: texture_3d<f32>, place: vec3f, around: u32) -> vec4f 
     var sum = vec4f(0.0);
     var total = 0.0;
     for (var corner = 0u; corner < 8u; corner++) {
-        let offset = (vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u);
+        let offset = vec3u(cube_corner(corner));
         let voxel = min(vec3i(among) + vec3i(offset), voxel_counts() - 1);
         let shares = select(1.0 - fract(among), fract(among), offset == vec3u(1u));
         let is_reached = can_reach(around, vec3i(voxel_center(voxel)) - cell_at(place));

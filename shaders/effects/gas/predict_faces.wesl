@@ -1,7 +1,8 @@
 // Gives each open face the velocity from upstream; see `trace.wesl`. Open sides bring the wind.
 
+import package::support::cube::axis_step;
 import super::face_trace::{component_at, face_center};
-import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, axis_step, gas};
+import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, gas};
 import super::rounding::store_rounded;
 import super::surroundings::{open_faces, surroundings_of};
 import super::trace::{flow_at, land, way_from};

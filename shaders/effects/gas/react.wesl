@@ -1,10 +1,10 @@
 // Does to each voxel what happens in its own place: emitters, burning and fading. With the feature
 // `tint`, it does that to the colour instead: colour times smoke, and the smoke that has any.
 
+@if(!tint) import package::support::cube::side_step;
 import super::cull::{find_near_shapes, next_near_shape};
 import super::emitter::{PackedGasEmitter, emitter_cover, emitters, patchiness};
 import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, gas, voxel_center, voxel_counts};
-@if(!tint) import super::grid::axis_step;
 import super::rounding::store_rounded;
 @if(!tint) import super::status::status;
 import super::surroundings::surroundings_of;
@@ -39,7 +39,7 @@ fn emitted(held: vec4f, voxel: vec3i, emitter: PackedGasEmitter, share: f32) -> 
 fn aged(held: vec4f, voxel: vec3i) -> vec4f {
     var hottest = held.y;
     for (var side = 0u; side < 6u && held.z > 0.0 && hottest < gas.ignition; side++) {
-        let other = voxel + axis_step(side / 2u) * (2 * i32(side % 2u) - 1);
+        let other = voxel + side_step(side);
         let beside = textureLoad(contents, clamp(other, vec3i(0), voxel_counts() - 1), 0);
         hottest = max(hottest, beside.y);
     }

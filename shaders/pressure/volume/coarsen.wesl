@@ -2,7 +2,8 @@
 // idea. A coarse face conducts the mean of its four fine ones, of which only those between members
 // count. That is rounded up, so that no opening closes.
 
-import super::level::{block_counts, child_offset, is_block, is_cell, level, side_step};
+import package::support::cube::{cube_corner, side_step};
+import super::level::{block_counts, is_block, is_cell, level};
 import super::parents::{LODGER, NO_PARENT, OWN_BLOCK};
 import super::stencil::{FACE_TO_AIR, OUTLET_SHIFT, diagonals, index_in, side_bits};
 import super::tile::{
@@ -39,7 +40,7 @@ fn largest_piece() -> u32 {
     for (var child = 0u; child < 8u; child++) {
         let word = children[child];
         let high = vec3u(side_bits(word, 1u), side_bits(word, 3u), side_bits(word, 5u));
-        let is_linked = (high >= vec3u(GOOD_CONNECTION)) & (child_offset(child) == vec3i(0));
+        let is_linked = (high >= vec3u(GOOD_CONNECTION)) & (cube_corner(child) == vec3i(0));
         links |= vec3u(is_linked) << vec3u(child);
         left |= u32(word != 0u) << child;
     }
@@ -94,7 +95,7 @@ fn main(
 ) {
     let block = block_of(group, local);
     for (var child = 0u; child < 8u; child++) {
-        let cell = 2 * block + child_offset(child);
+        let cell = 2 * block + cube_corner(child);
         children[child] = 0u;
         if is_cell(cell) {
             children[child] = stencils[index_in(level.size, cell)];
@@ -111,7 +112,7 @@ fn main(
     var outlet = 0u;
     var parents = 0u;
     for (var child = 0u; child < 8u; child++) {
-        let is_high = vec3u(child_offset(child));
+        let is_high = vec3u(cube_corner(child));
         if ((own >> child) & 1u) != 0u {
             let sides = vec3u(0u, 2u, 4u) + is_high;
             let outward = vec3u(
@@ -122,7 +123,7 @@ fn main(
             low += outward * (1u - is_high);
             high += outward * is_high;
             outlet += children[child] >> OUTLET_SHIFT;
-            let cell = 2 * block + child_offset(child);
+            let cell = 2 * block + cube_corner(child);
             outlet += past_last_layer(cell, (outward * is_high) != vec3u(0u));
         } else if children[child] != 0u {
             var code = NO_PARENT;

@@ -1,7 +1,8 @@
 // Hands a level's residual to the next coarser one as its sources. A thread adds up the cells that
 // belong to one coarse cell: those of its block, and any lodgers from the six around it.
 
-import super::level::{block_counts, child_offset, is_block, is_cell, nearest_index, side_step};
+import package::support::cube::{cube_corner, side_step};
+import super::level::{block_counts, is_block, is_cell, nearest_index};
 import super::parents::{LODGER, OWN_BLOCK, parent_code};
 import super::stencil::{index_in, outlets, sides_of};
 
@@ -45,7 +46,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     for (var child = 0u; child < 8u; child++) {
         let code = parent_code(own_codes, child);
         let is_own = code == 0u || code == LODGER + OWN_BLOCK;
-        sum += f32(is_own) * residual_at(2 * block + child_offset(child));
+        sum += f32(is_own) * residual_at(2 * block + cube_corner(child));
     }
     for (var side = 0u; side < 6u; side++) {
         // Its lodgers name the side on which this block is to them.
@@ -54,7 +55,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let codes = parents[index_in(block_counts(), nearest)] * u32(is_block(other));
         for (var child = 0u; child < 8u && codes != 0u; child++) {
             if parent_code(codes, child) == LODGER + side {
-                sum += residual_at(2 * other + child_offset(child));
+                sum += residual_at(2 * other + cube_corner(child));
             }
         }
     }

@@ -48,13 +48,3 @@ fn block_counts() -> vec3i {
 fn is_block(block: vec3i) -> bool {
     return all((block >= vec3i(0)) & (block < block_counts()));
 }
-
-// Returns the offset of one of a block's cells, whose number has a bit for each axis.
-fn child_offset(child: u32) -> vec3i {
-    return vec3i((vec3u(child) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
-}
-
-// Returns the step to the neighbour on a side: -X, +X, -Y, +Y, -Z or +Z. Side 6 is no step.
-fn side_step(side: u32) -> vec3i {
-    return vec3i(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (2 * i32(side % 2u) - 1);
-}

@@ -8,7 +8,7 @@
 // A block has a word, with four bits for each of its cells. They are zero for a member, and
 // otherwise LODGER plus the side on which that coarse cell is. Side 6 is the block's own.
 
-import super::level::side_step;
+import package::support::cube::side_step;
 
 const LODGER: u32 = 8u;
 const OWN_BLOCK: u32 = 6u;

@@ -26,11 +26,6 @@ fn is_in_grid(place: vec3i) -> bool {
     return all(place >= vec3i(0)) && all(place < vec3i(params.counts));
 }
 
-// The sides are down and up along X, then Y, then Z.
-fn step_to_side(side: u32) -> vec3i {
-    return vec3i(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (2 * i32(side % 2u) - 1);
-}
-
 fn number_of(place: vec3u) -> u32 {
     return place.x + params.counts.x * (place.y + params.counts.y * place.z);
 }

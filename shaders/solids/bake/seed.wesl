@@ -2,7 +2,8 @@
 // mesh lie within others, and a hole is spanned by none. Each thread takes one sample, which knows
 // a point of the skin if it is outside, and near a triangle or next to a sample that is inside.
 
-import super::sample::{BLOCK, NO_SKIN, is_in_grid, number_of, samples, step_to_side};
+import package::support::cube::side_step;
+import super::sample::{BLOCK, NO_SKIN, is_in_grid, number_of, samples};
 import super::tree::{SEARCH_RANGE, params};
 import super::votes::is_voted_inside;
 
@@ -18,7 +19,7 @@ fn main(@builtin(global_invocation_id) place: vec3u) {
     // The sum of the steps to neighbours that are inside, and in w how many are.
     var inward = vec4f(0.0);
     for (var side = 0u; side < 6u; side++) {
-        let step = step_to_side(side);
+        let step = side_step(side);
         let neighbor = vec3i(place) + step;
         if is_in_grid(neighbor) && is_voted_inside(votes[number_of(vec3u(neighbor))]) {
             inward += vec4f(vec3f(step), 1.0);

@@ -2,6 +2,7 @@
 // of each brick hold anything. A thread takes the voxels of one coarse texel.
 
 import package::gpu::voxels::store_voxel;
+import package::support::cube::cube_corner;
 import super::cloud::BRICK_SIDE;
 import super::fire::{FireLook, extinctions};
 
@@ -60,7 +61,7 @@ fn main(
     let size = vec3f(counts);
     var holds_any = false;
     for (var child = 0u; child < 8u; child++) {
-        let voxel = 2u * thread + ((vec3u(child) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+        let voxel = 2u * thread + vec3u(cube_corner(child));
         if all(voxel < counts) {
             let fade = edge_fade(vec3f(voxel) + 0.5, size);
             let held = textureLoad(contents, voxel, 0) * vec4f(fade, 1.0, 1.0, fade);

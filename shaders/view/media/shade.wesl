@@ -8,6 +8,7 @@
 // multiplied. In and beside a wall, that is less than 1.
 
 import package::gpu::voxels::store_voxel;
+import package::support::cube::{axis_step, cube_corner, side_step};
 import super::cloud::{BRICK_SIDE, MAX_DISPLACEMENT, coarse_size, in_page};
 import super::fire::{FIRE_REGIONS, FireLook, FireRegion, extinctions, is_glowing, warmth_of};
 import super::sighting::reaching;
@@ -81,7 +82,7 @@ fn find_lamp(local: vec3u, lane: u32) {
     var moments = vec4f(0.0);
     var luminance = 0.0;
     for (var child = 0u; child < 8u; child++) {
-        let at = 2u * local + ((vec3u(child) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+        let at = 2u * local + vec3u(cube_corner(child));
         let region = regions[at.x + FIRE_REGIONS * (at.y + FIRE_REGIONS * at.z)];
         moments += vec4f(region.place, region.kelvin);
         luminance += region.luminance;
@@ -112,11 +113,11 @@ fn contents_at(place: vec3f) -> vec4f {
 fn stride_at(place: vec3f) -> f32 {
     var most = contents_at(place);
     for (var corner = 0u; corner < 8u; corner++) {
-        let offset = vec3f((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+        let offset = vec3f(cube_corner(corner));
         most = max(most, contents_at(place + 4.0 * offset - 2.0));
     }
     for (var side = 0u; side < 6u; side++) {
-        let way = vec3f(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (2.0 * f32(side % 2u) - 1.0);
+        let way = vec3f(side_step(side));
         most = max(most, contents_at(place + (MAX_STRIDE + 0.5) * way));
     }
     let stride = STRIDE_DEPTH / max(extinctions(params.look, most).x, 1e-9);
@@ -149,7 +150,7 @@ fn depth_to_sky(place: vec3f) -> f32 {
     var through = 0.0;
     for (var way = 0u; way < 6u; way++) {
         let is_upward = way < 3u;
-        let leaning = params.toward_sky * vec3f(vec3u(way % 3u) == vec3u(0u, 1u, 2u));
+        let leaning = params.toward_sky * vec3f(axis_step(way % 3u));
         let depth = depth_along(place, select(-leaning, leaning, is_upward), reach, SKY_STEPS);
         through += select(1.0 / 3.0 - UPWARD_SHARE, UPWARD_SHARE, is_upward) * exp(-depth / DEEPER);
     }
