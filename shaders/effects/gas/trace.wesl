@@ -9,6 +9,9 @@ import super::surroundings::{NO_WALLS, can_reach, surroundings_of};
 
 // Keeps a place that is held in a cell off its faces.
 const CELL_MARGIN: f32 = 1e-3;
+// A few rounding errors short of 1. Past the scratch texels in use lies what another pass left,
+// and a millionth of a flame's heat would show as a velocity.
+const JUST_INSIDE: f32 = 0.9999995;
 
 var flow: texture_3d<f32>;
 var clamped: sampler;
@@ -59,7 +62,7 @@ fn is_clear(landing: Landing) -> bool {
 
 // Samples a scratch texture at a place in texels, of which so many are in use.
 fn scratch_at(scratch: texture_3d<f32>, place: vec3f, counts: vec3i) -> vec4f {
-    let held = clamp(place, vec3f(0.5), vec3f(counts) - 0.5);
+    let held = clamp(place, vec3f(0.5), JUST_INSIDE * (vec3f(counts) - 0.5));
     return textureSampleLevel(scratch, clamped, held * gas.per_scratch, 0.0);
 }
 

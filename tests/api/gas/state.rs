@@ -27,6 +27,28 @@ fn a_loaded_state_goes_on_as_the_original_does() {
     assert!(original == copy && original != saved && smoke_where(&copy, |_| true) > 1.0);
 }
 
+/// The velocity is carried through a corner of the textures that the voxels use too. Only on some
+/// sizes does rounding reach past that corner, to what the last step left there.
+#[test]
+fn a_step_takes_nothing_from_the_last_but_the_state() {
+    let gpu = gpu();
+    for (side, scale) in [(5, 3), (6, 1), (7, 2), (11, 2), (14, 4), (28, 2)] {
+        let settings = cells([side, 5, 7]).with_voxel_scale(scale).with_wind([9.0; 3]);
+        let swirl = |place: Vec3| 4.0 * Vec3::ONE.cross(place - 3.0);
+        let hot = |place: Vec3| [1.0, 5000.0 + 100.0 * place.x, 0.0];
+        let mut original = filled(&gpu, &settings, swirl, hot);
+        run(&gpu, &mut original, 2);
+        let mut copy = Gas::new(gpu.context(), &settings).unwrap();
+        let saved = state_of(&gpu, &mut original);
+        gpu.run(|frame| copy.load_state(frame, &saved)).unwrap();
+        let [original, copy] = [original, copy].map(|mut gas| {
+            run(&gpu, &mut gas, 2);
+            state_of(&gpu, &mut gas)
+        });
+        assert!(original == copy && original != saved, "{side} cells of {scale} voxels");
+    }
+}
+
 #[test]
 fn a_state_is_stretched_over_another_grid() {
     let gpu = gpu();
