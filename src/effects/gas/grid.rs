@@ -52,7 +52,8 @@ impl Extent {
         }
         check::number("voxel_scale", self.scale, 1..=4)?;
         let voxels = self.scratch().as_i64vec3().element_product() as u64;
-        check::at_most("voxels", voxels, MAX_VOXELS, "use a lower resolution or voxel_scale")
+        let what = "voxels, or cells with one more each way";
+        check::at_most(what, voxels, MAX_VOXELS, "use a lower resolution or voxel_scale")
     }
 
     pub fn check(self, context: &Context) -> Result<()> {

@@ -187,8 +187,9 @@ impl GasSettings {
 
     /// Checks all but the grid's size.
     pub(super) fn check(&self) -> Result<()> {
+        let name = "cell_size (from a preset's height, or with_box's low corner to its high one)";
+        check::number(name, self.cell_size, 1e-6..=1e6)?;
         for (name, value, range) in [
-            ("cell_size (which a preset's height and with_box set)", self.cell_size, 1e-6..=1e6),
             ("time_step", self.time_step, 1e-6..=1.0),
             ("smoke_weight", self.smoke_weight, -MAX_HEAT..=MAX_HEAT),
             ("wind_grip", self.wind_grip, check::NOT_NEGATIVE),

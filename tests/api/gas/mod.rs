@@ -111,6 +111,7 @@ fn bad_input_is_refused_by_name() {
         (good.clone().with_wind([0.0, f32::NAN, 0.0]), ["wind", "NaN"]),
         (good.clone().with_style(GasStyle::default().with_color([2.0; 3])), ["style.color", "1.0"]),
         (GasSettings::campfire(0.0), ["cell_size", "0.0"]),
+        (good.clone().with_box([1.0; 3], [0.0; 3], 4), ["with_box", "low corner"]),
     ] {
         assert_refused(Gas::new(context, &settings), &words);
     }
