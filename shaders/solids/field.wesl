@@ -6,6 +6,7 @@
 // surface has moved since the last pose, as three 16-bit shares of MAX_SHIFT. A terrain is a word
 // for each sample along X and Z: its height, from 0 at the bottom of its box to 1 at the top.
 
+import package::support::cube::cube_corner;
 import super::shape::{Nearest, PackedShape, TERRAIN, box_surface};
 
 const MAX_SHIFT: f32 = 128.0;
@@ -59,7 +60,7 @@ fn shift_at(shape: PackedShape, own: vec3f) -> vec3f {
     let first_shift = shape.first_word + stencil.strides.z * (shape.last_sample.z + 1u);
     var shift = vec3f(0.0);
     for (var corner = 0u; corner < 8u; corner++) {
-        let step = (vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u);
+        let step = vec3u(cube_corner(corner));
         let word = first_shift + 2u * (stencil.first + dot(step, stencil.strides));
         let shares = select(1.0 - stencil.within, stencil.within, step == vec3u(1u));
         let its = vec3f(unpack2x16snorm(fields[word]), unpack2x16snorm(fields[word + 1u]).x);

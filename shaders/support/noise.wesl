@@ -1,5 +1,7 @@
 // Hashes and noise that need no state, and come out the same on every GPU.
 
+import super::cube::cube_corner;
+
 // 2^32 over the plastic number and over its square: the steps of Roberts' R2 sequence.
 const R2_STEP_X: u32 = 3242174889u;
 const R2_STEP_Y: u32 = 2447445414u;
@@ -47,7 +49,7 @@ fn gradient_noise(point: vec3f, period: i32, seed: i32) -> f32 {
     let eased = smoothstep(vec3f(0.0), vec3f(1.0), fract(scaled));
     var sum = 0.0;
     for (var corner = 0u; corner < 8u; corner++) {
-        let offset = vec3i((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+        let offset = cube_corner(corner);
         let gradient = node_random(vec3i(scaled) + offset, period, seed).xyz;
         let weights = select(1.0 - eased, eased, offset == vec3i(1));
         sum += weights.x * weights.y * weights.z * dot(gradient, fract(scaled) - vec3f(offset));

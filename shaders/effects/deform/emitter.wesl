@@ -1,6 +1,7 @@
 // An emitter, in cells from the lattice's first node, and its noise.
 // `src/effects/deform/packed.rs` packs it.
 
+import package::support::cube::cube_corner;
 import package::support::noise::{hash, unit_float};
 
 struct PackedEmitter {
@@ -36,8 +37,8 @@ fn value_noise(point: vec3f) -> f32 {
     let within = point - floor(point);
     let eased = within * within * (3.0 - 2.0 * within);
     var sum = 0.0;
-    for (var corner = 0; corner < 8; corner++) {
-        let side = (vec3i(corner) >> vec3u(0u, 1u, 2u)) & vec3i(1);
+    for (var corner = 0u; corner < 8u; corner++) {
+        let side = cube_corner(corner);
         let weights = abs(1.0 - vec3f(side) - eased);
         let wrapped = (vec3i(floor(point)) + side) & vec3i(PERIOD - 1);
         let key = u32(dot(wrapped, vec3i(1, PERIOD, PERIOD * PERIOD)));

@@ -1,7 +1,7 @@
 // Gives each site the velocity that is to be carried: its own, after the pushes, viscosity, the
 // wind and the early part of the pressure. The fourth channel passes on its cell's expansion.
 
-import package::support::cube::axis_step;
+import package::support::cube::{axis_step, side_step};
 import super::faces::faces_at;
 import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, X, Y, Z, gas, limit_speed, nearest_cell};
 import super::rounding::store_rounded;
@@ -22,7 +22,7 @@ fn laplacian(site: vec3i, own: vec3f) -> vec3f {
     var sum = vec3f(0.0);
     for (var side = 0u; side < 6u; side++) {
         let along = axis_step(side / 2u);
-        let other = site + along * (2 * i32(side % 2u) - 1);
+        let other = site + side_step(side);
         let is_beyond = dot(other, along) < 0 || dot(other - gas.size, along) >= 0;
         // A side is half as far away as a neighbour. Faces across it lie on it, and need no help.
         let to_side = 2.0 * sides[side].w * (sides[side].xyz - own);

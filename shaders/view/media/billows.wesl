@@ -2,6 +2,7 @@
 // there is in the top, how thick the medium is, and the dent's slope along x and y.
 
 import package::gpu::workgroups::PIXEL_TILE;
+import package::support::cube::axis_step;
 import package::support::noise::{gradient_noise, node_random};
 import super::blanket::MAX_DENT_SLOPE;
 
@@ -59,7 +60,7 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
     var dent = vec3f(0.5, 0.0, 0.0) + SWELL_AMPLITUDE * swell;
     var thickness = 0.5;
     for (var octave = 0u; octave < 3u; octave++) {
-        let own = vec3i(vec3u(octave) == vec3u(0u, 1u, 2u));
+        let own = axis_step(octave);
         let period = dot(own, PERIODS);
         let puff = puffs(bent, period) - vec3f(MEAN_PUFF, 0.0, 0.0);
         dent += puff * (vec3f(own) * mat3x3f(DENT_AMPLITUDES, SLOPE_AMPLITUDES, SLOPE_AMPLITUDES));
