@@ -46,7 +46,7 @@ pub use effects::deform::{
     Baked, Budget, Deform, DeformRig, DeformSettings, DeformStyle, DeformedVertex, Emitter,
     EmitterKind, EmitterNoise, Lattice, LatticeNode,
 };
-pub use effects::ferrofluid::{Ferrofluid, FerrofluidSettings, FerrofluidState, Impulses, Magnet};
+pub use effects::ferrofluid::{Ferrofluid, FerrofluidSettings, FerrofluidState, Magnet};
 pub use effects::fluid::{
     Brush, Edge, Fluid, FluidField, FluidSettings, FluidState, FluidStyle, Force, Inflow, Probe,
     Residual, WallMask,
@@ -56,6 +56,7 @@ pub use effects::gas::{
     FireLight, Gas, GasEmitter, GasProbe, GasSettings, GasSide, GasState, GasStyle,
 };
 pub use effects::grain::Grain;
+pub use effects::liquid::{Liquid, LiquidSettings, LiquidSide, LiquidState};
 pub use effects::metaballs::{
     Body, Material, MaterialTextures, MetaballSettings, Metaballs, SurfaceHit, SurfaceTextures,
 };
@@ -75,7 +76,7 @@ pub use layout::{
 #[cfg(feature = "gltf")]
 pub use mesh::gltf::{Clip, ClipPlayer, Model, ModelJoint, ModelNode, NodeTransform, Posture};
 pub use mesh::{Mesh, MeshPart, ModelMaterial, MorphTarget, Pose, Selection, SkinWeights};
-pub use particles::{Census, Particle, Stream, Tally};
+pub use particles::{Census, FloatingBody, Impulses, Particle, Stream, Tally};
 pub use pressure::Solver;
 pub use solids::{Collider, Impulse, Obstacle, Shape, Solid, SolidBake, SolidSettings};
 pub use spatial::BallReport;

@@ -19,6 +19,7 @@ mod sweeps;
 mod table;
 mod target;
 mod timer;
+mod water;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

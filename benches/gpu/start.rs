@@ -68,7 +68,7 @@ pub fn stirred_fluid() -> Outcome<Row> {
     })
 }
 
-/// Makes and precompiles every effect but the gas, as a loading thread would.
+/// Makes and precompiles every effect but the gas and the water, as a loading thread would.
 pub fn everything() -> Outcome<Row> {
     time(|context, _, view| {
         let glass = MetaballSettings::default().with_material(Material::glass());
@@ -102,6 +102,15 @@ pub fn gas() -> Outcome<Row> {
         gas.set_emitters(&[GasEmitter::campfire([0.0; 3], 1.0)])?;
         gas.step(frame, 1.0 / 60.0)?;
         gas.prepare(frame, view).map(|()| gas.gpu_bytes())
+    })
+}
+
+pub fn water() -> Outcome<Row> {
+    time(|context, frame, view| {
+        let mut liquid = Liquid::new(context, &LiquidSettings::water(0.1, [-1.0; 3], [1.0; 3]))?;
+        liquid.spawn(frame, &Shape::sphere([0.0; 3], 0.5), [0.0; 3])?;
+        liquid.step(frame, 1.0 / 60.0)?;
+        liquid.prepare(frame, view).map(|()| liquid.gpu_bytes())
     })
 }
 

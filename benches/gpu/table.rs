@@ -1,7 +1,8 @@
 //! Every row, with its targets.
 
 use ferrofx::{
-    BubbleStyle, FerrofluidSettings, FluidSettings, FogSettings, GasSettings, MetaballSettings,
+    BubbleStyle, FerrofluidSettings, FluidSettings, FogSettings, GasSettings, LiquidSettings,
+    MetaballSettings,
 };
 
 use crate::fog::{self, Extra, HD};
@@ -10,7 +11,7 @@ use crate::target::Target::{self, CpuMs, Megabytes, Ms, SpeedUp};
 use crate::timer::Timer;
 use crate::{
     Outcome, Row, bodies, bubbles, deform, ferrofluid, fluid, gas, metaballs, scene, solids, start,
-    sweeps,
+    sweeps, water,
 };
 
 type Measure = fn(&Timer) -> Outcome<Row>;
@@ -121,6 +122,18 @@ pub const TABLE: &[Entry] = &[
     row("gas-phone", &[], |timer| gas::step(timer, &GasSettings::phone(gas::HEIGHT))),
     row("gas-phone-draw", &[], |timer| gas::draw(timer, &GasSettings::phone(gas::HEIGHT), false)),
     row("gas-idle", &[], gas::idle),
+    headline("water-100k", &[Ms(1.5)], |timer| water::step(timer, 100_000, LiquidSettings::water)),
+    row("water-1m", &[Ms(5.0)], |timer| water::step(timer, 1_000_000, LiquidSettings::water)),
+    row("water-mud", &[], |timer| water::step(timer, 100_000, LiquidSettings::mud)),
+    row("water-frame-100k", &[], |timer| {
+        water::frame(timer, 100_000, LiquidSettings::water, MetaballSettings::default())
+    }),
+    row("water-frame-1m", &[], |timer| {
+        water::frame(timer, 1_000_000, LiquidSettings::water, MetaballSettings::default())
+    }),
+    row("water-phone", &[], |timer| {
+        water::frame(timer, 10_000, LiquidSettings::phone, MetaballSettings::phone())
+    }),
     row("bubbles-100k", &[], |timer| bubbles::place(timer, 100_000)),
     headline("bubbles-1m", &[Ms(0.1), SpeedUp(100.0)], |timer| bubbles::place(timer, 1_000_000)),
     row("bubbles-draw-1m", &[Ms(7.8)], bubbles::draw),
@@ -143,6 +156,7 @@ pub const TABLE: &[Entry] = &[
     row("start-stirred", &[], |_| start::stirred_fluid()),
     row("start-fog", &[], |_| start::fog()),
     row("start-gas", &[], |_| start::gas()),
+    row("start-water", &[], |_| start::water()),
     row("start-bubbles", &[], |_| start::bubbles()),
     row("start-deform", &[], |_| start::deform()),
     row("start-everything", &[], |_| start::everything()),

@@ -1,4 +1,4 @@
-//! Holds the fluid and the gas against published results, through the public API.
+//! Holds the fluid, the gas and the liquid against published results, through the public API.
 
 mod cavity;
 mod cavity_3d;
@@ -6,6 +6,7 @@ mod cylinder;
 mod plume;
 mod taylor_green;
 mod taylor_green_3d;
+mod water;
 
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
@@ -20,7 +21,7 @@ struct Arguments {
     /// The cases to run [default: all, or with --quick those that it has small grids for]
     #[arg(value_name = "CASE")]
     cases: Vec<Case>,
-    /// Small grids for cavity, taylor-green and taylor-green-3d, for a software adapter
+    /// Small grids for cavity, taylor-green, taylor-green-3d and dam-break, for a software adapter
     #[arg(long)]
     quick: bool,
 }
@@ -35,6 +36,10 @@ enum Case {
     #[value(name = "taylor-green-3d")]
     TaylorGreen3d,
     Plume,
+    DamBreak,
+    Sloshing,
+    Floating,
+    StillTank,
 }
 
 fn main() -> ExitCode {
@@ -48,7 +53,7 @@ fn main() -> ExitCode {
 
 fn run(Arguments { mut cases, quick }: Arguments) -> Result<bool> {
     if cases.is_empty() {
-        let small = [Case::Cavity, Case::TaylorGreen, Case::TaylorGreen3d];
+        let small = [Case::Cavity, Case::TaylorGreen, Case::TaylorGreen3d, Case::DamBreak];
         cases = if quick { &small } else { Case::value_variants() }.to_vec();
     }
     let gpu = Headless::new()?;
@@ -62,6 +67,10 @@ fn run(Arguments { mut cases, quick }: Arguments) -> Result<bool> {
             Case::Cavity3d => cavity_3d::run(&gpu)?,
             Case::TaylorGreen3d => taylor_green_3d::run(&gpu, quick)?,
             Case::Plume => plume::run(&gpu)?,
+            Case::DamBreak => water::dam_break(&gpu, quick)?,
+            Case::Sloshing => water::sloshing(&gpu)?,
+            Case::Floating => water::floating(&gpu)?,
+            Case::StillTank => water::still_tank(&gpu)?,
         };
     }
     Ok(all_met)

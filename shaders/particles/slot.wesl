@@ -7,11 +7,12 @@ struct Slot {
     velocity: vec3f,
     // One more than the index at which its ball was last written, or 0.
     shown_at: u32,
-    // Its magnetisation, of length 1 when saturated.
+    // This and `look` are the effect's own, and start at zero. A ferrofluid has its magnetisation
+    // here, of length 1 when saturated.
     moment: vec3f,
     // See `color.wesl`.
     tint: u32,
-    // How far its ball is moved from it, and how far the ball is shrunk, from 0 to 1.
+    // How far a ferrofluid's ball is moved from it, and how far that is shrunk, from 0 to 1.
     look: vec4f,
 }
 

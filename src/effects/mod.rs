@@ -8,4 +8,5 @@ pub(crate) mod fluid;
 pub(crate) mod fog;
 pub(crate) mod gas;
 pub(crate) mod grain;
+pub(crate) mod liquid;
 pub(crate) mod metaballs;

@@ -52,13 +52,15 @@ pub struct BallBuffer {
     /// For [motion vectors](crate::MotionVectors): a `STORAGE` array of `vec4f`, with each ball's
     /// centre in the last frame. Without it, the balls move only with their transforms.
     pub previous_centers: Option<wgpu::Buffer>,
+    /// A liquid's: see `shaders/layout/facet.wesl`. There is room for all that its own buffer holds.
+    pub(crate) facets: Option<wgpu::Buffer>,
 }
 
 impl BallBuffer {
     /// All the balls that the buffer has room for.
     pub fn new(buffer: &wgpu::Buffer) -> Self {
         let capacity = (buffer.size() / size_of::<Ball>() as u64).try_into().unwrap_or(u32::MAX);
-        Self { buffer: buffer.clone(), capacity, count: None, previous_centers: None }
+        Self { buffer: buffer.clone(), capacity, count: None, previous_centers: None, facets: None }
     }
 
     setters! {
@@ -75,6 +77,12 @@ impl BallBuffer {
     #[must_use]
     pub fn with_previous_centers(self, buffer: &wgpu::Buffer) -> Self {
         Self { previous_centers: Some(buffer.clone()), ..self }
+    }
+
+    /// None, if the host has since put in more balls than there are facets.
+    pub(crate) fn facets(&self) -> Option<&wgpu::Buffer> {
+        let bytes = u64::from(self.capacity) * size_of::<[u32; 4]>() as u64;
+        self.facets.as_ref().filter(|facets| facets.size() >= bytes)
     }
 
     pub(crate) fn check(&self, context: &Context, name: &str) -> Result<()> {

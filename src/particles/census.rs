@@ -6,7 +6,6 @@ use super::pool::{Pool, Slot, SlotParams};
 use super::{Particle, Units};
 use crate::gpu::{Bindings, Kernel, Mirror, Speedometer, item_groups};
 use crate::shaders::particles as wesl;
-use crate::shaders::particles::units::MAX_SPEED;
 use crate::solids::{Atlas, Fields, PackedShape, ShapeKernel};
 use crate::{Context, Frame, Readback, Result, Speeds, wgpu};
 
@@ -22,7 +21,8 @@ pub struct Tally {
     pub velocity: [f32; 3],
 }
 
-/// What [`Ferrofluid::read_census`](crate::Ferrofluid::read_census) found.
+/// What `read_census` found in a [`Ferrofluid`](crate::Ferrofluid::read_census) or a
+/// [`Liquid`](crate::Liquid::read_census).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Census {
@@ -40,6 +40,13 @@ twin! {
         count: u32,
         velocity: Vec3,
         turned_away: u32,
+    }
+}
+
+twin! {
+    pub(crate) struct TopSpeedParams {
+        slot_count: u32,
+        top_speed: f32,
     }
 }
 
@@ -71,7 +78,8 @@ impl Queries {
         units: Units,
     ) -> Result<Readback<Speeds>> {
         let groups = item_groups(pool.used());
-        let (params, limit) = (SlotParams { slot_count: pool.used() }, MAX_SPEED * units.speed());
+        let params = TopSpeedParams { slot_count: pool.used(), top_speed: units.top_speed };
+        let limit = units.top_speed * units.speed();
         self.speedometer.read(
             frame,
             &params,

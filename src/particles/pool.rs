@@ -12,7 +12,7 @@ use super::arrivals::{Arrivals, Region, Screen};
 use super::extent::Extent;
 use super::gaps::Gaps;
 use super::{Neighbors, Particle, TableParams, Units};
-use crate::gpu::{Bindings, Edit, Editor, Kernel, Once, item_groups};
+use crate::gpu::{Bindings, Edit, Editor, Kernel, Once};
 use crate::shaders::particles as wesl;
 use crate::shaders::particles::slot::{FREE, SETTLED, SPAWNED};
 use crate::shaders::particles::units::MAX_POSITION;
@@ -20,6 +20,8 @@ use crate::{Ball, BallBuffer, Context, Frame, Readback, Result, wgpu};
 
 /// The most newcomers in one dispatch, which has only one workgroup.
 const MAX_BATCH: usize = 1 << 14;
+/// Far more than any substep leaves.
+const MOST_IN_SLOT: f32 = 1e3;
 
 twin! {
     pub(crate) struct Slot {
@@ -57,24 +59,31 @@ twin! {
 }
 
 twin! {
-    pub(crate) struct BallParams {
-        slot_count: u32,
+    pub(crate) struct Showing {
+        pub slot_count: u32,
         particle_size: f32,
-        rewind: f32,
+        pub rewind: f32,
         elapsed: f32,
         starts_frame: u32,
     }
 }
 
 impl Slot {
-    /// Whether a saved one can be loaded.
+    /// Whether a saved one can be loaded, but for the effect's own parts.
     pub fn is_sound(&self) -> bool {
-        /// Far more than any substep leaves.
-        const MOST: f32 = 1e3;
-        let small = [&self.velocity.to_array()[..], &self.moment.to_array(), &self.look].concat();
         (self.is_taken == SPAWNED || self.is_taken & 0xff == SETTLED)
             && self.position.abs().cmple(Vec3::splat(2.0 * MAX_POSITION)).all()
-            && small.iter().all(|value| value.abs() <= MOST)
+            && self.velocity.abs().cmple(Vec3::splat(MOST_IN_SLOT)).all()
+    }
+
+    /// The third of the effect's own words.
+    pub fn third_own_word(&self) -> f32 {
+        self.moment.z
+    }
+
+    /// Whether those parts can be loaded as numbers.
+    pub fn has_small_floats(&self) -> bool {
+        self.moment.to_array().iter().chain(&self.look).all(|value| value.abs() <= MOST_IN_SLOT)
     }
 }
 
@@ -110,12 +119,11 @@ pub(crate) struct Pool {
     gaps: Gaps,
     published: Once,
     admit: Kernel,
-    publish: Kernel,
 }
 
 footprint!(
     Pool: slots, counts, balls, previous_centers, replacement, newcomers, neighbors, screen, gaps,
-    editor, admit, publish
+    editor, admit
 );
 
 impl Pool {
@@ -140,7 +148,6 @@ impl Pool {
             gaps: Gaps::new(context, capacity),
             published: Once::default(),
             admit: Kernel::new(context, &wesl::ADMIT),
-            publish: Kernel::new(context, &wesl::PUBLISH),
         }
     }
 
@@ -178,17 +185,24 @@ impl Pool {
         self.touch();
     }
 
-    /// Reads what [`replace`](Self::replace) takes.
-    pub fn read_all(&self, frame: &mut Frame<'_>) -> Result<Readback<(Vec<Slot>, u32)>> {
+    /// Reads what [`replace`](Self::replace) takes, and the words of one more buffer.
+    pub fn read_all(
+        &self,
+        frame: &mut Frame<'_>,
+        more: Option<&wgpu::Buffer>,
+    ) -> Result<Readback<(Vec<Slot>, u32, Vec<u32>)>> {
         let slot_bytes = u64::from(self.used().max(1)) * size_of::<Slot>() as u64;
-        let sources = [(&self.slots, slot_bytes), (&self.counts, self.counts.size())];
+        let mut sources = vec![(&self.slots, slot_bytes), (&self.counts, self.counts.size())];
+        sources.extend(more.map(|buffer| (buffer, buffer.size())));
         frame.read_starts(&sources, |parts| {
             let slots =
                 parts[0].chunks(size_of::<Slot>()).map(bytemuck::pod_read_unaligned::<Slot>);
             // No ball has been written for a particle that is loaded.
             let taken =
                 slots.filter(|slot| slot.is_taken != FREE).map(|it| Slot { shown_at: 0, ..it });
-            (taken.collect(), bytemuck::pod_read_unaligned::<PoolCounts>(parts[1]).turned_away)
+            let more = parts[2..].iter().flat_map(|part| part.chunks(4));
+            let counts: PoolCounts = bytemuck::pod_read_unaligned(parts[1]);
+            (taken.collect(), counts.turned_away, more.map(bytemuck::pod_read_unaligned).collect())
         })
     }
 
@@ -307,21 +321,28 @@ impl Pool {
         self.published = Once::default();
     }
 
-    /// Shows the particles as they were `rewind` of the model's time ago.
-    pub fn publish(&mut self, frame: &mut Frame<'_>, units: Units, rewind: f32) {
-        if self.published.claim(frame) && self.used() > 0 {
-            let params = BallParams {
-                slot_count: self.used(),
-                particle_size: units.length,
-                rewind,
-                elapsed: self.elapsed,
-                starts_frame: take(&mut self.starts_frame).into(),
-            };
-            let bindings = Bindings::new()
-                .with("slots", &self.slots)
-                .with("balls_out", &self.balls)
-                .with("previous_out", &self.previous_centers);
-            self.publish.run(frame, &params, &bindings, item_groups(self.used()));
-        }
+    /// If the balls are out of date, the caller must now write them with `show.wesl`: as they were
+    /// `rewind` of the model's time ago.
+    pub fn claim_showing(
+        &mut self,
+        frame: &Frame<'_>,
+        units: Units,
+        rewind: f32,
+    ) -> Option<Showing> {
+        (self.published.claim(frame) && self.used() > 0).then(|| Showing {
+            slot_count: self.used(),
+            particle_size: units.length,
+            rewind,
+            elapsed: self.elapsed,
+            starts_frame: take(&mut self.starts_frame).into(),
+        })
+    }
+
+    /// The slots, and what `show.wesl` writes.
+    pub fn shown(&self) -> Bindings<'_> {
+        Bindings::new()
+            .with("slots", &self.slots)
+            .with("balls_out", &self.balls)
+            .with("previous_out", &self.previous_centers)
     }
 }

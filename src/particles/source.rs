@@ -5,7 +5,7 @@ use glam::{IVec3, Vec3};
 use super::Units;
 use super::arrivals::Region;
 use super::color::{checked_tint, color_of, tint_of};
-use crate::shaders::particles::units::{MAX_POSITION, MAX_SPEED};
+use crate::shaders::particles::units::MAX_POSITION;
 use crate::solids::Fields;
 use crate::support::check::{self, Field};
 use crate::support::random::Random;
@@ -17,7 +17,7 @@ pub(crate) const REST_SPACING: f32 = 0.96;
 const JITTER: f32 = 0.05;
 
 twin! {
-    /// One particle of a [`Ferrofluid`](crate::Ferrofluid).
+    /// One particle of a [`Ferrofluid`](crate::Ferrofluid) or a [`Liquid`](crate::Liquid).
     pub struct Particle {
         /// Its centre.
         pub position: [f32; 3],
@@ -62,7 +62,8 @@ impl Particle {
         let farthest = (MAX_POSITION * units.length).min(check::HUGE);
         check::numbers(Field(list, index, "position"), &self.position, -farthest..=farthest)?;
         check::numbers(Field(list, index, "velocity"), &self.velocity, check::ANY)?;
-        let velocity = (Vec3::from(self.velocity) / units.speed()).clamp_length_max(MAX_SPEED);
+        let velocity =
+            (Vec3::from(self.velocity) / units.speed()).clamp_length_max(units.top_speed);
         Ok(Self::new(Vec3::from(self.position) / units.length)
             .with_velocity(velocity)
             .with_tint(self.tint))
@@ -75,7 +76,7 @@ pub(crate) fn fill(
     context: &Context,
     shape: &Shape,
     (velocity, color): ([f32; 3], [f32; 3]),
-    (units, capacity): (Units, u32),
+    (units, capacity, packing): (Units, u32, Packing),
     random: &mut Random,
 ) -> Result<(Vec<Particle>, Region)> {
     /// In the box around a field.
@@ -88,7 +89,8 @@ pub(crate) fn fill(
     let extent = packed.half_extent().ok_or_else(|| {
         check::invalid("the shape to fill", shape, "one that ends, unlike a plane")
     })?;
-    let in_box = (2.0 * (extent / REST_SPACING).floor() + 1.0).as_dvec3().element_product() as u64;
+    let counts = packing.counts(extent);
+    let in_box = counts.as_dvec3().element_product() as u64;
     let too_many = |what, count: u64| {
         let remedy = "use a smaller shape, larger particles or a larger capacity";
         check::at_most(what, count, capacity.into(), remedy)
@@ -100,7 +102,7 @@ pub(crate) fn fill(
         // Any other shape holds over a quarter of its box's points.
         too_many("particles in the shape, at the least", in_box / 4)?;
     }
-    let places: Vec<Vec3> = lattice(extent).filter_map(|own| packed.place_inside(own)).collect();
+    let places: Vec<Vec3> = lattice(counts).filter_map(|own| packed.place_inside(own)).collect();
     if !packed.is_field() {
         too_many("particles in the shape", places.len() as u64)?;
     }
@@ -110,12 +112,31 @@ pub(crate) fn fill(
     Ok((places.into_iter().map(particle).collect(), Region { shape: packed, fields }))
 }
 
-/// The points of a cubic lattice through the origin that lie within `extent` each way.
-pub(super) fn lattice(extent: Vec3) -> impl Iterator<Item = Vec3> {
-    let last = (extent / REST_SPACING).as_ivec3();
-    let rows = (-last.z..=last.z).flat_map(move |z| (-last.y..=last.y).map(move |y| (y, z)));
+/// How a lattice is fitted into a box.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Packing {
+    /// It has a point in the middle, and all others that lie within the box.
+    Centered,
+    /// It has as many as give the box's volume most nearly.
+    ByVolume,
+}
+
+impl Packing {
+    /// The points along each axis, for a box that reaches `extent` each way.
+    pub(super) fn counts(self, extent: Vec3) -> Vec3 {
+        match self {
+            Self::Centered => 2.0 * (extent / REST_SPACING).floor() + 1.0,
+            Self::ByVolume => (2.0 * extent / REST_SPACING).round().max(Vec3::ONE),
+        }
+    }
+}
+
+/// The points of a cubic lattice around the origin.
+pub(super) fn lattice(counts: Vec3) -> impl Iterator<Item = Vec3> {
+    let (middle, counts) = (0.5 * (counts - 1.0), counts.as_ivec3());
+    let rows = (0..counts.z).flat_map(move |z| (0..counts.y).map(move |y| (y, z)));
     rows.flat_map(move |(y, z)| {
-        (-last.x..=last.x).map(move |x| REST_SPACING * IVec3::new(x, y, z).as_vec3())
+        (0..counts.x).map(move |x| REST_SPACING * (IVec3::new(x, y, z).as_vec3() - middle))
     })
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::color::checked_tint;
-use super::source::{REST_SPACING, jitter, lattice};
+use super::source::{Packing, REST_SPACING, jitter, lattice};
 use super::{Particle, Units};
 use crate::Result;
 use crate::shaders::particles::units::{MAX_SPEED, STEP};
@@ -102,25 +102,24 @@ impl Streams {
             let (position, velocity) = (Vec3::from(center.position), Vec3::from(center.velocity));
             let speed = velocity.length();
             flow.travelled += STEP * speed;
-            if flow.travelled < REST_SPACING {
-                continue;
+            while flow.travelled >= REST_SPACING {
+                flow.travelled -= REST_SPACING;
+                // The layer left from where the nozzle then was, and in the direction that it had.
+                let has_past = flow.velocity != Vec3::ZERO
+                    && flow.position.distance(position) <= MAX_NOZZLE_SPEED * (duration + skipped);
+                // In a call shorter than a substep, that may have been before it began.
+                let age = ago + flow.travelled / speed;
+                let back = if has_past { age / duration } else { 0.0 };
+                let aim = velocity + back.min(1.0) * (flow.velocity - velocity);
+                let axis = aim.normalize_or(velocity / speed);
+                let middle = position + back * (flow.position - position) + flow.travelled * axis;
+                let (across, along) = axis.any_orthonormal_pair();
+                let disc = lattice(Packing::Centered.counts(Vec3::new(*radius, *radius, 0.0)));
+                emitted.extend(disc.filter(|place| place.length() <= *radius).map(|place| {
+                    let position = middle + place.x * across + place.y * along + jitter(random);
+                    Particle::new(position).with_velocity(speed * axis).with_tint(center.tint())
+                }));
             }
-            flow.travelled -= REST_SPACING;
-            // The layer left from where the nozzle then was, and in the direction that it had.
-            let has_past = flow.velocity != Vec3::ZERO
-                && flow.position.distance(position) <= MAX_NOZZLE_SPEED * (duration + skipped);
-            // In a call shorter than a substep, that may have been before it began.
-            let age = ago + flow.travelled / speed;
-            let back = if has_past { age / duration } else { 0.0 };
-            let aim = velocity + back.min(1.0) * (flow.velocity - velocity);
-            let axis = aim.normalize_or(velocity / speed);
-            let middle = position + back * (flow.position - position) + flow.travelled * axis;
-            let (across, along) = axis.any_orthonormal_pair();
-            let disc = lattice(Vec3::new(*radius, *radius, 0.0));
-            emitted.extend(disc.filter(|place| place.length() <= *radius).map(|place| {
-                let position = middle + place.x * across + place.y * along + jitter(random);
-                Particle::new(position).with_velocity(speed * axis).with_tint(center.tint())
-            }));
         }
         emitted
     }

@@ -41,6 +41,7 @@ effects!(
     Fog: |_| 0.0,
     Gas: |_| 0.0,
     Bubbles: |bubbles: &Self| f32::from(bubbles.style().casts_shadows); draw_motion,
+    Liquid: |_| 0.0; draw_motion,
     Deform: |_| 0.0
 );
 

@@ -2,18 +2,19 @@
 // over the lather that the rest have merged into.
 
 import package::support::finite::finite_or_zero;
+import package::view::hazed::haze_at;
 import package::view::lighting::trilinear;
+@if(lathered) import package::view::outline::outline_around;
+import package::view::outline::{GONE, MIN_PIXELS, clip_at, outline_of, point_at};
 import package::view::quad::quad_corner;
 @if(underlaid) import package::view::underlay::{
     UnderlayFragment, belongs_in_underlay, underlay_fragment,
 };
 @if(lathered) import package::view::view::view;
-import super::bubble::{RANDOM_COUNT, RANDOM_MASK, marked};
+import super::bubble::{RANDOM_COUNT, RANDOM_MASK, WOBBLE_DEPTH, marked};
 import super::film::{film, film_shares, foam_of, style};
-import super::finished::{finished, haze_at};
+import super::finished::finished;
 @if(lathered) import super::lather::picture::past_lather;
-import super::outline::{GONE, MIN_PIXELS, WOBBLE_DEPTH, clip_at, outline_of};
-@if(lathered) import super::outline::{outline_around, point_at};
 
 var sprite: texture_2d<f32>;
 
@@ -95,7 +96,7 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) bubble: vec4f) -> Vary
     let squeeze = WOBBLE_DEPTH * style.wobble * swing * vec2f(cos(turn), sin(turn));
     let wobbled = corner + mat2x2f(squeeze, vec2f(squeeze.y, -squeeze.x)) * corner;
 
-    let haze = haze_at(center + outline.radius * outline.axes[2], outline.front);
+    let haze = haze_at(point_at(outline, vec2f(0.0)), outline.front, style.haze_reach);
     let clip = clip_at(outline, wobbled / pixels);
     let radius = marked(sign(bubble.w) * outline.radius, random, RANDOM_MASK);
     if pixels < DETAILED_PIXELS && style.sprite_size == 0.0 && !IS_LATHERED {

@@ -16,3 +16,6 @@ fn marked(radius: f32, mark: u32, mask: u32) -> f32 {
     let bits = (bitcast<u32>(radius) & ~mask) | (mark & mask);
     return select(bitcast<f32>(bits), 0.0, radius == 0.0);
 }
+
+// The most that a wobbling bubble is squeezed, as a share of its radius. Chosen by eye.
+const WOBBLE_DEPTH: f32 = 0.1;

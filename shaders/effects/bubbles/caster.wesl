@@ -5,10 +5,10 @@
 // crawl, and overlapping bubbles add up.
 
 import package::view::lighting::trilinear;
+import package::view::outline::{GONE, clip_at, on_sphere, outline_of, point_at};
 import package::view::quad::quad_corner;
 import package::view::view::{depth_in_map, view};
 import super::film::{film_shares, foam_of, style};
-import super::outline::{GONE, clip_at, on_sphere, outline_of, point_at};
 
 var sprite: texture_2d<f32>;
 

@@ -4,8 +4,8 @@ import package::view::light::arriving::{
     NO_SOURCE, Receiver, environment, first_light, light_at, next_light,
 };
 import package::view::lighting::lighting;
+import package::view::outline::facing_axes;
 import package::view::reflection::{DIELECTRIC_REFLECTANCE, highlight};
-import super::outline::facing_axes;
 
 struct FilmUniform {
     color: vec3f,

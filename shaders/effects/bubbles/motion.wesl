@@ -1,11 +1,10 @@
 // Writes each bubble's motion vectors. A bubble does not turn, so all of it moves with its centre.
 
 import package::view::motion::{motion_vector, placed_before, style};
+import package::view::outline::{GONE, MIN_PIXELS, clip_at, on_sphere, outline_of, point_at};
 import package::view::quad::quad_corner;
 import package::view::view::view;
-import super::outline::{
-    GONE, MIN_PIXELS, WOBBLE_DEPTH, clip_at, on_sphere, outline_of, point_at,
-};
+import super::bubble::WOBBLE_DEPTH;
 
 struct Varyings {
     @builtin(position) clip: vec4f,

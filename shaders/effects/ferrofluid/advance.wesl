@@ -2,16 +2,18 @@
 // for one slot's particle, and moves it among the colliders and drains.
 
 import package::gpu::workgroups::WORKGROUP;
+import package::particles::colliders::barrier::moved_among_colliders;
+import package::particles::colliders::collider::Surroundings;
+import package::particles::colliders::touches::find_touches;
 import package::particles::slot::{FREE, SPAWNED, Slot, at_wall_of, settled_state};
 import package::particles::units::{MAX_POSITION, MAX_SPEED, STEP};
 import package::solids::shape::{PackedShape, is_inside};
 import package::support::noise::hash;
 import package::support::vector::{limited, normalize_or_zero};
-import super::collider::Surroundings;
-import super::contacts::{clinging, moved_among_colliders, rooting, wetting_after};
+import super::contacts::{clinging, rooting, wetting_after};
 import super::magnets::magnetism_at;
+@publish import super::magnets::note_surface;
 import super::recoil::{begin_recoil, end_recoil, push_back};
-import super::touches::find_touches;
 
 struct StepParams {
     gravity: vec3f,

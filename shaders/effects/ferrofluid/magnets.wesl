@@ -1,7 +1,9 @@
 // The magnets' field and pull. The field is the argument of the magnetisation curve, which is
 // FIELD_AT_RANGE on a dipole's axis at its range.
 
-import super::collider::{Contact, PARTICLE_RADIUS, PackedCollider, smooth_normal};
+import package::particles::colliders::collider::{
+    Contact, PARTICLE_RADIUS, PackedCollider, smooth_normal,
+};
 
 struct PackedMagnet {
     position: vec3f,
@@ -85,7 +87,7 @@ fn note_body(account: u32, attraction: f32, beyond: f32, outward: vec3f) {
 }
 
 // Adds a collider's pull and field, if it is a magnet. It must come before `magnetism_at`.
-fn note_magnetic_surface(
+fn note_surface(
     collider: PackedCollider,
     index: u32,
     touch: Contact,

@@ -2,12 +2,12 @@
 
 @if(impulses) import package::particles::units::STEP;
 @if(impulses) import package::solids::ledger::{close_ledger, credit, open_ledger};
-@if(impulses) import super::collider::{arm_to, colliders};
+@if(impulses) import package::particles::colliders::collider::{arm_to, colliders};
 import super::magnets::Magnetism;
 @if(impulses) import super::magnets::{
     MAX_MAGNETS, magnets, pull_of, strongest_source, surface_count, surface_pulls,
 };
-@if(impulses) import super::touches::{touch_count, touches};
+@if(impulses) import package::particles::colliders::touches::{touch_count, touches};
 import entry::StepParams;
 @if(impulses) import entry::forces;
 

@@ -1,9 +1,16 @@
 // A gap is a slot that has been emptied, before the end of those in use.
 
-import package::particles::slot::{PoolCounts, Slot, SlotParams};
+import package::particles::slot::{PoolCounts, SlotParams};
+
+// A `Slot` as bits, since a copy of floats may change those that a liquid has packed into it.
+struct RawSlot {
+    position: vec3u,
+    is_taken: u32,
+    rest: array<vec4u, 3>,
+}
 
 var<uniform> params: SlotParams;
-var<storage, read_write> slots: array<Slot>;
+var<storage, read_write> slots: array<RawSlot>;
 var<storage, read_write> counts: PoolCounts;
 // For each workgroup's slots.
 var<storage, read_write> gap_counts: array<u32>;

@@ -6,34 +6,21 @@
 //! model's own units, in which spacing, mass and surface tension are 1. Sums over neighbours are
 //! taken in fixed point, so their order does not matter and a run repeats exactly.
 
-mod course;
 mod magnet;
-mod placement;
 mod reading;
-mod scenery;
 mod settings;
 mod state;
 mod substep;
 
 pub use magnet::Magnet;
-pub use reading::Impulses;
-use scenery::Scenery;
 pub use settings::FerrofluidSettings;
 pub use state::FerrofluidState;
 use substep::Stepper;
 
 use crate::gpu::Stage;
-use crate::particles::{Pool, Queries, Streams, fill};
-use crate::shaders::effects::ferrofluid::magnets::MAX_MAGNETS;
-use crate::shaders::particles::units::STEP;
-use crate::solids::{Fields, Ledger, PackedShape};
+use crate::particles::{Packing, Swarm, SwarmState, checked};
 use crate::support::check;
-use crate::support::clock::Clock;
-use crate::support::random::Random;
 use crate::{BallBuffer, Collider, Context, Frame, Particle, Result, Shape, StepReport, Stream};
-
-/// Of magnets, streams, drains, and shapes in a census.
-const MAX_LIST: u64 = MAX_MAGNETS as u64;
 
 /// A magnetic liquid, simulated wholly on the GPU. [`Metaballs`](crate::Metaballs) draws it.
 ///
@@ -42,18 +29,11 @@ const MAX_LIST: u64 = MAX_MAGNETS as u64;
 pub struct Ferrofluid {
     context: Context,
     settings: FerrofluidSettings,
-    clock: Clock,
-    pool: Pool,
-    random: Random,
-    streams: Streams,
-    scenery: Scenery,
+    swarm: Swarm,
     stepper: Stepper,
-    queries: Queries,
-    /// The simulated time since impulses were last read.
-    unreported_seconds: f64,
 }
 
-footprint!(pub Ferrofluid: pool, scenery, stepper, queries);
+footprint!(pub Ferrofluid: swarm, stepper);
 
 impl Ferrofluid {
     /// Starts with no liquid.
@@ -66,14 +46,8 @@ impl Ferrofluid {
         let liquid = Self {
             context: context.clone(),
             settings: settings.clone(),
-            clock: Clock::default(),
-            pool: Pool::new(context, settings.capacity),
-            random: Random::new(settings.seed),
-            streams: Streams::default(),
-            scenery: Scenery::new(context, settings.particle_size),
+            swarm: Swarm::new(context, settings.feel(), settings.capacity, settings.seed),
             stepper: Stepper::new(context, settings),
-            queries: Queries::new(context),
-            unreported_seconds: 0.0,
         };
         context.compile(&liquid, Stage::Creation);
         Ok(liquid)
@@ -105,10 +79,8 @@ impl Ferrofluid {
         if self.settings.measures_impulses() != settings.measures_impulses() {
             self.stepper.switch_kernels(&self.context, settings);
         }
-        if self.settings != *settings {
-            self.settings = settings.clone();
-            self.scenery.colliders.settings_changed();
-        }
+        self.settings = settings.clone();
+        self.swarm.set_feel(settings.feel());
         Ok(())
     }
 
@@ -131,7 +103,7 @@ impl Ferrofluid {
     /// If one is out of range or stale, there are more than 16,384 or more than 256 containers, or
     /// their fields are too large together.
     pub fn set_colliders(&mut self, colliders: &[Collider]) -> Result<()> {
-        self.scenery.set_colliders(&self.context, colliders)
+        self.swarm.scenery.set_colliders(&self.context, colliders)
     }
 
     /// Replaces the streams, which add liquid as time passes. Keep them in the same order from
@@ -140,8 +112,7 @@ impl Ferrofluid {
     /// # Errors
     /// If one is out of range, or there are more than 256.
     pub fn set_streams(&mut self, streams: &[Stream]) -> Result<()> {
-        check::at_most("streams", streams.len() as u64, MAX_LIST, "pass the nearest ones")?;
-        self.streams.set(streams, self.settings.units())
+        self.swarm.set_streams(streams)
     }
 
     /// Replaces the drains, which remove the particles inside them as time passes.
@@ -149,7 +120,7 @@ impl Ferrofluid {
     /// # Errors
     /// If one is out of range or stale, or there are more than 256.
     pub fn set_drains(&mut self, drains: &[Shape]) -> Result<()> {
-        self.scenery.set_drains(&self.context, drains)
+        self.swarm.scenery.set_drains(&self.context, drains)
     }
 
     /// Fills a shape with liquid that moves at `velocity`. Where there is liquid already it adds
@@ -182,12 +153,8 @@ impl Ferrofluid {
         velocity: impl Into<[f32; 3]>,
         color: impl Into<[f32; 3]>,
     ) -> Result<u32> {
-        self.context.require_same(frame.context(), "frame")?;
-        let (like, capacity) = ((velocity.into(), color.into()), self.settings.capacity);
-        let (particles, region) =
-            fill(&self.context, shape, like, (self.settings.units(), capacity), &mut self.random)?;
-        let count = capacity.min(particles.len() as u32);
-        self.pool.add(particles, Some(region));
+        self.swarm.require_own(frame)?;
+        let count = self.swarm.spawn(shape, (velocity.into(), color.into()), Packing::Centered)?;
         self.catch_up(frame).map(|()| count)
     }
 
@@ -197,17 +164,8 @@ impl Ferrofluid {
     /// # Errors
     /// If one is out of range, or there are more than the capacity.
     pub fn add_particles(&mut self, frame: &mut Frame<'_>, particles: &[Particle]) -> Result<()> {
-        self.context.require_same(frame.context(), "frame")?;
-        check::at_most(
-            "particles",
-            particles.len() as u64,
-            self.settings.capacity.into(),
-            "raise the capacity",
-        )?;
-        let pack = |(index, particle): (usize, &Particle)| {
-            particle.pack("particles", index, self.settings.units())
-        };
-        self.pool.add(particles.iter().enumerate().map(pack).collect::<Result<_>>()?, None);
+        self.swarm.require_own(frame)?;
+        self.swarm.add_particles(particles)?;
         self.catch_up(frame)
     }
 
@@ -216,17 +174,8 @@ impl Ferrofluid {
     /// # Errors
     /// If the frame is of another context.
     pub fn reset(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        self.context.require_same(frame.context(), "frame")?;
-        self.start_from(&FerrofluidState {
-            particle_size: self.settings.particle_size,
-            turned_away: 0,
-            calm_substeps_left: 0,
-            random: self.settings.seed,
-            owed_seconds: 0.0,
-            slots: Vec::new(),
-            flows: Vec::new(),
-            colliders: Vec::new(),
-        });
+        self.swarm.require_own(frame)?;
+        self.swarm.start_from(&SwarmState::empty(self.settings.particle_size, self.settings.seed));
         self.catch_up(frame)
     }
 
@@ -237,25 +186,10 @@ impl Ferrofluid {
     /// If the state has another particle size or more particles than the capacity, or the frame is
     /// of another context.
     pub fn load_state(&mut self, frame: &mut Frame<'_>, state: &FerrofluidState) -> Result<()> {
-        self.context.require_same(frame.context(), "frame")?;
-        let FerrofluidSettings { particle_size, capacity, .. } = self.settings;
-        if state.particle_size != particle_size {
-            let expected = format_args!("{particle_size}, as this liquid has; make a new one");
-            return Err(check::invalid("the state's particle_size", state.particle_size, expected));
-        }
-        let (what, remedy) = ("particles in the state", "raise the capacity");
-        check::at_most(what, state.count().into(), capacity.into(), remedy)?;
-        self.start_from(state);
+        self.swarm.require_own(frame)?;
+        state.0.require_fit(self.settings.particle_size, self.settings.capacity)?;
+        self.swarm.start_from(&state.0);
         self.catch_up(frame)
-    }
-
-    fn start_from(&mut self, state: &FerrofluidState) {
-        self.pool.replace(&self.context, &state.slots, state.turned_away);
-        self.scenery.colliders.restore(state.colliders.clone(), state.calm_substeps_left);
-        self.streams.flows.clone_from(&state.flows);
-        self.random = Random::new(state.random);
-        self.clock = Clock { owed_seconds: state.owed_seconds, ..Clock::default() };
-        (self.stepper.ledger, self.unreported_seconds) = (Ledger::new(&self.context), 0.0);
     }
 
     /// Lets `dt` seconds pass, in fixed substeps. The balls move smoothly between those, so a small
@@ -265,40 +199,21 @@ impl Ferrofluid {
     /// # Errors
     /// If `dt` is negative or not finite, or the frame is of another context.
     pub fn step(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
-        self.context.require_same(frame.context(), "frame")?;
-        let settings = &self.settings;
-        let steps = self.clock.advance(dt, settings.time_step, settings.max_steps)?;
-        self.clock.report.clamped_solids = self.scenery.colliders.count_too_fast(settings);
-        self.pool.shrink();
-        self.pool.apply_edits(frame);
-        if steps > 0 {
-            self.scenery.sync(frame)?;
-        }
-        let skips = self.scenery.colliders.advance(settings, &self.clock);
-        self.stepper.skip(frame, &self.pool, &mut self.scenery, settings, skips);
-        // From here on in the model's time.
-        let simulated = dt.min(settings.time_step * settings.max_steps as f32);
-        let [simulated, skipped, lag] = [simulated, self.clock.skipped_seconds(), self.clock.lag()]
-            .map(|it| it / settings.units().time);
-        for later in (0..steps).rev() {
-            let until = lag + later as f32 * STEP;
-            self.stepper.run(frame, &mut self.pool, &mut self.scenery, settings, until + STEP);
-            let emitted = self.streams.emit(&mut self.random, until, [simulated, skipped]);
-            self.pool.admit(frame, &emitted);
-        }
-        self.streams.end_call();
+        let Self { settings, swarm, stepper, .. } = self;
+        swarm.step(frame, dt, settings.max_steps, |frame, swarm, ago| {
+            stepper.run(frame, swarm, settings, ago);
+        })?;
         if settings.measures_impulses() {
-            self.unreported_seconds += f64::from(steps) * f64::from(settings.time_step);
+            swarm.unreported_seconds += swarm.stepped_seconds();
         }
-        self.pool.pass_time(simulated);
         self.catch_up(frame)?;
-        self.pool.measure(frame);
+        self.swarm.pool.measure(frame);
         Ok(())
     }
 
     /// The time that the latest [`step`](Self::step) dropped, and the colliders that were too fast.
     pub fn step_report(&self) -> StepReport {
-        self.clock.report
+        self.swarm.clock.report
     }
 
     /// For [`Metaballs::set_ball_buffer`](crate::Metaballs::set_ball_buffer). Ask again after each
@@ -306,37 +221,15 @@ impl Ferrofluid {
     /// drained. Unused places hold balls of no size. Its previous centres are those from before the
     /// latest step, so for motion vectors step once in every frame, by 0 in a pause.
     pub fn balls(&self) -> BallBuffer {
-        self.pool.balls()
+        self.swarm.pool.balls()
     }
 
     fn catch_up(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        self.context.require_same(frame.context(), "frame")?;
-        self.pool.apply_edits(frame);
-        let behind = (self.settings.time_step - self.clock.lag()).max(0.0);
-        self.pool.publish(frame, self.settings.units(), behind / self.settings.units().time);
+        if let Some(showing) = self.swarm.catch_up(frame)? {
+            self.stepper.show(frame, &self.swarm.pool, showing);
+        }
         Ok(())
     }
-}
-
-fn checked<T, U>(
-    list: &'static str,
-    items: &[T],
-    check: impl Fn(&T, usize) -> Result<U>,
-) -> Result<Vec<U>> {
-    check::at_most(list, items.len() as u64, MAX_LIST, "pass the nearest ones")?;
-    items.iter().enumerate().map(|(index, item)| check(item, index)).collect()
-}
-
-/// Checks a list of shapes, and takes them into the model's units.
-fn packed_shapes(
-    list: &'static str,
-    shapes: &[Shape],
-    fields: &Fields,
-    particle_size: f32,
-) -> Result<Vec<PackedShape>> {
-    checked(list, shapes, |shape, index| {
-        Ok(shape.pack(list, index, fields)?.in_units_of(particle_size))
-    })
 }
 
 opaque_debug!(Ferrofluid);

@@ -1,23 +1,9 @@
 //! What the host can read from the liquid, without waiting.
 
-use super::{Ferrofluid, FerrofluidState, packed_shapes};
-use crate::particles::read_particles;
+use super::{Ferrofluid, FerrofluidState};
 use crate::shaders::effects::ferrofluid::magnets::MAX_MAGNETS;
-use crate::solids::Fields;
 use crate::support::check;
-use crate::{Census, Frame, Impulse, Particle, Readback, Result, Shape, Speeds};
-
-/// What [`Ferrofluid::read_impulses`] found.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Impulses {
-    /// On each collider: pressure, adhesion, friction and, if it is a magnet, the liquid's pull.
-    pub colliders: Vec<Impulse>,
-    /// The liquid's pull on each [`Magnet`](crate::Magnet).
-    pub magnets: Vec<Impulse>,
-    /// The simulated time over which they were given.
-    pub seconds: f32,
-}
+use crate::{Census, Frame, Impulses, Particle, Readback, Result, Shape, Speeds};
 
 /// Reading it.
 impl Ferrofluid {
@@ -31,10 +17,9 @@ impl Ferrofluid {
         frame: &mut Frame<'_>,
         shapes: &[Shape],
     ) -> Result<Readback<Census>> {
-        let fields = Fields::of(&self.context, "shapes", shapes)?;
-        let shapes = packed_shapes("shapes", shapes, &fields, self.settings.particle_size)?;
+        let shapes = self.swarm.census_shapes(shapes)?;
         self.catch_up(frame)?;
-        self.queries.census(frame, &self.pool, self.settings.units(), (shapes, &fields))
+        self.swarm.read_census(frame, shapes)
     }
 
     /// How near the liquid is to its limit of 0.6 particle sizes a substep.
@@ -43,7 +28,7 @@ impl Ferrofluid {
     /// If the frame is of another context, or too many readbacks are pending.
     pub fn read_speeds(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Speeds>> {
         self.catch_up(frame)?;
-        self.queries.speeds(frame, &self.pool, self.settings.units())
+        self.swarm.read_speeds(frame)
     }
 
     /// All particles after the latest substep, in an order that lasts until some are added or
@@ -53,7 +38,7 @@ impl Ferrofluid {
     /// If the frame is of another context, or too many readbacks are pending.
     pub fn read_particles(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Vec<Particle>>> {
         self.catch_up(frame)?;
-        read_particles(frame, &self.pool, self.settings.units())
+        self.swarm.read_particles(frame)
     }
 
     /// The momentum that the liquid has given to each collider and magnet since the last such call,
@@ -72,15 +57,15 @@ impl Ferrofluid {
         self.catch_up(frame)?;
         let (units, first) = (self.settings.units(), MAX_MAGNETS as usize);
         let momentum = f64::from(self.settings.particle_mass()) * f64::from(units.speed());
-        let count = first + self.scenery.colliders.list.len();
-        let accounts =
-            self.stepper.ledger.collect(frame, count, [momentum, units.length.into()])?;
+        let count = first + self.swarm.scenery.colliders.list.len();
+        let (accounts, seconds) =
+            self.swarm.read_accounts(frame, count, [momentum, units.length.into()])?;
         let magnet_count = self.stepper.magnets.items().len();
-        let seconds = std::mem::take(&mut self.unreported_seconds) as f32;
         Ok(accounts.map(move |all| Impulses {
             colliders: all[first..].to_vec(),
             magnets: all[..magnet_count].to_vec(),
             seconds,
+            wettings: Vec::new(),
         }))
     }
 
@@ -90,17 +75,7 @@ impl Ferrofluid {
     /// If the frame is of another context, or too many readbacks are pending.
     pub fn read_state(&mut self, frame: &mut Frame<'_>) -> Result<Readback<FerrofluidState>> {
         self.catch_up(frame)?;
-        let rest = FerrofluidState {
-            particle_size: self.settings.particle_size,
-            turned_away: 0,
-            calm_substeps_left: self.scenery.colliders.calm_substeps_left,
-            random: self.random.state(),
-            owed_seconds: self.clock.owed_seconds,
-            slots: Vec::new(),
-            flows: self.streams.flows.clone(),
-            colliders: self.scenery.colliders.met().to_vec(),
-        };
-        let pool = self.pool.read_all(frame)?;
-        Ok(pool.map(move |(slots, turned_away)| FerrofluidState { slots, turned_away, ..rest }))
+        let state = self.swarm.read_state(frame, self.settings.particle_size, None)?;
+        Ok(state.map(|(state, _)| FerrofluidState(state)))
     }
 }

@@ -1,13 +1,14 @@
 use glam::Vec3;
 
 use crate::Result;
-use crate::particles::{REST_SPACING, Units};
+use crate::particles::{Feel, MAX_CAPACITY, REST_SPACING, Units};
+use crate::shaders::effects::ferrofluid::contacts::ADHESION_RANGE;
+use crate::shaders::particles::units::MAX_SPEED;
 use crate::support::check;
 
 /// Both in the model's units.
 const USUAL_GRAVITY: f32 = 0.1;
 const MAX_GRAVITY: f32 = 0.5;
-pub(super) const MAX_CAPACITY: u32 = 1 << 21;
 
 /// What a [`Ferrofluid`](crate::Ferrofluid) is like. No value within these ranges blows up.
 #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +117,11 @@ impl FerrofluidSettings {
 
     pub(super) fn units(&self) -> Units {
         Units::new(self.particle_size, self.time_step)
+    }
+
+    pub(super) fn feel(&self) -> Feel {
+        let (units, stickiness) = (self.units(), self.stickiness);
+        Feel { units, stickiness, adhesion_range: ADHESION_RANGE, assumed_speed: MAX_SPEED }
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -4,14 +4,12 @@ use glam::Vec3;
 
 use super::FerrofluidSettings;
 use super::magnet::PackedMagnet;
-use super::placement::Surroundings;
-use super::scenery::Scenery;
-use crate::gpu::{Bindings, Kernel, Mirror, item_groups};
-use crate::particles::{Mixer, Pool, TableParams};
+use crate::gpu::{Kernel, Mirror, item_groups};
+use crate::particles::{Mixer, Pool, Showing, Surroundings, Swarm, TableParams};
 use crate::shaders::effects::ferrofluid as wesl;
 use crate::shaders::effects::ferrofluid::magnets::MAX_MAGNETS;
 use crate::shaders::particles::units::STEP;
-use crate::solids::{Ledger, ShapeKernel};
+use crate::solids::ShapeKernel;
 use crate::{Context, Frame, shaders, wgpu};
 
 /// How strongly neighbours damp each other's parting, in the model's units: at a viscosity of 0,
@@ -20,11 +18,8 @@ const LEAST_DAMPING: f32 = 0.35;
 const DAMPING_PER_VISCOSITY: f32 = 1.8;
 
 twin! {
-    pub(super) struct CarryParams {
-        around: Surroundings,
-        piece: [f32; 2],
-        slot_count: u32,
-        _pad: u32,
+    pub(super) struct BallParams {
+        showing: Showing,
     }
 }
 
@@ -53,30 +48,28 @@ twin! {
 
 pub(super) struct Stepper {
     pub magnets: Mirror<PackedMagnet>,
-    pub ledger: Ledger,
     /// What its neighbours do to each slot's particle. It doubles once impulses are measured.
     forces: wgpu::Buffer,
     pressure: Kernel,
     sum_forces: Kernel,
     mixer: Mixer,
     advance: ShapeKernel,
-    carry: ShapeKernel,
+    publish: Kernel,
 }
 
-footprint!(Stepper: magnets, ledger, forces, pressure, sum_forces, mixer, advance, carry);
+footprint!(Stepper: magnets, forces, pressure, sum_forces, mixer, advance, publish);
 
 impl Stepper {
     pub fn new(context: &Context, settings: &FerrofluidSettings) -> Self {
         let (sum_forces, advance) = Self::kernels_for(context, settings);
         Self {
             magnets: Mirror::new(context, "magnets", wgpu::BufferUsages::STORAGE),
-            ledger: Ledger::new(context),
             forces: context.storage::<[f32; 4]>("particle forces", settings.capacity as usize),
             pressure: Kernel::new(context, &wesl::PRESSURE),
             sum_forces,
             mixer: Mixer::new(context),
             advance,
-            carry: ShapeKernel::new(context, &wesl::CARRY, Default::default(), Kernel::new),
+            publish: Kernel::new(context, &wesl::PUBLISH),
         }
     }
 
@@ -91,39 +84,20 @@ impl Stepper {
         (Kernel::new(context, wesl::FORCES.variant(features)), advance)
     }
 
-    /// Moves the liquid along with the colliders' leaps, in so many pieces.
-    pub fn skip(
-        &mut self,
-        frame: &mut Frame<'_>,
-        pool: &Pool,
-        scenery: &mut Scenery,
-        settings: &FerrofluidSettings,
-        pieces: u32,
-    ) {
-        let ago = |piece: u32| piece as f32 / pieces as f32 / settings.units().time;
-        let leaps = &mut scenery.colliders.leaps;
-        for piece in (0..pieces).rev().filter(|_| pool.used() > 0) {
-            let params = CarryParams {
-                around: leaps.sync(frame),
-                piece: [ago(piece + 1), ago(piece)],
-                _pad: 0,
-                slot_count: pool.used(),
-            };
-            let bindings = leaps.add_to(Bindings::new().with("slots", &pool.slots));
-            self.carry.run(frame, &params, (&bindings, &scenery.atlas), item_groups(pool.used()));
-        }
+    /// Writes the balls.
+    pub fn show(&mut self, frame: &mut Frame<'_>, pool: &Pool, showing: Showing) {
+        self.publish.run(frame, &BallParams { showing }, &pool.shown(), item_groups(pool.used()));
     }
 
     /// Records a substep that starts `ago` before the end of the call, in the model's time.
     pub fn run(
         &mut self,
         frame: &mut Frame<'_>,
-        pool: &mut Pool,
-        scenery: &mut Scenery,
+        Swarm { pool, scenery, ledger, .. }: &mut Swarm,
         settings: &FerrofluidSettings,
         ago: f32,
     ) {
-        let pushing_speed = scenery.colliders.next_pushing_speed(settings);
+        let pushing_speed = scenery.colliders.next_pushing_speed(&settings.feel());
         if pool.used() == 0 {
             return;
         }
@@ -132,7 +106,7 @@ impl Stepper {
         if settings.measures_impulses() {
             let room = 2 * settings.capacity as usize;
             frame.context().grow::<[f32; 4]>(&mut self.forces, "particle forces", room);
-            self.ledger.reserve(frame, MAX_MAGNETS as usize + scenery.colliders.list.len());
+            ledger.reserve(frame, MAX_MAGNETS as usize + scenery.colliders.list.len());
         }
         let params = StepParams {
             around: scenery.colliders.placed.sync(frame),
@@ -156,7 +130,7 @@ impl Stepper {
             .with("forces", &self.forces)
             .with("magnets", self.magnets.buffer())
             .with("drains", scenery.drains.buffer())
-            .with("ledger", &self.ledger.accounts);
+            .with("ledger", &ledger.accounts);
         self.pressure.run(frame, &table, &bindings, table.team_groups());
         self.sum_forces.run(frame, &pairs, &bindings, table.team_groups());
         if pool.has_colors && settings.color_mixing > 0.0 {

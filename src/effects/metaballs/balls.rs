@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Material;
 use super::body::{Body, Placement, Source};
+use super::facets::Facets;
 use super::shifts::{Shifts, Stance};
 use crate::gpu::{Bindings, Kernel, Mirror, Once, item_groups};
 use crate::shaders::effects::metaballs as wesl;
@@ -44,9 +45,11 @@ pub(super) struct Balls {
     pub were_followed: bool,
     /// Made when balls that were followed are first replaced.
     pub shifts: Option<Shifts>,
+    /// Only while a buffer is a liquid's.
+    pub facets: Option<Facets>,
 }
 
-footprint!(Balls: grid, slice, imported, imports, shifts);
+footprint!(Balls: grid, slice, imported, imports, shifts, facets);
 
 /// What replaces the balls, but for the slices' balls themselves.
 #[derive(Default)]
@@ -92,6 +95,7 @@ impl Balls {
             version: 0,
             were_followed: false,
             shifts: None,
+            facets: None,
         }
     }
 
@@ -160,6 +164,9 @@ impl Balls {
         (self.stances, self.version) = (stances, self.version + 1);
         let import = || Kernel::optional(context, &wesl::IMPORT_BALLS);
         self.imports.resize_with(given.len().max(1), import);
+        let has_facets = given.iter().any(|(balls, _)| balls.facets().is_some());
+        self.facets =
+            has_facets.then(|| self.facets.take().unwrap_or_else(|| Facets::new(context)));
         (self.given, self.materials, self.importing) = (given, materials, Once::default());
     }
 
@@ -193,6 +200,9 @@ impl Balls {
         let count = self.count();
         if let Some(shifts) = self.shifts.as_mut().filter(|_| are_new) {
             shifts.import(frame, count, &self.given);
+        }
+        if let Some(facets) = self.facets.as_mut().filter(|_| are_new) {
+            facets.import(frame, count, &self.given);
         }
         is_stale
     }

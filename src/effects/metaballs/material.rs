@@ -64,6 +64,26 @@ impl Material {
         Self { color: [0.6, 0.88, 0.95], refractive_index: 1.333, ..Self::glass() }
     }
 
+    /// Honey, which is amber over a few centimetres if the unit is a metre.
+    pub fn honey() -> Self {
+        Self {
+            color: [0.92, 0.5, 0.05],
+            refractive_index: 1.49,
+            tint_distance: 0.02,
+            ..Self::glass()
+        }
+    }
+
+    /// Wet, brown mud.
+    pub fn mud() -> Self {
+        Self {
+            color: [0.13, 0.075, 0.035],
+            roughness: 0.22,
+            refractive_index: 1.35,
+            ..Self::default()
+        }
+    }
+
     setters! {
         with_color => color: into [f32; 3],
         with_roughness => roughness: f32,

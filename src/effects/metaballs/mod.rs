@@ -14,6 +14,7 @@ mod bake;
 mod balls;
 mod body;
 mod deferred;
+mod facets;
 mod material;
 mod motion;
 mod passes;

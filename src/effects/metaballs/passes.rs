@@ -2,6 +2,7 @@
 
 use super::bake::Bake;
 use super::deferred::Deferred;
+use super::facets::Facets;
 use super::motion::Motion;
 use super::screen::Screen;
 use super::shade::Shading;
@@ -99,6 +100,9 @@ impl ViewPasses {
         if plan.is_deferred {
             Deferred::build(context, surface)?;
             kernels.push(Kernel::of(context, Deferred::program(surface)));
+        }
+        if surface.balls.facets.is_some() {
+            kernels.extend(Facets::kernels(context));
         }
         if plan.motion.is_some() {
             kernels.extend([Motion::kernel(context), Shifts::kernel(context)]);

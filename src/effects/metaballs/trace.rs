@@ -18,22 +18,30 @@ struct Stage<'a> {
 }
 
 /// The stages for the rays from the eye, and then those for the secondary ones, where they run.
+/// Each ends by smoothing what it found of a liquid.
 fn stages(
     surface: &Surface,
     casts_secondary_rays: bool,
     is_oblique: bool,
-) -> [Option<Stage<'_>>; 5] {
+) -> [Option<Stage<'_>>; 7] {
     let [primary, secondary] = surface.first_stages(is_oblique);
     let secondary = if casts_secondary_rays { secondary } else { u32::MAX };
     let stage = |runs: bool, program, workgroups| runs.then_some(Stage { program, workgroups });
     let tiles = pixel_tiles as fn([u32; 2]) -> [u32; 2];
+    let is_polished = surface.shape.is_none() && surface.balls.facets.is_some();
     let few = (|size| [tile_count(size).min(MAX_RAY_WORKGROUPS), 1]) as _;
     [
         stage(primary <= BAKED_STAGE, Program(&wesl::baked::TRACE, None), wide_tiles as _),
         stage(primary <= BEAM_STAGE && !is_oblique, Program(&wesl::beam::TRACE, None), tiles),
         stage(primary <= RAY_STAGE, surface.program(&wesl::TRACE), few),
+        stage(is_polished, Program(&wesl::polish::ENTRIES, None), wide_tiles as _),
         stage(secondary <= BAKED_STAGE, Program(&wesl::secondary::BAKED, None), tiles),
         stage(secondary <= RAY_STAGE, surface.program(&wesl::secondary::EXACT), few),
+        stage(
+            is_polished && casts_secondary_rays,
+            Program(&wesl::polish::EXITS, None),
+            wide_tiles as _,
+        ),
     ]
 }
 
@@ -52,7 +60,7 @@ pub(super) struct Tracer {
     pub exit: Image,
     pub visibility: Image,
     casts_secondary_rays: bool,
-    kernels: [KernelSlot; 5],
+    kernels: [KernelSlot; 7],
 }
 
 footprint!(Tracer: uniform, materials, depth, normal, color, distance, thickness, exit, visibility);
@@ -117,9 +125,14 @@ impl Tracer {
             .with("normals", &self.normal)
             .with("colors", &self.color)
             .with("distances", &self.distance)
+            .with("thicknesses", &self.thickness)
+            .with("block_states", &screen.blocks.states)
             .with("thickness_out", &self.thickness)
             .with("exit_out", &self.exit)
             .with("visibility_out", &self.visibility);
+        if let Some(facets) = &surface.balls.facets {
+            bindings = bindings.with("facets", &facets.buffer);
+        }
         if let Some(bake) = &surface.bake {
             bindings = bake.add_to(bindings);
         }

@@ -77,4 +77,12 @@ impl VolumePressure {
             self.steps.run(frame, &layout, if iteration == 0 { FIRST } else { CONJUGATE }, fields);
         }
     }
+
+    /// After a solve, roughly solves the same equations for other sources, with one iteration. The
+    /// solution must start at zero.
+    pub fn estimate(&mut self, frame: &mut Frame<'_>, [sources, solution]: [&wgpu::Buffer; 2]) {
+        let Self { ref stencils, ref proposal, layout, .. } = *self;
+        self.cycle.run(frame, [stencils, sources, proposal]);
+        self.steps.run(frame, &layout, FIRST, [stencils, proposal, sources, solution]);
+    }
 }

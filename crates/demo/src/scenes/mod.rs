@@ -6,9 +6,11 @@ pub mod bubbles;
 pub mod deform;
 pub mod ferrofluid;
 pub mod fire;
+pub mod flood;
 pub mod fog;
 pub mod level;
 pub mod metaballs;
+pub mod pour;
 pub mod shower;
 pub mod smoke;
 pub mod street;
@@ -50,6 +52,8 @@ pub const SCENES: &[Entry] = &[
     Entry { name: "ferrofluid", frames: 170, create: ferrofluid::create },
     Entry { name: "asteroids", frames: 275, create: asteroids::create },
     Entry { name: "shower", frames: 150, create: shower::create },
+    Entry { name: "pour", frames: 150, create: pour::create },
+    Entry { name: "flood", frames: 95, create: flood::create },
     Entry { name: "smoke", frames: 330, create: smoke::create },
     Entry { name: "fog", frames: 250, create: fog::create },
     Entry { name: "campfire", frames: 150, create: fire::campfire },

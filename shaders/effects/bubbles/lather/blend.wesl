@@ -1,9 +1,11 @@
 // Blends the lather's picture into the host's: a quad for each tile that has any, first all of the
 // back layer's and then the front's.
 
-import package::effects::bubbles::finished::{finished, haze_at};
-import package::effects::bubbles::outline::GONE;
+import package::effects::bubbles::film::style;
+import package::effects::bubbles::finished::finished;
+import package::view::hazed::haze_at;
 import package::view::lens::pixel_center;
+import package::view::outline::GONE;
 import package::view::quad::quad_corner;
 @if(underlaid) import package::view::underlay::{
     UnderlayFragment, belongs_in_underlay, underlay_fragment,
@@ -47,7 +49,7 @@ fn foam_at(in: Varyings) -> FoamFragment {
     let position = ray.origin + layer.distance * ray.direction;
     let clip = view.lens.clip_from_local * vec4f(position, 1.0);
     let depth = saturate(clip.z / max(clip.w, 1e-20));
-    return FoamFragment(finished(layer.color, haze_at(position, clip)), depth);
+    return FoamFragment(finished(layer.color, haze_at(position, clip, style.haze_reach)), depth);
 }
 
 @if(!underlaid)

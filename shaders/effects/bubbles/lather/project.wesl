@@ -1,10 +1,10 @@
 // Each thread finds one puff in the view, and each workgroup the tiles that its run may cover.
 
-import package::effects::bubbles::outline::{Outline, clip_at, outline_around};
 import package::gpu::workgroups::WORKGROUP;
 import package::solids::shape::rotate;
 import package::support::noise::{hash, unit_float};
 import package::support::vector::normalize_or_zero;
+import package::view::outline::{Outline, clip_at, outline_around};
 import package::view::view::view;
 import super::puff::{Puff, PuffRun, SeenPuff, TILE};
 

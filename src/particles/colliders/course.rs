@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::FerrofluidSettings;
+use super::Feel;
 use super::placement::Placement;
-use crate::shaders::effects::ferrofluid::carry::LOOK_AHEAD;
-use crate::shaders::effects::ferrofluid::contacts::MAX_SHOVE;
+use crate::shaders::particles::colliders::barrier::MAX_SHOVE;
+use crate::shaders::particles::colliders::carry::LOOK_AHEAD;
 use crate::shaders::particles::units::{MAX_POSITION, MAX_SPEED};
 use crate::solids::{Body, Fields, Met, MovingSolids, SpeedLimit};
 use crate::support::clock::Clock;
@@ -25,27 +25,29 @@ const CALM_SHARE_OF_COLLIDERS: f32 = 1.5;
 const USUAL_ARM: f32 = 30.0;
 
 /// How fast a collider may be. It may turn by a radian in a substep.
-fn speed_limit(settings: &FerrofluidSettings) -> SpeedLimit {
+fn speed_limit(feel: &Feel) -> SpeedLimit {
     SpeedLimit {
-        speed: MAX_SHOVE * MAX_SPEED * settings.units().speed(),
-        spin: 1.0 / settings.time_step,
+        speed: MAX_SHOVE * MAX_SPEED * feel.units.speed(),
+        spin: 1.0 / feel.units.substep_seconds,
     }
 }
 
 /// How far a body's usual point goes in a second, in particle sizes.
-fn pace(body: &Body, settings: &FerrofluidSettings) -> f32 {
-    let arm = body.arm() / settings.particle_size;
-    body.velocity.length() / settings.particle_size + body.spin.length() * arm.min(USUAL_ARM)
+fn pace(body: &Body, feel: &Feel) -> f32 {
+    let arm = body.arm() / feel.units.length;
+    body.velocity.length() / feel.units.length + body.spin.length() * arm.min(USUAL_ARM)
 }
 
 /// The colliders, and their way from where the liquid last met them.
-pub(super) struct Colliders {
+pub(crate) struct Colliders {
     pub list: Vec<Collider>,
     solids: MovingSolids,
     /// For the substeps. While none moves or changes it stays as it is, and they cost no CPU time.
     pub placed: Placement,
+    /// Counts how often they have been placed.
+    pub version: u64,
     is_placed: bool,
-    is_any_moving: bool,
+    pub is_any_moving: bool,
     /// For the skips, each as a body that takes one second over its way.
     pub leaps: Placement,
     pub calm_substeps_left: u32,
@@ -59,6 +61,7 @@ impl Colliders {
             list: Vec::new(),
             solids: MovingSolids::default(),
             placed: Placement::new(context),
+            version: 0,
             is_placed: false,
             is_any_moving: false,
             leaps: Placement::new(context),
@@ -74,26 +77,29 @@ impl Colliders {
     pub fn set(&mut self, colliders: Vec<Collider>, bodies: Vec<Body>) {
         self.is_any_moving = bodies.iter().any(Body::is_moving);
         (self.list, self.solids.bodies) = (colliders, bodies);
-        self.settings_changed();
+        self.feel_changed();
     }
 
-    pub fn settings_changed(&mut self) {
+    pub fn feel_changed(&mut self) {
         self.is_placed = false;
     }
 
-    pub fn count_too_fast(&self, settings: &FerrofluidSettings) -> u32 {
-        if self.is_any_moving { self.solids.count_too_fast(speed_limit(settings)) } else { 0 }
+    pub fn count_too_fast(&self, feel: &Feel) -> u32 {
+        if self.is_any_moving { self.solids.count_too_fast(speed_limit(feel)) } else { 0 }
     }
 
     /// The most that particles may push each other to in the next substep, in the model's units.
-    pub fn next_pushing_speed(&mut self, settings: &FerrofluidSettings) -> f32 {
+    pub fn next_pushing_speed(&mut self, feel: &Feel) -> f32 {
         if self.calm_substeps_left == 0 {
             return MAX_SPEED;
         }
         self.calm_substeps_left -= 1;
-        let fastest =
-            self.solids.bodies.iter().map(|body| pace(body, settings)).fold(0.0, f32::max);
-        (CALM_SHARE_OF_COLLIDERS * fastest * settings.units().time).clamp(CALM_SPEED, MAX_SPEED)
+        let fastest = self.solids.bodies.iter().map(|body| pace(body, feel)).fold(0.0, f32::max);
+        (CALM_SHARE_OF_COLLIDERS * fastest * feel.units.time).clamp(CALM_SPEED, MAX_SPEED)
+    }
+
+    pub fn bodies(&self) -> &[Body] {
+        &self.solids.bodies
     }
 
     /// Where the liquid last met each.
@@ -109,29 +115,30 @@ impl Colliders {
 
     /// Places them for the steps that the clock has just reported. Returns how many skips must come
     /// before those, to cover what they cannot.
-    pub fn advance(&mut self, settings: &FerrofluidSettings, clock: &Clock) -> u32 {
+    pub fn advance(&mut self, feel: &Feel, clock: &Clock) -> u32 {
         if clock.report.steps == 0 || (self.is_placed && !self.is_any_moving) {
             return 0;
         }
-        let followed = clock.lag() + clock.report.steps as f32 * settings.time_step;
+        let followed = clock.lag() + clock.report.steps as f32 * feel.units.substep_seconds;
         let is_behind = clock.report.dropped_seconds > 0.0 || clock.report.clamped_solids > 0;
-        let skips = if is_behind { self.skip(settings, clock, followed) } else { 0 };
-        let felt = self.solids.bodies.iter().map(|body| body.limited(speed_limit(settings)));
-        self.placed.set(self.list.iter().zip(felt.clone()), settings, followed, 0.0);
+        let skips = if is_behind { self.skip(feel, clock, followed) } else { 0 };
+        let felt = self.solids.bodies.iter().map(|body| body.limited(speed_limit(feel)));
+        self.placed.set(self.list.iter().zip(felt.clone()), feel, followed, 0.0);
         let met = felt.zip(&self.solids.bodies).map(|(felt, body)| Met {
             pivot: felt.pivot - clock.lag() * felt.velocity,
             ..body.met()
         });
         (self.solids.last, self.is_placed) = (met.collect(), true);
+        self.version += 1;
         skips
     }
 
     /// Places the leaps from the last substep's end to the next one's start, which is `followed`
     /// seconds before now. Returns how many pieces they take.
-    fn skip(&mut self, settings: &FerrofluidSettings, clock: &Clock, followed: f32) -> u32 {
+    fn skip(&mut self, feel: &Feel, clock: &Clock, followed: f32) -> u32 {
         let skipped = clock.skipped_seconds();
         let leap = |(index, body): (usize, &Body)| {
-            let felt = body.limited(speed_limit(settings));
+            let felt = body.limited(speed_limit(feel));
             let mut start = Body { velocity: body.velocity, ..felt.before(followed) };
             let stated = skipped * body.velocity + followed * (body.velocity - felt.velocity);
             let travel = self.solids.travel(index, &start, skipped + followed).unwrap_or(stated);
@@ -140,20 +147,20 @@ impl Colliders {
             // A change of pose is left to the substeps.
             start.shape.pose_time = 0.0;
             Body {
-                velocity: travel.clamp_length_max(2.0 * MAX_POSITION * settings.particle_size),
+                velocity: travel.clamp_length_max(2.0 * MAX_POSITION * feel.units.length),
                 // Whole turns leave it where it was.
                 spin: if angle > 0.0 { axis * (angle % TAU) } else { Vec3::ZERO },
                 ..start
             }
         };
         let leaps: Vec<Body> = self.solids.bodies.iter().enumerate().map(leap).collect();
-        if leaps.iter().any(|leap| pace(leap, settings) > 1.0) {
+        if leaps.iter().any(|leap| pace(leap, feel) > 1.0) {
             self.calm_substeps_left = CALM_SUBSTEPS;
         }
         let pieces = |leap: &Body| ((leap.spin.length() / MAX_SKIP_RADIANS).ceil() as u32).max(1);
         let skips = leaps.iter().filter(|leap| leap.is_moving()).map(pieces).max().unwrap_or(0);
         if skips > 0 {
-            self.leaps.set(self.list.iter().zip(leaps), settings, 1.0, LOOK_AHEAD / skips as f32);
+            self.leaps.set(self.list.iter().zip(leaps), feel, 1.0, LOOK_AHEAD / skips as f32);
         }
         skips
     }

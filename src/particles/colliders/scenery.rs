@@ -1,9 +1,12 @@
 //! The colliders and drains, with the fields that both read.
 
+use super::Feel;
 use super::course::Colliders;
-use super::{MAX_LIST, packed_shapes};
-use crate::gpu::Mirror;
-use crate::solids::{Atlas, Fields, PackedShape};
+use super::placement::Surroundings;
+use crate::gpu::{Bindings, Kernel, Mirror, item_groups};
+use crate::particles::{MAX_LIST, Pool, packed_shapes};
+use crate::shaders::particles::colliders::CARRY;
+use crate::solids::{Atlas, Fields, PackedShape, ShapeKernel};
 use crate::support::check;
 use crate::{Collider, Context, Frame, Result, Shape, wgpu};
 
@@ -11,7 +14,16 @@ const MAX_COLLIDERS: u64 = 16_384;
 /// A particle that is in none looks at each.
 const MAX_CONTAINERS: u64 = MAX_LIST;
 
-pub(super) struct Scenery {
+twin! {
+    pub(crate) struct CarryParams {
+        around: Surroundings,
+        piece: [f32; 2],
+        slot_count: u32,
+        _pad: u32,
+    }
+}
+
+pub(crate) struct Scenery {
     pub colliders: Colliders,
     pub drains: Mirror<PackedShape>,
     pub atlas: Atlas,
@@ -23,9 +35,10 @@ pub(super) struct Scenery {
     fields: Fields,
     /// The poses that the last substep met.
     met_fields: Fields,
+    carry: ShapeKernel,
 }
 
-footprint!(Scenery: colliders, drains, atlas);
+footprint!(Scenery: colliders, drains, atlas, carry);
 
 impl Scenery {
     pub fn new(context: &Context, particle_size: f32) -> Self {
@@ -38,6 +51,7 @@ impl Scenery {
             own_fields: Default::default(),
             fields: Fields::default(),
             met_fields: Fields::default(),
+            carry: ShapeKernel::new(context, &CARRY, Default::default(), Kernel::new),
         }
     }
 
@@ -73,6 +87,22 @@ impl Scenery {
         self.met_fields.clone_from(&self.fields);
         self.atlas.sync(frame, &self.fields);
         Ok(())
+    }
+
+    /// Moves the liquid along with the colliders' leaps, in so many pieces.
+    pub fn skip(&mut self, frame: &mut Frame<'_>, pool: &Pool, feel: &Feel, pieces: u32) {
+        let ago = |piece: u32| piece as f32 / pieces as f32 / feel.units.time;
+        let leaps = &mut self.colliders.leaps;
+        for piece in (0..pieces).rev().filter(|_| pool.used() > 0) {
+            let params = CarryParams {
+                around: leaps.sync(frame),
+                piece: [ago(piece + 1), ago(piece)],
+                _pad: 0,
+                slot_count: pool.used(),
+            };
+            let bindings = leaps.add_to(Bindings::new().with("slots", &pool.slots));
+            self.carry.run(frame, &params, (&bindings, &self.atlas), item_groups(pool.used()));
+        }
     }
 
     /// Both lists are packed whenever either changes, since that may move the other's fields.

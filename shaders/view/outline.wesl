@@ -1,15 +1,13 @@
-// Where a bubble is on the screen: a quad that faces the eye and touches the sphere's front.
+// Where a small sphere is on the screen: a quad that faces the eye and touches its front.
 
-import package::view::lens::toward_eye;
-import package::view::view::view;
+import super::lens::toward_eye;
+import super::view::view;
 
-// The corners of a bubble that is gone lie here, outside the clip volume.
+// The corners of a sphere that is gone lie here, outside the clip volume.
 const GONE: vec4f = vec4f(0.0, 0.0, -1.0, 1.0);
 
-// Smaller bubbles are drawn at this radius in pixels, and fainter, so that they do not sparkle.
+// Smaller spheres are drawn at this radius in pixels, and fainter, so that they do not sparkle.
 const MIN_PIXELS: f32 = 0.75;
-// The most that a wobbling bubble is squeezed, as a share of its radius. Chosen by eye.
-const WOBBLE_DEPTH: f32 = 0.1;
 
 // The axes of a quad at `center` that faces the eye: right, up, and toward the eye.
 fn facing_axes(center: vec3f) -> mat3x3f {
@@ -33,10 +31,10 @@ struct Outline {
     pixels: f32,
 }
 
-// `bubble` is a centre and a radius in model space.
-fn outline_of(bubble: vec4f) -> Outline {
-    let center = (view.local_from_model * vec4f(bubble.xyz, 1.0)).xyz;
-    return outline_around(center, abs(bubble.w) * view.model_scale);
+// `sphere` is a centre and a radius in model space.
+fn outline_of(sphere: vec4f) -> Outline {
+    let center = (view.local_from_model * vec4f(sphere.xyz, 1.0)).xyz;
+    return outline_around(center, abs(sphere.w) * view.model_scale);
 }
 
 // The same, from local space.

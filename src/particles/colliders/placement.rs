@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::FerrofluidSettings;
+use super::Feel;
 use crate::gpu::{Bindings, Mirror};
-use crate::shaders::effects::ferrofluid::collider::PARTICLE_RADIUS;
-use crate::shaders::effects::ferrofluid::contacts::{ADHESION_RANGE, MAX_SHOVE};
+use crate::shaders::particles::colliders::barrier::MAX_SHOVE;
+use crate::shaders::particles::colliders::collider::PARTICLE_RADIUS;
 use crate::shaders::particles::units::{MAX_POSITION, MAX_SPEED, STEP};
 use crate::solids::{Body, PackedShape};
 use crate::spatial::{TreeBox, tree_over};
@@ -17,7 +17,7 @@ const GRIP_RATE: f32 = 4.0;
 const ADHESION: f32 = 2.0;
 
 twin! {
-    pub(super) struct PackedCollider {
+    pub(crate) struct PackedCollider {
         shape: PackedShape,
         pivot: Vec3,
         side: f32,
@@ -32,7 +32,7 @@ twin! {
 }
 
 twin! {
-    pub(super) struct Surroundings {
+    pub(crate) struct Surroundings {
         leaf_count: u32,
         plane_count: u32,
         vessel_count: u32,
@@ -41,8 +41,8 @@ twin! {
 }
 
 impl PackedCollider {
-    fn new(collider: &Collider, body: &Body, settings: &FerrofluidSettings) -> Self {
-        let units = settings.units();
+    fn new(collider: &Collider, body: &Body, feel: &Feel) -> Self {
+        let units = feel.units;
         let mut shape = body.shape.in_units_of(units.length);
         shape.pose_time /= units.time;
         Self {
@@ -52,7 +52,7 @@ impl PackedCollider {
             velocity: body.velocity / units.speed(),
             grip: 1.0 - (-GRIP_RATE * collider.friction * STEP).exp(),
             spin: body.spin * units.time,
-            adhesion: ADHESION * settings.stickiness * collider.stickiness,
+            adhesion: ADHESION * feel.stickiness * collider.stickiness,
             attraction: collider.magnet_strength,
             per_range: (collider.magnet_range / units.length).clamp(1e-2, MAX_POSITION).recip(),
             _pad: [0.0; 2],
@@ -77,7 +77,7 @@ impl PackedCollider {
     }
 }
 
-pub(super) struct Placement {
+pub(crate) struct Placement {
     colliders: Mirror<PackedCollider>,
     /// The nodes, then the planes, and then the vessels once more.
     tree: Mirror<TreeBox>,
@@ -87,11 +87,17 @@ pub(super) struct Placement {
 footprint!(Placement: colliders, tree);
 
 impl Placement {
+    /// One of no colliders.
     pub fn new(context: &Context) -> Self {
+        let mut tree = Mirror::new(context, "collider tree", wgpu::BufferUsages::STORAGE);
+        tree.set(tree_over(&[]));
         Self {
             colliders: Mirror::new(context, "colliders", wgpu::BufferUsages::STORAGE),
-            tree: Mirror::new(context, "collider tree", wgpu::BufferUsages::STORAGE),
-            around: Surroundings::default(),
+            around: Surroundings {
+                leaf_count: tree.items().len() as u32 / 2,
+                ..Default::default()
+            },
+            tree,
         }
     }
 
@@ -100,13 +106,13 @@ impl Placement {
     pub fn set<'a>(
         &mut self,
         colliders: impl Iterator<Item = (&'a Collider, Body)>,
-        settings: &FerrofluidSettings,
+        feel: &Feel,
         seconds: f32,
         seconds_ahead: f32,
     ) {
-        self.colliders.set(colliders.map(|(it, body)| PackedCollider::new(it, &body, settings)));
+        self.colliders.set(colliders.map(|(it, body)| PackedCollider::new(it, &body, feel)));
         let packed = self.colliders.items();
-        let time = (seconds + seconds_ahead) / settings.units().time;
+        let time = (seconds + seconds_ahead) / feel.units.time;
         let boxes = |is_wanted: fn(&PackedCollider) -> bool| -> Vec<TreeBox> {
             let wanted = (0..).zip(packed).filter(|(_, collider)| is_wanted(collider));
             wanted.map(|(index, collider)| collider.bounds(time).holding(index)).collect()
@@ -122,7 +128,7 @@ impl Placement {
             leaf_count: nodes.len() as u32 / 2,
             plane_count: planes.len() as u32,
             vessel_count: vessels.len() as u32,
-            reach: PARTICLE_RADIUS + ADHESION_RANGE.max(STEP * (MAX_SPEED + fastest)),
+            reach: PARTICLE_RADIUS + feel.adhesion_range.max(STEP * (feel.assumed_speed + fastest)),
         };
         self.tree.set(nodes.into_iter().chain(planes).chain(vessels));
     }

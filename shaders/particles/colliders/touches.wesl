@@ -1,10 +1,11 @@
-// The few colliders that matter to one particle in a substep, found once and then kept.
+// The few colliders that matter to one particle in a substep, found once and then kept. The
+// kernel's `note_surface` is told of each that is near.
 
 import package::particles::units::STEP;
 import super::collider::{
     Contact, PARTICLE_RADIUS, Surroundings, collider_tree, colliders, contact, is_vessel, next_near,
 };
-import super::magnets::note_magnetic_surface;
+import entry::note_surface;
 
 struct Touch {
     contact: Contact,
@@ -68,7 +69,7 @@ fn find_touches(around: Surroundings, position: vec3f, ago: f32) -> bool {
         } else {
             is_held |= is_vessel(collider);
             is_buried |= is_beyond;
-            note_magnetic_surface(collider, index, touch, position, ago);
+            note_surface(collider, index, touch, position, ago);
             // A vessel has other walls than the nearest, and so always counts.
             if is_vessel(collider) || coming_gap(touch) < around.reach {
                 note_touch(touch, index);

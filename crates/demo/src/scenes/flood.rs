@@ -1,0 +1,138 @@
+//! A wave that breaks around a house in a walled yard, and takes some crates along.
+
+use ferrofx::{
+    Collider, Context, Frame, Liquid, LiquidSettings, Material, MetaballSettings, Metaballs,
+    Result, Shape, Solid, SolidSettings,
+};
+use glam::{Vec2, Vec3, vec3};
+
+use super::{FRAME_TIME, Scene, daylight};
+use crate::flotsam::{Crate, Flotsam};
+use crate::geometry::Prop;
+use crate::gpu::Gpu;
+use crate::house;
+use crate::shot::Shot;
+
+/// The corners of the yard, and of the air above it.
+pub const BOUNDS: [Vec3; 2] = [vec3(-7.0, 0.0, -4.2), vec3(5.6, 4.2, 4.2)];
+/// Of the ground.
+pub const COLOR: Vec3 = vec3(0.42, 0.36, 0.25);
+const HOUSE: Vec2 = Vec2::new(1.1, 1.4);
+
+/// The house and the crates.
+pub struct Yard {
+    /// The crates.
+    pub flotsam: Flotsam,
+    house: Solid,
+    still_props: Vec<Prop>,
+}
+
+impl Yard {
+    /// Bakes the house.
+    pub fn new(context: &Context) -> Result<Self> {
+        let mesh = house::town_house(HOUSE, 2, vec3(0.8, 0.72, 0.55), vec3(0.5, 0.11, 0.05))?;
+        let mut flotsam = Flotsam::default();
+        flotsam.blocks.push([Vec3::ZERO, vec3(HOUSE.x + 0.05, 4.0, HOUSE.y + 0.05)]);
+        let (middle, half) =
+            (BOUNDS[0].midpoint(BOUNDS[1]).with_y(0.0), 0.5 * (BOUNDS[1] - BOUNDS[0]));
+        let wall = |outward: Vec3| {
+            let half_size =
+                ((half + 0.4) * (1.0 - outward.abs()) + 0.2 * outward.abs()).with_y(0.55);
+            let center = (middle + outward * (half + 0.2)).with_y(0.55);
+            Prop::cuboid(center, half_size, vec3(0.33, 0.32, 0.31))
+        };
+        let mut still_props = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(wall).to_vec();
+        still_props
+            .extend([house::prop(&mesh), Prop::floor(Vec3::ZERO, 9.0, COLOR).checkered(0.7, 215)]);
+        let house =
+            Solid::from_mesh(context, &mesh, &SolidSettings::default().with_resolution(96))?;
+        Ok(Self { flotsam, house, still_props })
+    }
+
+    /// Puts the crates back, and a wall of water at one end of a shallow pool.
+    pub fn start(&mut self, frame: &mut Frame<'_>, liquid: &mut Liquid) -> Result<()> {
+        self.flotsam.clear();
+        for (x, z, half) in [
+            (-2.6, 2.4, 0.36),
+            (-1.0, 3.0, 0.3),
+            (2.2, 2.2, 0.4),
+            (-2.8, -2.2, 0.33),
+            (3.0, -0.6, 0.3),
+        ] {
+            self.flotsam.crates.push(Crate::new(
+                vec3(x, half + 0.12, z),
+                vec3(1.25, 1.0, 1.0) * half,
+                250.0,
+            )?);
+        }
+        liquid.reset(frame)?;
+        let [low, high] = BOUNDS;
+        for [low, high] in [[low, vec3(-4.2, 2.1, high.z)], [low.with_x(-4.2), high.with_y(0.28)]] {
+            liquid.spawn(
+                frame,
+                &Shape::cuboid(low.midpoint(high), 0.5 * (high - low)),
+                Vec3::ZERO,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Moves the crates and the liquid.
+    pub fn step(&mut self, frame: &mut Frame<'_>, liquid: &mut Liquid, dt: f32) -> Result<()> {
+        self.flotsam.step(frame, liquid, &[Collider::new(self.house.shape())], dt)
+    }
+
+    /// All that there is to see besides the liquid.
+    pub fn props(&self) -> Vec<Prop> {
+        self.still_props
+            .iter()
+            .cloned()
+            .chain(self.flotsam.crates.iter().map(Crate::prop))
+            .collect()
+    }
+}
+
+/// Water that is green over a metre.
+pub fn material() -> Material {
+    Material::water().with_color([0.16, 0.5, 0.52])
+}
+
+struct Flood {
+    liquid: Liquid,
+    surface: Metaballs,
+    yard: Yard,
+}
+
+/// The scene as the gallery shows it.
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+    let settings = LiquidSettings::water(0.07, BOUNDS[0], BOUNDS[1]).with_foam_capacity(262_144);
+    let look = MetaballSettings::default().with_material(material()).with_depth_culling(true);
+    Ok(Box::new(Flood {
+        liquid: Liquid::new(&gpu.context, &settings)?,
+        surface: Metaballs::new(&gpu.context, &look)?,
+        yard: Yard::new(&gpu.context)?,
+    }))
+}
+
+impl Scene for Flood {
+    fn step(&mut self, frame: &mut Frame<'_>, _: f32) -> Result<()> {
+        if self.yard.flotsam.crates.is_empty() {
+            self.yard.start(frame, &mut self.liquid)?;
+        }
+        self.yard.step(frame, &mut self.liquid, FRAME_TIME)?;
+        self.surface.set_ball_buffer(frame, &self.liquid.balls())
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        Ok(Shot {
+            eye: vec3(-5.5, 6.0, 11.0),
+            focus: vec3(-0.4, 1.2, 0.0),
+            radius: 12.0,
+            vertical_fov_degrees: 32.0,
+            lighting: daylight(COLOR),
+            backdrop: vec3(0.4, 0.46, 0.55),
+            props: self.yard.props(),
+            effects: vec![&mut self.surface, &mut self.liquid],
+        })
+    }
+}

@@ -1,0 +1,221 @@
+//! 260 ml of water, poured from a bottle into a glass. Both are meshes with walls of 3 mm.
+
+use std::f32::consts::{PI, TAU};
+
+use ferrofx::{
+    Collider, Context, Frame, Lighting, Liquid, LiquidSettings, Material, Mesh, MetaballSettings,
+    Metaballs, Obstacle, Particle, Result, ShaderHook, Solid, SolidSettings,
+};
+use glam::{Mat4, Quat, Vec2, Vec3, vec2, vec3};
+
+use super::{FRAME_TIME, Scene};
+use crate::geometry::Prop;
+use crate::gpu::Gpu;
+use crate::shot::{Effect, Shot};
+use crate::studio::studio;
+
+/// In cubic metres.
+pub const VOLUME: f32 = 260e-6;
+/// The corners of a box that holds all of the pouring.
+pub const BOUNDS: [Vec3; 2] = [vec3(-0.08, 0.0, -0.06), vec3(0.22, 0.3, 0.06)];
+/// Of the inside of the glass, which stands on the origin.
+pub const GLASS_RADIUS: f32 = 0.033;
+/// The thickness of every wall, and so the height of the glass's floor.
+pub const WALL: f32 = 0.003;
+/// By then the bottle is empty.
+pub const POURING_SECONDS: f32 = 6.0;
+const BOTTLE_RADIUS: f32 = 0.032;
+const BOTTLE_HEIGHT: f32 = 0.18;
+const HALF_WALL: f32 = 0.5 * WALL;
+const TABLE: [Vec3; 2] = [vec3(0.42, 0.36, 0.28), vec3(0.2, 0.17, 0.13)];
+
+/// The middle of each one's wall, as radii and heights.
+const GLASS: [Vec2; 3] = [
+    vec2(0.0, HALF_WALL),
+    vec2(GLASS_RADIUS + HALF_WALL, HALF_WALL),
+    vec2(GLASS_RADIUS + HALF_WALL, 0.11),
+];
+const BOTTLE: [Vec2; 7] = [
+    vec2(0.0, HALF_WALL),
+    vec2(BOTTLE_RADIUS + HALF_WALL, HALF_WALL),
+    vec2(BOTTLE_RADIUS + HALF_WALL, 0.095),
+    vec2(0.031, 0.11),
+    vec2(0.017, 0.145),
+    vec2(0.0145, 0.16),
+    vec2(0.0145, BOTTLE_HEIGHT),
+];
+
+/// A wall that is turned about Y, with both its sides.
+fn turned(middle: &[Vec2]) -> Result<Mesh> {
+    const SEGMENTS: u32 = 48;
+    let outward = |index: usize| {
+        let ends = [middle[index.saturating_sub(1)], middle[(index + 1).min(middle.len() - 1)]];
+        let [before, after] =
+            [middle[index] - ends[0], ends[1] - middle[index]].map(Vec2::normalize_or_zero);
+        // At a corner it must go further, to keep the wall's thickness.
+        -(before + after).perp() * HALF_WALL / (1.0 + before.dot(after))
+    };
+    let outside = (0..middle.len()).map(|index| middle[index] + outward(index));
+    let inside = (0..middle.len()).rev().map(|index| middle[index] - outward(index));
+    let around = |point: Vec2| {
+        (0..SEGMENTS).map(move |segment| {
+            let (sin, cos) = (TAU * segment as f32 / SEGMENTS as f32).sin_cos();
+            [point.x * cos, point.y, -point.x * sin]
+        })
+    };
+    let quad = |first: u32| {
+        let next = first - first % SEGMENTS + (first + 1) % SEGMENTS;
+        [[first, next, next + SEGMENTS], [first, next + SEGMENTS, first + SEGMENTS]]
+    };
+    let triangles = (0..SEGMENTS * (2 * middle.len() as u32 - 1)).flat_map(quad).collect();
+    Mesh::new(outside.chain(inside).flat_map(around).collect(), triangles)
+}
+
+/// Where the bottle's base is, and how far it is tipped.
+fn bottle_at(seconds: f32) -> (Vec3, f32) {
+    let eased = |from: f32, to: f32| {
+        let share = ((seconds - from) / (to - from)).clamp(0.0, 1.0);
+        share * share * (3.0 - 2.0 * share)
+    };
+    let tilt = (68.0 * eased(0.1, 1.4) + 57.0 * eased(0.9, 5.0)).to_radians();
+    let mouth = vec3(0.12, 0.2, 0.0).lerp(vec3(0.022, 0.16, 0.0), eased(0.1, 1.3));
+    (mouth - Quat::from_rotation_z(tilt) * (BOTTLE_HEIGHT * Vec3::Y), tilt)
+}
+
+/// The bottle and the glass, as the liquid meets them.
+pub struct Vessels {
+    bottle: Solid,
+    glass: Solid,
+}
+
+impl Vessels {
+    /// Bakes both.
+    pub fn new(context: &Context) -> Result<Self> {
+        let settings = SolidSettings::default().with_voxel_size(HALF_WALL);
+        let solid = |middle: &[Vec2]| Solid::from_mesh(context, &turned(middle)?, &settings);
+        Ok(Self { bottle: solid(&BOTTLE)?, glass: solid(&GLASS)? })
+    }
+
+    /// Puts the [`VOLUME`] into the bottle as it is at the start, to the nearest particle.
+    pub fn fill(&self, frame: &mut Frame<'_>, liquid: &mut Liquid) -> Result<()> {
+        let size = liquid.settings().particle_size;
+        let count = (VOLUME / liquid.settings().particle_volume()).round() as usize;
+        let in_layer = (PI * (BOTTLE_RADIUS / size).powi(2)).round() as usize;
+        // Each layer is laid as a sunflower's seeds are.
+        let particle = |index: usize| {
+            let radius =
+                BOTTLE_RADIUS * (((index % in_layer) as f32 + 0.5) / in_layer as f32).sqrt();
+            let across = radius * Vec2::from_angle(TAU * (0.618_034 * index as f64).fract() as f32);
+            let height = WALL + size * ((index / in_layer) as f32 + 0.5);
+            Particle::new(bottle_at(0.0).0 + vec3(across.x, height, across.y))
+        };
+        liquid.add_particles(frame, &(0..count).map(particle).collect::<Vec<_>>())
+    }
+
+    /// Both, at the end of a frame of `dt` seconds.
+    pub fn colliders(&self, seconds: f32, dt: f32) -> [Collider; 2] {
+        let [(base, tilt), (last_base, last_tilt)] = [seconds, seconds - dt].map(bottle_at);
+        let rate = if dt > 0.0 { dt.recip() } else { 0.0 };
+        let bottle =
+            Obstacle::new(self.bottle.instance(base, Quat::from_rotation_z(tilt), Vec3::ONE))
+                .with_velocity(rate * (base - last_base))
+                .with_spin(rate * (tilt - last_tilt) * Vec3::Z);
+        [Collider::new(bottle), Collider::new(self.glass.shape())]
+    }
+}
+
+/// The bottle and the glass, as the eye sees them. Prepare them after the liquid in them.
+pub struct Glassware([Metaballs; 2]);
+
+impl Glassware {
+    /// With the bottle as it is at the start.
+    pub fn new(context: &Context) -> Result<Self> {
+        let hook = ShaderHook::new(include_str!("glassware.wgsl"));
+        let vessel = |middle: &[Vec2], color: [f32; 3]| {
+            let material = Material::glass().with_color(color).with_tint_distance(0.01);
+            let mut glass =
+                Metaballs::new(context, &MetaballSettings::default().with_material(material))?;
+            let most = middle.iter().copied().fold(Vec2::ZERO, Vec2::max) + WALL;
+            glass.set_shape(&hook, [-most.x, -WALL, -most.x], [most.x, most.y, most.x])?;
+            let points = middle.iter().map(|point| [point.x, point.y, 0.0, 0.0]);
+            let first = [middle.len() as f32, HALF_WALL, 0.0, 0.0];
+            glass.set_parameters(&std::iter::once(first).chain(points).collect::<Vec<_>>())?;
+            Ok(glass)
+        };
+        let mut glassware =
+            Self([vessel(&BOTTLE, [0.6, 0.88, 0.66])?, vessel(&GLASS, [0.94, 0.97, 0.96])?]);
+        glassware.place(0.0).map(|()| glassware)
+    }
+
+    /// Moves the bottle to where it is at some time.
+    pub fn place(&mut self, seconds: f32) -> Result<()> {
+        let (base, tilt) = bottle_at(seconds);
+        let transform = Mat4::from_rotation_translation(Quat::from_rotation_z(tilt), base);
+        self.0[0].set_transform(transform.to_cols_array_2d())
+    }
+
+    /// For a shot.
+    pub fn effects(&mut self) -> impl Iterator<Item = &mut dyn Effect> {
+        self.0.iter_mut().map(|vessel| vessel as &mut dyn Effect)
+    }
+}
+
+/// The table that the glass stands on.
+pub fn table() -> Prop {
+    Prop::floor(Vec3::ZERO, 0.2, TABLE[0]).checkered(0.04, 130)
+}
+
+/// The light in which glass shows well.
+pub fn lighting(gpu: &Gpu) -> Lighting {
+    studio(gpu, TABLE)
+}
+
+struct Pour {
+    liquid: Liquid,
+    surface: Metaballs,
+    vessels: Vessels,
+    glassware: Glassware,
+    lighting: Lighting,
+    is_filled: bool,
+}
+
+/// The scene as the gallery shows it.
+pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+    let settings = LiquidSettings::water(0.0025, BOUNDS[0], BOUNDS[1]).with_foam(0.0);
+    let water = Material::water().with_tint_distance(0.08);
+    Ok(Box::new(Pour {
+        liquid: Liquid::new(&gpu.context, &settings)?,
+        surface: Metaballs::new(&gpu.context, &MetaballSettings::default().with_material(water))?,
+        vessels: Vessels::new(&gpu.context)?,
+        glassware: Glassware::new(&gpu.context)?,
+        lighting: lighting(gpu),
+        is_filled: false,
+    }))
+}
+
+impl Scene for Pour {
+    fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
+        if !std::mem::replace(&mut self.is_filled, true) {
+            self.vessels.fill(frame, &mut self.liquid)?;
+        }
+        self.liquid.set_colliders(&self.vessels.colliders(seconds, FRAME_TIME))?;
+        self.liquid.step(frame, FRAME_TIME)?;
+        self.glassware.place(seconds)?;
+        self.surface.set_ball_buffer(frame, &self.liquid.balls())
+    }
+
+    fn shot(&mut self) -> Result<Shot<'_>> {
+        let mut effects: Vec<&mut dyn Effect> = vec![&mut self.surface];
+        effects.extend(self.glassware.effects());
+        Ok(Shot {
+            eye: vec3(-0.06, 0.26, 0.52),
+            focus: vec3(0.06, 0.1, 0.0),
+            radius: 0.4,
+            vertical_fov_degrees: 26.0,
+            lighting: self.lighting.clone(),
+            backdrop: 0.4 * TABLE[1],
+            props: vec![table()],
+            effects,
+        })
+    }
+}

@@ -1,0 +1,43 @@
+// Reading the finished faces at a place.
+
+import package::support::cube::{axis_step, cube_corner};
+import super::face::{Face, IN_LIQUID};
+import super::grid::{corner_weight, corners_around, face_index, face_offset};
+
+var<storage, read> faces: array<Face>;
+
+struct Flow {
+    velocity: vec3f,
+    carried: vec3f,
+    shift: vec3f,
+    // For each part of the velocity.
+    slopes: array<vec3f, 3>,
+    // Whether any of it comes from outside the liquid.
+    is_at_edge: bool,
+}
+
+fn flow_at(place: vec3f) -> Flow {
+    var flow = Flow();
+    for (var axis = 0u; axis < 3u; axis++) {
+        let corners = corners_around(place, face_offset(axis));
+        var sum = vec4f(0.0, 0.0, 0.0, 1e-9);
+        // Of the speed, and of the weight of the faces that hold one.
+        var slope = vec3f(0.0);
+        var weight_slope = vec3f(0.0);
+        for (var corner = 0u; corner < 8u; corner++) {
+            let face = faces[face_index(corners.lowest + cube_corner(corner), axis)];
+            let weight = f32(face.mass > 0.0) * corner_weight(corners, corner);
+            sum += weight.w * vec4f(face.speed, face.carried, face.shift, 1.0);
+            slope += weight.xyz * face.speed;
+            weight_slope += weight.xyz;
+            flow.is_at_edge |= face.mass < IN_LIQUID;
+        }
+        let mean = sum.xyz / sum.w;
+        let along = vec3f(axis_step(axis));
+        flow.velocity += mean.x * along;
+        flow.carried += mean.y * along;
+        flow.shift += mean.z * along;
+        flow.slopes[axis] = slope - mean.x * weight_slope;
+    }
+    return flow;
+}

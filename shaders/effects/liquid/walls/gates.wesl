@@ -1,0 +1,107 @@
+// Each thread finds how open one site's faces are, and how much room its cell has.
+//
+// A face that a surface cuts is partly open, so that liquid glides along slopes (Batty, Bertails
+// and Bridson, 2007). A wall may be far thinner than a cell, so a face is also shut if there is no
+// straight way between the homes of its two cells.
+
+import package::effects::liquid::grid::{
+    block_step, cell_index, face_offset, is_cell, is_face, site_of,
+};
+@publish import package::effects::liquid::substep::params;
+import package::gpu::workgroups::WORKGROUP;
+import package::support::cube::{axis_step, cube_corner};
+import super::nearest::nearest_bound;
+import super::wall::{Gate, LEAST_CLEARANCE, NO_OWNER, WALL_REACH, Wall, free_share};
+
+var<storage, read> walls: array<Wall>;
+var<storage, read_write> gates_out: array<Gate>;
+var<storage, read_write> rooms_out: array<f32>;
+
+// Short enough that no surface is missed at LEAST_CLEARANCE.
+const LEAST_STRIDE: f32 = 0.2;
+const MAX_STRIDES: u32 = 16u;
+// A face that lies along a surface opens within this distance of it.
+const LEAST_TILT: f32 = 0.1;
+
+fn gate_at(site: vec3i, axis: u32) -> Gate {
+    let across = axis_step(axis);
+    let is_high = !is_cell(site);
+    let is_side = is_high || !is_cell(site - across);
+    if is_side && ((params.grid.open_sides >> (2u * axis + u32(is_high))) & 1u) == 0u {
+        return Gate(NO_OWNER << 4u, 0.0);
+    }
+    let low = walls[cell_index(site - across)];
+    let high = walls[cell_index(site)];
+    if min(low.distance, high.distance) > 1.0 {
+        return Gate(15u | (NO_OWNER << 4u), 0.0);
+    }
+    if max(low.distance, high.distance) < -1.0 {
+        // Deep in a solid, no particle will ask.
+        return Gate(high.owner << 4u, 0.0);
+    }
+    let start = vec3f(site - across) + 0.5 + low.home;
+    let way = vec3f(site) + 0.5 + high.home - start;
+    var place = vec3f(site) + face_offset(axis);
+    var gate = Gate();
+    var along = 0.0;
+    // The face's centre, and then the way. One loop, so that `nearest_bound` is compiled once.
+    for (var stride = 0u; stride < MAX_STRIDES && along <= length(way); stride++) {
+        let bound = nearest_bound(place);
+        if stride == 0u {
+            let tilt = length(bound.normal * vec3f(1 - across));
+            let height = bound.distance - LEAST_TILT * (1.0 - tilt);
+            let open = saturate(0.5 + height / max(tilt, LEAST_TILT));
+            let fifteenths = u32(15.0 * open + 0.5) * low.has_home * high.has_home;
+            gate = Gate(fifteenths | (bound.owner << 4u), bound.velocity[axis]);
+            if fifteenths == 0u || is_side {
+                break;
+            }
+            along = LEAST_STRIDE;
+        } else if bound.distance < LEAST_CLEARANCE {
+            return Gate(bound.owner << 4u, bound.velocity[axis]);
+        } else {
+            along += max(bound.distance - 0.5 * LEAST_STRIDE, LEAST_STRIDE);
+        }
+        place = start + way * (along / max(length(way), LEAST_STRIDE));
+    }
+    return gate;
+}
+
+// The mass that `weigh` would find in a cell if all around it were full.
+fn room_at(cell: vec3i) -> f32 {
+    let wall = walls[cell_index(cell)];
+    if abs(wall.distance) >= WALL_REACH {
+        return f32(wall.distance > 0.0);
+    }
+    var room = 0.0;
+    for (var neighbor = 0u; neighbor < 27u; neighbor++) {
+        let step = block_step(neighbor);
+        let eighths = walls[cell_index(cell + step)].eighths;
+        for (var eighth = 0u; eighth < 8u; eighth++) {
+            var offset = vec3f(step) + 0.5 * vec3f(cube_corner(eighth)) - 0.25;
+            let shares = max(1.0 - abs(offset), vec3f(0.0));
+            // Beyond the box, it is the mirror image of an eighth of the cell inside.
+            let is_beyond = (cell + step < vec3i(0)) | (cell + step >= params.grid.size);
+            offset = select(offset, vec3f(step) - offset, is_beyond);
+            let flips = dot(vec3u(is_beyond), vec3u(1u, 2u, 4u));
+            let free = 1.0 - f32((eighths >> (4u * (eighth ^ flips))) & 15u) / 15.0;
+            let in_front = free_share(wall.distance + dot(offset, wall.normal));
+            room += shares.x * shares.y * shares.z * min(free, in_front);
+        }
+    }
+    return room / 8.0;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x >= params.grid.site_count {
+        return;
+    }
+    let site = site_of(thread.x);
+    for (var axis = 0u; axis < 3u; axis++) {
+        if is_face(site, axis) {
+            gates_out[3u * thread.x + axis] = gate_at(site, axis);
+        }
+    }
+    rooms_out[thread.x] = room_at(site);
+}
