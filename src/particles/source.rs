@@ -1,6 +1,6 @@
 //! Where new particles come from.
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec3, Vec3Swizzles};
 
 use super::Units;
 use super::arrivals::Region;
@@ -102,7 +102,7 @@ pub(crate) fn fill(
         // Any other shape holds over a quarter of its box's points.
         too_many("particles in the shape, at the least", in_box / 4)?;
     }
-    let places: Vec<Vec3> = lattice(counts).filter_map(|own| packed.place_inside(own)).collect();
+    let places: Vec<Vec3> = lattice(counts).map(|own| packing.staggered(own, counts)).filter_map(|own| packed.place_inside(own)).collect();
     if !packed.is_field() {
         too_many("particles in the shape", places.len() as u64)?;
     }
@@ -117,7 +117,8 @@ pub(crate) fn fill(
 pub(crate) enum Packing {
     /// It has a point in the middle, and all others that lie within the box.
     Centered,
-    /// It has as many as give the box's volume most nearly.
+    /// It has as many as give the box's volume most nearly, in rows that are slid against each
+    /// other. A flow would stretch straight ranks into grooves.
     ByVolume,
 }
 
@@ -128,6 +129,24 @@ impl Packing {
             Self::Centered => 2.0 * (extent / REST_SPACING).floor() + 1.0,
             Self::ByVolume => (2.0 * extent / REST_SPACING).round().max(Vec3::ONE),
         }
+    }
+
+    /// Slides each of a point's three rows along itself, which leaves the density as it is. The
+    /// rows' ends stay, so that the box's sides are flat.
+    fn staggered(self, point: Vec3, counts: Vec3) -> Vec3 {
+        /// In spacings: the most that a row slides, and how far from its end it does so fully.
+        const SLIDE: f32 = 0.35;
+        const TAPER: f32 = 3.0;
+        /// The steps of Roberts' R2 sequence.
+        const STEPS: [f32; 2] = [0.754_877_7, 0.569_840_3];
+        if self == Self::Centered {
+            return point;
+        }
+        let place = point / REST_SPACING;
+        let turns = STEPS[0] * place.yzx() + STEPS[1] * place.zxy();
+        let from_end = 0.5 * (counts - 1.0) - place.abs();
+        let slide = SLIDE * (2.0 * turns.fract_gl() - 1.0) * (from_end / TAPER).min(Vec3::ONE);
+        point + REST_SPACING * slide
     }
 }
 

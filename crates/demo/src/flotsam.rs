@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use ferrofx::{Collider, FloatingBody, Frame, Impulses, Liquid, Obstacle, Readback, Result, Shape};
 use glam::{Affine3A, Mat3, Quat, Vec3, vec3};
 
-use crate::geometry::Prop;
+use crate::geometry::{Prop, Vertex};
 
 /// A rigid box.
 #[derive(Clone)]
@@ -18,6 +18,8 @@ pub struct Crate {
     pub velocity: Vec3,
     /// In radians a second.
     pub spin: Vec3,
+    /// Where it was in the last frame.
+    last_pose: Affine3A,
     half_size: Vec3,
     mass: f32,
     /// About its own axes.
@@ -32,7 +34,8 @@ impl Crate {
         let inertia = mass / 3.0 * (half_size.length_squared() - half_size * half_size);
         let floating = FloatingBody::new(mass, inertia.min_element())?;
         let (rotation, velocity, spin) = (Quat::IDENTITY, Vec3::ZERO, Vec3::ZERO);
-        Ok(Self { position, rotation, velocity, spin, half_size, mass, inertia, floating })
+        let last_pose = Affine3A::from_translation(position);
+        Ok(Self { position, rotation, velocity, spin, last_pose, half_size, mass, inertia, floating })
     }
 
     /// Of planks, with a batten along each edge.
@@ -47,7 +50,12 @@ impl Crate {
                 prop = prop.join(Prop::cuboid(center, half_size, battens));
             }
         }
-        prop.moved(Affine3A::from_rotation_translation(self.rotation, self.position))
+        let before = |vertex: &Vertex| self.last_pose.transform_point3(vertex.position);
+        Prop { previous: prop.vertices.iter().map(before).collect(), ..prop }.moved(self.pose())
+    }
+
+    fn pose(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.rotation, self.position)
     }
 
     fn collider(&self) -> Collider {
@@ -112,6 +120,7 @@ impl Flotsam {
         dt: f32,
     ) -> Result<()> {
         self.receive()?;
+        self.crates.iter_mut().for_each(|it| it.last_pose = it.pose());
         if dt > 0.0 {
             self.move_crates(liquid, dt)?;
         }

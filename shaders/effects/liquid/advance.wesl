@@ -45,7 +45,9 @@ const SHAKE: f32 = 0.1;
 const SIDE_GRIP: f32 = 0.009;
 // A particle that is nearer to a surface than this rubs on it, in the pool's units.
 const RUBBING_GAP: f32 = 0.2;
-// The share of its churn that a particle keeps in a substep.
+// Churn is how a particle's velocity differs from the grid's, and this share of how that changes
+// over a cell. A particle keeps the second share of its churn in a substep.
+const SHEAR_SHARE: f32 = 0.25;
 const LASTING_CHURN: f32 = 0.8;
 
 // For `find_touches`. A liquid feels nothing of a surface that it does not touch.
@@ -127,7 +129,8 @@ fn advance(slot: u32) {
     }
 
     let drift = limited((position - parcel.position) / CELL - velocity, TOP_SPEED);
-    let stirring = length(detail) / params.grid.wave_speed;
+    let steepness = vec3f(length(flow.slopes[0]), length(flow.slopes[1]), length(flow.slopes[2]));
+    let stirring = (length(detail) + SHEAR_SHARE * length(steepness)) / params.grid.wave_speed;
     parcel.position = position;
     parcel.is_taken = select(SEASONED, FREE, is_gone);
     parcel.velocity = from_cell_speed(velocity);

@@ -5,7 +5,7 @@ import package::view::lens::{is_nearer, pixel_center, toward_eye, unproject};
 import package::view::light::arriving::environment;
 import package::view::output::light_from_presented;
 import package::view::view::view;
-import super::surface::surface;
+import super::surface::{ENDLESS, surface};
 
 struct ShadeParams {
     // Of the viewport, in the scene's colour texture and in its depth.
@@ -96,6 +96,8 @@ struct Behind {
     surroundings_share: f32,
     // How much of its way through the ray goes, before it meets something of the host's.
     depth_share: f32,
+    // How far beyond its exit that is.
+    room: f32,
 }
 
 // The pixel that is seen straight through the entry. Where something of the host's stands in front
@@ -186,7 +188,7 @@ fn hidden_color(place: vec2f, straight: vec2u, reach: Reach) -> vec3f {
 fn light_behind(path: Refraction, roughness: f32) -> Behind {
     let surroundings = environment(path.direction, roughness);
     if surface.has_scene_color == 0u {
-        return Behind(vec3f(0.0), vec2f(0.0), surroundings, 1.0, 1.0);
+        return Behind(vec3f(0.0), vec2f(0.0), surroundings, 1.0, 1.0, ENDLESS);
     }
     let forward = -toward_eye(view.lens, path.entry);
     let straight = straight_pixel(path.entry, forward);
@@ -210,5 +212,6 @@ fn light_behind(path: Refraction, roughness: f32) -> Behind {
     let from_middle = abs(uv_of(landing) - 0.5);
     let outside = smoothstep(0.5, PICTURE_FADE_END, max(from_middle.x, from_middle.y));
     let leaves = smoothstep(1.0, CLEAR_OF_EXIT, min(to_scene / to_exit, 2.0));
-    return Behind(seen, shift, surroundings, max(outside, leaves * path.turned_back), depth_share);
+    let surroundings_share = max(outside, leaves * path.turned_back);
+    return Behind(seen, shift, surroundings, surroundings_share, depth_share, to_scene - to_exit);
 }

@@ -11,11 +11,13 @@ import package::view::light::arriving::{
 import package::view::reflection::{entering, head_on_reflectance};
 import package::view::view::view;
 import super::behind::{Behind, Refraction, light_behind, params};
+import super::further::further_thickness;
 import super::gloss::{Footprint, mean_environment, mean_grazing_gain, mean_highlight};
 import super::spread::around;
 import super::surface::has_thickness;
 import super::texel::{
     SAME_SURFACE_SPACINGS, Seen, clamped, distances, is_due, normals, seen_at, to_world,
+    visibilities,
 };
 
 var exits: texture_2d<f32>;
@@ -150,7 +152,13 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if seen.material.transmission > 0.0 {
         behind = behind_texel(texel, seen);
         // Beer and Lambert: the colour is what `tint_distance` of the material lets through.
-        let tint_depths = behind.depth_share * seen.point.thickness / seen.material.tint_distance;
+        var way = behind.depth_share * seen.point.thickness;
+        if has_thickness(seen.base) {
+            let bytes = textureLoad(visibilities, texel, 0).zw;
+            let room = behind.room / view.model_scale;
+            way += further_thickness(bytes, seen.base.tint_distance, room);
+        }
+        let tint_depths = way / seen.material.tint_distance;
         passed = shade.clear_share * pow(max(seen.material.color, vec3f(1e-6)), vec3f(tint_depths));
     }
     let most = vec3f(LARGEST_HALF_FLOAT);

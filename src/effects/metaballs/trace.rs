@@ -3,6 +3,7 @@
 use super::screen::{Screen, tile_count};
 use super::surface::{Material, Surface, SurfaceUniform};
 use crate::gpu::{Bindings, Image, Kernel, KernelSlot, Program, pixel_tiles};
+use crate::shaders::SPLASHING;
 use crate::shaders::effects::metaballs as wesl;
 use crate::shaders::effects::metaballs::screen::work::{
     BAKED_STAGE, BEAM_STAGE, MAX_RAY_WORKGROUPS, RAY_STAGE,
@@ -29,13 +30,14 @@ fn stages(
     let stage = |runs: bool, program, workgroups| runs.then_some(Stage { program, workgroups });
     let tiles = pixel_tiles as fn([u32; 2]) -> [u32; 2];
     let is_polished = surface.shape.is_none() && surface.balls.facets.is_some();
+    let through_bake = wesl::secondary::BAKED.variant(SPLASHING.when(is_polished));
     let few = (|size| [tile_count(size).min(MAX_RAY_WORKGROUPS), 1]) as _;
     [
         stage(primary <= BAKED_STAGE, Program(&wesl::baked::TRACE, None), wide_tiles as _),
         stage(primary <= BEAM_STAGE && !is_oblique, Program(&wesl::beam::TRACE, None), tiles),
         stage(primary <= RAY_STAGE, surface.program(&wesl::TRACE), few),
         stage(is_polished, Program(&wesl::polish::ENTRIES, None), wide_tiles as _),
-        stage(secondary <= BAKED_STAGE, Program(&wesl::secondary::BAKED, None), tiles),
+        stage(secondary <= BAKED_STAGE, Program(through_bake, None), tiles),
         stage(secondary <= RAY_STAGE, surface.program(&wesl::secondary::EXACT), few),
         stage(
             is_polished && casts_secondary_rays,

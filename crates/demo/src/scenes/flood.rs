@@ -1,12 +1,12 @@
 //! A wave that breaks around a house in a walled yard, and takes some crates along.
 
 use ferrofx::{
-    Collider, Context, Frame, Liquid, LiquidSettings, Material, MetaballSettings, Metaballs,
-    Result, Shape, Solid, SolidSettings,
+    Collider, Context, Frame, Lighting, Liquid, LiquidSettings, Material, MetaballSettings, Metaballs,
+    Result, Shape, Sky, Solid, SolidSettings,
 };
 use glam::{Vec2, Vec3, vec3};
 
-use super::{FRAME_TIME, Scene, daylight};
+use super::{FRAME_TIME, Scene};
 use crate::flotsam::{Crate, Flotsam};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
@@ -16,7 +16,7 @@ use crate::shot::Shot;
 /// The corners of the yard, and of the air above it.
 pub const BOUNDS: [Vec3; 2] = [vec3(-7.0, 0.0, -4.2), vec3(5.6, 4.2, 4.2)];
 /// Of the ground.
-pub const COLOR: Vec3 = vec3(0.42, 0.36, 0.25);
+pub const COLOR: Vec3 = vec3(0.3, 0.27, 0.2);
 const HOUSE: Vec2 = Vec2::new(1.1, 1.4);
 
 /// The house and the crates.
@@ -92,9 +92,17 @@ impl Yard {
     }
 }
 
-/// Water that is green over a metre.
+/// Water that is blue-green over a metre.
 pub fn material() -> Material {
-    Material::water().with_color([0.16, 0.5, 0.52])
+    Material::water().with_color([0.08, 0.42, 0.5])
+}
+
+/// A bright sky for the water to mirror, and a sun to one side that glints on the waves.
+pub fn lighting() -> Lighting {
+    Lighting::default()
+        .with_sun_direction([-0.62, 0.62, -0.3])
+        .with_sun_color([1.0, 0.92, 0.78])
+        .with_sky(Sky::new([0.32, 0.48, 0.8], [0.95, 1.02, 1.12], 0.6 * COLOR))
 }
 
 struct Flood {
@@ -125,12 +133,12 @@ impl Scene for Flood {
 
     fn shot(&mut self) -> Result<Shot<'_>> {
         Ok(Shot {
-            eye: vec3(-5.5, 6.0, 11.0),
-            focus: vec3(-0.4, 1.2, 0.0),
+            eye: vec3(-6.5, 5.6, 10.0),
+            focus: vec3(-0.4, 1.5, 0.0),
             radius: 12.0,
-            vertical_fov_degrees: 32.0,
-            lighting: daylight(COLOR),
-            backdrop: vec3(0.4, 0.46, 0.55),
+            vertical_fov_degrees: 35.0,
+            lighting: lighting(),
+            backdrop: vec3(0.62, 0.72, 0.85),
             props: self.yard.props(),
             effects: vec![&mut self.surface, &mut self.liquid],
         })

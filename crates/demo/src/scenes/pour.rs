@@ -27,7 +27,7 @@ pub const POURING_SECONDS: f32 = 6.0;
 const BOTTLE_RADIUS: f32 = 0.032;
 const BOTTLE_HEIGHT: f32 = 0.18;
 const HALF_WALL: f32 = 0.5 * WALL;
-const TABLE: [Vec3; 2] = [vec3(0.42, 0.36, 0.28), vec3(0.2, 0.17, 0.13)];
+const TABLE: [Vec3; 2] = [vec3(0.5, 0.43, 0.34), vec3(0.3, 0.26, 0.2)];
 
 /// The middle of each one's wall, as radii and heights.
 const GLASS: [Vec2; 3] = [
@@ -78,7 +78,7 @@ fn bottle_at(seconds: f32) -> (Vec3, f32) {
         share * share * (3.0 - 2.0 * share)
     };
     let tilt = (68.0 * eased(0.1, 1.4) + 57.0 * eased(0.9, 5.0)).to_radians();
-    let mouth = vec3(0.12, 0.2, 0.0).lerp(vec3(0.022, 0.16, 0.0), eased(0.1, 1.3));
+    let mouth = vec3(0.12, 0.2, 0.0).lerp(vec3(0.03, 0.148, 0.0), eased(0.1, 1.3));
     (mouth - Quat::from_rotation_z(tilt) * (BOTTLE_HEIGHT * Vec3::Y), tilt)
 }
 
@@ -162,7 +162,7 @@ impl Glassware {
 
 /// The table that the glass stands on.
 pub fn table() -> Prop {
-    Prop::floor(Vec3::ZERO, 0.2, TABLE[0]).checkered(0.04, 130)
+    Prop::floor(Vec3::ZERO, 0.2, TABLE[0]).checkered(0.04, 200)
 }
 
 /// The light in which glass shows well.
@@ -182,7 +182,7 @@ struct Pour {
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let settings = LiquidSettings::water(0.0025, BOUNDS[0], BOUNDS[1]).with_foam(0.0);
-    let water = Material::water().with_tint_distance(0.08);
+    let water = Material::water().with_tint_distance(0.04);
     Ok(Box::new(Pour {
         liquid: Liquid::new(&gpu.context, &settings)?,
         surface: Metaballs::new(&gpu.context, &MetaballSettings::default().with_material(water))?,
@@ -208,8 +208,8 @@ impl Scene for Pour {
         let mut effects: Vec<&mut dyn Effect> = vec![&mut self.surface];
         effects.extend(self.glassware.effects());
         Ok(Shot {
-            eye: vec3(-0.06, 0.26, 0.52),
-            focus: vec3(0.06, 0.1, 0.0),
+            eye: vec3(-0.02, 0.27, 0.52),
+            focus: vec3(0.08, 0.115, 0.0),
             radius: 0.4,
             vertical_fov_degrees: 26.0,
             lighting: self.lighting.clone(),

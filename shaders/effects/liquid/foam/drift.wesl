@@ -50,7 +50,7 @@ var<storage, read_write> flecks: array<Fleck>;
 const TRIES: u32 = 4u;
 // The rest are chosen by eye. Births start at the first churn, and are at their most from the
 // second; and they happen only at levels under this.
-const BEARING_CHURNS: vec2f = vec2f(0.2, 0.7);
+const BEARING_CHURNS: vec2f = vec2f(0.25, 0.8);
 const BEARING_LEVEL: f32 = 0.9;
 // Foam rides at the first level. Under the second it is spray.
 const RIDING_LEVEL: f32 = 0.4;
@@ -59,9 +59,12 @@ const FLYING_LEVEL: f32 = 0.2;
 const RISING_SPEED: f32 = 1.0;
 const SPRAY_SPEED: f32 = 0.7;
 // In cells.
-const RADII: vec2f = vec2f(0.05, 0.2);
+const RADII: vec2f = vec2f(0.05, 0.17);
 // A fleck fades in over the first share of its life, and out over the last.
-const FADES: vec2f = vec2f(0.03, 0.6);
+const FADES: vec2f = vec2f(0.03, 0.7);
+const OPACITY: f32 = 0.6;
+// In wave speeds: foam creeps outward, or it would all gather in lines where the flow sinks.
+const CREEP_SPEED: f32 = 0.12;
 
 fn random_vector(seed: u32) -> vec3f {
     return limited(unpack4x8snorm(hash(seed)).xyz, 1.0);
@@ -100,7 +103,8 @@ fn moved(fleck: Fleck, number: u32) -> Fleck {
     let afloat = smoothstep(0.0, FLYING_LEVEL, level_at(start + params.elapsed * flow.velocity));
     let flying = fleck.velocity + params.elapsed * params.grid.gravity;
     let velocity = mix(flying, flow.velocity, afloat * afloat);
-    var place = start + params.elapsed * velocity;
+    let creep = CREEP_SPEED * params.grid.wave_speed * random_vector(number);
+    var place = start + params.elapsed * (velocity + creep);
 
     let level = sloped_level_at(place);
     let to_surface = (RIDING_LEVEL - level.w) * level.xyz / max(dot(level.xyz, level.xyz), 0.1);
@@ -117,7 +121,7 @@ fn moved(fleck: Fleck, number: u32) -> Fleck {
     if life <= 0.0 || is_in_wall || !is_in_box(place) {
         return Fleck();
     }
-    let opacity = saturate((1.0 - life) / FADES.x) * saturate(life / FADES.y);
+    let opacity = OPACITY * saturate((1.0 - life) / FADES.x) * saturate(life / FADES.y);
     let center = in_host_units(place);
     return Fleck(center, fleck.radius, center - fleck.center, opacity, velocity, life);
 }

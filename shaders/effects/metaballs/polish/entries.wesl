@@ -18,7 +18,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let ray = camera_ray(thread.xy);
-    let normal = polished_normal(point_on(ray, along));
+    let normal = polished_normal(point_on(ray, along)).xyz;
     if any(normal != vec3f(0.0)) {
         let in_world = normalize(surface.world_from_model_normal * facing(normal, ray.direction));
         textureStore(normal_out, thread.xy, vec4f(in_world, 1.0));

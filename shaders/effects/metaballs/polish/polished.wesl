@@ -15,8 +15,8 @@ const WALL_COSINES: vec2f = vec2f(0.35, 0.75);
 // The lumpy normal keeps this share. It decides where the facets say little.
 const LUMPY_SHARE: f32 = 0.01;
 
-// Zero where no ball has a facet.
-fn polished_normal(position: vec3f) -> vec3f {
+// The normal is zero where no ball has a facet. In w is how much the surface lies against a wall.
+fn polished_normal(position: vec3f) -> vec4f {
     let near = locate(position, vec3f(1.0));
     var outward = vec4i(0);
     var sums: array<vec3i, 3>;
@@ -33,7 +33,7 @@ fn polished_normal(position: vec3f) -> vec3f {
         }
     }
     if all(sums[0] == vec3i(0)) && all(sums[2] == vec3i(0)) {
-        return vec3f(0.0);
+        return vec4f(0.0);
     }
     let total = max(f32(outward.w), 1.0);
     let facet = facet_of(mat3x3f(vec3f(sums[0]), vec3f(sums[1]), vec3f(sums[2])) * (1.0 / total));
@@ -42,8 +42,9 @@ fn polished_normal(position: vec3f) -> vec3f {
     let once = normalize_or_zero(facet.tensor * lumpy + LUMPY_SHARE * LUMPY_SHARE * lumpy);
     let free = normalize_or_zero(facet.tensor * once + LUMPY_SHARE * once);
     let to_wall = normalize_or_zero(facet.to_wall);
-    let against = smoothstep(WALL_COSINES.x, WALL_COSINES.y, dot(lumpy, to_wall));
-    return normalize_or_zero(mix(free, to_wall, against * saturate(3.0 * length(facet.to_wall))));
+    let is_near = saturate(3.0 * length(facet.to_wall));
+    let against = is_near * smoothstep(WALL_COSINES.x, WALL_COSINES.y, dot(lumpy, to_wall));
+    return vec4f(normalize_or_zero(mix(free, to_wall, against)), against);
 }
 
 // A normal that is turned, if need be, until a ray in some direction meets its front.

@@ -58,6 +58,34 @@ fn way_out(inward: Ray, size: f32, jitter: f32) -> WayOut {
     return corrected(inward, WayOut(crossing.along, normal), size);
 }
 
+@if(!splashing)
+fn further_ways(ray: Ray) -> vec2f {
+    return vec2f(0.0);
+}
+
+@if(splashing)
+fn further_ways(ray: Ray) -> vec2f {
+    // Drops may lie between. After so many, the rest is left out.
+    const MAX_CROSSINGS = 6u;
+    let was_beyond_bake = is_beyond_bake;
+    var ways = vec2f(0.0);
+    var along = 0.0;
+    for (var count = 0u; count < MAX_CROSSINGS; count++) {
+        let is_in = count % 2u == 1u;
+        let onward = Ray(point_on(ray, along), ray.direction);
+        let crossing = first_crossing(onward, ENDLESS, select(-1.0, 1.0, is_in), SURE_DEPTH);
+        if !crossing.found {
+            break;
+        }
+        along += crossing.along;
+        // The gaps count as one, before the liquid.
+        ways = select(ways, vec2f(along - ways.y - crossing.along, ways.y + crossing.along), is_in);
+    }
+    // A tint is not worth tracing the tile again.
+    is_beyond_bake = was_beyond_bake;
+    return ways;
+}
+
 fn is_blocked(ray: Ray) -> bool {
     return first_crossing(ray, ENDLESS, -1.0, 0.0).found;
 }

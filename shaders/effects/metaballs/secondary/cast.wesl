@@ -6,16 +6,18 @@
 //
 // The kernel defines how they meet the surface:
 //   way_out(ray, size, jitter) -> WayOut, for a ray that has just gone in
+//   further_ways(ray), for one that has just left: how far to the next liquid, and how far in that
 //   is_blocked(ray), is_inside(position)
 //   size_near(position), the scale of the surface's features there
 //   lift(), how many feature sizes above the surface a ray must start to be clear of it
 
 import package::effects::metaballs::bodies::{materials, unpack_paint};
+import package::effects::metaballs::further::pack_ways;
 import package::effects::metaballs::spread::{around, spiral};
 import package::effects::metaballs::surface::{Ray, camera_ray, has_thickness, point_on, surface};
 import package::support::noise::pixel_noise;
 import package::view::reflection::{entering, grazing_gain, head_on_reflectance};
-import entry::{is_blocked, is_inside, lift, size_near, way_out};
+import entry::{further_ways, is_blocked, is_inside, lift, size_near, way_out};
 
 var normals: texture_2d<f32>;
 var colors: texture_2d<f32>;
@@ -23,7 +25,7 @@ var distances: texture_2d<f32>;
 var thickness_out: texture_storage_2d<r32float, write>;
 // The direction in which the refracted ray leaves, and the share of it that is turned back instead.
 var exit_out: texture_storage_2d<rgba16float, write>;
-// How much of the sun is seen, and how open the surroundings are.
+// How much of the sun is seen, how open the surroundings are, and the ways of `further.wesl`.
 var visibility_out: texture_storage_2d<rgba8unorm, write>;
 
 // The side of a square of texels whose rays differ, and how many turns there are in it.
@@ -93,7 +95,7 @@ fn cast_rays(texel: vec2u) {
     let size = size_near(position);
     let lifted = position + lift() * size * normal;
     let turn = texel.x % TURNS_SIDE + TURNS_SIDE * (texel.y % TURNS_SIDE);
-    var visibility = vec4f(1.0);
+    var visibility = vec4f(1.0, 1.0, 0.0, 0.0);
     if surface.occlusion > 0.0 {
         let has_radius = surface.occlusion_radius > 0.0;
         let radius = select(USUAL_OCCLUSION_RADIUS * size, surface.occlusion_radius, has_radius);
@@ -106,6 +108,8 @@ fn cast_rays(texel: vec2u) {
         let jitter = surface.jitter * pixel_noise(texel, surface.frame_index);
         out = way_out(Ray(position, inward), size, jitter);
         textureStore(exit_out, texel, exit_of(inward, out.normal, material.refractive_index));
+        let further = further_ways(Ray(position + out.thickness * inward, ray.direction));
+        visibility = vec4f(visibility.xy, pack_ways(further, material.tint_distance));
     }
     textureStore(thickness_out, texel, vec4f(out.thickness));
     if surface.shadow > 0.0 {

@@ -56,6 +56,11 @@ fn way_out(inward: Ray, size: f32, jitter: f32) -> WayOut {
     return WayOut(max(bracket.y - hit.along, 0.0), normal_of(look_at(back, hit), back));
 }
 
+// Only the baked field is fast enough for that.
+fn further_ways(ray: Ray) -> vec2f {
+    return vec2f(0.0);
+}
+
 fn is_blocked(ray: Ray) -> bool {
     return first_hit(ray, ENDLESS, 1.0).found;
 }
