@@ -15,6 +15,7 @@ mod gltf;
 mod grain;
 mod host;
 mod hostile;
+mod liquid;
 mod memory;
 mod metaballs;
 mod pressure;

@@ -100,3 +100,12 @@ fn a_gas_stays_within_96_bytes_a_cell() {
         check((96 + staging) * 127_u64.pow(3), gas, Gas::gpu_bytes);
     }
 }
+
+#[test]
+fn a_liquid_takes_what_the_manual_says_for_each_cell_and_particle() {
+    let liquid = |context: &Context, _: &mut Frame<'_>, _: &View| {
+        let settings = LiquidSettings::water(0.5, [0.0; 3], [99.0; 3]);
+        Liquid::new(context, &settings.with_capacity(1_000_000).with_foam_capacity(0))
+    };
+    check((300 + 190) * 1_000_000, liquid, Liquid::gpu_bytes);
+}

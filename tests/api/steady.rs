@@ -9,6 +9,8 @@ use crate::support::*;
 struct Game {
     liquid: Ferrofluid,
     blobs: Metaballs,
+    honey: Liquid,
+    glaze: Metaballs,
     fluid: Fluid,
     fog: Fog,
     gas: Gas,
@@ -31,6 +33,8 @@ impl Game {
         let mut game = Self {
             liquid: Ferrofluid::new(context, &FerrofluidSettings::phone(0.2).with_density(1.0))?,
             blobs: Metaballs::new(context, &glass)?,
+            honey: Liquid::new(context, &LiquidSettings::honey(0.2, [-1.0; 3], [1.0; 3]).with_viscosity(50.0).with_foam_capacity(16).with_capacity(200))?,
+            glaze: Metaballs::new(context, &glass)?,
             fluid: Fluid::new(context, &air.with_ground(fog.ground))?,
             fog: Fog::new(context, &fog)?,
             gas: Gas::new(
@@ -53,6 +57,7 @@ impl Game {
         game.bubbles.set_style(&BubbleStyle::lather())?;
         game.bubbles.set_drift(&DriftSettings::default().with_per_second(30.0))?;
         gpu.run(|frame| game.liquid.spawn(frame, &Shape::sphere([0.0; 3], 0.5), [0.0; 3]))?;
+        gpu.run(|frame| game.honey.spawn(frame, &Shape::sphere([0.0; 3], 0.5), [0.0; 3]))?;
         Ok(game)
     }
 
@@ -67,6 +72,9 @@ impl Game {
         self.liquid.set_colliders(&[mover, figure].map(Collider::new))?;
         self.liquid.step(frame, dt)?;
         self.blobs.set_ball_buffer(frame, &self.liquid.balls())?;
+        self.honey.set_colliders(&[mover, figure].map(Collider::new))?;
+        self.honey.step(frame, dt).and(self.glaze.set_ball_buffer(frame, &self.honey.balls()))?;
+        _ = self.honey.read_impulses(frame)?;
         self.fluid.set_obstacles(frame, &[mover, figure])?;
         self.fluid.paint(frame, &[Brush::burst(place, 0.2).with_emit(1.0)], dt)?;
         self.fluid.step(frame, dt)?;
@@ -95,18 +103,21 @@ impl Game {
     }
 
     fn prepare(&mut self, frame: &mut Frame<'_>, view: &View) -> Result<()> {
-        self.blobs.prepare(frame, view).and(self.fluid.prepare(frame, view))?;
+        self.blobs.prepare(frame, view).and(self.glaze.prepare(frame, view))?;
+        self.fluid.prepare(frame, view)?;
         self.fog.prepare(frame, view).and(self.gas.prepare(frame, view))?;
-        self.bubbles.prepare(frame, view)?;
+        self.bubbles.prepare(frame, view).and(self.honey.prepare(frame, view))?;
         self.deform.prepare(frame, view).and(self.grain.prepare(frame, view))
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: &View) {
         self.blobs.draw(pass, view);
+        self.glaze.draw(pass, view);
         self.fluid.draw(pass, view);
         self.fog.draw(pass, view);
         self.gas.draw(pass, view);
         self.bubbles.draw(pass, view);
+        self.honey.draw(pass, view);
         self.deform.draw(pass, view);
         self.grain.draw(pass, view);
     }
@@ -227,6 +238,7 @@ fn nor_does_one_in_the_hosts_light_and_precompile_leaves_it_nothing_to_build() -
     canvas.prepare(&input, |_, view| {
         game.blobs.precompile(view).and(game.fog.precompile(view))?;
         game.gas.precompile(view)?;
+        game.honey.precompile(view).and(game.glaze.precompile(view))?;
         game.bubbles.precompile(view).and(game.fluid.precompile(view))?;
         game.deform.precompile(view).and(game.grain.precompile(view))
     });

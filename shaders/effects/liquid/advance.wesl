@@ -18,10 +18,11 @@ import super::accounts::{arm_in_cells, impulse_account};
 import super::flow::{Flow, flow_at};
 import super::fullness::level_at;
 import super::grid::{
-    CELL, PARTICLES_IN_CELL, TOP_SPEED, from_cell_speed, from_cells, is_in_box, to_cell_speed,
-    to_cells,
+    CELL, PARTICLES_IN_CELL, TOP_SPEED, are_open, from_cell_speed, from_cells, is_in_box,
+    to_cell_speed, to_cells,
 };
 import super::parcel::{MAX_CHURN, Parcel, SEASONED};
+import super::sight::sight_from;
 @publish import super::substep::params;
 
 var<storage, read_write> slots: array<Parcel>;
@@ -54,8 +55,7 @@ const LASTING_CHURN: f32 = 0.8;
 fn note_surface(collider: PackedCollider, index: u32, touch: Contact, position: vec3f, ago: f32) {}
 
 // How far a particle moves besides its velocity.
-fn drift_of(flow: Flow, place: vec3f, slot: u32) -> vec3f {
-    let level = level_at(place);
+fn drift_of(flow: Flow, level: f32, place: vec3f, slot: u32) -> vec3f {
     if level > PILE_LEVEL {
         let seed = hash(slot) + bitcast<u32>(place.x + place.y + place.z);
         return flow.shift + SHAKE * unpack4x8snorm(hash(seed)).xyz;
@@ -93,8 +93,11 @@ fn advance(slot: u32) {
     var parcel = slots[slot];
     let start = to_cells(parcel.position);
     let size = vec3f(params.grid.size);
-    var flow = flow_at(clamp(start, vec3f(0.0), size));
-    let travel = from_cell_speed(limited(flow.velocity + drift_of(flow, start, slot), TOP_SPEED));
+    let place = clamp(start, vec3f(0.0), size);
+    let sight = sight_from(place);
+    let flow = flow_at(sight, place);
+    let besides = drift_of(flow, level_at(sight, place), place, slot);
+    let travel = from_cell_speed(limited(flow.velocity + besides, TOP_SPEED));
     var around = params.around;
     around.reach += STEP * length(travel) + RUBBING_GAP;
     let is_misplaced = find_touches(around, parcel.position, params.ago);
@@ -108,10 +111,9 @@ fn advance(slot: u32) {
     var velocity = limited(flow.velocity + kept * detail, TOP_SPEED);
 
     // The sides come first, so that they cannot press a particle into a collider.
-    let bits = vec3u(params.grid.open_sides) >> vec3u(0u, 2u, 4u);
     let margin = PARTICLE_RADIUS / CELL;
-    let low = select(vec3f(margin), vec3f(-1e9), (bits & vec3u(1u)) != vec3u(0u));
-    let high = select(size - margin, vec3f(1e9), (bits & vec3u(2u)) != vec3u(0u));
+    let low = select(vec3f(margin), vec3f(-1e9), are_open(false));
+    let high = select(size - margin, vec3f(1e9), are_open(true));
     let wanted = start + to_cell_speed(travel);
     let allowed = clamp(wanted, low, high);
     let stopped = allowed - wanted;

@@ -6,7 +6,7 @@
 
 import package::gpu::workgroups::WORKGROUP;
 import package::pressure::volume::stencil::index_in;
-import super::fullness::{SURFACE_LEVEL, level_of, level_or};
+import super::fullness::{SURFACE_LEVEL, level_beside, level_of};
 import super::grid::{block_step, is_cell, site_of};
 @publish import super::substep::params;
 
@@ -23,7 +23,7 @@ const MAX_ERROR: f32 = 0.5;
 fn is_near_air(cell: vec3i) -> bool {
     var least = 1.0;
     for (var neighbor = 0u; neighbor < 27u; neighbor++) {
-        least = min(least, level_or(cell + block_step(neighbor), 1.0));
+        least = min(least, level_beside(cell, block_step(neighbor)));
     }
     return least <= SURFACE_LEVEL;
 }

@@ -1,6 +1,6 @@
 // How the surface is curved, from the levels.
 
-import super::fullness::{level_of, level_or};
+import super::fullness::level_beside;
 import super::grid::block_step;
 
 // A drop that is smaller than a cell is not resolved.
@@ -12,10 +12,9 @@ fn curvature_between(inner: vec3i, outer: vec3i) -> f32 {
     // The second derivatives: along each axis, and across the other two.
     var bends = vec3f(0.0);
     var twists = vec3f(0.0);
-    let own = min(vec2f(level_of(inner), level_of(outer)), vec2f(1.0));
     for (var neighbor = 0u; neighbor < 27u; neighbor++) {
         let step = block_step(neighbor);
-        let level = min(level_or(inner + step, own.x), 1.0) + level_or(outer + step, own.y);
+        let level = min(level_beside(inner, step), 1.0) + max(level_beside(outer, step), 0.0);
         // Each derivative is blurred along the axes that it does not follow.
         let blur = select(vec3f(0.25), vec3f(0.5), step == vec3i(0));
         let first = 0.5 * vec3f(step);

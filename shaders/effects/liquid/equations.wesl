@@ -11,8 +11,9 @@ import super::curvature::curvature_between;
 import super::face::Brink;
 import super::fullness::{is_liquid, level_of, surface_distance};
 import super::grid::{face_on, is_ceiling, is_cell, site_of};
+import super::sight::plane_of;
 @publish import super::substep::params;
-import super::walls::wall::{Gate, fifteenths_open, openness};
+import super::walls::wall::{Gate, NO_OWNER, fifteenths_open, openness, owner_of};
 
 var<storage, read> gates: array<Gate>;
 var<storage, read_write> brinks_out: array<Brink>;
@@ -23,6 +24,8 @@ var<storage, read_write> pressure: array<f32>;
 
 // The air is taken to be at least so far from a centre, so that six outlets fit their byte.
 const LEAST_DEPTH: f32 = 0.2;
+// In cells of depth: a smaller pressure is the solver's error.
+const LEAST_PRESSING: f32 = 0.02;
 
 // How much of gravity the liquid under an upward face bore in the last substep: none in free fall.
 fn borne_weight(cell: vec3i, side: u32) -> f32 {
@@ -35,6 +38,15 @@ fn borne_weight(cell: vec3i, side: u32) -> f32 {
     }
     let size = params.grid.size;
     return clamp(pressure[index_in(size, under)] - pressure[index_in(size, cell)], 0.0, weight);
+}
+
+// Whether the liquid did not press on a ceiling in the last substep. A ceiling pushes, but does not
+// pull, so air is then let in.
+fn hangs(cell: vec3i, side: u32, gate: Gate) -> bool {
+    let to_ceiling = select(plane_of(cell).w, 0.5, owner_of(gate) == NO_OWNER);
+    let central = pressure[index_in(params.grid.size, cell)];
+    let at_ceiling = central - borne_weight(cell, side) * to_ceiling;
+    return at_ceiling < LEAST_PRESSING * length(params.grid.gravity);
 }
 
 // Writes a face toward the air. Returns its outlet, and what it adds to the speed out of the cell.
@@ -72,8 +84,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let open = openness(gate);
         var speed = carried_speed(cell + max(step, vec3i(0)), axis) + params.grid.gravity[axis];
         if open == 0.0 {
-            // A ceiling pushes, but does not pull.
-            lets_go |= is_ceiling(-vec3f(step)) && pressure[index] < 0.0;
+            lets_go |= is_ceiling(-vec3f(step)) && hangs(cell, side, gate);
         } else if is_liquid(cell + step) {
             stencil |= fifteenths_open(gate) << (4u * side);
         } else {

@@ -1,29 +1,35 @@
 // Each thread finishes those of one site's faces that particles read, but the pressure did not
 // reach: just above the surface, and just within walls.
 //
-// They take on the change of the liquid next to them, and not its speed, so that a sheet or a drop
-// can still leave. With no liquid near, they fall freely.
+// Those in the air take on the change of the liquid next to them, and not its speed, so that a
+// sheet or a drop can still leave. Those in a wall take its speed along the wall. With no liquid
+// near, both fall freely.
 
 import package::gpu::workgroups::WORKGROUP;
 import package::support::cube::axis_step;
 import super::face::{Face, IN_LIQUID};
-import super::grid::{block_step, cell_index, face_index, is_ceiling, is_cell, is_face, site_of};
+import super::grid::{block_step, face_index, is_ceiling, is_cell, is_face, site_of};
+import super::sight::plane_of;
 @publish import super::substep::params;
-import super::walls::wall::{Gate, NO_OWNER, Wall, fifteenths_open, owner_of};
+import super::walls::wall::{Gate, NO_OWNER, are_parted, fifteenths_open, owner_of};
 
 var<storage, read> faces: array<Face>;
 var<storage, read> gates: array<Gate>;
-var<storage, read> walls: array<Wall>;
 var<storage, read_write> faces_out: array<Face>;
 
 // The mean of the faces in the liquid around one. Its mass is 0 if there are none.
-fn liquid_around(site: vec3i, axis: u32) -> Face {
+fn liquid_around(site: vec3i, axis: u32, is_in_wall: bool) -> Face {
+    let normal = select(plane_of(site).xyz, vec3f(0.0), is_in_wall);
+    let is_near_wall = any(normal != vec3f(0.0));
     var sum = vec4f(0.0);
     for (var neighbor = 0u; neighbor < 27u; neighbor++) {
         let step = block_step(neighbor);
         let its = faces[face_index(site + step, axis)];
-        let weight = f32(its.mass == IN_LIQUID) * exp2(-2.0 * f32(dot(step, step)));
-        sum += weight * vec4f(its.speed, its.carried, its.shift, 1.0);
+        let is_parted = is_near_wall && are_parted(normal, step, plane_of(site + step).xyz);
+        if its.mass == IN_LIQUID && !is_parted {
+            let weight = exp2(-2.0 * f32(dot(step, step)));
+            sum += weight * vec4f(its.speed, its.carried, its.shift, 1.0);
+        }
     }
     let mean = sum / max(sum.w, 1e-6);
     return Face(mean.x, mean.y, mean.z, sum.w);
@@ -48,10 +54,11 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     for (var axis = 0u; axis < select(0u, 3u, is_wanted); axis++) {
         let along = vec3f(axis_step(axis));
         if own[axis].mass < IN_LIQUID {
-            let around = liquid_around(site, axis);
+            let is_in_wall = fifteenths_open(gates[face_index(site, axis)]) == 0u;
+            let around = liquid_around(site, axis, is_in_wall);
             if around.mass > 0.0 {
                 let carried = select(around.carried, own[axis].carried, own[axis].mass > 0.0);
-                let speed = carried + around.speed - around.carried;
+                let speed = around.speed + select(carried - around.carried, 0.0, is_in_wall);
                 own[axis] = Face(speed, carried, around.shift, own[axis].mass);
                 is_near_liquid |= along > vec3f(0.0);
             }
@@ -65,7 +72,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         }
         let index = face_index(site, axis);
         if is_near_liquid[axis] && fifteenths_open(gates[index]) == 0u {
-            var normal = walls[cell_index(site)].normal;
+            var normal = plane_of(site).xyz;
             if owner_of(gates[index]) == NO_OWNER {
                 normal = vec3f(axis_step(axis)) * select(-1.0, 1.0, is_cell(site));
             }

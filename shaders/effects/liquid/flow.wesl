@@ -3,6 +3,7 @@
 import package::support::cube::{axis_step, cube_corner};
 import super::face::{Face, IN_LIQUID};
 import super::grid::{corner_weight, corners_around, face_index, face_offset};
+import super::sight::{Sight, sees_face};
 
 var<storage, read> faces: array<Face>;
 
@@ -16,7 +17,7 @@ struct Flow {
     is_at_edge: bool,
 }
 
-fn flow_at(place: vec3f) -> Flow {
+fn flow_at(sight: Sight, place: vec3f) -> Flow {
     var flow = Flow();
     for (var axis = 0u; axis < 3u; axis++) {
         let corners = corners_around(place, face_offset(axis));
@@ -25,8 +26,10 @@ fn flow_at(place: vec3f) -> Flow {
         var slope = vec3f(0.0);
         var weight_slope = vec3f(0.0);
         for (var corner = 0u; corner < 8u; corner++) {
-            let face = faces[face_index(corners.lowest + cube_corner(corner), axis)];
-            let weight = f32(face.mass > 0.0) * corner_weight(corners, corner);
+            let site = corners.lowest + cube_corner(corner);
+            let face = faces[face_index(site, axis)];
+            let counts = face.mass > 0.0 && sees_face(sight, site, axis);
+            let weight = f32(counts) * corner_weight(corners, corner);
             sum += weight.w * vec4f(face.speed, face.carried, face.shift, 1.0);
             slope += weight.xyz * face.speed;
             weight_slope += weight.xyz;
@@ -37,7 +40,7 @@ fn flow_at(place: vec3f) -> Flow {
         flow.velocity += mean.x * along;
         flow.carried += mean.y * along;
         flow.shift += mean.z * along;
-        flow.slopes[axis] = slope - mean.x * weight_slope;
+        flow.slopes[axis] = (slope - mean.x * weight_slope) / sum.w;
     }
     return flow;
 }

@@ -54,6 +54,12 @@ fn is_face(site: vec3i, axis: u32) -> bool {
     return all((site >= vec3i(0)) & (site < params.grid.size + axis_step(axis)));
 }
 
+// Whether each of the box's low sides is open, or each of its high ones.
+fn are_open(is_high: bool) -> vec3<bool> {
+    let shifts = vec3u(0u, 2u, 4u) + u32(is_high);
+    return ((vec3u(params.grid.open_sides) >> shifts) & vec3u(1u)) != vec3u(0u);
+}
+
 fn site_of(index: u32) -> vec3i {
     let counts = vec3u(params.grid.size + 1);
     return vec3i(vec3u(index, index / counts.x, index / (counts.x * counts.y)) % counts);
@@ -65,8 +71,12 @@ fn site_index(site: vec3i) -> i32 {
 }
 
 // Beyond the box, the nearest cell or face stands in. That makes each side a mirror.
+fn nearest_cell(cell: vec3i) -> vec3i {
+    return clamp(cell, vec3i(0), params.grid.size - 1);
+}
+
 fn cell_index(cell: vec3i) -> i32 {
-    return site_index(clamp(cell, vec3i(0), params.grid.size - 1));
+    return site_index(nearest_cell(cell));
 }
 
 fn face_index(site: vec3i, axis: u32) -> i32 {

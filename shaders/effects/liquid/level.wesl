@@ -1,17 +1,17 @@
 // Each thread finds how full one cell is: its mass over its room.
 
 import package::gpu::workgroups::WORKGROUP;
-import package::support::cube::side_step;
 import super::fullness::NO_ROOM;
-import super::grid::{PARTICLES_IN_CELL, cell_index, face_on, is_cell, site_of};
+import super::grid::{PARTICLES_IN_CELL, block_step, cell_index, is_cell, site_of};
+import super::sight::CellLevel;
 @publish import super::substep::params;
-import super::walls::wall::{Gate, openness};
+import super::walls::wall::{Wall, are_parted};
 import super::weigh::WEIGHT_ONE;
 
+var<storage, read> walls: array<Wall>;
 var<storage, read> masses: array<u32>;
 var<storage, read> rooms: array<f32>;
-var<storage, read> gates: array<Gate>;
-var<storage, read_write> levels_out: array<f32>;
+var<storage, read_write> levels_out: array<CellLevel>;
 
 // A cell with less room than this holds too few particles to judge by, and asks its neighbours.
 const AMPLE_ROOM: f32 = 0.5;
@@ -30,16 +30,13 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
     var sum = mass_and_room(cell);
     let doubt = 1.0 - sum.y / AMPLE_ROOM;
-    if doubt > 0.0 {
-        var linked = vec2f(0.0);
-        var around = vec2f(0.0);
-        for (var side = 0u; side < 6u; side++) {
-            let its = mass_and_room(cell + side_step(side));
-            linked += openness(gates[face_on(cell, side)]) * its;
-            around += its;
+    let wall = walls[thread.x];
+    for (var neighbor = 0u; doubt > 0.0 && wall.has_home != 0u && neighbor < 27u; neighbor++) {
+        let step = block_step(neighbor);
+        if !are_parted(wall.normal, step, walls[cell_index(cell + step)].normal) {
+            sum += doubt * exp2(-f32(dot(step, step))) * mass_and_room(cell + step);
         }
-        // A solid cell takes no part in the flow. Its level only continues the surface.
-        sum += doubt * select(around, linked, linked.y > 0.0);
     }
-    levels_out[thread.x] = select(NO_ROOM, sum.x / max(sum.y, LEAST_ROOM), sum.y > LEAST_ROOM);
+    let level = select(NO_ROOM, sum.x / max(sum.y, LEAST_ROOM), wall.has_home != 0u);
+    levels_out[thread.x].level = level;
 }

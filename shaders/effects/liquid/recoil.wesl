@@ -49,12 +49,13 @@ fn push_back(site: vec3i, index: u32) {
             push = area * pressure_at(pressure[cell], offset - 0.5);
         } else {
             let axis = turn - WETTING_TURN - 1u;
-            if !is_face(site, axis) || guesses[3u * index + axis].mass != IN_SOLID {
+            let mass = guesses[3u * index + axis].mass;
+            if !is_face(site, axis) || mass == 0.0 || mass == IN_SOLID {
                 continue;
             }
             owner = owner_of(gates[3u * index + axis]);
             offset = face_offset(axis);
-            push = params.viscosity * viscous_force(site, axis).x * vec3f(axis_step(axis));
+            push = -params.viscosity * viscous_force(site, axis).z * vec3f(axis_step(axis));
         }
         if owner == NO_OWNER {
             continue;

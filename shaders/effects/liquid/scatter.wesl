@@ -9,6 +9,7 @@ import super::grid::{
     corner_weight, corners_around, face_index, face_offset, is_in_box, to_cell_speed, to_cells,
 };
 import super::parcel::{Parcel, along_axes};
+import super::sight::{sees_face, sight_from};
 @publish import super::substep::params;
 import super::weigh::{WEIGHT_ONE, weigh};
 
@@ -26,13 +27,17 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if parcel.is_taken == FREE || !is_in_box(place) {
         return;
     }
-    weigh(place);
+    let sight = sight_from(place);
+    weigh(sight, place);
     let velocity = to_cell_speed(parcel.velocity);
     let slopes = along_axes(parcel);
     for (var axis = 0u; axis < 3u; axis++) {
         let corners = corners_around(place, face_offset(axis));
         for (var corner = 0u; corner < 8u; corner++) {
             let step = cube_corner(corner);
+            if !sees_face(sight, corners.lowest + step, axis) {
+                continue;
+            }
             let weight = round(WEIGHT_ONE * corner_weight(corners, corner).w);
             let speed = velocity[axis] + dot(slopes[axis].xyz, vec3f(step) - corners.within);
             let face = face_index(corners.lowest + step, axis);

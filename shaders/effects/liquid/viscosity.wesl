@@ -47,9 +47,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         } else if params.stage != SEEDING {
             refine(site, axis, index);
         } else if openness(gates[index]) < 0.5 {
-            guesses_out[index] = Guess(gates[index].speed, IN_SOLID);
+            guesses_out[index] = Guess(gates[index].speed, IN_SOLID, 0.0);
         } else {
-            guesses_out[index] = Guess(faces[index].speed, faces[index].mass);
+            guesses_out[index] = Guess(faces[index].speed, faces[index].mass, gates[index].speed);
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::shaders::effects::liquid::foam::DRIFT;
 use crate::{Context, Frame, wgpu};
 
 /// The flecks that a particle bears in a second while it churns fully, at a `foam` of 1.
-const BIRTH_RATE: f32 = 80.0;
+const BIRTH_RATE: f32 = 120.0;
 
 twin! {
     pub(super) struct Fleck {

@@ -30,9 +30,10 @@ twin! {
         distance: f32,
         home: Vec3,
         eighths: u32,
+        planes: UVec3,
         owner: u32,
         has_home: u32,
-        _pad: [u32; 2],
+        _pad: [u32; 3],
     }
 }
 
@@ -83,7 +84,7 @@ impl Cells {
             gates: context.storage::<[[u32; 2]; 3]>("liquid gates", sites),
             rooms: context.storage::<f32>("liquid rooms", sites),
             masses: context.storage::<u32>("liquid masses", sites),
-            levels: context.storage::<f32>("liquid levels", sites),
+            levels: context.storage::<[u32; 4]>("liquid levels", sites),
             surveyed: (0, 0),
             survey_recorded: Once::default(),
             survey: on_shapes(&wesl::walls::SURVEY),
@@ -108,6 +109,7 @@ impl Cells {
             let bindings = (scenery.colliders.placed.add_to(Bindings::new()))
                 .with("walls", &self.walls)
                 .with("walls_out", &self.walls)
+                .with("levels_out", &self.levels)
                 .with("gates_out", &self.gates)
                 .with("rooms_out", &self.rooms);
             for kernel in [&mut self.survey, &mut self.find_gates] {
@@ -120,8 +122,8 @@ impl Cells {
     pub fn level(&mut self, frame: &mut Frame<'_>, params: &SubstepParams) {
         let bindings = Bindings::new()
             .with("masses", &self.masses)
+            .with("walls", &self.walls)
             .with("rooms", &self.rooms)
-            .with("gates", &self.gates)
             .with("levels_out", &self.levels);
         self.level.run(frame, params, &bindings, params.grid.groups());
     }

@@ -34,7 +34,7 @@ footprint!(Viscosity: guesses, kernel);
 
 impl Viscosity {
     pub fn new(context: &Context) -> Self {
-        let guesses = [(); 2].map(|()| context.storage::<u32>("liquid guesses", 2));
+        let guesses = [(); 2].map(|()| context.storage::<u32>("liquid guesses", 3));
         Self { guesses, kernel: Kernel::optional(context, &VISCOSITY) }
     }
 
@@ -42,7 +42,7 @@ impl Viscosity {
     pub fn run(&mut self, frame: &mut Frame<'_>, params: &SubstepParams, bindings: &Bindings<'_>) {
         for buffer in &mut self.guesses {
             let sites = params.grid.site_count as usize;
-            frame.context().grow::<[[f32; 2]; 3]>(buffer, "liquid guesses", sites);
+            frame.context().grow::<[[f32; 3]; 3]>(buffer, "liquid guesses", sites);
         }
         let rounds = chebyshev_rounds(params.viscosity);
         let stages = (0..rounds.len())

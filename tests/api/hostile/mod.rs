@@ -6,6 +6,7 @@ mod calls;
 #[cfg(feature = "gltf")]
 mod clips;
 mod gas;
+mod liquid;
 mod values;
 mod views;
 
@@ -133,6 +134,7 @@ subjects!(
     fluid: Fluid,
     fog: Fog,
     gases: Gas,
+    liquids: Liquid,
     bubbles: Bubbles,
     deform: Deform,
     grain: Grain,

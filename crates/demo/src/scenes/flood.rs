@@ -100,7 +100,7 @@ pub fn material() -> Material {
 /// A bright sky for the water to mirror, and a sun to one side that glints on the waves.
 pub fn lighting() -> Lighting {
     Lighting::default()
-        .with_sun_direction([-0.62, 0.62, -0.3])
+        .with_sun_direction([-0.7, 0.65, 0.25])
         .with_sun_color([1.0, 0.92, 0.78])
         .with_sky(Sky::new([0.32, 0.48, 0.8], [0.95, 1.02, 1.12], 0.6 * COLOR))
 }

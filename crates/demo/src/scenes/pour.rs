@@ -209,9 +209,9 @@ impl Scene for Pour {
         effects.extend(self.glassware.effects());
         Ok(Shot {
             eye: vec3(-0.02, 0.27, 0.52),
-            focus: vec3(0.08, 0.115, 0.0),
+            focus: vec3(0.08, 0.105, 0.0),
             radius: 0.4,
-            vertical_fov_degrees: 26.0,
+            vertical_fov_degrees: 29.0,
             lighting: self.lighting.clone(),
             backdrop: 0.4 * TABLE[1],
             props: vec![table()],

@@ -6,11 +6,9 @@
 
 import package::effects::liquid::flow::flow_at;
 import package::effects::liquid::fullness::{level_at, sloped_level_at};
-import package::effects::liquid::grid::{
-    CELL, LiquidGrid, cell_index, is_in_box, to_cell_speed, to_cells,
-};
+import package::effects::liquid::grid::{CELL, LiquidGrid, is_in_box, to_cell_speed, to_cells};
 import package::effects::liquid::parcel::{Parcel, rewound};
-import package::effects::liquid::weigh::walls;
+import package::effects::liquid::sight::{height_over_wall, sight_from};
 import package::gpu::workgroups::WORKGROUP;
 import package::particles::slot::PoolCounts;
 import package::support::noise::{hash, unit_float};
@@ -59,10 +57,9 @@ const FLYING_LEVEL: f32 = 0.2;
 const RISING_SPEED: f32 = 1.0;
 const SPRAY_SPEED: f32 = 0.7;
 // In cells.
-const RADII: vec2f = vec2f(0.05, 0.17);
+const RADII: vec2f = vec2f(0.1, 0.3);
 // A fleck fades in over the first share of its life, and out over the last.
 const FADES: vec2f = vec2f(0.03, 0.7);
-const OPACITY: f32 = 0.6;
 // In wave speeds: foam creeps outward, or it would all gather in lines where the flow sinks.
 const CREEP_SPEED: f32 = 0.12;
 
@@ -85,7 +82,7 @@ fn born(number: u32) -> Fleck {
             continue;
         }
         let place = to_cells(rewound(slots[slot], params.rewind)) + 0.25 * random_vector(seed + 2u);
-        if level_at(place) < BEARING_LEVEL {
+        if level_at(sight_from(place), place) < BEARING_LEVEL {
             let scatter = SPRAY_SPEED * params.grid.wave_speed * churn * random_vector(seed + 3u);
             let velocity = to_cell_speed(slots[slot].velocity) + scatter;
             // Most are small.
@@ -99,14 +96,15 @@ fn born(number: u32) -> Fleck {
 
 fn moved(fleck: Fleck, number: u32) -> Fleck {
     let start = fleck.center / params.cell_size - params.grid.origin / CELL;
-    let flow = flow_at(start);
-    let afloat = smoothstep(0.0, FLYING_LEVEL, level_at(start + params.elapsed * flow.velocity));
+    let flow = flow_at(sight_from(start), start);
+    let carried = start + params.elapsed * flow.velocity;
+    let afloat = smoothstep(0.0, FLYING_LEVEL, level_at(sight_from(carried), carried));
     let flying = fleck.velocity + params.elapsed * params.grid.gravity;
     let velocity = mix(flying, flow.velocity, afloat * afloat);
     let creep = CREEP_SPEED * params.grid.wave_speed * random_vector(number);
     var place = start + params.elapsed * (velocity + creep);
 
-    let level = sloped_level_at(place);
+    let level = sloped_level_at(sight_from(place), place);
     let to_surface = (RIDING_LEVEL - level.w) * level.xyz / max(dot(level.xyz, level.xyz), 0.1);
     let up = -params.grid.gravity / max(length(params.grid.gravity), 1e-9);
     let way = select(to_surface, up, level.w > BEARING_LEVEL) * f32(level.w > FLYING_LEVEL);
@@ -115,13 +113,11 @@ fn moved(fleck: Fleck, number: u32) -> Fleck {
     // Lives range from a third of the mean to five thirds of it.
     let span = params.lifetime * (1.0 + 4.0 * unit_float(hash(~number))) / 3.0;
     let life = fleck.life - params.elapsed / span;
-    let cell = clamp(vec3i(start), vec3i(0), params.grid.size - 1);
-    let wall = walls[cell_index(cell)];
-    let is_in_wall = wall.distance + dot(place - vec3f(cell) - 0.5, wall.normal) < 0.0;
+    let is_in_wall = height_over_wall(vec3i(start), place) < 0.0;
     if life <= 0.0 || is_in_wall || !is_in_box(place) {
         return Fleck();
     }
-    let opacity = OPACITY * saturate((1.0 - life) / FADES.x) * saturate(life / FADES.y);
+    let opacity = saturate((1.0 - life) / FADES.x) * saturate(life / FADES.y);
     let center = in_host_units(place);
     return Fleck(center, fleck.radius, center - fleck.center, opacity, velocity, life);
 }

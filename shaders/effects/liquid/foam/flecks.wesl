@@ -1,4 +1,4 @@
-// Draws each fleck as a soft white disc, which is lit once.
+// Draws each fleck as a patch of white specks, which is lit once.
 
 import package::view::hazed::haze_at;
 import package::view::light::arriving::{
@@ -27,16 +27,19 @@ struct Varyings {
     @location(0) corner: vec2f,
     // With straight alpha.
     @location(1) @interpolate(flat, either) light: vec4f,
+    @location(2) @interpolate(flat, either) pixels: f32,
+    @location(3) @interpolate(flat, either) number: u32,
 }
 
 @vertex
 fn vertex(
     @builtin(vertex_index) index: u32,
+    @builtin(instance_index) number: u32,
     @location(0) fleck: vec4f,
     @location(1) travel_and_opacity: vec4f,
 ) -> Varyings {
     if fleck.w == 0.0 {
-        return Varyings(GONE, vec2f(0.0), vec4f(0.0));
+        return Varyings(GONE, vec2f(0.0), vec4f(0.0), 0.0, 0u);
     }
     let sprite = sprite_of(fleck, style.lift, index);
     let up = normalize((view.local_from_model * vec4f(style.up, 0.0)).xyz);
@@ -50,10 +53,10 @@ fn vertex(
     let haze = haze_at(sprite.outline.center, sprite.outline.front, style.haze_reach);
     let seen = style.color * arriving * (1.0 - haze.a) + haze.rgb;
     let opacity = travel_and_opacity.w * sprite.faintness;
-    return Varyings(sprite.clip, sprite.corner, vec4f(seen, opacity));
+    return Varyings(sprite.clip, sprite.corner, vec4f(seen, opacity), sprite.outline.pixels, number);
 }
 
 @fragment
 fn color(in: Varyings) -> @location(0) vec4f {
-    return present(in.light.rgb, in.light.a * cover_at(in.corner));
+    return present(in.light.rgb, cover_at(in.corner, in.light.a, in.pixels, in.number));
 }

@@ -4,9 +4,10 @@
 // drawn toward the middle of the liquid around it, the more so the further it sticks out. That
 // flattens a pool, and presses a sheet's balls into one plane.
 
-import package::effects::liquid::fullness::{level_at, level_or};
-import package::effects::liquid::grid::{CELL, block_step, to_cells};
+import package::effects::liquid::fullness::{NO_ROOM, level_at, level_seen};
+import package::effects::liquid::grid::{CELL, Corners, block_step, corner_weight, to_cells};
 import package::effects::liquid::parcel::{Parcel, as_slot, rewound};
+import package::effects::liquid::sight::sight_from;
 import package::gpu::workgroups::WORKGROUP;
 import package::layout::facet::{Facet, pack_facet};
 import package::particles::show::show;
@@ -28,6 +29,7 @@ const LONE_RADIUS: f32 = 0.3;
 const FULL_RADIUS: f32 = 0.52;
 const FULL_SIZE_LEVEL: f32 = 0.3;
 const BLEND: f32 = 1.5;
+const BEND_SHARE: f32 = 0.5;
 // Levels above the first of these are mostly noise, and from the second on all count as full.
 const NOISY_LEVELS: vec2f = vec2f(0.8, 1.0);
 
@@ -45,12 +47,15 @@ fn quieted(level: f32) -> f32 {
 
 fn vicinity_of(place: vec3f) -> Vicinity {
     let cell = vec3i(floor(place));
-    let own = level_at(place);
+    let sight = sight_from(place);
+    let own = level_at(sight, place);
     var levels_around: array<f32, 27>;
     for (var neighbor = 0u; neighbor < 27u; neighbor++) {
-        levels_around[neighbor] = quieted(level_or(cell + block_step(neighbor), own));
+        let level = level_seen(sight, cell + block_step(neighbor));
+        levels_around[neighbor] = quieted(select(level, own, level == NO_ROOM));
     }
     var vicinity = Vicinity();
+    var bends = mat3x3f();
     // Each corner of the cell has a level and a slope, from the eight cells that meet there.
     for (var corner = 0u; corner < 8u; corner++) {
         var it = vec4f(0.0);
@@ -58,12 +63,15 @@ fn vicinity_of(place: vec3f) -> Vicinity {
             let neighbor = dot(cube_corner(corner) + cube_corner(other), vec3i(1, 3, 9));
             it += levels_around[neighbor] * vec4f(0.5 * vec3f(cube_corner(other)) - 0.25, 0.125);
         }
-        let shares = select(1.0 - fract(place), fract(place), cube_corner(corner) == vec3i(1));
-        let weighted = shares.x * shares.y * shares.z * it;
+        let weight = corner_weight(Corners(cell, fract(place)), corner);
+        let weighted = weight.w * it;
         vicinity.level += weighted.w;
         vicinity.slope += weighted.xyz;
         vicinity.tensor += mat3x3f(weighted.x * it.xyz, weighted.y * it.xyz, weighted.z * it.xyz);
+        bends += mat3x3f(weight.x * it.xyz, weight.y * it.xyz, weight.z * it.xyz);
     }
+    // In the middle of a thin sheet the level has no slope, but it bends across the sheet.
+    vicinity.tensor += BEND_SHARE * bends * transpose(bends);
     return vicinity;
 }
 

@@ -1,7 +1,7 @@
 // The walls that a particle lies against, where the surface is theirs and not the liquid's own.
 
-import package::effects::liquid::grid::{cell_index, corner_weight, corners_around};
-import package::effects::liquid::weigh::walls;
+import package::effects::liquid::grid::{are_open, corner_weight, corners_around, nearest_cell};
+import package::effects::liquid::sight::{height_over_wall, plane_of};
 import package::support::cube::cube_corner;
 import package::support::vector::limited;
 import super::params::params;
@@ -15,19 +15,16 @@ fn touch_at(distances: vec3f) -> vec3f {
 
 // As a facet has it.
 fn way_to_wall(place: vec3f) -> vec3f {
-    let bits = vec3u(params.grid.open_sides) >> vec3u(0u, 2u, 4u);
-    let to_low = vec3f((bits & vec3u(1u)) == vec3u(0u)) * touch_at(place);
-    let from_high = vec3f(params.grid.size) - place;
-    let to_high = vec3f((bits & vec3u(2u)) == vec3u(0u)) * touch_at(from_high);
+    let to_low = vec3f(!are_open(false)) * touch_at(place);
+    let to_high = vec3f(!are_open(true)) * touch_at(vec3f(params.grid.size) - place);
     let corners = corners_around(place, vec3f(0.5));
     var sum = vec4f(0.0, 0.0, 0.0, 1e-6);
     for (var corner = 0u; corner < 8u; corner++) {
-        let cell = clamp(corners.lowest + cube_corner(corner), vec3i(0), params.grid.size - 1);
-        let normal = walls[cell_index(cell)].normal;
-        let distance = walls[cell_index(cell)].distance + dot(place - vec3f(cell) - 0.5, normal);
+        let cell = corners.lowest + cube_corner(corner);
+        let distance = dot(plane_of(cell), vec4f(place - vec3f(nearest_cell(cell)) - 0.5, 1.0));
         // A cell on the far side of a thin wall has no say.
-        let weight = f32(distance > 0.0) * corner_weight(corners, corner).w;
-        sum += weight * vec4f(-touch_at(vec3f(distance)) * normal, 1.0);
+        let weight = f32(height_over_wall(cell, place) > 0.0) * corner_weight(corners, corner).w;
+        sum += weight * vec4f(-touch_at(vec3f(distance)) * plane_of(cell).xyz, 1.0);
     }
     return limited(to_high - to_low + sum.xyz / sum.w, 1.0);
 }

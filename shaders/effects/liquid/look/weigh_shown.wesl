@@ -2,6 +2,7 @@
 
 import package::effects::liquid::grid::{is_in_box, to_cells};
 import package::effects::liquid::parcel::{Parcel, rewound};
+import package::effects::liquid::sight::sight_from;
 import package::effects::liquid::weigh::weigh;
 import package::gpu::workgroups::WORKGROUP;
 import package::particles::slot::FREE;
@@ -14,7 +15,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x < params.showing.slot_count && slots[thread.x].is_taken != FREE {
         let place = to_cells(rewound(slots[thread.x], params.showing.rewind));
         if is_in_box(place) {
-            weigh(place);
+            weigh(sight_from(place), place);
         }
     }
 }

@@ -5,13 +5,13 @@
 // straight way between the homes of its two cells.
 
 import package::effects::liquid::grid::{
-    block_step, cell_index, face_offset, is_cell, is_face, site_of,
+    are_open, block_step, cell_index, face_offset, is_cell, is_face, site_of,
 };
 @publish import package::effects::liquid::substep::params;
 import package::gpu::workgroups::WORKGROUP;
 import package::support::cube::{axis_step, cube_corner};
 import super::nearest::nearest_bound;
-import super::wall::{Gate, LEAST_CLEARANCE, NO_OWNER, WALL_REACH, Wall, free_share};
+import super::wall::{Gate, LEAST_CLEARANCE, NO_OWNER, WALL_REACH, Wall, free_share, height_over};
 
 var<storage, read> walls: array<Wall>;
 var<storage, read_write> gates_out: array<Gate>;
@@ -27,13 +27,11 @@ fn gate_at(site: vec3i, axis: u32) -> Gate {
     let across = axis_step(axis);
     let is_high = !is_cell(site);
     let is_side = is_high || !is_cell(site - across);
-    if is_side && ((params.grid.open_sides >> (2u * axis + u32(is_high))) & 1u) == 0u {
-        return Gate(NO_OWNER << 4u, 0.0);
-    }
+    let is_shut = is_side && !are_open(is_high)[axis];
     let low = walls[cell_index(site - across)];
     let high = walls[cell_index(site)];
     if min(low.distance, high.distance) > 1.0 {
-        return Gate(15u | (NO_OWNER << 4u), 0.0);
+        return Gate(select(15u, 0u, is_shut) | (NO_OWNER << 4u), 0.0);
     }
     if max(low.distance, high.distance) < -1.0 {
         // Deep in a solid, no particle will ask.
@@ -47,7 +45,12 @@ fn gate_at(site: vec3i, axis: u32) -> Gate {
     // The face's centre, and then the way. One loop, so that `nearest_bound` is compiled once.
     for (var stride = 0u; stride < MAX_STRIDES && along <= length(way); stride++) {
         let bound = nearest_bound(place);
-        if stride == 0u {
+        if is_shut {
+            // Where a collider covers the box's side, it is the collider that bears the liquid.
+            let is_covered = bound.distance < LEAST_TILT;
+            let owner = select(NO_OWNER, bound.owner, is_covered);
+            return Gate(owner << 4u, f32(is_covered) * bound.velocity[axis]);
+        } else if stride == 0u {
             let tilt = length(bound.normal * vec3f(1 - across));
             let height = bound.distance - LEAST_TILT * (1.0 - tilt);
             let open = saturate(0.5 + height / max(tilt, LEAST_TILT));
@@ -85,7 +88,7 @@ fn room_at(cell: vec3i) -> f32 {
             offset = select(offset, vec3f(step) - offset, is_beyond);
             let flips = dot(vec3u(is_beyond), vec3u(1u, 2u, 4u));
             let free = 1.0 - f32((eighths >> (4u * (eighth ^ flips))) & 15u) / 15.0;
-            let in_front = free_share(wall.distance + dot(offset, wall.normal));
+            let in_front = free_share(height_over(wall.planes, offset));
             room += shares.x * shares.y * shares.z * min(free, in_front);
         }
     }

@@ -10,6 +10,9 @@ struct Wall {
     home: vec3f,
     // Four bits for each eighth of the cell: how much of it is solid, in fifteenths.
     eighths: u32,
+    // That surface and up to two that meet it in a corner, each a `pack_plane`.
+    planes: vec3u,
+    // Its collider, or NO_OWNER.
     owner: u32,
     has_home: u32,
 }
@@ -29,6 +32,22 @@ const LEAST_CLEARANCE: f32 = 0.12;
 // The owner of the box's sides.
 const NO_OWNER: u32 = 0xffffu;
 
+// A normal, and a distance from a cell's centre, in a byte each.
+fn pack_plane(normal: vec3f, distance: f32) -> u32 {
+    return pack4x8snorm(vec4f(normal, distance / WALL_REACH));
+}
+
+fn unpack_plane(plane: u32) -> vec4f {
+    return unpack4x8snorm(plane) * vec4f(1.0, 1.0, 1.0, WALL_REACH);
+}
+
+// How far a place, measured from a cell's centre, is in front of all its planes.
+fn height_over(planes: vec3u, offset: vec3f) -> f32 {
+    let rows = mat3x4f(unpack_plane(planes.x), unpack_plane(planes.y), unpack_plane(planes.z));
+    let heights = vec4f(offset, 1.0) * rows;
+    return min(heights.x, min(heights.y, heights.z));
+}
+
 fn fifteenths_open(gate: Gate) -> u32 {
     return gate.word & 15u;
 }
@@ -44,4 +63,11 @@ fn owner_of(gate: Gate) -> u32 {
 // How much of an eighth of a cell is free, if its centre is so far from a surface.
 fn free_share(distance: f32) -> f32 {
     return saturate(0.5 + 2.0 * distance);
+}
+
+// Whether two cells that are a step apart lie on the two sides of a thin wall, by the normals of
+// their nearest surfaces. In a narrow channel those are opposed too, but point at each other.
+fn are_parted(normal: vec3f, step: vec3i, other_normal: vec3f) -> bool {
+    let are_facing = dot(normal - other_normal, vec3f(step)) > 1.0;
+    return dot(normal, other_normal) < -0.2 && !are_facing;
 }
