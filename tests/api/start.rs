@@ -100,7 +100,8 @@ fn precompile_covers_a_liquid_and_the_metaballs_that_have_its_balls() -> Result<
     let (context, mut canvas) = (gpu.context(), Canvas::new(&gpu, [8; 2]));
     let settings = LiquidSettings::mud(0.1, [-1.0; 3], [1.0; 3]).with_foam_capacity(16);
     let mut liquid = Liquid::new(context, &settings.with_capacity(1000))?;
-    let mut surface = Metaballs::new(context, &MetaballSettings::default().with_material(Material::water()))?;
+    let mut surface =
+        Metaballs::new(context, &MetaballSettings::default().with_material(Material::water()))?;
     gpu.run(|frame| surface.set_ball_buffer(frame, &liquid.balls()))?;
     liquid.precompile(&canvas.view).and(surface.precompile(&canvas.view))?;
     let built = context.pipelines_built();
@@ -111,7 +112,11 @@ fn precompile_covers_a_liquid_and_the_metaballs_that_have_its_balls() -> Result<
             liquid.spawn_colored(frame, &Shape::sphere([0.0; 3], 0.4), [0.0; 3], color)?;
         }
         liquid.step(frame, 1.0).and(surface.set_ball_buffer(frame, &liquid.balls()))?;
-        _ = (liquid.read_census(frame, &[])?, liquid.read_speeds(frame)?, liquid.read_state(frame)?);
+        _ = (
+            liquid.read_census(frame, &[])?,
+            liquid.read_speeds(frame)?,
+            liquid.read_state(frame)?,
+        );
         surface.prepare(frame, view).and(liquid.prepare(frame, view)).and(liquid.reset(frame))
     });
     assert_eq!(context.pipelines_built(), built);

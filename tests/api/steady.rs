@@ -33,7 +33,13 @@ impl Game {
         let mut game = Self {
             liquid: Ferrofluid::new(context, &FerrofluidSettings::phone(0.2).with_density(1.0))?,
             blobs: Metaballs::new(context, &glass)?,
-            honey: Liquid::new(context, &LiquidSettings::honey(0.2, [-1.0; 3], [1.0; 3]).with_viscosity(50.0).with_foam_capacity(16).with_capacity(200))?,
+            honey: Liquid::new(
+                context,
+                &LiquidSettings::honey(0.2, [-1.0; 3], [1.0; 3])
+                    .with_viscosity(50.0)
+                    .with_foam_capacity(16)
+                    .with_capacity(200),
+            )?,
             glaze: Metaballs::new(context, &glass)?,
             fluid: Fluid::new(context, &air.with_ground(fog.ground))?,
             fog: Fog::new(context, &fog)?,

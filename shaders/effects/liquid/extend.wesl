@@ -9,9 +9,9 @@ import package::gpu::workgroups::WORKGROUP;
 import package::support::cube::axis_step;
 import super::face::{Face, IN_LIQUID};
 import super::grid::{block_step, face_index, is_ceiling, is_cell, is_face, site_of};
-import super::sight::plane_of;
+import super::sight::{is_walled_off, plane_of};
 @publish import super::substep::params;
-import super::walls::wall::{Gate, NO_OWNER, are_parted, fifteenths_open, owner_of};
+import super::walls::wall::{Gate, NO_OWNER, fifteenths_open, owner_of};
 
 var<storage, read> faces: array<Face>;
 var<storage, read> gates: array<Gate>;
@@ -19,14 +19,11 @@ var<storage, read_write> faces_out: array<Face>;
 
 // The mean of the faces in the liquid around one. Its mass is 0 if there are none.
 fn liquid_around(site: vec3i, axis: u32, is_in_wall: bool) -> Face {
-    let normal = select(plane_of(site).xyz, vec3f(0.0), is_in_wall);
-    let is_near_wall = any(normal != vec3f(0.0));
     var sum = vec4f(0.0);
     for (var neighbor = 0u; neighbor < 27u; neighbor++) {
         let step = block_step(neighbor);
         let its = faces[face_index(site + step, axis)];
-        let is_parted = is_near_wall && are_parted(normal, step, plane_of(site + step).xyz);
-        if its.mass == IN_LIQUID && !is_parted {
+        if its.mass == IN_LIQUID && (is_in_wall || !is_walled_off(site, step)) {
             let weight = exp2(-2.0 * f32(dot(step, step)));
             sum += weight * vec4f(its.speed, its.carried, its.shift, 1.0);
         }
@@ -48,9 +45,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         is_wanted |= own[axis].mass > 0.0 && own[axis].mass < IN_LIQUID;
     }
     var is_near_liquid = vec3(false);
-    // The liquid's velocity against that of the wall, and its shift.
+    // The liquid's velocity against that of the wall.
     var sliding = vec3f(0.0);
-    var shift = vec3f(0.0);
     for (var axis = 0u; axis < select(0u, 3u, is_wanted); axis++) {
         let along = vec3f(axis_step(axis));
         if own[axis].mass < IN_LIQUID {
@@ -64,7 +60,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
             }
         }
         sliding += along * (own[axis].speed - gates[face_index(site, axis)].speed);
-        shift += along * own[axis].shift;
     }
     for (var axis = 0u; axis < 3u; axis++) {
         if !is_face(site, axis) {
@@ -79,7 +74,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
             let parting = dot(sliding, normal);
             let barred = select(parting, min(parting, 0.0), is_ceiling(normal));
             own[axis].speed -= normal[axis] * barred;
-            own[axis].shift -= normal[axis] * dot(shift, normal);
         }
         faces_out[index] = own[axis];
     }

@@ -7,6 +7,8 @@ import super::sight::{Sight, sees_face};
 
 var<storage, read> faces: array<Face>;
 
+const WHOLE_WEIGHT: f32 = 0.98;
+
 struct Flow {
     velocity: vec3f,
     carried: vec3f,
@@ -40,7 +42,8 @@ fn flow_at(sight: Sight, place: vec3f) -> Flow {
         flow.velocity += mean.x * along;
         flow.carried += mean.y * along;
         flow.shift += mean.z * along;
-        flow.slopes[axis] = (slope - mean.x * weight_slope) / sum.w;
+        // Beside a thin wall a slope has only one side to go by, and would feed eddies.
+        flow.slopes[axis] = (slope - mean.x * weight_slope) * f32(sum.w > WHOLE_WEIGHT);
     }
     return flow;
 }

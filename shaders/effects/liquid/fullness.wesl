@@ -3,8 +3,7 @@
 
 import package::support::cube::cube_corner;
 import super::grid::{cell_index, corner_weight, corners_around, is_cell};
-import super::sight::{Sight, levels, plane_of, sees_cell};
-import super::walls::wall::are_parted;
+import super::sight::{Sight, is_walled_off, levels, sees_cell};
 
 // The level of a cell that is deep in a solid.
 const NO_ROOM: f32 = -1.0;
@@ -22,8 +21,7 @@ fn is_liquid(cell: vec3i) -> bool {
 // The level a step away from a cell, or the cell's own if that tells nothing.
 fn level_beside(cell: vec3i, step: vec3i) -> f32 {
     let level = levels[cell_index(cell + step)].level;
-    let is_behind = are_parted(plane_of(cell).xyz, step, plane_of(cell + step).xyz);
-    return select(level, level_of(cell), is_behind || level == NO_ROOM);
+    return select(level, level_of(cell), level == NO_ROOM || is_walled_off(cell, step));
 }
 
 // A cell's level as it is seen from a place, or NO_ROOM.

@@ -2,7 +2,7 @@
 
 import package::gpu::workgroups::WORKGROUP;
 import super::fullness::NO_ROOM;
-import super::grid::{PARTICLES_IN_CELL, block_step, cell_index, is_cell, site_of};
+import super::grid::{PARTICLES_IN_CELL, block_step, cell_index, is_cell, nearest_cell, site_of};
 import super::sight::CellLevel;
 @publish import super::substep::params;
 import super::walls::wall::{Wall, are_parted};
@@ -33,7 +33,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let wall = walls[thread.x];
     for (var neighbor = 0u; doubt > 0.0 && wall.has_home != 0u && neighbor < 27u; neighbor++) {
         let step = block_step(neighbor);
-        if !are_parted(wall.normal, step, walls[cell_index(cell + step)].normal) {
+        let other = nearest_cell(cell + step);
+        if !are_parted(wall.planes, other - cell, walls[cell_index(other)].planes) {
             sum += doubt * exp2(-f32(dot(step, step))) * mass_and_room(cell + step);
         }
     }

@@ -33,12 +33,19 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let slopes = along_axes(parcel);
     for (var axis = 0u; axis < 3u; axis++) {
         let corners = corners_around(place, face_offset(axis));
+        // The faces that it sees share all of it, as they do when it reads them. Otherwise the way
+        // there and back could gain energy.
+        var seen = select(1e-3, 1.0, sight.hidden == 0u);
+        for (var corner = 0u; sight.hidden != 0u && corner < 8u; corner++) {
+            let is_seen = sees_face(sight, corners.lowest + cube_corner(corner), axis);
+            seen += f32(is_seen) * corner_weight(corners, corner).w;
+        }
         for (var corner = 0u; corner < 8u; corner++) {
             let step = cube_corner(corner);
             if !sees_face(sight, corners.lowest + step, axis) {
                 continue;
             }
-            let weight = round(WEIGHT_ONE * corner_weight(corners, corner).w);
+            let weight = round(WEIGHT_ONE * corner_weight(corners, corner).w / seen);
             let speed = velocity[axis] + dot(slopes[axis].xyz, vec3f(step) - corners.within);
             let face = face_index(corners.lowest + step, axis);
             atomicAdd(&sums[2 * face], i32(round(weight * speed)));

@@ -3,7 +3,7 @@
 
 import package::support::cube::axis_step;
 import super::grid::{block_step, cell_index, nearest_cell};
-import super::walls::wall::{WALL_REACH, height_over, unpack_plane};
+import super::walls::wall::{WALL_REACH, are_parted, height_over, unpack_plane};
 
 struct CellLevel {
     // As its `Wall` has them.
@@ -23,6 +23,12 @@ fn plane_of(cell: vec3i) -> vec4f {
 fn height_over_wall(cell: vec3i, place: vec3f) -> f32 {
     let center = vec3f(nearest_cell(cell)) + 0.5;
     return height_over(levels[cell_index(cell)].planes, place - center);
+}
+
+fn is_walled_off(cell: vec3i, step: vec3i) -> bool {
+    let other = nearest_cell(cell + step);
+    let way = other - nearest_cell(cell);
+    return are_parted(levels[cell_index(cell)].planes, way, levels[cell_index(other)].planes);
 }
 
 struct Sight {

@@ -20,18 +20,16 @@ fn a_drop_falls_freely_and_keeps_its_shape() {
 
 #[test]
 fn after_a_splash_it_comes_to_rest_at_its_level() {
-    let phone = LiquidSettings::phone(SIZE, Vec3::ZERO, [1.0, 1.6, 0.6]);
-    for settings in [water([1.0, 1.6, 0.6]), phone] {
-        let mut tank = Tank::filled(&gpu(), &settings, [0.4, 1.2, 0.6]);
-        let mut speeds = Vec::new();
-        for _ in 0..5 {
-            speeds.push(tank.run(4.0).fastest());
-        }
-        println!("{speeds:?}");
-        assert_share(2.0 * tank.all().center_of_mass[1], 0.48, 0.02);
-        // No particle is left above the surface, and none moves by its own size in a second.
-        assert!(tank.positions().iter().all(|at| at.y < 0.48 + 0.5 * SIZE));
-        assert!(speeds[4] < SIZE, "{speeds:?}");
+    // A column in the middle, since water would slosh from side to side for a minute.
+    let phone = LiquidSettings::phone(SIZE, Vec3::ZERO, [0.6, 1.2, 0.6]);
+    for settings in [water([0.6, 1.2, 0.6]), phone] {
+        let mut tank = Tank::new(&gpu(), &settings);
+        tank.spawn(between([0.1, 0.2, 0.1], [0.5, 1.1, 0.5]), Vec3::ZERO);
+        // No particle moves by its own size in a second, and none is left above the surface.
+        let fastest = tank.run(14.0).fastest();
+        assert!(fastest < SIZE, "{fastest}");
+        assert_share(2.0 * tank.all().center_of_mass[1], 0.4, 0.02);
+        assert!(tank.positions().iter().all(|at| at.y < 0.4 + 0.5 * SIZE));
     }
 }
 
@@ -71,7 +69,10 @@ fn viscosity_leaves_a_spinning_drop_its_spin() {
     let mut tank = Tank::new(&tank.gpu, &settings);
     tank.add(&particles);
     let turning = |particles: &[Particle]| -> f32 {
-        particles.iter().map(|it| (Vec3::from(it.position) - center).cross(it.velocity.into()).y).sum()
+        particles
+            .iter()
+            .map(|it| (Vec3::from(it.position) - center).cross(it.velocity.into()).y)
+            .sum()
     };
     assert_share(turning(&tank.run(0.5).particles()), turning(&particles), 0.1);
 }
@@ -85,7 +86,8 @@ fn a_weightless_drop_wobbles_at_rayleighs_rate() {
         let settings = settings.with_surface_tension(tension);
         let (mut tank, center) = (Tank::new(&gpu(), &settings), Vec3::splat(0.8));
         tank.spawn(Shape::sphere(center, RADIUS), Vec3::ZERO);
-        let stretched = |at: &Vec3| Particle::new(center + (at - center) * vec3(1.21, 1.0 / 1.1, 1.0 / 1.1));
+        let stretched =
+            |at: &Vec3| Particle::new(center + (at - center) * vec3(1.21, 1.0 / 1.1, 1.0 / 1.1));
         let particles: Vec<_> = tank.positions().iter().map(stretched).collect();
         let mut tank = Tank::new(&tank.gpu, &settings);
         tank.add(&particles);
@@ -93,7 +95,8 @@ fn a_weightless_drop_wobbles_at_rayleighs_rate() {
         let lengths: Vec<f32> = (0..(0.8 * period / FRAME) as u32)
             .map(|_| tank.run(FRAME).positions().iter().map(|at| (at.x - center.x).powi(2)).sum())
             .collect();
-        let shortest = (0..lengths.len()).min_by(|&a, &b| lengths[a].total_cmp(&lengths[b])).unwrap();
+        let shortest =
+            (0..lengths.len()).min_by(|&a, &b| lengths[a].total_cmp(&lengths[b])).unwrap();
         // The drop is only five cells in radius.
         assert_share(2.0 * (shortest + 1) as f32 * FRAME, period, 0.1);
         assert_share(tank.all().count as f32 * SIZE.powi(3), 4.0 / 3.0 * PI * RADIUS.powi(3), 0.02);
@@ -120,15 +123,22 @@ fn the_presets_suit_every_scale_and_flow_in_their_order() {
     let presets: [fn(f32, Vec3, Vec3) -> LiquidSettings; 4] =
         [LiquidSettings::water, LiquidSettings::honey, LiquidSettings::mud, LiquidSettings::phone];
     let gpu = gpu();
-    for (preset, size) in presets.into_iter().flat_map(|it| [0.001, 0.0025, 0.05, 2.0].map(|size| (it, size))) {
+    for (preset, size) in
+        presets.into_iter().flat_map(|it| [0.001, 0.0025, 0.05, 2.0].map(|size| (it, size)))
+    {
         let settings = preset(size, Vec3::ZERO, Vec3::splat(8.0 * size)).with_capacity(64);
         assert!(Liquid::new(gpu.context(), &settings).is_ok(), "{settings:?}");
     }
     for (size, substeps) in [(0.0025, 3.0), (0.005, 2.0), (0.1, 2.0)] {
-        assert_share(FRAME / LiquidSettings::water(size, Vec3::ZERO, Vec3::ONE).time_step, substeps, 1e-5);
+        assert_share(
+            FRAME / LiquidSettings::water(size, Vec3::ZERO, Vec3::ONE).time_step,
+            substeps,
+            1e-5,
+        );
     }
     let [water, honey, mud] = [0, 1, 2].map(|preset| {
-        let settings = presets[preset](0.005, Vec3::ZERO, vec3(0.3, 0.08, 0.04)).with_capacity(2000);
+        let settings =
+            presets[preset](0.005, Vec3::ZERO, vec3(0.3, 0.08, 0.04)).with_capacity(2000);
         Tank::filled(&gpu, &settings, [0.04, 0.06, 0.04]).run(0.25).all().center_of_mass[0]
     });
     assert!(water > 2.0 * honey && honey > mud && mud > 0.02, "{water}, {honey}, {mud}");

@@ -43,7 +43,8 @@ fn a_sunken_ball_feels_archimedes_force_about_any_pivot() {
 fn a_gate_feels_the_push_and_the_torque_of_still_water() {
     const DEPTH: f32 = 0.8;
     let mut tank = Tank::new(&gpu(), &water([1.0, 1.0, 0.6]));
-    let gate = Obstacle::new(between([0.65, -1.0, -1.0], [0.66, 2.0, 2.0])).with_pivot([0.65, 0.0, 0.3]);
+    let gate =
+        Obstacle::new(between([0.65, -1.0, -1.0], [0.66, 2.0, 2.0])).with_pivot([0.65, 0.0, 0.3]);
     tank.liquid.set_colliders(&[Collider::new(gate)]).unwrap();
     tank.spawn(between(Vec3::ZERO, [0.65, DEPTH, 0.6]), Vec3::ZERO);
     let [force, torque] = tank.run(0.5).wrench(0.5);
@@ -53,12 +54,12 @@ fn a_gate_feels_the_push_and_the_torque_of_still_water() {
 }
 
 #[test]
-fn a_drop_that_lands_on_a_floor_gives_it_all_its_momentum() {
-    let mut tank = Tank::new(&gpu(), &water([2.0, 1.0, 2.0]).with_gravity(Vec3::ZERO));
+fn a_drop_that_lands_on_a_floor_gives_it_the_momentum_that_it_loses() {
+    let mut tank = Tank::new(&gpu(), &water([2.0, 1.6, 2.0]).with_gravity(Vec3::ZERO));
     tank.liquid.set_colliders(&[Collider::new(Shape::plane(0.23 * Vec3::Y, Vec3::Y))]).unwrap();
-    let count = tank.spawn(Shape::sphere([1.0, 0.6, 1.0], 0.25), -2.0 * Vec3::Y);
-    let gained = count as f32 * SIZE.powi(3) * 1000.0 * (tank.run(0.3).all().velocity[1] + 2.0);
-    assert!(gained > 100.0, "{gained}");
+    let count = tank.spawn(Shape::sphere([1.0, 0.9, 1.0], 0.6), -2.0 * Vec3::Y);
+    let gained = count as f32 * SIZE.powi(3) * 1000.0 * (tank.run(0.25).all().velocity[1] + 2.0);
+    assert!(gained > 500.0, "{gained}");
     assert_share(-tank.impulses().colliders[0].linear[1], gained, 0.1);
 }
 

@@ -26,10 +26,13 @@ fn roughness(normals: &[[f32; 4]], up: Vec3) -> f32 {
 #[test]
 fn a_pool_that_has_settled_is_a_mirror_in_any_body_and_does_not_boil() {
     let gpu = gpu();
-    let mut tank = Tank::filled(&gpu, &water([1.0, 1.0, 1.0]), [0.5, 0.7, 1.0]);
-    let (mut canvas, middle) = (Canvas::new(&gpu, [32; 2]), vec3(0.5, 0.35, 0.5));
-    let mut normals = |tank: &Tank| canvas.trace(&mut surface_of(tank, Material::default()), from_above(middle)).1;
-    let (first, next) = (normals(tank.run(20.0)), normals(tank.run(FRAME)));
+    let mut tank = Tank::new(&gpu, &water([0.8; 3]));
+    tank.spawn(between([0.1, 0.0, 0.1], [0.7, 0.6, 0.7]), Vec3::ZERO);
+    let (mut canvas, middle) = (Canvas::new(&gpu, [32; 2]), vec3(0.4, 0.34, 0.4));
+    let mut normals = |tank: &Tank| {
+        canvas.trace(&mut surface_of(tank, Material::default()), from_above(middle)).1
+    };
+    let (first, next) = (normals(tank.run(16.0)), normals(tank.run(FRAME)));
     println!("{} degrees; {} a frame", roughness(&first, Vec3::Y), difference(&first, &next));
     assert!(roughness(&first, Vec3::Y) < 2.0 && difference(&first, &next) < 1e-3);
 
@@ -43,7 +46,8 @@ fn a_pool_that_has_settled_is_a_mirror_in_any_body_and_does_not_boil() {
     let turn = Quat::from_rotation_z(0.5);
     let place = Mat4::from_scale_rotation_translation(Vec3::splat(2.0), turn, Vec3::X);
     let (balls, far) = (tank.liquid.balls(), [Ball::new([9.0; 3], 0.1)]);
-    let bodies = [Body::new(&far), Body::from_buffer(&balls).with_transform(place.to_cols_array_2d())];
+    let bodies =
+        [Body::new(&far), Body::from_buffer(&balls).with_transform(place.to_cols_array_2d())];
     gpu.run(|frame| surface.set_bodies(frame, &bodies)).unwrap();
     let (_, turned) = canvas.trace(&mut surface, from_above(place.transform_point3(middle)));
     assert!(roughness(&turned, turn * Vec3::Y) < 2.0);
@@ -65,7 +69,9 @@ fn a_sheet_one_particle_thick_is_whole_and_flat() {
 fn a_pool_absorbs_by_its_depth_and_also_through_a_splash_above_it() {
     let gpu = gpu();
     let mut tank = Tank::filled(&gpu, &water([1.0, 1.2, 1.0]), [1.0, 0.4, 1.0]);
-    let white = Lighting::default().with_sun_color([0.0; 3]).with_sky(Sky::new([1.0; 3], [1.0; 3], [1.0; 3]));
+    let white = Lighting::default()
+        .with_sun_color([0.0; 3])
+        .with_sky(Sky::new([1.0; 3], [1.0; 3], [1.0; 3]));
     let mut canvas = Canvas::new(&gpu, [8; 2]);
     // Red is halved in a metre, and blue goes through.
     let mut depth_seen = |tank: &Tank| {
@@ -82,7 +88,8 @@ fn a_pool_absorbs_by_its_depth_and_also_through_a_splash_above_it() {
 
 /// A box that a jet has been shot into, seen from the side.
 fn churned(gpu: &Headless, foam: f32) -> (Tank, Canvas, ViewInput) {
-    let settings = water([1.2, 1.2, 0.6]).with_foam(foam).with_foam_capacity(4096).with_foam_seconds(0.5);
+    let settings =
+        water([1.2, 1.2, 0.6]).with_foam(foam).with_foam_capacity(4096).with_foam_seconds(0.5);
     let mut canvas = Canvas::new(gpu, [48; 2]);
     let motion = MotionVectors::new(*canvas.view.target()).with_unit(MotionUnit::Pixels);
     canvas.view.set_motion_vectors(motion).unwrap();

@@ -23,7 +23,8 @@ fn walls_keep_all_and_open_sides_and_drains_remove_it() {
         let mut sides = [LiquidSide::Wall; 6];
         sides[side] = LiquidSide::Open;
         for (gravity, left) in [(outward, 0), (-outward, 216)] {
-            let mut tank = Tank::new(&gpu, &water([0.4; 3]).with_sides(sides).with_gravity(5.0 * gravity));
+            let mut tank =
+                Tank::new(&gpu, &water([0.4; 3]).with_sides(sides).with_gravity(5.0 * gravity));
             tank.spawn(between([0.05; 3], [0.35; 3]), Vec3::ZERO);
             assert_eq!(tank.run(0.5).all().count, left, "side {side}");
         }
@@ -83,5 +84,8 @@ fn bad_settings_are_refused_by_name() {
     }
     let mut tank = Tank::new(&gpu, &usual());
     assert_refused(tank.liquid.set_settings(&water([2.0; 3])), &["bounds", "new one"]);
-    assert_eq!(water([1.01, 1.0, 0.95]).whole_bounds()[1].map(|it| (10.0 * it).round()), [11.0, 10.0, 10.0]);
+    assert_eq!(
+        water([1.01, 1.0, 0.95]).whole_bounds()[1].map(|it| (10.0 * it).round()),
+        [11.0, 10.0, 10.0]
+    );
 }

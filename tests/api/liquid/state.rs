@@ -73,7 +73,8 @@ fn format_1_loads_and_what_does_not_fit_or_is_damaged_is_refused() {
         assert!(LiquidState::from_bytes(&flipped).is_err(), "byte {at}");
         assert!(LiquidState::from_bytes(&bytes[..at]).is_err(), "cut at {at}");
     }
-    let with = |word: usize, value: u32| LiquidState::from_bytes(&with_word(&bytes, 8 + 4 * word, value));
+    let with =
+        |word: usize, value: u32| LiquidState::from_bytes(&with_word(&bytes, 8 + 4 * word, value));
     assert_refused(with(0, 2), &["version 2", "newer"]);
     assert_refused(with(4, u32::MAX), &["cut short"]);
     assert_refused(with(25, f32::NAN.to_bits()), &["particle 0", "damaged"]);

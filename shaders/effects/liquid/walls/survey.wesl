@@ -6,7 +6,9 @@ import package::effects::liquid::sight::CellLevel;
 import package::gpu::workgroups::WORKGROUP;
 import package::support::cube::cube_corner;
 import super::nearest::nearest_bound;
-import super::wall::{LEAST_CLEARANCE, NO_OWNER, WALL_REACH, Wall, free_share, pack_plane};
+import super::wall::{
+    HOME_CLEARANCE, LEAST_CLEARANCE, NO_OWNER, WALL_REACH, Wall, free_share, pack_plane,
+};
 
 var<storage, read_write> walls_out: array<Wall>;
 var<storage, read_write> levels_out: array<CellLevel>;
@@ -15,7 +17,6 @@ var<storage, read_write> levels_out: array<CellLevel>;
 // the next. Then come the other surfaces of that corner, and the eighths.
 const CORNER_TURN: u32 = 4u;
 const EIGHTHS_TURN: u32 = 6u;
-const HOME_CLEARANCE: f32 = 0.26;
 // A cell whose centre is deeper in a solid is all solid, and one that is further out is all free.
 const HALF_DIAGONAL: f32 = 0.87;
 // Another surface is looked for from this far off those that are known, and counts if the cosine

@@ -29,6 +29,8 @@ struct Gate {
 const WALL_REACH: f32 = 1.75;
 // No liquid gets through where it would come this near to a surface.
 const LEAST_CLEARANCE: f32 = 0.12;
+// A home is this far from a surface, as a particle that touches it is.
+const HOME_CLEARANCE: f32 = 0.26;
 // The owner of the box's sides.
 const NO_OWNER: u32 = 0xffffu;
 
@@ -41,10 +43,13 @@ fn unpack_plane(plane: u32) -> vec4f {
     return unpack4x8snorm(plane) * vec4f(1.0, 1.0, 1.0, WALL_REACH);
 }
 
+fn unpack_planes(planes: vec3u) -> mat3x4f {
+    return mat3x4f(unpack_plane(planes.x), unpack_plane(planes.y), unpack_plane(planes.z));
+}
+
 // How far a place, measured from a cell's centre, is in front of all its planes.
 fn height_over(planes: vec3u, offset: vec3f) -> f32 {
-    let rows = mat3x4f(unpack_plane(planes.x), unpack_plane(planes.y), unpack_plane(planes.z));
-    let heights = vec4f(offset, 1.0) * rows;
+    let heights = vec4f(offset, 1.0) * unpack_planes(planes);
     return min(heights.x, min(heights.y, heights.z));
 }
 
@@ -65,9 +70,17 @@ fn free_share(distance: f32) -> f32 {
     return saturate(0.5 + 2.0 * distance);
 }
 
-// Whether two cells that are a step apart lie on the two sides of a thin wall, by the normals of
-// their nearest surfaces. In a narrow channel those are opposed too, but point at each other.
-fn are_parted(normal: vec3f, step: vec3i, other_normal: vec3f) -> bool {
-    let are_facing = dot(normal - other_normal, vec3f(step)) > 1.0;
-    return dot(normal, other_normal) < -0.2 && !are_facing;
+// About where a cell's home is, by its planes alone.
+fn home_among(planes: vec3u) -> vec3f {
+    let rows = unpack_planes(planes);
+    return (rows * max(HOME_CLEARANCE - transpose(rows)[3], vec3f(0.0))).xyz;
+}
+
+// Whether a wall stands between the homes of two cells that are a step apart.
+fn are_parted(planes: vec3u, step: vec3i, other_planes: vec3u) -> bool {
+    if unpack_plane(planes.x).w >= WALL_REACH {
+        return false;
+    }
+    let there = height_over(planes, vec3f(step) + home_among(other_planes));
+    return min(there, height_over(other_planes, home_among(planes) - vec3f(step))) < 0.0;
 }
