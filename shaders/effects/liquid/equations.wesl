@@ -75,6 +75,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     var stencil = 0u;
     var outlet = 0u;
     var lets_go = false;
+    // How fast the liquid leaves the ceilings that let it go.
+    var parting = 0.0;
     var outflow = 0.0;
     for (var side = 0u; side < select(0u, 6u, is_liquid(cell)); side++) {
         let step = side_step(side);
@@ -84,7 +86,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let open = openness(gate);
         var speed = carried_speed(cell + max(step, vec3i(0)), axis) + params.grid.gravity[axis];
         if open == 0.0 {
-            lets_go |= is_ceiling(-vec3f(step)) && hangs(cell, side, gate);
+            if is_ceiling(-vec3f(step)) && hangs(cell, side, gate) {
+                lets_go = true;
+                parting += max(outward * (gate.speed - speed), 0.0);
+            }
         } else if is_liquid(cell + step) {
             stencil |= fifteenths_open(gate) << (4u * side);
         } else {
@@ -94,7 +99,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         }
         outflow += outward * mix(gate.speed, speed, open);
     }
-    outlet += select(0u, FACE_TO_AIR, lets_go && stencil != 0u);
+    if lets_go && stencil != 0u {
+        outlet += FACE_TO_AIR;
+        outflow -= parting;
+    }
     stencil |= outlet << OUTLET_SHIFT;
     stencils_out[index] = stencil;
     sources_out[index] = select(-outflow, 0.0, stencil == 0u);

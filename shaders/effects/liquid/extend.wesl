@@ -68,12 +68,17 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let index = face_index(site, axis);
         if is_near_liquid[axis] && fifteenths_open(gates[index]) == 0u {
             var normal = plane_of(site).xyz;
+            // The flow toward a wall ends at its surface, so behind that it is turned around.
+            var turned = 0.0;
             if owner_of(gates[index]) == NO_OWNER {
                 normal = vec3f(axis_step(axis)) * select(-1.0, 1.0, is_cell(site));
+            } else if !is_walled_off(site, -axis_step(axis)) {
+                let depth = clamp(0.5 * normal[axis] - plane_of(site).w, 0.0, 0.5);
+                turned = depth / (1.0 - depth);
             }
             let parting = dot(sliding, normal);
             let barred = select(parting, min(parting, 0.0), is_ceiling(normal));
-            own[axis].speed -= normal[axis] * barred;
+            own[axis].speed -= normal[axis] * barred * (1.0 + turned);
         }
         faces_out[index] = own[axis];
     }

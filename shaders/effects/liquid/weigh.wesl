@@ -12,10 +12,16 @@ var<storage, read_write> masses: array<atomic<u32>>;
 
 fn weigh(sight: Sight, place: vec3f) {
     let corners = corners_around(place, vec3f(0.5));
+    // The cells that it sees share all of it, or liquid along a thin wall would count for less.
+    var seen = select(1e-3, 1.0, sight.hidden == 0u);
+    for (var corner = 0u; sight.hidden != 0u && corner < 8u; corner++) {
+        let is_seen = sees_cell(sight, corners.lowest + cube_corner(corner));
+        seen += f32(is_seen) * corner_weight(corners, corner).w;
+    }
     for (var corner = 0u; corner < 8u; corner++) {
         let cell = corners.lowest + cube_corner(corner);
         if sees_cell(sight, cell) {
-            let weight = u32(WEIGHT_ONE * corner_weight(corners, corner).w + 0.5);
+            let weight = u32(WEIGHT_ONE * corner_weight(corners, corner).w / seen + 0.5);
             atomicAdd(&masses[cell_index(cell)], weight);
         }
     }

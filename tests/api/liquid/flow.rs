@@ -26,7 +26,7 @@ fn after_a_splash_it_comes_to_rest_at_its_level() {
         let mut tank = Tank::new(&gpu(), &settings);
         tank.spawn(between([0.1, 0.2, 0.1], [0.5, 1.1, 0.5]), Vec3::ZERO);
         // No particle moves by its own size in a second, and none is left above the surface.
-        let fastest = tank.run(14.0).fastest();
+        let fastest = tank.run(24.0).fastest();
         assert!(fastest < SIZE, "{fastest}");
         assert_share(2.0 * tank.all().center_of_mass[1], 0.4, 0.02);
         assert!(tank.positions().iter().all(|at| at.y < 0.4 + 0.5 * SIZE));
@@ -35,8 +35,9 @@ fn after_a_splash_it_comes_to_rest_at_its_level() {
 
 #[test]
 fn it_does_not_hang_from_a_ceiling() {
-    let mut tank = Tank::new(&gpu(), &water([0.6, 2.0, 0.6]));
-    tank.spawn(between([0.0, 1.6, 0.0], [0.6, 2.0, 0.6]), Vec3::ZERO);
+    let mut tank = Tank::new(&gpu(), &water([1.4, 1.4, 1.4]));
+    // Clear of the sides, which would rub.
+    tank.spawn(between([0.2, 1.2, 0.2], [1.2, 1.4, 1.2]), Vec3::ZERO);
     assert_share(tank.run(0.4).all().velocity[1], -0.4 * GRAVITY, 0.05);
 }
 

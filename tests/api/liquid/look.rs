@@ -56,13 +56,23 @@ fn a_pool_that_has_settled_is_a_mirror_in_any_body_and_does_not_boil() {
 #[test]
 fn a_sheet_one_particle_thick_is_whole_and_flat() {
     let gpu = gpu();
-    let mut tank = Tank::new(&gpu, &water([1.0; 3]).with_gravity(Vec3::ZERO));
-    let turn = Quat::from_rotation_x(0.3);
-    tank.spawn(Shape::rotated_cuboid([0.5; 3], [0.4, 0.5 * SIZE, 0.4], turn), Vec3::ZERO);
-    let mut surface = surface_of(tank.run(0.1), Material::default());
-    let (_, normals) = Canvas::new(&gpu, [32; 2]).trace(&mut surface, from_above(Vec3::splat(0.5)));
-    println!("{}", roughness(&normals, turn * Vec3::Y));
-    assert!(roughness(&normals, turn * Vec3::Y) < 3.0);
+    for tilt in [vec3(0.3, 0.0, 0.0), vec3(0.55, 0.0, 0.0), vec3(0.4, 0.0, 0.5)] {
+        let mut tank = Tank::new(&gpu, &water([1.4; 3]).with_gravity(Vec3::ZERO));
+        let (turn, middle) = (Quat::from_scaled_axis(tilt), Vec3::splat(0.7));
+        // A spawn would give the steps of its lattice.
+        let place = |index: u32| {
+            let across = vec3((index % 23) as f32 - 11.0, 0.0, (index / 23) as f32 - 11.0);
+            Particle::new(middle + turn * (SIZE * across))
+        };
+        tank.add(&(0..23 * 23).map(place).collect::<Vec<_>>());
+        let mut surface = surface_of(tank.run(0.1), Material::default());
+        let (_, normals) = Canvas::new(&gpu, [32; 2]).trace(&mut surface, from_above(middle));
+        let mean = normals.iter().map(|normal| Vec3::from_slice(normal)).sum::<Vec3>().normalize();
+        let (bumps, lean) = (roughness(&normals, mean), mean.angle_between(turn * Vec3::Y));
+        println!("{bumps} and {} degrees at {tilt}", lean.to_degrees());
+        // The grid cannot resolve it, and turns its normal toward the nearest axis.
+        assert!(bumps < 3.0 && lean.to_degrees() < 15.0);
+    }
 }
 
 #[test]

@@ -32,14 +32,12 @@ fn a_bottle_of_260_ml_is_poured_whole_into_a_glass() {
             tank.positions().into_iter().partition(is_in_glass);
         assert!(inside.len() == poured as usize, "{astray:?}");
         let level = pour::VOLUME / (PI * GLASS_RADIUS.powi(2));
-        // A wall that is thinner than a cell may cost a tenth of one: 3% with the small particles.
-        let slack = 0.03 * size / 0.0025;
-        assert_share(2.0 * (tank.all().center_of_mass[1] - WALL), level, slack);
+        assert_share(2.0 * (tank.all().center_of_mass[1] - WALL), level, 0.03);
         // The top layer's middle is half a particle under the surface.
         let mut heights: Vec<f32> = inside.iter().map(|at| at.y - WALL).collect();
         heights.sort_by(f32::total_cmp);
         let top = heights[((1.0 - 0.5 * size / level) * poured as f32) as usize] + 0.5 * size;
-        assert_share(top, level, slack);
+        assert_share(top, level, 0.03);
     }
 }
 

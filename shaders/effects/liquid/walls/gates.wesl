@@ -5,13 +5,16 @@
 // straight way between the homes of its two cells.
 
 import package::effects::liquid::grid::{
-    are_open, block_step, cell_index, face_offset, is_cell, is_face, site_of,
+    are_open, block_step, cell_index, corner_weight, corners_around, face_offset, is_cell, is_face,
+    nearest_cell, site_of,
 };
 @publish import package::effects::liquid::substep::params;
 import package::gpu::workgroups::WORKGROUP;
 import package::support::cube::{axis_step, cube_corner};
 import super::nearest::nearest_bound;
-import super::wall::{Gate, LEAST_CLEARANCE, NO_OWNER, WALL_REACH, Wall, free_share, height_over};
+import super::wall::{
+    Gate, LEAST_CLEARANCE, NO_OWNER, WALL_REACH, Wall, are_parted, free_share, height_over,
+};
 
 var<storage, read> walls: array<Wall>;
 var<storage, read_write> gates_out: array<Gate>;
@@ -70,11 +73,29 @@ fn gate_at(site: vec3i, axis: u32) -> Gate {
     return gate;
 }
 
+// How much of a place's weight falls on the cells that are not hidden. The place is measured from a
+// cell's centre, and `hidden` has a bit for each `block_step` from that cell.
+fn seen_share(hidden: u32, offset: vec3f) -> f32 {
+    let corners = corners_around(offset, vec3f(0.0));
+    var seen = 1.0;
+    for (var corner = 0u; hidden != 0u && corner < 8u; corner++) {
+        let neighbor = u32(dot(corners.lowest + cube_corner(corner) + 1, vec3i(1, 3, 9)));
+        seen -= f32((hidden >> neighbor) & 1u) * corner_weight(corners, corner).w;
+    }
+    return seen;
+}
+
 // The mass that `weigh` would find in a cell if all around it were full.
 fn room_at(cell: vec3i) -> f32 {
     let wall = walls[cell_index(cell)];
     if abs(wall.distance) >= WALL_REACH {
         return f32(wall.distance > 0.0);
+    }
+    var hidden = 0u;
+    for (var neighbor = 0u; neighbor < 27u; neighbor++) {
+        let other = nearest_cell(cell + block_step(neighbor));
+        let way = other - nearest_cell(cell);
+        hidden |= u32(are_parted(wall.planes, way, walls[cell_index(other)].planes)) << neighbor;
     }
     var room = 0.0;
     for (var neighbor = 0u; neighbor < 27u; neighbor++) {
@@ -83,13 +104,18 @@ fn room_at(cell: vec3i) -> f32 {
         for (var eighth = 0u; eighth < 8u; eighth++) {
             var offset = vec3f(step) + 0.5 * vec3f(cube_corner(eighth)) - 0.25;
             let shares = max(1.0 - abs(offset), vec3f(0.0));
+            let share = shares.x * shares.y * shares.z;
+            if share == 0.0 {
+                continue;
+            }
+            let seen = seen_share(hidden, offset);
             // Beyond the box, it is the mirror image of an eighth of the cell inside.
             let is_beyond = (cell + step < vec3i(0)) | (cell + step >= params.grid.size);
             offset = select(offset, vec3f(step) - offset, is_beyond);
             let flips = dot(vec3u(is_beyond), vec3u(1u, 2u, 4u));
             let free = 1.0 - f32((eighths >> (4u * (eighth ^ flips))) & 15u) / 15.0;
             let in_front = free_share(height_over(wall.planes, offset));
-            room += shares.x * shares.y * shares.z * min(free, in_front);
+            room += share / seen * min(free, in_front);
         }
     }
     return room / 8.0;
