@@ -136,4 +136,12 @@ play() {
     look fire 80x100+645+480 'r>0.8&&r>1.3*b' 20
     drag 800 420 560 420
     expect 'ball at -[0-9]+ cm'
+
+    open_tab 10
+    expect 'Water: [67][0-9]{4} litres, wading at -280 cm'
+    look water 300x100+500+480 'b>1.3*r' 30
+    drag 530 440 400 500
+    expect 'wading at -(29|[3-5][0-9])[0-9] cm'
+    tap 145 83
+    expect 'Water: 260 ml'
 }

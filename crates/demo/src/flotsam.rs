@@ -35,7 +35,17 @@ impl Crate {
         let floating = FloatingBody::new(mass, inertia.min_element())?;
         let (rotation, velocity, spin) = (Quat::IDENTITY, Vec3::ZERO, Vec3::ZERO);
         let last_pose = Affine3A::from_translation(position);
-        Ok(Self { position, rotation, velocity, spin, last_pose, half_size, mass, inertia, floating })
+        Ok(Self {
+            position,
+            rotation,
+            velocity,
+            spin,
+            last_pose,
+            half_size,
+            mass,
+            inertia,
+            floating,
+        })
     }
 
     /// Of planks, with a batten along each edge.
@@ -129,12 +139,6 @@ impl Flotsam {
         liquid.step(frame, dt)?;
         self.readings.push_back(liquid.read_impulses(frame)?);
         Ok(())
-    }
-
-    /// Removes the crates, and forgets the impulses that were on their way.
-    pub fn clear(&mut self) {
-        self.crates.clear();
-        self.readings.clear();
     }
 
     fn receive(&mut self) -> Result<()> {

@@ -45,6 +45,7 @@ pub mod asteroids;
 #[cfg(all(feature = "offline", not(target_family = "wasm")))]
 pub mod cli;
 pub mod emitters;
+pub mod figurine;
 pub mod flotsam;
 pub mod geometry;
 pub mod gpu;

@@ -81,7 +81,9 @@ impl App {
                 Message::Opened(file) => match tab.open(&self.tools, &file) {
                     Some(Ok(())) => Ok(format!("Opened {}", file.name())),
                     Some(Err(error)) => Err(format!("{}: {error}", file.name())),
-                    None => Err("Models open on the Bubbles, Deform and Solids tabs.".into()),
+                    None => {
+                        Err("Models open on the Bubbles, Deform, Solids and Water tabs.".into())
+                    }
                 },
             });
         }

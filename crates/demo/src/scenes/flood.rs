@@ -1,7 +1,7 @@
 //! A wave that breaks around a house in a walled yard, and takes some crates along.
 
 use ferrofx::{
-    Collider, Context, Frame, Lighting, Liquid, LiquidSettings, Material, MetaballSettings, Metaballs,
+    Collider, Frame, Lighting, Liquid, LiquidSettings, Material, MetaballSettings, Metaballs,
     Result, Shape, Sky, Solid, SolidSettings,
 };
 use glam::{Vec2, Vec3, vec3};
@@ -16,20 +16,37 @@ use crate::shot::Shot;
 /// The corners of the yard, and of the air above it.
 pub const BOUNDS: [Vec3; 2] = [vec3(-7.0, 0.0, -4.2), vec3(5.6, 4.2, 4.2)];
 /// Of the ground.
-pub const COLOR: Vec3 = vec3(0.3, 0.27, 0.2);
+const COLOR: Vec3 = vec3(0.3, 0.27, 0.2);
 const HOUSE: Vec2 = Vec2::new(1.1, 1.4);
 
-/// The house and the crates.
-pub struct Yard {
-    /// The crates.
-    pub flotsam: Flotsam,
+/// The yard, with all that is in it.
+pub struct Flood {
+    /// The water.
+    pub liquid: Liquid,
+    /// What draws it.
+    pub surface: Metaballs,
+    flotsam: Flotsam,
     house: Solid,
     still_props: Vec<Prop>,
 }
 
-impl Yard {
-    /// Bakes the house.
-    pub fn new(context: &Context) -> Result<Self> {
+/// Water that is blue-green over a metre.
+pub fn material() -> Material {
+    Material::water().with_color([0.08, 0.42, 0.5])
+}
+
+/// A bright sky for the water to mirror, and a sun to one side that glints on the waves.
+fn lighting() -> Lighting {
+    Lighting::default()
+        .with_sun_direction([-0.7, 0.65, 0.25])
+        .with_sun_color([1.0, 0.92, 0.78])
+        .with_sky(Sky::new([0.32, 0.48, 0.8], [0.95, 1.02, 1.12], 0.6 * COLOR))
+}
+
+impl Flood {
+    /// For a liquid within the [`BOUNDS`].
+    pub fn new(gpu: &Gpu, settings: &LiquidSettings, look: &MetaballSettings) -> Result<Self> {
+        let context = &gpu.context;
         let mesh = house::town_house(HOUSE, 2, vec3(0.8, 0.72, 0.55), vec3(0.5, 0.11, 0.05))?;
         let mut flotsam = Flotsam::default();
         flotsam.blocks.push([Vec3::ZERO, vec3(HOUSE.x + 0.05, 4.0, HOUSE.y + 0.05)]);
@@ -46,12 +63,12 @@ impl Yard {
             .extend([house::prop(&mesh), Prop::floor(Vec3::ZERO, 9.0, COLOR).checkered(0.7, 215)]);
         let house =
             Solid::from_mesh(context, &mesh, &SolidSettings::default().with_resolution(96))?;
-        Ok(Self { flotsam, house, still_props })
+        let (liquid, surface) = (Liquid::new(context, settings)?, Metaballs::new(context, look)?);
+        Ok(Self { liquid, surface, flotsam, house, still_props })
     }
 
-    /// Puts the crates back, and a wall of water at one end of a shallow pool.
-    pub fn start(&mut self, frame: &mut Frame<'_>, liquid: &mut Liquid) -> Result<()> {
-        self.flotsam.clear();
+    /// Sets out the crates, and a wall of water at one end of a shallow pool.
+    fn start(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         for (x, z, half) in [
             (-2.6, 2.4, 0.36),
             (-1.0, 3.0, 0.3),
@@ -65,10 +82,9 @@ impl Yard {
                 250.0,
             )?);
         }
-        liquid.reset(frame)?;
         let [low, high] = BOUNDS;
         for [low, high] in [[low, vec3(-4.2, 2.1, high.z)], [low.with_x(-4.2), high.with_y(0.28)]] {
-            liquid.spawn(
+            self.liquid.spawn(
                 frame,
                 &Shape::cuboid(low.midpoint(high), 0.5 * (high - low)),
                 Vec3::ZERO,
@@ -77,61 +93,36 @@ impl Yard {
         Ok(())
     }
 
-    /// Moves the crates and the liquid.
-    pub fn step(&mut self, frame: &mut Frame<'_>, liquid: &mut Liquid, dt: f32) -> Result<()> {
-        self.flotsam.step(frame, liquid, &[Collider::new(self.house.shape())], dt)
+    /// Moves the crates and the liquid, which also meets a guest in the yard.
+    pub fn advance(
+        &mut self,
+        frame: &mut Frame<'_>,
+        guest: Option<Collider>,
+        dt: f32,
+    ) -> Result<()> {
+        if self.flotsam.crates.is_empty() {
+            self.start(frame)?;
+        }
+        let others: Vec<_> = [Collider::new(self.house.shape())].into_iter().chain(guest).collect();
+        self.flotsam.step(frame, &mut self.liquid, &others, dt)?;
+        self.surface.set_ball_buffer(frame, &self.liquid.balls())
     }
-
-    /// All that there is to see besides the liquid.
-    pub fn props(&self) -> Vec<Prop> {
-        self.still_props
-            .iter()
-            .cloned()
-            .chain(self.flotsam.crates.iter().map(Crate::prop))
-            .collect()
-    }
-}
-
-/// Water that is blue-green over a metre.
-pub fn material() -> Material {
-    Material::water().with_color([0.08, 0.42, 0.5])
-}
-
-/// A bright sky for the water to mirror, and a sun to one side that glints on the waves.
-pub fn lighting() -> Lighting {
-    Lighting::default()
-        .with_sun_direction([-0.7, 0.65, 0.25])
-        .with_sun_color([1.0, 0.92, 0.78])
-        .with_sky(Sky::new([0.32, 0.48, 0.8], [0.95, 1.02, 1.12], 0.6 * COLOR))
-}
-
-struct Flood {
-    liquid: Liquid,
-    surface: Metaballs,
-    yard: Yard,
 }
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let settings = LiquidSettings::water(0.07, BOUNDS[0], BOUNDS[1]).with_foam_capacity(262_144);
     let look = MetaballSettings::default().with_material(material()).with_depth_culling(true);
-    Ok(Box::new(Flood {
-        liquid: Liquid::new(&gpu.context, &settings)?,
-        surface: Metaballs::new(&gpu.context, &look)?,
-        yard: Yard::new(&gpu.context)?,
-    }))
+    Ok(Box::new(Flood::new(gpu, &settings, &look)?))
 }
 
 impl Scene for Flood {
     fn step(&mut self, frame: &mut Frame<'_>, _: f32) -> Result<()> {
-        if self.yard.flotsam.crates.is_empty() {
-            self.yard.start(frame, &mut self.liquid)?;
-        }
-        self.yard.step(frame, &mut self.liquid, FRAME_TIME)?;
-        self.surface.set_ball_buffer(frame, &self.liquid.balls())
+        self.advance(frame, None, FRAME_TIME)
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
+        let crates = self.flotsam.crates.iter().map(Crate::prop);
         Ok(Shot {
             eye: vec3(-6.5, 5.6, 10.0),
             focus: vec3(-0.4, 1.5, 0.0),
@@ -139,7 +130,7 @@ impl Scene for Flood {
             vertical_fov_degrees: 35.0,
             lighting: lighting(),
             backdrop: vec3(0.62, 0.72, 0.85),
-            props: self.yard.props(),
+            props: self.still_props.iter().cloned().chain(crates).collect(),
             effects: vec![&mut self.surface, &mut self.liquid],
         })
     }

@@ -52,7 +52,7 @@ pub const SCENES: &[Entry] = &[
     Entry { name: "ferrofluid", frames: 170, create: ferrofluid::create },
     Entry { name: "asteroids", frames: 275, create: asteroids::create },
     Entry { name: "shower", frames: 150, create: shower::create },
-    Entry { name: "pour", frames: 215, create: pour::create },
+    Entry { name: "pour", frames: 240, create: pour::create },
     Entry { name: "flood", frames: 160, create: flood::create },
     Entry { name: "smoke", frames: 330, create: smoke::create },
     Entry { name: "fog", frames: 250, create: fog::create },

@@ -17,13 +17,15 @@ use crate::studio::studio;
 /// In cubic metres.
 pub const VOLUME: f32 = 260e-6;
 /// The corners of a box that holds all of the pouring.
-pub const BOUNDS: [Vec3; 2] = [vec3(-0.08, 0.0, -0.06), vec3(0.22, 0.3, 0.06)];
+pub const BOUNDS: [Vec3; 2] = [vec3(-0.08, 0.0, -0.06), vec3(0.22, 0.32, 0.06)];
 /// Of the inside of the glass, which stands on the origin.
 pub const GLASS_RADIUS: f32 = 0.033;
+/// Of its rim.
+pub const GLASS_HEIGHT: f32 = 0.135;
 /// The thickness of every wall, and so the height of the glass's floor.
 pub const WALL: f32 = 0.003;
 /// By then the bottle is empty.
-pub const POURING_SECONDS: f32 = 6.0;
+pub const POURING_SECONDS: f32 = 7.0;
 const BOTTLE_RADIUS: f32 = 0.032;
 const BOTTLE_HEIGHT: f32 = 0.18;
 const HALF_WALL: f32 = 0.5 * WALL;
@@ -33,7 +35,7 @@ const TABLE: [Vec3; 2] = [vec3(0.5, 0.43, 0.34), vec3(0.3, 0.26, 0.2)];
 const GLASS: [Vec2; 3] = [
     vec2(0.0, HALF_WALL),
     vec2(GLASS_RADIUS + HALF_WALL, HALF_WALL),
-    vec2(GLASS_RADIUS + HALF_WALL, 0.11),
+    vec2(GLASS_RADIUS + HALF_WALL, GLASS_HEIGHT),
 ];
 const BOTTLE: [Vec2; 7] = [
     vec2(0.0, HALF_WALL),
@@ -77,8 +79,8 @@ fn bottle_at(seconds: f32) -> (Vec3, f32) {
         let share = ((seconds - from) / (to - from)).clamp(0.0, 1.0);
         share * share * (3.0 - 2.0 * share)
     };
-    let tilt = (68.0 * eased(0.1, 1.4) + 57.0 * eased(0.9, 5.0)).to_radians();
-    let mouth = vec3(0.12, 0.2, 0.0).lerp(vec3(0.03, 0.148, 0.0), eased(0.1, 1.3));
+    let tilt = (76.0 * eased(0.1, 1.6) + 46.0 * eased(0.7, 6.4)).to_radians();
+    let mouth = vec3(0.12, 0.2, 0.0).lerp(vec3(0.03, 0.162, 0.0), eased(0.1, 1.5));
     (mouth - Quat::from_rotation_z(tilt) * (BOTTLE_HEIGHT * Vec3::Y), tilt)
 }
 
@@ -125,11 +127,10 @@ impl Vessels {
 }
 
 /// The bottle and the glass, as the eye sees them. Prepare them after the liquid in them.
-pub struct Glassware([Metaballs; 2]);
+struct Glassware([Metaballs; 2]);
 
 impl Glassware {
-    /// With the bottle as it is at the start.
-    pub fn new(context: &Context) -> Result<Self> {
+    fn new(context: &Context) -> Result<Self> {
         let hook = ShaderHook::new(include_str!("glassware.wgsl"));
         let vessel = |middle: &[Vec2], color: [f32; 3]| {
             let material = Material::glass().with_color(color).with_tint_distance(0.01);
@@ -148,73 +149,83 @@ impl Glassware {
     }
 
     /// Moves the bottle to where it is at some time.
-    pub fn place(&mut self, seconds: f32) -> Result<()> {
+    fn place(&mut self, seconds: f32) -> Result<()> {
         let (base, tilt) = bottle_at(seconds);
         let transform = Mat4::from_rotation_translation(Quat::from_rotation_z(tilt), base);
         self.0[0].set_transform(transform.to_cols_array_2d())
     }
 
-    /// For a shot.
-    pub fn effects(&mut self) -> impl Iterator<Item = &mut dyn Effect> {
+    fn effects(&mut self) -> impl Iterator<Item = &mut dyn Effect> {
         self.0.iter_mut().map(|vessel| vessel as &mut dyn Effect)
     }
 }
 
-/// The table that the glass stands on.
-pub fn table() -> Prop {
-    Prop::floor(Vec3::ZERO, 0.2, TABLE[0]).checkered(0.04, 200)
-}
-
-/// The light in which glass shows well.
-pub fn lighting(gpu: &Gpu) -> Lighting {
-    studio(gpu, TABLE)
-}
-
-struct Pour {
-    liquid: Liquid,
-    surface: Metaballs,
+/// The liquid and both vessels, on a table.
+pub struct Pour {
+    /// What is poured.
+    pub liquid: Liquid,
+    /// What draws it.
+    pub surface: Metaballs,
     vessels: Vessels,
     glassware: Glassware,
     lighting: Lighting,
-    is_filled: bool,
+    /// Since the bottle was filled.
+    seconds: Option<f32>,
+}
+
+/// Water with enough of a tint to show in a glass.
+pub fn material() -> Material {
+    Material::water().with_tint_distance(0.04)
+}
+
+impl Pour {
+    /// For a liquid within the [`BOUNDS`].
+    pub fn new(gpu: &Gpu, settings: &LiquidSettings, look: &MetaballSettings) -> Result<Self> {
+        Ok(Self {
+            liquid: Liquid::new(&gpu.context, settings)?,
+            surface: Metaballs::new(&gpu.context, look)?,
+            vessels: Vessels::new(&gpu.context)?,
+            glassware: Glassware::new(&gpu.context)?,
+            lighting: studio(gpu, TABLE),
+            seconds: None,
+        })
+    }
+
+    /// Tips the bottle further.
+    pub fn advance(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
+        if self.seconds.is_none() {
+            self.vessels.fill(frame, &mut self.liquid)?;
+        }
+        let seconds = *self.seconds.insert(self.seconds.unwrap_or(0.0) + dt);
+        self.liquid.set_colliders(&self.vessels.colliders(seconds, dt))?;
+        self.liquid.step(frame, dt)?;
+        self.glassware.place(seconds)?;
+        self.surface.set_ball_buffer(frame, &self.liquid.balls())
+    }
 }
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
     let settings = LiquidSettings::water(0.0025, BOUNDS[0], BOUNDS[1]).with_foam(0.0);
-    let water = Material::water().with_tint_distance(0.04);
-    Ok(Box::new(Pour {
-        liquid: Liquid::new(&gpu.context, &settings)?,
-        surface: Metaballs::new(&gpu.context, &MetaballSettings::default().with_material(water))?,
-        vessels: Vessels::new(&gpu.context)?,
-        glassware: Glassware::new(&gpu.context)?,
-        lighting: lighting(gpu),
-        is_filled: false,
-    }))
+    Ok(Box::new(Pour::new(gpu, &settings, &MetaballSettings::default().with_material(material()))?))
 }
 
 impl Scene for Pour {
-    fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
-        if !std::mem::replace(&mut self.is_filled, true) {
-            self.vessels.fill(frame, &mut self.liquid)?;
-        }
-        self.liquid.set_colliders(&self.vessels.colliders(seconds, FRAME_TIME))?;
-        self.liquid.step(frame, FRAME_TIME)?;
-        self.glassware.place(seconds)?;
-        self.surface.set_ball_buffer(frame, &self.liquid.balls())
+    fn step(&mut self, frame: &mut Frame<'_>, _: f32) -> Result<()> {
+        self.advance(frame, FRAME_TIME)
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
         let mut effects: Vec<&mut dyn Effect> = vec![&mut self.surface];
         effects.extend(self.glassware.effects());
         Ok(Shot {
-            eye: vec3(-0.02, 0.27, 0.52),
-            focus: vec3(0.08, 0.105, 0.0),
+            eye: vec3(-0.02, 0.29, 0.54),
+            focus: vec3(0.075, 0.118, 0.0),
             radius: 0.4,
             vertical_fov_degrees: 29.0,
             lighting: self.lighting.clone(),
             backdrop: 0.4 * TABLE[1],
-            props: vec![table()],
+            props: vec![Prop::floor(Vec3::ZERO, 0.2, TABLE[0]).checkered(0.04, 200)],
             effects,
         })
     }

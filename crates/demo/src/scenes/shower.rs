@@ -3,12 +3,13 @@
 
 use ferrofx::{
     Collider, FerrofluidSettings, Fluid, FluidSettings, Fog, FogSettings, Frame, Material, Mesh,
-    MetaballSettings, Obstacle, Pose, Result, Shape, Solid, SolidSettings, Stream,
+    MetaballSettings, Obstacle, Pose, Result, Shape, Solid, Stream,
 };
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use super::ferrofluid::Liquid;
 use super::{FRAME_TIME, Scene, daylight};
+use crate::figurine::Figurine;
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::puppy::Puppy;
@@ -41,9 +42,7 @@ pub struct Shower {
     pub cut_height: Option<f32>,
     air: Fluid,
     fog: Fog,
-    model: Solid,
-    is_animated: bool,
-    place: Affine3A,
+    model: Figurine,
     scenery: Prop,
     /// Kept for as long as its shape is in use.
     _terrain: Solid,
@@ -53,17 +52,8 @@ impl Shower {
     /// Bakes the model, anew for each pose if it `is_animated`.
     pub fn new(gpu: &Gpu, mesh: &Mesh, is_animated: bool, particle_size: f32) -> Result<Self> {
         let context = &gpu.context;
-        let fineness = SolidSettings::default().with_resolution((2.0 / particle_size) as u32 + 6);
-        let model = if is_animated { Solid::animated } else { Solid::from_mesh };
-        let model = model(context, mesh, &fineness)?;
-        let posed = mesh.posed(mesh.rest_pose())?;
-        let corners = posed.iter().map(|vertex| Vec3::from(vertex.position));
-        let [low, high] =
-            [Vec3::min, Vec3::max].map(|pick| corners.clone().reduce(pick).unwrap_or_default());
-        let scale = Vec3::splat(MODEL_SIZE / (high - low).max_element());
-        let turn = Quat::from_rotation_y(if high.z - low.z > high.x - low.x { 1.3 } else { -0.3 });
-        let position = -(turn * (scale * low.midpoint(high).with_y(low.y)));
-        let shape = model.instance(position, turn, scale);
+        let model = Figurine::new(context, (mesh, is_animated), MODEL_SIZE, particle_size)?;
+        let shape = model.shape();
 
         let at =
             |index: u32| GROUND_REACH * (2.0 * index as f32 / (GROUND_HEIGHTS - 1) as f32 - 1.0);
@@ -94,13 +84,11 @@ impl Shower {
         gpu.run(|frame| air.set_obstacles(frame, &[Obstacle::new(shape)]))?;
         Ok(Self {
             liquid,
-            aim: Vec3::Y * (scale.y * (high.y - low.y) + 0.35),
+            aim: Vec3::Y * (model.height + 0.35),
             cut_height: None,
             air,
             fog: Fog::new(context, &FogSettings::new(0.35).with_extinction(3.0).with_downscale(2))?,
             model,
-            is_animated,
-            place: Affine3A::from_scale_rotation_translation(scale, turn, position),
             scenery: Prop::terrain(3.0 * GROUND_REACH, 128, ground, |_| SAND),
             _terrain: terrain,
         })
@@ -108,9 +96,7 @@ impl Shower {
 
     /// Moves on by `dt` seconds, at the end of which the model has this pose.
     pub fn advance(&mut self, frame: &mut Frame<'_>, pose: &Pose, dt: f32) -> Result<()> {
-        if self.is_animated && dt > 0.0 {
-            self.model.set_pose(pose, dt)?;
-        }
+        self.model.set_pose(pose, dt)?;
         let jet = |(x, color)| {
             Stream::new(self.aim + x * Vec3::X, -1.3 * Vec3::Y, 0.07).with_color(color)
         };
@@ -128,7 +114,7 @@ impl Shower {
 
     /// What there is to see, with the model's props in their own space.
     pub fn shot(&mut self, model: Vec<Prop>) -> Shot<'_> {
-        let placed = model.into_iter().map(|prop| prop.moved(self.place));
+        let placed = model.into_iter().map(|prop| prop.moved(self.model.place()));
         let mut shot = Shot {
             eye: vec3(0.6, 2.0, 4.9),
             focus: vec3(0.0, 0.5 * self.aim.y - 0.1, 0.0),

@@ -11,6 +11,7 @@ mod fog;
 mod gas;
 mod level;
 mod solids;
+mod water;
 
 use std::ops::RangeInclusive;
 
@@ -37,6 +38,7 @@ pub const TABS: &[(&str, Create)] = &[
     ("Level", level::create),
     ("Solids", solids::create),
     ("Gas", gas::create),
+    ("Water", water::create),
 ];
 
 pub struct Tools {
