@@ -8,9 +8,9 @@ use clap::Parser;
 use ferrofx::{
     Brush, BubbleSettings, BubbleStyle, Bubbles, Camera, Collider, Deform, DeformRig,
     DeformSettings, Emitter, Ferrofluid, FerrofluidSettings, Fluid, FluidSettings, Fog,
-    FogSettings, Frame, Gas, GasEmitter, GasSettings, Grain, Headless, Magnet, Material, Mesh,
-    MetaballSettings, Metaballs, Obstacle, Pose, Ray, Shape, Stream, Swipe, Target, View,
-    ViewInput, wgpu,
+    FogSettings, Frame, Gas, GasEmitter, GasSettings, Grain, Headless, Liquid, LiquidSettings,
+    Magnet, Material, Mesh, MetaballSettings, Metaballs, Obstacle, Pose, Ray, Shape, Stream, Swipe,
+    Target, View, ViewInput, wgpu,
 };
 use glam::{Mat4, Vec3, vec3};
 
@@ -40,6 +40,8 @@ struct Options {
 struct Game {
     liquid: Ferrofluid,
     surface: Metaballs,
+    water: Liquid,
+    water_surface: Metaballs,
     air: Fluid,
     fog: Fog,
     fire: Gas,
@@ -59,6 +61,12 @@ impl Game {
         gpu.run(|frame| liquid.spawn(frame, &Shape::sphere([0.0, 0.4, 0.0], 0.33), Vec3::ZERO))?;
         let look = MetaballSettings::default().with_material(Material::ferrofluid());
         let surface = Metaballs::new(context, &look)?;
+
+        let trough = LiquidSettings::phone(0.08, [-0.8, 0.0, 0.8], [0.8, 0.96, 1.28]);
+        let mut water = Liquid::new(context, &trough.with_capacity(512).with_foam_capacity(256))?;
+        water.set_streams(&[Stream::new([-0.5, 0.8, 1.0], [1.0, -1.0, 0.0], 0.08)])?;
+        water.set_drains(&[Shape::sphere([0.7, 0.0, 1.0], 0.25)])?;
+        let water_surface = Metaballs::new(context, &look.with_material(Material::water()))?;
 
         let floor = FluidSettings::new([64, 64])
             .with_floor(Vec3::ZERO, 4.0)
@@ -83,6 +91,8 @@ impl Game {
         Ok(Self {
             liquid,
             surface,
+            water,
+            water_surface,
             air,
             fog,
             fire,
@@ -101,6 +111,10 @@ impl Game {
         self.surface.set_ball_buffer(frame, &self.liquid.balls())?;
 
         let player = Obstacle::new(Shape::sphere(orbit, 0.2)).with_velocity(velocity);
+        self.water.set_colliders(&[Collider::new(player)])?;
+        self.water.step(frame, DT)?;
+        self.water_surface.set_ball_buffer(frame, &self.water.balls())?;
+
         let chimney = Brush::new(Shape::sphere([0.0, 0.0, -1.5], 0.2)).with_emit(2.0);
         let fan = Brush::new(Shape::sphere(-orbit, 0.25)).with_velocity(-velocity);
         self.air.set_obstacles(frame, &[player])?;
@@ -126,8 +140,10 @@ impl Game {
 
     fn prepare(&mut self, frame: &mut Frame, view: &View) -> ferrofx::Result<()> {
         self.surface.prepare(frame, view)?;
+        self.water_surface.prepare(frame, view)?;
         self.fog.prepare(frame, view)?;
         self.fire.prepare(frame, view)?;
+        self.water.prepare(frame, view)?;
         self.bubbles.prepare(frame, view)?;
         self.tower.prepare(frame, view)?;
         self.grain.prepare(frame, view)
@@ -135,8 +151,10 @@ impl Game {
 
     fn draw(&self, pass: &mut wgpu::RenderPass, view: &View) {
         self.surface.draw(pass, view);
+        self.water_surface.draw(pass, view);
         self.fog.draw(pass, view);
         self.fire.draw(pass, view);
+        self.water.draw(pass, view);
         self.bubbles.draw(pass, view);
         // After the fog, so that the overlay stays legible.
         self.tower.draw(pass, view);
@@ -146,6 +164,8 @@ impl Game {
     fn gpu_bytes(&self) -> u64 {
         self.liquid.gpu_bytes()
             + self.surface.gpu_bytes()
+            + self.water.gpu_bytes()
+            + self.water_surface.gpu_bytes()
             + self.air.gpu_bytes()
             + self.fog.gpu_bytes()
             + self.fire.gpu_bytes()
@@ -165,6 +185,8 @@ impl Game {
         }
         let particles = gpu.read(|frame| self.liquid.read_particles(frame))?;
         finite("particles", particles.iter().flat_map(|p| [p.position, p.velocity]))?;
+        let particles = gpu.read(|frame| self.water.read_particles(frame))?;
+        finite("water", particles.iter().flat_map(|p| [p.position, p.velocity]))?;
         let points = [-1.5, -1.0, 0.0, 1.0, 1.5].map(|z| [0.0, 0.0, z]);
         let probes = gpu.read(|frame| self.air.read_probes(frame, &points))?;
         finite("fluid probes", probes.iter().flat_map(|p| [p.velocity, p.dye, [p.density; 3]]))?;
