@@ -40,9 +40,6 @@ pub mod prelude {
     pub use crate::effects::deform::{
         DeformNoise, DeformOverlay, DeformParts, Deformable, Deformer, DeformerKind, Lattice,
     };
-    pub use crate::effects::ferrofluid::{
-        Census, Drain, Ferrofluid, LiquidImpulse, LiquidSensor, Magnet, Pour, Stream,
-    };
     pub use crate::effects::fluid::{
         Brush, Burst, Fluid, FluidEdge, FluidField, FluidFocus, FluidGround, FluidProbe,
         FluidSheet, FluidSolver, Inflow,
@@ -52,6 +49,10 @@ pub mod prelude {
         FireLight, Gas, GasEmitter, GasFocus, GasProbe, GasSide, GasStyle,
     };
     pub use crate::effects::grain::FilmGrain;
+    pub use crate::effects::liquids::{
+        Buoyancy, Census, Drain, Ferrofluid, Floats, Liquid, LiquidImpulse, LiquidSensor,
+        LiquidSide, Magnet, Pour, Stream,
+    };
     pub use crate::effects::metaballs::{LiquidMaterial, Metaball, Metaballs};
     pub use crate::faults::EffectError;
     pub use crate::figure::IgnoredByEffects;

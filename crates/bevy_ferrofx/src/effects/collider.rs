@@ -6,11 +6,11 @@ use bevy::prelude::*;
 use ferrofx::{Obstacle, Shape};
 
 use super::Running;
-use super::ferrofluid::Liquid;
 use super::fluid::Air;
+use super::liquids::Liquids;
 use crate::answers::Outbox;
 use crate::tracking::{Motion, Track, Tracked, track};
-use crate::{EffectShape, Ferrofluid, Fluid, Gas};
+use crate::{EffectShape, Ferrofluid, Fluid, Gas, Liquid};
 
 pub(super) fn register(app: &mut App) {
     app.register_type::<EffectCollider>().register_type::<EffectForces>();
@@ -21,12 +21,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// The effects that keep the tools below them to themselves.
-pub(super) type Simulation = Or<(With<Ferrofluid>, With<Fluid>, With<Gas>)>;
+pub(super) type ToolOwner = Or<(With<Ferrofluid>, With<Liquid>, With<Fluid>, With<Gas>)>;
 
 /// A solid that liquid stays out of, and that fluids and gases flow around. It pushes them as it
 /// moves.
 ///
-/// Fluids and gases heed only its `shape`, and ignore a container.
+/// Fluids and gases heed only its `shape`, and ignore a container. Only a ferrofluid sticks to it,
+/// or feels it as a magnet.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]
@@ -98,7 +99,7 @@ impl Default for EffectCollider {
 }
 
 impl Track for EffectCollider {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 
     fn shape(&self) -> Option<EffectShape> {
         Some(self.shape)
@@ -118,9 +119,9 @@ pub(super) fn obstacle(shape: Shape, motion: &Motion) -> Obstacle {
 #[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct EffectForces {
-    /// From all ferrofluids. With metres and kilograms, it is in newtons.
+    /// From all liquids and ferrofluids. With metres and kilograms, it is in newtons.
     pub liquid_force: Vec3,
-    /// From all ferrofluids.
+    /// From all liquids and ferrofluids.
     pub liquid_torque: Vec3,
     /// From all fluids, as sheets that have a mass of 1 for each square unit.
     pub fluid_force: Vec3,
@@ -152,7 +153,7 @@ impl Wrench {
 
 pub(super) fn publish_forces(
     askers: Res<Tracked<EffectForces>>,
-    liquids: Res<Running<Liquid>>,
+    liquids: Liquids,
     airs: Res<Running<Air>>,
     outbox: Res<Outbox>,
 ) {
@@ -160,7 +161,7 @@ pub(super) fn publish_forces(
         return;
     }
     let mut sums = EntityHashMap::<EffectForces>::new();
-    for wrench in liquids.iter().flat_map(|(_, liquid)| &liquid.readings.forces) {
+    for wrench in liquids.readings().flat_map(|it| &it.forces) {
         let sum = sums.entry(wrench.entity).or_default();
         sum.liquid_force += wrench.linear;
         sum.liquid_torque += wrench.angular;

@@ -1,13 +1,12 @@
-//! Balls that melt into one surface. A ferrofluid's particles are drawn as such balls too.
+//! Balls that melt into one surface. A liquid's particles are drawn as such balls too.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use bevy::render::{GpuResourceAppExt, RenderApp};
 use ferrofx::{Ball, Body, Frame, View, wgpu};
 
-use super::ferrofluid::Liquid;
+use super::liquids::{Liquid, Liquids};
 use super::{Drawn, Gpu, Running, Stepper, keep_or_make};
-use crate::Ferrofluid;
 use crate::faults::{Fault, Faults};
 use crate::mirror::Mirror;
 use crate::tracking::{Placed, Track, Tracked, track};
@@ -22,7 +21,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 mirror! {
-    /// One surface over the [`Metaball`]s on and below its entity, or over its [`Ferrofluid`].
+    /// One surface over the [`Metaball`]s on and below its entity, or over its
+    /// [`Ferrofluid`](crate::Ferrofluid) or [`Liquid`].
     #[derive(Component)]
     #[reflect(Component, Default)]
     #[require(Transform, Visibility)]
@@ -99,6 +99,16 @@ impl LiquidMaterial {
     pub fn water() -> Self {
         Self::from_core(ferrofx::Material::water())
     }
+
+    /// Amber honey.
+    pub fn honey() -> Self {
+        Self::from_core(ferrofx::Material::honey())
+    }
+
+    /// Wet, brown mud.
+    pub fn mud() -> Self {
+        Self::from_core(ferrofx::Material::mud())
+    }
 }
 
 impl Default for LiquidMaterial {
@@ -149,13 +159,14 @@ pub(crate) struct Surface {
     last_centers: EntityHashMap<[f32; 3]>,
     wants_smooth_outline: bool,
     smooths_outline: bool,
+    is_of_a_liquid: bool,
 }
 
 pub(super) fn step(
     mut stepper: Stepper<Metaballs, Surface>,
     balls: Res<Tracked<Metaball>>,
-    ferrofluids: Res<Tracked<Ferrofluid>>,
-    liquids: Res<Running<Liquid>>,
+    liquids: Liquids,
+    waters: Res<Tracked<Liquid>>,
     gpu: Res<Gpu>,
     faults: Res<Faults>,
 ) {
@@ -168,17 +179,19 @@ pub(super) fn step(
                 last_centers: default(),
                 wants_smooth_outline: true,
                 smooths_outline: true,
+                is_of_a_liquid: false,
             })
         };
         let surface = keep_or_make(slot, |_| true, make)?;
         surface.metaballs.set_settings(&settings)?;
         surface.wants_smooth_outline = settings.antialiasing;
+        surface.is_of_a_liquid = waters.has(placed.entity);
         surface.metaballs.set_transform(placed.matrix())?;
-        if !ferrofluids.has(placed.entity) {
+        if !liquids.has(placed.entity) {
             return surface.gather(frame, placed, &balls, &faults);
         }
-        let Some(liquid) = liquids.get(placed.entity) else { return Ok(false) };
-        surface.metaballs.set_ball_buffer(frame, &liquid.simulation.balls())?;
+        let Some((particles, _)) = liquids.particles(placed.entity) else { return Ok(false) };
+        surface.metaballs.set_ball_buffer(frame, &particles)?;
         Ok(true)
     });
 }
@@ -236,7 +249,8 @@ impl Drawn for Surface {
         material.transmission == 0.0 || material.metallic == 1.0
     }
 
+    /// A shadow map knows no half shadow, and a full one would blacken a clear pool's bed.
     fn casts_shadows(&self) -> bool {
-        true
+        self.is_opaque() || !self.is_of_a_liquid
     }
 }

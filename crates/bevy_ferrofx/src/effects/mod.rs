@@ -3,11 +3,11 @@
 pub(crate) mod bubbles;
 pub(crate) mod collider;
 pub(crate) mod deform;
-pub(crate) mod ferrofluid;
 pub(crate) mod fluid;
 pub(crate) mod fog;
 pub(crate) mod gas;
 pub(crate) mod grain;
+pub(crate) mod liquids;
 pub(crate) mod metaballs;
 mod running;
 
@@ -27,11 +27,11 @@ pub(crate) fn register(app: &mut App) {
         bubbles::register,
         collider::register,
         deform::register,
-        ferrofluid::register,
         fluid::register,
         fog::register,
         gas::register,
         grain::register,
+        liquids::register,
         metaballs::register,
     ));
 }
@@ -41,16 +41,16 @@ pub(crate) fn plugin(app: &mut App) {
         bubbles::plugin,
         collider::plugin,
         deform::plugin,
-        ferrofluid::plugin,
         fluid::plugin,
         fog::plugin,
         gas::plugin,
         grain::plugin,
+        liquids::plugin,
         metaballs::plugin,
     ));
     // Surfaces and bubbles read the liquids' balls, and fogs the fluids' flow.
     let steps = (
-        ferrofluid::step,
+        liquids::steps(),
         metaballs::step,
         fluid::step,
         fog::step,

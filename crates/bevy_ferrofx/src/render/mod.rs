@@ -22,6 +22,7 @@ use crate::effects::bubbles::Soap;
 use crate::effects::deform::Bend;
 use crate::effects::fluid::Air;
 use crate::effects::gas::Plume;
+use crate::effects::liquids::Pool;
 use crate::effects::metaballs::Surface;
 use crate::effects::{Gpu, Running, Shown};
 use crate::faults::Faults;
@@ -62,6 +63,7 @@ struct Scene<'w> {
     airs: ResMut<'w, Running<Air>>,
     fogs: ResMut<'w, Running<ferrofx::Fog>>,
     plumes: ResMut<'w, Running<Plume>>,
+    foams: ResMut<'w, Running<Pool<ferrofx::Liquid>>>,
     soaps: ResMut<'w, Running<Soap>>,
     bends: ResMut<'w, Running<Bend>>,
 }
@@ -76,6 +78,7 @@ impl Scene<'_> {
             self.airs.shown(layers),
             self.fogs.shown(layers),
             self.plumes.shown(layers),
+            self.foams.shown(layers),
             self.soaps.shown(layers),
             self.bends.shown(layers),
         ];

@@ -63,7 +63,7 @@ fn each_bad_setting_is_logged_once_on_its_own_entity() {
             "BubbleStyle: ",
         ),
         (stage.spawn((gone, Bubbles::new(9))), "MAIN_WORLD"),
-        (stage.spawn(Rinses), "Rinses: it belongs beside a `Ferrofluid`"),
+        (stage.spawn(Rinses), "Rinses: it belongs beside a `Liquid` or a `Ferrofluid`"),
         (camera, "FilmGrain: amount is 7"),
     ];
     stage.insert(camera, FilmGrain::new(7.0));

@@ -20,6 +20,7 @@ pub fn spawn_every_effect(stage: &mut Stage) -> Entity {
         (
             EffectCollider::from_mesh(),
             EffectForces::default(),
+            Floats::default(),
             Deformable::default(),
             DeformOverlay::default(),
         ),
@@ -37,6 +38,13 @@ pub fn spawn_every_effect(stage: &mut Stage) -> Entity {
             Pour::new(Sphere::new(0.2)),
             Rinses,
             at(0.0, 1.0, 0.0),
+        )),
+        stage.spawn((
+            Liquid::phone(0.1, Vec3::splat(-0.6), Vec3::splat(0.6)).with_capacity(512),
+            Census::default(),
+            Pour::new(Sphere::new(0.3)),
+            Rinses,
+            at(0.0, 1.0, -1.0),
         )),
         stage.spawn((
             Metaballs::new(LiquidMaterial::glass()),

@@ -16,3 +16,4 @@ mod overlap;
 mod picture;
 mod reflection;
 mod stage;
+mod water;

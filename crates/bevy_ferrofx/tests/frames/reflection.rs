@@ -14,7 +14,7 @@ fn fields_of(core: &dyn std::fmt::Debug) -> Vec<String> {
 
 #[test]
 fn every_setting_of_the_library_has_a_field_or_a_reason() {
-    let pairs: [(&dyn Struct, &dyn std::fmt::Debug, &[&str]); 14] = [
+    let pairs: [(&dyn Struct, &dyn std::fmt::Debug, &[&str]); 15] = [
         // One is for hooks, and the other is always on.
         (
             &Metaballs::default(),
@@ -23,6 +23,7 @@ fn every_setting_of_the_library_has_a_field_or_a_reason() {
         ),
         (&LiquidMaterial::default(), &ferrofx::Material::default(), &[]),
         (&Ferrofluid::default(), &ferrofx::FerrofluidSettings::new(1.0), &[]),
+        (&Liquid::default(), &ferrofx::LiquidSettings::water(1.0, [0.0; 3], [4.0; 3]), &[]),
         // That is an entity's `FluidGround`.
         (&Fluid::default(), &ferrofx::FluidSettings::new([1, 1]), &["ground"]),
         (&Fog::default(), &ferrofx::FogSettings::new(1.0), &["ground"]),

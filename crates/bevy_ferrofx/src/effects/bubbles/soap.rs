@@ -6,10 +6,9 @@ use bevy::prelude::*;
 use ferrofx::{Frame, Scrub, View, wgpu};
 
 use super::{BubbleDrift, BubblePopped, BubbleStyle, Bubbles, Rinses, Sponge, Wipe, WipeProgress};
-use crate::Ferrofluid;
 use crate::answers::{Outbox, Questions};
-use crate::effects::ferrofluid::Liquid;
-use crate::effects::{Drawn, Gpu, Running, Stepper, keep_or_make};
+use crate::effects::liquids::Liquids;
+use crate::effects::{Drawn, Gpu, Stepper, keep_or_make};
 use crate::faults::{Fault, Faults};
 use crate::mirror::Mirror;
 use crate::recent::Recent;
@@ -37,7 +36,7 @@ pub(crate) struct Tools<'w> {
     drifts: Res<'w, Tracked<BubbleDrift>>,
     sponges: Res<'w, Tracked<Sponge>>,
     rinses: Res<'w, Tracked<Rinses>>,
-    liquids: Res<'w, Running<Liquid>>,
+    liquids: Liquids<'w>,
     wipes: Res<'w, Relayed<Wipe>>,
     askers: Res<'w, Tracked<WipeProgress>>,
     shapes: Shapes<'w>,
@@ -49,7 +48,6 @@ pub(crate) fn step(
     mut stepper: Stepper<Bubbles, Soap>,
     mut tools: Tools,
     mut refusals: ResMut<Refusals>,
-    ferrofluids: Res<Tracked<Ferrofluid>>,
     gpu: Res<Gpu>,
 ) {
     stepper.step(|frame, placed, slot| {
@@ -81,8 +79,11 @@ pub(crate) fn step(
         soap.report(frame, placed, &tools);
         Ok(true)
     });
-    for stray in tools.rinses.iter().filter(|it| !ferrofluids.has(it.entity)) {
-        tools.faults.check::<Rinses, ()>(stray.entity, Err("it belongs beside a `Ferrofluid`"));
+    for stray in tools.rinses.iter().filter(|it| !tools.liquids.has(it.entity)) {
+        tools.faults.check::<Rinses, ()>(
+            stray.entity,
+            Err("it belongs beside a `Liquid` or a `Ferrofluid`"),
+        );
     }
     if !tools.askers.is_empty() {
         let progress = stepper.running.iter().map(|(entity, soap)| (entity, soap.progress));
@@ -125,11 +126,10 @@ impl Soap {
             faults.check::<Sponge, _>(tool.entity, stroke(&mut self.bubbles, frame, &scrub));
         }
         for tool in rinses.reaching(placed.entity) {
-            let Some(Liquid { simulation, .. }) = liquids.get(tool.entity) else { continue };
+            let Some((balls, size)) = liquids.particles(tool.entity) else { continue };
             // Liquid that collides with the skin stays about this far off it.
-            let reach = 0.5 * simulation.settings().particle_size;
-            let scrub =
-                Scrub::balls(&simulation.balls()).with_transform(tool.matrix()).with_reach(reach);
+            let reach = 0.5 * size;
+            let scrub = Scrub::balls(&balls).with_transform(tool.matrix()).with_reach(reach);
             faults.check::<Rinses, _>(tool.entity, self.bubbles.wipe_with(frame, &scrub));
         }
     }

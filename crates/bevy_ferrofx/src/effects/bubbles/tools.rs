@@ -39,7 +39,8 @@ impl Track for Sponge {
     }
 }
 
-/// Beside a [`Ferrofluid`](crate::Ferrofluid): its liquid wipes the bubbles that it touches.
+/// Beside a [`Liquid`](crate::Liquid) or a [`Ferrofluid`](crate::Ferrofluid): that wipes the bubbles
+/// that it touches.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 pub struct Rinses;

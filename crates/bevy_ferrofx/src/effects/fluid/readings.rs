@@ -9,7 +9,7 @@ use super::Fluid;
 use super::simulation::Tools;
 use crate::EffectForces;
 use crate::answers::{Outbox, Questions};
-use crate::effects::collider::{Simulation, Wrench};
+use crate::effects::collider::{ToolOwner, Wrench};
 use crate::mirror::Mirror;
 use crate::tracking::{Placed, Track};
 
@@ -34,7 +34,7 @@ pub struct FluidProbe {
 }
 
 impl Track for FluidProbe {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 }
 
 #[derive(Default)]

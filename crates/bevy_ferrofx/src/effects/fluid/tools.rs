@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ferrofx::Shape;
 
 use crate::EffectShape;
-use crate::effects::collider::Simulation;
+use crate::effects::collider::ToolOwner;
 use crate::mirror::Mirror;
 use crate::tracking::{Motion, Track};
 
@@ -67,7 +67,7 @@ impl Brush {
 }
 
 impl Track for Brush {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 
     fn shape(&self) -> Option<EffectShape> {
         Some(self.shape)
@@ -99,7 +99,7 @@ impl Burst {
 pub struct FluidFocus;
 
 impl Track for FluidFocus {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 }
 
 /// Lays fluids and their fogs on the meshes on and below this entity, such as a terrain. A collider
@@ -120,7 +120,7 @@ impl FluidGround {
 }
 
 impl Track for FluidGround {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 
     fn shape(&self) -> Option<EffectShape> {
         Some(EffectShape::Mesh { resolution: self.resolution, is_hollow: false })

@@ -11,7 +11,7 @@ use ferrofx::Frame;
 use super::Gas;
 use super::simulation::Tools;
 use crate::answers::{Outbox, Questions};
-use crate::effects::collider::Simulation;
+use crate::effects::collider::ToolOwner;
 use crate::tracking::{Placed, Track};
 
 /// Insert it, and the plugin keeps it at the gas around its entity, as of a few frames ago. Where
@@ -34,7 +34,7 @@ pub struct GasProbe {
 }
 
 impl Track for GasProbe {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 }
 
 /// Makes its entity's `PointLight` the light of a fire: the plugin sets that light's colour and
@@ -51,7 +51,7 @@ pub struct FireLight {
 }
 
 impl Track for FireLight {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 }
 
 #[derive(Default)]

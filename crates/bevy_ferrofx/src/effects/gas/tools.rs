@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ferrofx::Shape;
 
 use crate::EffectShape;
-use crate::effects::collider::{Simulation, obstacle};
+use crate::effects::collider::{ToolOwner, obstacle};
 use crate::mirror::Mirror;
 use crate::tracking::{Motion, Track};
 
@@ -69,7 +69,7 @@ impl Default for GasEmitter {
 }
 
 impl Track for GasEmitter {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 
     fn shape(&self) -> Option<EffectShape> {
         Some(self.shape)
@@ -83,5 +83,5 @@ impl Track for GasEmitter {
 pub struct GasFocus;
 
 impl Track for GasFocus {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 }

@@ -1,113 +1,81 @@
-//! A particle liquid that magnets pull.
+//! The two liquids of particles, and the tools and answers that they share.
 
+mod ferrofluid;
+mod floating;
+mod liquid;
 mod nozzles;
+mod pool;
 mod readings;
 mod simulation;
 mod tools;
 
+use bevy::ecs::schedule::ScheduleConfigs;
+use bevy::ecs::system::{ScheduleSystem, SystemParam};
 use bevy::prelude::*;
 use bevy::render::{GpuResourceAppExt, RenderApp};
-use ferrofx::FerrofluidSettings;
+pub use ferrofluid::Ferrofluid;
+use ferrofx::BallBuffer;
+pub use floating::{Buoyancy, Floats};
+pub use liquid::{Liquid, LiquidSide};
+pub(crate) use pool::Pool;
+use readings::Readings;
 pub use readings::{Census, LiquidImpulse, LiquidSensor};
-pub(crate) use simulation::Liquid;
-pub(super) use simulation::step;
+use simulation::Simulation;
 pub use tools::{Drain, Magnet, Pour, Stream};
 
 use super::Running;
-use crate::mirror::Mirror;
-use crate::tracking::{Track, track};
-use crate::{LiquidMaterial, Metaballs};
-
-/// Of a real ferrofluid, in kilograms a cubic metre.
-const USUAL_DENSITY: f32 = 1200.0;
+use crate::tracking::{Tracked, track};
 
 pub(super) fn register(app: &mut App) {
     app.register_type::<Ferrofluid>()
+        .register_type::<Liquid>()
         .register_type::<Magnet>()
         .register_type::<Pour>()
         .register_type::<Stream>()
         .register_type::<Drain>()
         .register_type::<Census>()
         .register_type::<LiquidSensor>()
+        .register_type::<Floats>()
         .add_message::<LiquidImpulse>();
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((track::<Ferrofluid>, track::<Census>, track::<LiquidSensor>)).add_plugins((
-        track::<Magnet>,
-        track::<Pour>,
-        track::<Stream>,
-        track::<Drain>,
-    ));
-    app.sub_app_mut(RenderApp).init_gpu_resource::<Running<Liquid>>();
+    app.add_plugins((track::<Ferrofluid>, track::<Liquid>))
+        .add_plugins((track::<Census>, track::<LiquidSensor>, track::<Floats>))
+        .add_plugins((track::<Magnet>, track::<Pour>, track::<Stream>, track::<Drain>));
+    app.sub_app_mut(RenderApp)
+        .init_gpu_resource::<Running<Pool<ferrofx::Ferrofluid>>>()
+        .init_gpu_resource::<Running<Pool<ferrofx::Liquid>>>();
 }
 
-mirror! {
-    /// A liquid that [`Magnet`]s pull and make bristle. It is empty until a [`Pour`] or a
-    /// [`Stream`] adds to it.
-    ///
-    /// It is simulated in its entity's own space, gravity too. The entity's [`Metaballs`] draw it,
-    /// as black oil unless you give others. Changing `particle_size` or `capacity` starts it anew.
-    #[derive(Component)]
-    #[reflect(Component, Default)]
-    #[require(Metaballs::new(LiquidMaterial::ferrofluid()))]
-    pub struct Ferrofluid(FerrofluidSettings = FerrofluidSettings::new(1.0)) {
-        with_particle_size => particle_size: f32,
-        with_capacity => capacity: u32,
-        with_gravity => gravity: Vec3,
-        with_spikiness => spikiness: f32,
-        with_magnetism => magnetism: f32,
-        with_stickiness => stickiness: f32,
-        with_viscosity => viscosity: f32,
-        with_air_resistance => air_resistance: f32,
-        with_color_mixing => color_mixing: f32,
-        with_density => density: f32,
-        with_time_step => time_step: f32,
-        with_max_steps => max_steps: u32,
-        with_seed => seed: u64,
-    }
+pub(super) fn steps() -> ScheduleConfigs<ScheduleSystem> {
+    (ferrofluid::step, liquid::step, readings::publish, floating::publish).chain()
 }
 
-impl Ferrofluid {
-    /// A liquid whose particles are this far apart. Spikes stand about three sizes apart.
-    pub fn new(particle_size: f32) -> Self {
-        Self::preset(FerrofluidSettings::new(particle_size))
-    }
-
-    /// The same at half the pace, for half the work, and with at most 4,096 particles.
-    pub fn phone(particle_size: f32) -> Self {
-        Self::preset(FerrofluidSettings::phone(particle_size))
-    }
-
-    /// A slow liquid that is hard to shake off.
-    pub fn tar(particle_size: f32) -> Self {
-        Self::preset(FerrofluidSettings::tar(particle_size))
-    }
-
-    /// Quick beads that wet nothing.
-    pub fn mercury(particle_size: f32) -> Self {
-        Self::preset(FerrofluidSettings::mercury(particle_size))
-    }
-
-    /// A liquid that falls fast and runs off what it meets, as a shower's water does.
-    pub fn runny(particle_size: f32) -> Self {
-        /// The library allows five times the usual gravity.
-        const GRAVITY_GAIN: f32 = 4.6;
-        let usual = Self::new(particle_size);
-        Self { gravity: GRAVITY_GAIN * usual.gravity, stickiness: 0.15, ..usual }
-    }
-
-    fn preset(settings: FerrofluidSettings) -> Self {
-        Self::from_core(settings.with_density(USUAL_DENSITY))
-    }
+/// The liquids of both kinds.
+#[derive(SystemParam)]
+pub(crate) struct Liquids<'w> {
+    components: (Res<'w, Tracked<Ferrofluid>>, Res<'w, Tracked<Liquid>>),
+    ferrofluids: Res<'w, Running<Pool<ferrofx::Ferrofluid>>>,
+    liquids: Res<'w, Running<Pool<ferrofx::Liquid>>>,
 }
 
-impl Default for Ferrofluid {
-    fn default() -> Self {
-        Self::new(0.05)
+impl Liquids<'_> {
+    /// Whether an entity has one, sound or not.
+    pub fn has(&self, entity: Entity) -> bool {
+        self.components.0.has(entity) || self.components.1.has(entity)
     }
-}
 
-impl Track for Ferrofluid {
-    type Owner = ();
+    /// The balls and the particle size of one that took this frame's step.
+    pub fn particles(&self, entity: Entity) -> Option<(BallBuffer, f32)> {
+        fn of(Pool { simulation, .. }: &Pool<impl Simulation>) -> (BallBuffer, f32) {
+            (simulation.balls(), simulation.particle_size())
+        }
+        self.ferrofluids.get(entity).map(of).or_else(|| self.liquids.get(entity).map(of))
+    }
+
+    pub(super) fn readings(&self) -> impl Iterator<Item = &Readings> {
+        let ferrofluids = self.ferrofluids.iter().map(|(_, pool)| &pool.readings);
+        ferrofluids.chain(self.liquids.iter().map(|(_, pool)| &pool.readings))
+    }
 }

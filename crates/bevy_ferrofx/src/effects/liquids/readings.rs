@@ -1,23 +1,26 @@
-//! What a ferrofluid tells the game: where the liquid is, and how it pushes back.
+//! What a liquid tells the game: where it is, and how it pushes back.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use ferrofx::{Frame, Tally};
 
-use super::Ferrofluid;
-use super::simulation::Tools;
+use super::Liquids;
+use super::floating::Floaters;
+use super::pool::Tools;
+use super::simulation::Simulation;
 use crate::EffectShape;
 use crate::answers::{Outbox, Questions};
-use crate::effects::collider::{Simulation, Wrench};
-use crate::tracking::{Placed, Track};
+use crate::effects::collider::{ToolOwner, Wrench};
+use crate::tracking::{Placed, Track, Tracked};
 
 /// Impulses are asked for in every frame, since the lists that they belong to may change. If the
 /// GPU is further behind than this, they add up until there is room.
 const MAX_PENDING_IMPULSES: usize = 4;
 
-/// How much liquid there is, as of a few frames ago. Insert it beside a [`Ferrofluid`] to count all
-/// of that. A [`LiquidSensor`] has one for the liquid in its shape.
+/// How much liquid there is, as of a few frames ago. Insert it beside a
+/// [`Ferrofluid`](crate::Ferrofluid) or a [`Liquid`](crate::Liquid) to count all of that.
+/// A [`LiquidSensor`] has one for the liquid in its shape.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[non_exhaustive]
@@ -52,7 +55,7 @@ impl LiquidSensor {
 }
 
 impl Track for LiquidSensor {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 
     fn shape(&self) -> Option<EffectShape> {
         Some(self.shape)
@@ -66,7 +69,7 @@ impl Track for LiquidSensor {
 pub struct LiquidImpulse {
     /// The collider or the magnet.
     pub entity: Entity,
-    /// The [`Ferrofluid`].
+    /// The [`Ferrofluid`](crate::Ferrofluid) or the [`Liquid`](crate::Liquid).
     pub liquid: Entity,
     /// In world space. With metres and kilograms, it is in newton seconds.
     pub linear: Vec3,
@@ -78,6 +81,7 @@ pub struct LiquidImpulse {
 pub(in crate::effects) struct Readings {
     /// The latest.
     pub forces: Vec<Wrench>,
+    pub(super) floaters: Floaters,
     counts: Vec<(Entity, Census)>,
     /// Each with the liquid's place then, and the entities that it is about.
     censuses: Questions<ferrofx::Census, (Affine3A, Vec<Entity>)>,
@@ -88,8 +92,8 @@ impl Readings {
     pub(super) fn count(
         &mut self,
         frame: &mut Frame<'_>,
-        simulation: &mut ferrofx::Ferrofluid,
-        placed: &Placed<Ferrofluid>,
+        simulation: &mut impl Simulation,
+        placed: &Placed<impl Track>,
         Tools { sensors, censuses, shapes, faults, .. }: &mut Tools<'_>,
     ) {
         if let Some((census, (place, sensed))) = self.censuses.take() {
@@ -102,7 +106,7 @@ impl Readings {
             self.counts =
                 sensed.into_iter().zip(census.inside).chain(whole).map(in_world).collect();
         }
-        let size = placed.value.particle_size;
+        let size = simulation.particle_size();
         let mut list = shapes.list(sensors.acting_on(placed), size, |_, shape, _| shape);
         if list.is_empty() && !censuses.has(placed.entity) {
             self.counts.clear();
@@ -118,18 +122,21 @@ impl Readings {
     }
 
     /// `pushed` are the entities of its colliders, and of its magnets.
-    pub(super) fn measure(
+    pub(super) fn measure<S: Simulation>(
         &mut self,
         frame: &mut Frame<'_>,
-        simulation: &mut ferrofx::Ferrofluid,
-        placed: &Placed<Ferrofluid>,
+        simulation: &mut S,
+        placed: &Placed<impl Track>,
         pushed: [Vec<Entity>; 2],
-        Tools { forces, faults, outbox, .. }: &Tools<'_>,
+        Tools { forces, floaters, faults, outbox, .. }: &Tools<'_>,
     ) {
         while let Some((impulses, (place, [colliders, magnets]))) = self.impulses.take() {
             // A frame without a substep says nothing of the forces.
             if impulses.seconds == 0.0 {
                 continue;
+            }
+            if S::FLOATS_BODIES {
+                self.floaters.receive((&impulses, place, &colliders), floaters, faults);
             }
             let wrenches: Vec<_> = (colliders.into_iter().zip(impulses.colliders))
                 .chain(magnets.into_iter().zip(impulses.magnets))
@@ -150,7 +157,7 @@ impl Readings {
             };
             self.forces = wrenches.into_iter().map(force).collect();
         }
-        if simulation.settings().density == 0.0 {
+        if !simulation.has_mass() {
             self.forces.clear();
         } else if self.impulses.pending() < MAX_PENDING_IMPULSES {
             let asked = simulation.read_impulses(frame);
@@ -162,9 +169,14 @@ impl Readings {
 }
 
 /// Adds up what each sensor has found of all liquids.
-pub(super) fn publish<'a>(readings: impl Iterator<Item = &'a Readings>, outbox: &Outbox) {
+pub(super) fn publish(liquids: Liquids, censuses: Res<Tracked<Census>>, outbox: Res<Outbox>) {
+    if censuses.is_empty() {
+        return;
+    }
     let mut sums = EntityHashMap::<Census>::new();
-    for (entity, part) in readings.flat_map(|it| &it.counts).filter(|(_, part)| part.count > 0) {
+    for (entity, part) in
+        liquids.readings().flat_map(|it| &it.counts).filter(|(_, part)| part.count > 0)
+    {
         let sum = sums.entry(*entity).or_default();
         sum.count += part.count;
         let share = part.count as f32 / sum.count as f32;

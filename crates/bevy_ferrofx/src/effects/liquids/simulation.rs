@@ -1,179 +1,116 @@
-//! A ferrofluid's step.
+//! What the library's two liquids have in common.
 
-use bevy::ecs::entity::EntityHashMap;
-use bevy::ecs::system::SystemParam;
-use bevy::prelude::*;
-use ferrofx::{Collider, Frame};
+use bevy::math::Vec3;
+use ferrofx::{
+    BallBuffer, Census, Collider, Frame, Impulses, Magnet, Readback, Result, Shape, Stream,
+};
 
-use super::nozzles::Nozzles;
-use super::readings::{self, Readings};
-use super::{Census, Drain, Ferrofluid, LiquidSensor, Magnet, Pour, Stream};
-use crate::answers::Outbox;
-use crate::effects::{Gpu, Stepper, keep_or_make};
-use crate::faults::{Fault, Faults};
-use crate::figure::Figure;
-use crate::mirror::Mirror;
-use crate::shape::Shapes;
-use crate::tracking::{Placed, Track, Tracked};
-use crate::{EffectCollider, EffectForces};
+/// A liquid's methods of the same names, and what sets it apart from the other kind.
+pub(crate) trait Simulation: Send + Sync + 'static {
+    const IS_MAGNETIC: bool;
+    /// Whether its impulses are of use to a `FloatingBody`.
+    const FLOATS_BODIES: bool;
+    /// Just under the library's limit, in particle sizes a substep.
+    const TOP_SPEED: f32;
 
-/// Just under the library's limit, in particle sizes a substep.
-const TOP_SPEED: f32 = 0.599;
-
-pub(crate) struct Liquid {
-    pub simulation: ferrofx::Ferrofluid,
-    pub(in crate::effects) readings: Readings,
-    /// As last set. Setting them again would rebuild their tree.
-    colliders: Vec<(Entity, Collider)>,
-    nozzles: Nozzles,
-    /// The revision of each pour that it has had.
-    poured: EntityHashMap<u64>,
-    /// Whether all its colliders have once been there.
-    has_started: bool,
-}
-
-#[derive(SystemParam)]
-pub(crate) struct Tools<'w> {
-    magnets: Res<'w, Tracked<Magnet>>,
-    colliders: Res<'w, Tracked<EffectCollider>>,
-    pours: Res<'w, Tracked<Pour>>,
-    streams: Res<'w, Tracked<Stream>>,
-    drains: Res<'w, Tracked<Drain>>,
-    pub(super) sensors: Res<'w, Tracked<LiquidSensor>>,
-    pub(super) censuses: Res<'w, Tracked<Census>>,
-    pub(super) forces: Res<'w, Tracked<EffectForces>>,
-    pub(super) shapes: Shapes<'w>,
-    pub(super) faults: Res<'w, Faults>,
-    pub(super) outbox: Res<'w, Outbox>,
-}
-
-pub(crate) fn step(mut stepper: Stepper<Ferrofluid, Liquid>, mut tools: Tools, gpu: Res<Gpu>) {
-    stepper.step(|frame, placed, slot| {
-        let mut settings = placed.value.to_core();
-        // Measuring forces takes time, and a density of 0 turns it off.
-        if tools.forces.is_empty() && settings.density > 0.0 {
-            settings.density = 0.0;
-        }
-        let fits = |liquid: &Liquid| {
-            let own = liquid.simulation.settings();
-            (own.particle_size, own.capacity) == (settings.particle_size, settings.capacity)
-        };
-        let make = || Ok(Liquid::new(ferrofx::Ferrofluid::new(&gpu, &settings)?));
-        let liquid = keep_or_make(slot, fits, make)?;
-        if *liquid.simulation.settings() != settings {
-            liquid.simulation.set_settings(&settings)?;
-        }
-        liquid.step(frame, placed, &mut tools).map(|()| true)
-    });
-    if !tools.censuses.is_empty() {
-        readings::publish(stepper.running.iter().map(|(_, it)| &it.readings), &tools.outbox);
-    }
-}
-
-impl Liquid {
-    fn new(simulation: ferrofx::Ferrofluid) -> Self {
-        Self {
-            simulation,
-            readings: default(),
-            colliders: Vec::new(),
-            nozzles: default(),
-            poured: default(),
-            has_started: false,
-        }
-    }
-
-    fn step(
+    fn particle_size(&self) -> f32;
+    fn top_speed(&self) -> f32;
+    fn has_mass(&self) -> bool;
+    fn balls(&self) -> BallBuffer;
+    fn set_magnets(&mut self, magnets: &[Magnet]) -> Result<()>;
+    fn set_colliders(&mut self, colliders: &[Collider]) -> Result<()>;
+    fn set_drains(&mut self, drains: &[Shape]) -> Result<()>;
+    fn set_streams(&mut self, streams: &[Stream]) -> Result<()>;
+    fn spawn(
         &mut self,
         frame: &mut Frame<'_>,
-        placed: &Placed<Ferrofluid>,
-        tools: &mut Tools<'_>,
-    ) -> Result<(), Fault> {
-        let is_loading = (tools.colliders.reaching(placed.entity))
-            .any(|it| it.value.needs_figure() && matches!(it.figure, Figure::Loading));
-        self.has_started |= !is_loading;
-        if !self.has_started {
-            return Ok(());
-        }
-        let mut magnets: Vec<_> = (tools.magnets.acting_on(placed))
-            .map(|(magnet, motion)| (magnet.entity, magnet.value.placed(&motion)))
-            .collect();
-        tools.faults.sift::<Magnet, _, _>(&mut magnets, |all| self.simulation.set_magnets(all))?;
-        self.set_colliders(placed, tools)?;
-        self.set_drains(placed, tools)?;
-        self.set_streams(placed, tools)?;
-        if !is_loading {
-            self.pour(frame, placed, tools);
-        }
-        self.simulation.step(frame, placed.seconds)?;
+        shape: &Shape,
+        velocity: Vec3,
+        color: [f32; 3],
+    ) -> Result<u32>;
+    fn step(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()>;
+    fn read_census(&mut self, frame: &mut Frame<'_>, shapes: &[Shape]) -> Result<Readback<Census>>;
+    fn read_impulses(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Impulses>>;
+}
 
-        let pushed = [
-            self.colliders.iter().map(|(entity, _)| *entity).collect(),
-            magnets.iter().map(|(entity, _)| *entity).collect(),
-        ];
-        self.readings.count(frame, &mut self.simulation, placed, tools);
-        self.readings.measure(frame, &mut self.simulation, placed, pushed, tools);
+macro_rules! shared_methods {
+    () => {
+        fn particle_size(&self) -> f32 {
+            self.settings().particle_size
+        }
+
+        fn top_speed(&self) -> f32 {
+            Self::TOP_SPEED * self.particle_size() / self.settings().time_step
+        }
+
+        fn has_mass(&self) -> bool {
+            self.settings().density > 0.0
+        }
+
+        fn balls(&self) -> BallBuffer {
+            self.balls()
+        }
+
+        fn set_colliders(&mut self, colliders: &[Collider]) -> Result<()> {
+            self.set_colliders(colliders)
+        }
+
+        fn set_drains(&mut self, drains: &[Shape]) -> Result<()> {
+            self.set_drains(drains)
+        }
+
+        fn set_streams(&mut self, streams: &[Stream]) -> Result<()> {
+            self.set_streams(streams)
+        }
+
+        fn spawn(
+            &mut self,
+            frame: &mut Frame<'_>,
+            shape: &Shape,
+            velocity: Vec3,
+            color: [f32; 3],
+        ) -> Result<u32> {
+            self.spawn_colored(frame, shape, velocity, color)
+        }
+
+        fn step(&mut self, frame: &mut Frame<'_>, dt: f32) -> Result<()> {
+            self.step(frame, dt)
+        }
+
+        fn read_census(
+            &mut self,
+            frame: &mut Frame<'_>,
+            shapes: &[Shape],
+        ) -> Result<Readback<Census>> {
+            self.read_census(frame, shapes)
+        }
+
+        fn read_impulses(&mut self, frame: &mut Frame<'_>) -> Result<Readback<Impulses>> {
+            self.read_impulses(frame)
+        }
+    };
+}
+
+impl Simulation for ferrofx::Ferrofluid {
+    const IS_MAGNETIC: bool = true;
+    const FLOATS_BODIES: bool = false;
+    const TOP_SPEED: f32 = 0.599;
+
+    shared_methods!();
+
+    fn set_magnets(&mut self, magnets: &[Magnet]) -> Result<()> {
+        self.set_magnets(magnets)
+    }
+}
+
+impl Simulation for ferrofx::Liquid {
+    const IS_MAGNETIC: bool = false;
+    const FLOATS_BODIES: bool = true;
+    const TOP_SPEED: f32 = 11.98;
+
+    shared_methods!();
+
+    fn set_magnets(&mut self, _: &[Magnet]) -> Result<()> {
         Ok(())
-    }
-
-    fn set_colliders(
-        &mut self,
-        placed: &Placed<Ferrofluid>,
-        Tools { colliders, shapes, faults, .. }: &mut Tools<'_>,
-    ) -> Result<(), Fault> {
-        let size = placed.value.particle_size;
-        let mut list = shapes.list(colliders.acting_on(placed), size, EffectCollider::for_liquid);
-        if list != self.colliders {
-            faults.sift::<EffectCollider, _, _>(&mut list, |all| {
-                self.simulation.set_colliders(all)
-            })?;
-            self.colliders = list;
-        }
-        Ok(())
-    }
-
-    fn set_drains(
-        &mut self,
-        placed: &Placed<Ferrofluid>,
-        Tools { drains, shapes, faults, .. }: &mut Tools<'_>,
-    ) -> Result<(), Fault> {
-        let size = placed.value.particle_size;
-        let mut list = shapes.list(drains.acting_on(placed), size, |_, shape, _| shape);
-        faults.sift::<Drain, _, _>(&mut list, |all| self.simulation.set_drains(all))
-    }
-
-    fn set_streams(&mut self, placed: &Placed<Ferrofluid>, tools: &Tools<'_>) -> Result<(), Fault> {
-        let top_speed = TOP_SPEED * placed.value.particle_size / placed.value.time_step;
-        let mut list: Vec<_> = (tools.streams.acting_on(placed))
-            .map(|(tool, motion)| (tool.entity, tool.value.placed(&motion, top_speed)))
-            .collect();
-        // Bad ones go first, so that leaving one out moves no other.
-        tools.faults.sift::<Stream, _, _>(&mut list, |all| self.simulation.set_streams(all))?;
-        let has_jumped =
-            |entity| placed.has_jumped || tools.streams.get(entity).is_some_and(|it| it.has_jumped);
-        Ok(self.simulation.set_streams(&self.nozzles.arrange(&list, has_jumped))?)
-    }
-
-    fn pour(
-        &mut self,
-        frame: &mut Frame<'_>,
-        placed: &Placed<Ferrofluid>,
-        Tools { pours, shapes, faults, .. }: &mut Tools<'_>,
-    ) {
-        self.poured.retain(|&entity, had| pours.get(entity).is_some_and(|it| it.revision == *had));
-        for (tool, motion) in pours.acting_on(placed) {
-            if self.poured.contains_key(&tool.entity) {
-                continue;
-            }
-            let Pour { velocity, color, .. } = tool.value;
-            let Some(shape) = shapes.of(tool, motion.place, placed.value.particle_size) else {
-                continue;
-            };
-            let (velocity, color): (_, [f32; 3]) =
-                (motion.place.transform_vector3(velocity), color.to_core());
-            let spawned = self.simulation.spawn_colored(frame, &shape, velocity, color);
-            if faults.check::<Pour, _>(tool.entity, spawned).is_some() {
-                self.poured.insert(tool.entity, tool.revision);
-            }
-        }
     }
 }

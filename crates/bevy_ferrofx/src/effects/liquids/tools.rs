@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::EffectShape;
-use crate::effects::collider::Simulation;
+use crate::effects::collider::ToolOwner;
 use crate::mirror::Mirror;
 use crate::tracking::{Motion, Track};
 
@@ -61,7 +61,7 @@ impl Default for Magnet {
 }
 
 impl Track for Magnet {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 }
 
 /// Fills a shape with liquid, once. It waits for colliders whose meshes are still loading.
@@ -93,7 +93,7 @@ impl Pour {
 }
 
 impl Track for Pour {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 
     fn shape(&self) -> Option<EffectShape> {
         Some(self.shape)
@@ -146,7 +146,7 @@ impl Default for Stream {
 }
 
 impl Track for Stream {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 }
 
 /// Removes the liquid that gets inside its shape.
@@ -167,7 +167,7 @@ impl Drain {
 }
 
 impl Track for Drain {
-    type Owner = Simulation;
+    type Owner = ToolOwner;
 
     fn shape(&self) -> Option<EffectShape> {
         Some(self.shape)
