@@ -93,6 +93,7 @@ pub type Matrix = [[f32; 4]; 4];
 #[cfg(doctest)]
 #[doc = include_str!("../docs/metaballs.md")]
 #[doc = include_str!("../docs/ferrofluid.md")]
+#[doc = include_str!("../docs/liquid.md")]
 #[doc = include_str!("../docs/fluid.md")]
 #[doc = include_str!("../docs/fog.md")]
 #[doc = include_str!("../docs/gas.md")]

@@ -102,7 +102,10 @@ pub(crate) fn fill(
         // Any other shape holds over a quarter of its box's points.
         too_many("particles in the shape, at the least", in_box / 4)?;
     }
-    let places: Vec<Vec3> = lattice(counts).map(|own| packing.staggered(own, counts)).filter_map(|own| packed.place_inside(own)).collect();
+    let places: Vec<Vec3> = lattice(counts)
+        .map(|own| packing.staggered(own, counts))
+        .filter_map(|own| packed.place_inside(own))
+        .collect();
     if !packed.is_field() {
         too_many("particles in the shape", places.len() as u64)?;
     }

@@ -4,7 +4,8 @@ use super::{Body, Fields, Obstacle};
 use crate::Result;
 use crate::support::check::{self, Field};
 
-/// A solid that a [`Ferrofluid`](crate::Ferrofluid) cannot enter, or a vessel that it cannot leave.
+/// A solid that a [`Ferrofluid`](crate::Ferrofluid) or a [`Liquid`](crate::Liquid) cannot enter, or
+/// a vessel that it cannot leave. Only a ferrofluid sticks to it, or feels it as a magnet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Collider {

@@ -7,7 +7,7 @@ use crate::shaders::particles::units::STEP;
 use crate::support::check;
 
 const EARTH_GRAVITY: f32 = 9.81;
-/// Each takes about 250 bytes, and the largest buffer must fit a default binding.
+/// Each takes about 300 bytes, and the largest buffer must fit a default binding.
 const MAX_SITES: u64 = 1 << 21;
 /// In particle sizes. Further out, an `f32` cannot hold a slow particle's steps.
 const MAX_DISTANCE: f32 = 16_384.0;
