@@ -12,6 +12,8 @@ struct AdmitParams {
     surplus: u32,
     // Their `Slot::is_taken`.
     state: u32,
+    // None gets a slot from this one on.
+    limit: u32,
 }
 
 var<uniform> params: AdmitParams;
@@ -22,6 +24,7 @@ var<storage, read_write> counts: PoolCounts;
 fn main(@builtin(local_invocation_index) lane: u32) {
     let batch = params;
     let first = counts.end;
+    let room = clamp(batch.limit, first, arrayLength(&slots));
     storageBarrier();
     // Each lane takes a run of newcomers.
     let run_length = (batch.newcomer_count + WORKGROUP - 1u) / WORKGROUP;
@@ -34,7 +37,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     for (var index = run.x; index < run.y; index++) {
         let it = newcomers[index];
         if it.is_declined == 0u {
-            if slot < arrayLength(&slots) {
+            if slot < room {
                 slots[slot] =
                     Slot(it.position, batch.state, it.velocity, 0u, vec3f(), it.tint, vec4f());
             }
@@ -42,7 +45,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         }
     }
     if lane == WORKGROUP - 1u {
-        counts.end = min(slot, arrayLength(&slots));
+        counts.end = min(slot, room);
         // The count stops at the largest u32.
         counts.turned_away += min(slot - counts.end + batch.surplus, ~counts.turned_away);
     }

@@ -78,7 +78,8 @@ impl FloatingBody {
     }
 
     /// What to apply to the body for a step of `dt` seconds, given its velocity and its spin in
-    /// radians a second. The game adds gravity itself, the same as the liquid's.
+    /// radians a second. The game adds gravity itself, the same as the liquid's. A physics that
+    /// takes substeps must spread this over them as it does gravity: as a force.
     ///
     /// # Errors
     /// If `dt` is negative, or anything is not finite.

@@ -55,6 +55,7 @@ twin! {
         newcomer_count: u32,
         surplus: u32,
         state: u32,
+        limit: u32,
     }
 }
 
@@ -74,6 +75,16 @@ impl Slot {
         (self.is_taken == SPAWNED || self.is_taken & 0xff == SETTLED)
             && self.position.abs().cmple(Vec3::splat(2.0 * MAX_POSITION)).all()
             && self.velocity.abs().cmple(Vec3::splat(MOST_IN_SLOT)).all()
+    }
+
+    /// Without the effect's own parts, and with its velocity scaled.
+    pub(super) fn hastened(self, factor: f32) -> Self {
+        Self {
+            velocity: (factor * self.velocity).clamp_length_max(MOST_IN_SLOT),
+            moment: Vec3::ZERO,
+            look: [0.0; 4],
+            ..self
+        }
     }
 
     /// The third of the effect's own words.
@@ -218,23 +229,28 @@ impl Pool {
             self.editor.apply(frame, edit, sources.each_ref(), [&self.slots, &self.counts]);
         }
         for arrival in self.arrivals.take_due(frame, self.capacity as usize) {
-            self.take_in(frame, &arrival.particles, arrival.surplus, arrival.region.as_ref());
+            self.take_in(
+                frame,
+                &arrival.particles,
+                [arrival.surplus, u32::MAX],
+                arrival.region.as_ref(),
+            );
             self.arrivals.keep(arrival, self.capacity as usize);
         }
     }
 
-    /// Adds particles at once, which are lost if the frame is dropped.
-    pub fn admit(&mut self, frame: &mut Frame<'_>, particles: &[Particle]) {
+    /// Adds particles at once, until there are `limit`. They are lost if the frame is dropped.
+    pub fn admit(&mut self, frame: &mut Frame<'_>, particles: &[Particle], limit: u32) {
         // A drain may have made room, which only the GPU knows.
         let (fitting, surplus) = particles.split_at(particles.len().min(self.capacity as usize));
-        self.take_in(frame, fitting, surplus.len() as u32, None);
+        self.take_in(frame, fitting, [surplus.len() as u32, limit], None);
     }
 
     fn take_in(
         &mut self,
         frame: &mut Frame<'_>,
         particles: &[Particle],
-        mut surplus: u32,
+        [mut surplus, limit]: [u32; 2],
         region: Option<&Region>,
     ) {
         if particles.is_empty() {
@@ -257,7 +273,7 @@ impl Pool {
                 self.screen.run(frame, (&self.neighbors, table), region, newcomers);
                 self.extent.note_drained();
             }
-            let params = AdmitParams { newcomer_count, surplus: take(&mut surplus), state };
+            let params = AdmitParams { newcomer_count, surplus: take(&mut surplus), state, limit };
             self.admit.run(frame, &params, &bindings, [1]);
         }
         self.extent.note_admitted(frame, particles.len() as u32, self.capacity);

@@ -31,6 +31,15 @@ impl SwarmState {
         self.slots.len() as u32
     }
 
+    /// The same for substeps that are longer by a factor, since the unit of time is the substep.
+    /// It loses what the effect has noted in each slot.
+    pub fn for_longer_substeps(&self, factor: f32) -> Self {
+        let slots = self.slots.iter().map(|slot| slot.hastened(factor)).collect();
+        let mut state = Self { slots, colliders: Vec::new(), ..self.clone() };
+        state.flows.iter_mut().for_each(|flow| flow.velocity *= factor);
+        state
+    }
+
     pub fn write(&self, words: &mut Words) {
         words.push(&[self.slots.len(), self.flows.len(), self.colliders.len()].map(|n| n as u32));
         words.push(&[self.particle_size.to_bits(), self.turned_away, self.calm_substeps_left]);

@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use super::color::checked_tint;
-use super::source::{Packing, REST_SPACING, jitter, lattice};
+use super::source::{REST_SPACING, jitter};
+use super::spout::{Spout, Spurt};
 use super::{Particle, Units};
 use crate::Result;
-use crate::shaders::particles::units::{MAX_SPEED, STEP};
+use crate::shaders::particles::units::MAX_SPEED;
 use crate::support::check::{self, Field};
 use crate::support::random::Random;
 
@@ -52,8 +53,8 @@ struct Nozzle {
 pub(crate) struct Flow {
     /// Its nozzle at the end of the last call. It had no velocity if it was off, or not there.
     position: Vec3,
-    velocity: Vec3,
-    /// How far the last layer has gone.
+    pub velocity: Vec3,
+    /// How far the last layer has gone. The next is due at `REST_SPACING`.
     travelled: f32,
 }
 
@@ -87,11 +88,11 @@ impl Streams {
         Ok(())
     }
 
-    /// What they give in one substep: a layer each time that the last has made room. The substep
-    /// ends `ago` before the end of a call that simulates `duration`, and has `skipped` more, all
-    /// in the model's time.
+    /// What they give in one substep. That ends `ago` before the end of a call that simulates
+    /// `duration`, and has `skipped` more, all in the model's time.
     pub fn emit(
         &mut self,
+        spout: Spout,
         random: &mut Random,
         ago: f32,
         [duration, skipped]: [f32; 2],
@@ -100,26 +101,22 @@ impl Streams {
         let mut emitted = Vec::new();
         for (Nozzle { center, radius }, flow) in self.nozzles.iter().zip(&mut self.flows) {
             let (position, velocity) = (Vec3::from(center.position), Vec3::from(center.velocity));
-            let speed = velocity.length();
-            flow.travelled += STEP * speed;
-            while flow.travelled >= REST_SPACING {
-                flow.travelled -= REST_SPACING;
-                // The layer left from where the nozzle then was, and in the direction that it had.
-                let has_past = flow.velocity != Vec3::ZERO
-                    && flow.position.distance(position) <= MAX_NOZZLE_SPEED * (duration + skipped);
-                // In a call shorter than a substep, that may have been before it began.
-                let age = ago + flow.travelled / speed;
-                let back = if has_past { age / duration } else { 0.0 };
+            let Spurt { speed, places } = spout.spurt(*radius, velocity, &mut flow.travelled);
+            let has_past = flow.velocity != Vec3::ZERO
+                && flow.position.distance(position) <= MAX_NOZZLE_SPEED * (duration + skipped);
+            emitted.extend(places.into_iter().map(|(place, gone)| {
+                // It left from where the nozzle then was, and in the direction that it had. In a
+                // call shorter than a substep, that may have been before the call began.
+                let flown = gone / speed;
+                let back = if has_past { (ago + flown) / duration } else { 0.0 };
                 let aim = velocity + back.min(1.0) * (flow.velocity - velocity);
                 let axis = aim.normalize_or(velocity / speed);
-                let middle = position + back * (flow.position - position) + flow.travelled * axis;
+                let middle = position + back * (flow.position - position) + gone * axis;
                 let (across, along) = axis.any_orthonormal_pair();
-                let disc = lattice(Packing::Centered.counts(Vec3::new(*radius, *radius, 0.0)));
-                emitted.extend(disc.filter(|place| place.length() <= *radius).map(|place| {
-                    let position = middle + place.x * across + place.y * along + jitter(random);
-                    Particle::new(position).with_velocity(speed * axis).with_tint(center.tint())
-                }));
-            }
+                Particle::new(middle + place.x * across + place.y * along + jitter(random))
+                    .with_velocity(speed * axis + flown * spout.gravity())
+                    .with_tint(center.tint())
+            }));
         }
         emitted
     }

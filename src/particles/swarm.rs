@@ -2,8 +2,8 @@
 
 use super::source::fill;
 use super::{
-    Census, Feel, Packing, Particle, Pool, Queries, Scenery, Showing, Stream, Streams, SwarmState,
-    read_particles,
+    Census, Feel, Packing, Particle, Pool, Queries, Scenery, Showing, Spout, Stream, Streams,
+    SwarmState, read_particles,
 };
 use crate::shaders::particles::units::STEP;
 use crate::solids::{Fields, Ledger, PackedShape};
@@ -23,6 +23,7 @@ pub(crate) struct Swarm {
     pub ledger: Ledger,
     /// The simulated time since impulses were last read. Its owner adds to it.
     pub unreported_seconds: f64,
+    pub spout: Spout,
     feel: Feel,
     capacity: u32,
     random: Random,
@@ -41,6 +42,7 @@ impl Swarm {
             scenery: Scenery::new(context, feel.units.length),
             ledger: Ledger::new(context),
             unreported_seconds: 0.0,
+            spout: Spout::Layers,
             feel,
             capacity,
             random: Random::new(seed),
@@ -125,8 +127,9 @@ impl Swarm {
         for later in (0..steps).rev() {
             let until = lag + later as f32 * STEP;
             substep(frame, self, until + STEP);
-            let emitted = self.streams.emit(&mut self.random, until, [simulated, skipped]);
-            self.pool.admit(frame, &emitted);
+            let emitted =
+                self.streams.emit(self.spout, &mut self.random, until, [simulated, skipped]);
+            self.pool.admit(frame, &emitted, self.spout.room());
         }
         self.streams.end_call();
         self.pool.pass_time(simulated);

@@ -182,7 +182,8 @@ impl Solid {
 
     /// Gives an [animated](Self::animated) solid the pose that it has at the end of the coming
     /// step, `dt` seconds after the last. Its limbs push at the speed that this takes, for one step
-    /// of each simulation. With a `dt` of 0 it is just there, as after a cut or a loaded game.
+    /// of each simulation. With a `dt` of 0 it is just there, as after a cut or a loaded game,
+    /// and so it is in its first pose.
     ///
     /// # Errors
     /// If the solid is rigid, the pose does not suit its mesh, or `dt` is negative or not finite.

@@ -41,17 +41,17 @@ pub fn run(gpu: &Headless) -> Outcome {
         }
         let body = &mut world.bodies[handle];
         let impulse = floating.impulse(DT, body.linvel(), body.angvel())?;
-        body.apply_impulse(impulse.linear.into(), true);
-        body.apply_torque_impulse(impulse.angular.into(), true);
-        let before = *body.position();
+        // Rapier spreads gravity over its substeps, so this must be spread too, as a force.
+        body.reset_forces(true);
+        body.reset_torques(true);
+        body.add_force(Vector::from(impulse.linear) / DT, true);
+        body.add_torque(Vector::from(impulse.angular) / DT, true);
         world.step();
 
-        // Rapier moves a body in substeps, so its mean velocity is not the one that it ends with.
         let body = &world.bodies[handle];
-        let velocity = (body.translation() - before.translation) / DT;
         let shape =
             Shape::rotated_cuboid(body.translation(), HALF_CRATE, body.rotation().to_array());
-        let moving = Obstacle::new(shape).with_velocity(velocity).with_spin(body.angvel());
+        let moving = Obstacle::new(shape).with_velocity(body.linvel()).with_spin(body.angvel());
         liquid.set_colliders(&[Collider::new(moving)])?;
         frames.submit(|frame| liquid.step(frame, DT).and_then(|()| liquid.read_impulses(frame)))?;
         heights.push(body.translation().y);

@@ -7,18 +7,18 @@
 
 import package::gpu::workgroups::WORKGROUP;
 import package::support::cube::axis_step;
-import super::face::{Face, IN_LIQUID};
+import super::face::{GridFace, IN_LIQUID};
 import super::grid::{block_step, face_index, is_ceiling, is_cell, is_face, site_of};
 import super::sight::{is_walled_off, plane_of};
 @publish import super::substep::params;
 import super::walls::wall::{Gate, NO_OWNER, fifteenths_open, owner_of};
 
-var<storage, read> faces: array<Face>;
+var<storage, read> faces: array<GridFace>;
 var<storage, read> gates: array<Gate>;
-var<storage, read_write> faces_out: array<Face>;
+var<storage, read_write> faces_out: array<GridFace>;
 
 // The mean of the faces in the liquid around one. Its mass is 0 if there are none.
-fn liquid_around(site: vec3i, axis: u32, is_in_wall: bool) -> Face {
+fn liquid_around(site: vec3i, axis: u32, is_in_wall: bool) -> GridFace {
     var sum = vec4f(0.0);
     for (var neighbor = 0u; neighbor < 27u; neighbor++) {
         let step = block_step(neighbor);
@@ -29,7 +29,7 @@ fn liquid_around(site: vec3i, axis: u32, is_in_wall: bool) -> Face {
         }
     }
     let mean = sum / max(sum.w, 1e-6);
-    return Face(mean.x, mean.y, mean.z, sum.w);
+    return GridFace(mean.x, mean.y, mean.z, sum.w);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -38,7 +38,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let site = site_of(thread.x);
-    var own: array<Face, 3>;
+    var own: array<GridFace, 3>;
     var is_wanted = false;
     for (var axis = 0u; axis < 3u; axis++) {
         own[axis] = faces[face_index(site, axis)];
@@ -55,7 +55,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
             if around.mass > 0.0 {
                 let carried = select(around.carried, own[axis].carried, own[axis].mass > 0.0);
                 let speed = around.speed + select(carried - around.carried, 0.0, is_in_wall);
-                own[axis] = Face(speed, carried, around.shift, own[axis].mass);
+                own[axis] = GridFace(speed, carried, around.shift, own[axis].mass);
                 is_near_liquid |= along > vec3f(0.0);
             }
         }

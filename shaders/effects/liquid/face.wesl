@@ -1,6 +1,6 @@
 // What the kernels of a substep hand each other for a face.
 
-struct Face {
+struct GridFace {
     // At the end of the substep, and as the particles brought it.
     speed: f32,
     carried: f32,

@@ -1,11 +1,11 @@
 // Reading the finished faces at a place.
 
 import package::support::cube::{axis_step, cube_corner};
-import super::face::{Face, IN_LIQUID};
+import super::face::{GridFace, IN_LIQUID};
 import super::grid::{corner_weight, corners_around, face_index, face_offset};
 import super::sight::{Sight, sees_face};
 
-var<storage, read> faces: array<Face>;
+var<storage, read> faces: array<GridFace>;
 
 const WHOLE_WEIGHT: f32 = 0.98;
 

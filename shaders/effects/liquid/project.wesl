@@ -4,7 +4,7 @@ import package::gpu::workgroups::WORKGROUP;
 import package::pressure::volume::stencil::index_in;
 import package::support::cube::axis_step;
 import super::carried::{carried_mass, carried_speed};
-import super::face::{Brink, Face, IN_LIQUID, MOST_IN_AIR};
+import super::face::{Brink, GridFace, IN_LIQUID, MOST_IN_AIR};
 import super::fullness::is_liquid;
 import super::grid::{TOP_SPEED, is_face, site_of};
 @publish import super::substep::params;
@@ -14,7 +14,7 @@ var<storage, read> gates: array<Gate>;
 var<storage, read> brinks: array<Brink>;
 var<storage, read> pressure: array<f32>;
 var<storage, read> spreading: array<f32>;
-var<storage, read_write> faces_out: array<Face>;
+var<storage, read_write> faces_out: array<GridFace>;
 
 // In cells a substep. Further, and particles would pass each other.
 const MAX_SHIFT: f32 = 0.5;
@@ -28,13 +28,13 @@ fn pressures_in(cell: vec3i, brink: Brink) -> vec2f {
     return vec2f(pressure[index], spreading[index]);
 }
 
-fn projected(site: vec3i, axis: u32, index: i32) -> Face {
+fn projected(site: vec3i, axis: u32, index: i32) -> GridFace {
     let before = site - axis_step(axis);
     let is_wet = vec2(is_liquid(before), is_liquid(site));
     let is_in_liquid = any(is_wet) && fifteenths_open(gates[index]) > 0u;
     let mass = select(min(carried_mass(index), MOST_IN_AIR), IN_LIQUID, is_in_liquid);
     if mass == 0.0 {
-        return Face();
+        return GridFace();
     }
     let carried = carried_speed(site, axis);
     var push = vec2f(0.0);
@@ -46,7 +46,7 @@ fn projected(site: vec3i, axis: u32, index: i32) -> Face {
         push = brink.ease * (pressures_in(before, brink) - pressures_in(site, brink));
     }
     let speed = clamp(carried + params.grid.gravity[axis] + push.x, -TOP_SPEED, TOP_SPEED);
-    return Face(speed, carried, clamp(push.y, -MAX_SHIFT, MAX_SHIFT), mass);
+    return GridFace(speed, carried, clamp(push.y, -MAX_SHIFT, MAX_SHIFT), mass);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -2,14 +2,14 @@
 // The rounds are Jacobi's, sped up by Chebyshev's coefficients, and need no sums over the grid.
 
 import package::gpu::workgroups::WORKGROUP;
-import super::face::Face;
+import super::face::GridFace;
 import super::grid::{TOP_SPEED, is_face, site_of};
 import super::stress::{Guess, IN_SOLID, guesses, viscous_force};
 @publish import super::substep::params;
 import super::walls::wall::{Gate, openness};
 
 var<storage, read> gates: array<Gate>;
-var<storage, read_write> faces: array<Face>;
+var<storage, read_write> faces: array<GridFace>;
 // It holds the guesses from before those in `guesses`.
 var<storage, read_write> guesses_out: array<Guess>;
 

@@ -60,7 +60,7 @@ impl Liquid {
     pub fn new(context: &Context, settings: &LiquidSettings) -> Result<Self> {
         context.require_compute("Liquid")?;
         settings.check()?;
-        let liquid = Self {
+        let mut liquid = Self {
             context: context.clone(),
             settings: settings.clone(),
             swarm: Swarm::new(context, settings.feel(), settings.capacity, settings.seed),
@@ -72,6 +72,7 @@ impl Liquid {
             new_pressure: None,
             editor: Editor::new(context),
         };
+        liquid.swarm.spout = settings.spout();
         context.compile(&liquid, Stage::Creation);
         Ok(liquid)
     }
@@ -84,18 +85,19 @@ impl Liquid {
     /// Changes the settings. A new seed counts from the next [`reset`](Self::reset) on.
     ///
     /// # Errors
-    /// If one is out of range, or the particle size, the bounds or a capacity differs.
+    /// If one is out of range, or the particle size, the bounds, the time step or a capacity
+    /// differs. To keep the liquid then, [load its state](Self::load_state) into a new one.
     pub fn set_settings(&mut self, settings: &LiquidSettings) -> Result<()> {
         settings.check()?;
         let [old, new] = [&self.settings, settings]
-            .map(|it| (it.particle_size, it.bounds, it.capacity, it.foam_capacity));
+            .map(|it| (it.particle_size, it.bounds, it.time_step, it.capacity, it.foam_capacity));
         if old != new {
-            let name = "the particle_size, bounds, capacity and foam_capacity";
+            let name = "the particle_size, bounds, time_step, capacity and foam_capacity";
             let expected = format_args!("{old:?} for this liquid; make a new one");
             return Err(check::invalid(name, new, expected));
         }
         self.settings = settings.clone();
-        self.swarm.set_feel(settings.feel());
+        self.swarm.spout = settings.spout();
         Ok(())
     }
 
@@ -110,7 +112,7 @@ impl Liquid {
     }
 
     /// Replaces the streams, which add liquid as time passes. Keep them in the same order from
-    /// frame to frame.
+    /// frame to frame. They add none while the whole box is full.
     ///
     /// # Errors
     /// If one is out of range, or there are more than 256.
@@ -192,7 +194,11 @@ impl Liquid {
     pub fn load_state(&mut self, frame: &mut Frame<'_>, state: &LiquidState) -> Result<()> {
         self.swarm.require_own(frame)?;
         state.require_fit(&self.settings)?;
-        self.start_from(&state.swarm, &state.pressure_field(self.settings.cells()));
+        let factor = self.settings.time_step / state.time_step;
+        match factor == 1.0 {
+            true => self.start_from(&state.swarm, &state.pressure_field(self.settings.cells())),
+            false => self.start_from(&state.swarm.for_longer_substeps(factor), &[0]),
+        }
         self.catch_up(frame)
     }
 

@@ -82,11 +82,12 @@ impl Liquid {
     pub fn read_state(&mut self, frame: &mut Frame<'_>) -> Result<Readback<LiquidState>> {
         self.catch_up(frame)?;
         let (size, cells) = (self.settings.particle_size, self.settings.cells().into());
+        let time_step = self.settings.time_step;
         let state = self.swarm.read_state(frame, size, Some(&self.stepper.solver.solution))?;
         Ok(state.map(move |(swarm, field)| {
             let has_pressure = |&(_, bits): &(u32, u32)| f32::from_bits(bits) != 0.0;
             let pressures = (0..).zip(field).filter(has_pressure).map(<[u32; 2]>::from).collect();
-            LiquidState { swarm, cells, pressures }
+            LiquidState { swarm, cells, time_step, pressures }
         }))
     }
 }

@@ -1,11 +1,14 @@
+use std::ops::RangeInclusive;
+
 use glam::{UVec3, Vec3};
 
 use crate::Result;
-use crate::particles::{Feel, MAX_CAPACITY, REST_SPACING, Units};
-use crate::shaders::effects::liquid::grid::{CELL, TOP_SPEED};
+use crate::particles::{Feel, MAX_CAPACITY, REST_SPACING, Spout, Units};
+use crate::shaders::effects::liquid::grid::{CELL, PARTICLES_IN_CELL, TOP_SPEED};
 use crate::shaders::particles::units::STEP;
 use crate::support::check;
 
+pub(super) const TIME_STEPS: RangeInclusive<f32> = 1e-4..=1.0;
 const EARTH_GRAVITY: f32 = 9.81;
 /// Each takes about 300 bytes, and the largest buffer must fit a default binding.
 const MAX_SITES: u64 = 1 << 21;
@@ -208,6 +211,11 @@ impl LiquidSettings {
         Units { top_speed: TOP_SPEED * CELL / STEP, ..units }
     }
 
+    pub(super) fn spout(&self) -> Spout {
+        let gravity = Vec3::from(self.gravity) / self.units().acceleration();
+        Spout::Even { gravity, room: PARTICLES_IN_CELL as u32 * self.cells().element_product() }
+    }
+
     pub(super) fn feel(&self) -> Feel {
         Feel { units: self.units(), stickiness: 0.0, adhesion_range: 0.0, assumed_speed: 0.0 }
     }
@@ -225,7 +233,7 @@ impl LiquidSettings {
         check::number("foam_seconds", self.foam_seconds, 0.01..=60.0)?;
         check::numbers("foam_color", &self.foam_color, check::UNIT)?;
         check::number("foam_capacity", self.foam_capacity, 0..=1 << 20)?;
-        check::number("time_step", self.time_step, 1e-4..=1.0)?;
+        check::number("time_step", self.time_step, TIME_STEPS)?;
         check::number("max_steps", self.max_steps, 1..=64)?;
         check::number("iterations", self.iterations, 1..=32)?;
         let given = [
@@ -258,8 +266,9 @@ impl LiquidSettings {
         }
         if self.cells().min_element() < 2 {
             let expected = format_args!(
-                "a low corner and then a high one, more than a cell ({}) apart each way",
-                self.cell()
+                "a low corner and then a high one, more than twice the particle_size ({}) apart \
+                 each way",
+                self.particle_size
             );
             return Err(check::invalid("bounds", self.bounds, expected));
         }

@@ -2,7 +2,7 @@
 
 use glam::{UVec3, Vec3};
 
-use super::LiquidSettings;
+use super::settings::{LiquidSettings, TIME_STEPS};
 use crate::particles::{Slot, SwarmState};
 use crate::pressure::BoxLayout;
 use crate::shaders::effects::liquid::parcel::{MAX_CHURN, SEASONED};
@@ -20,6 +20,7 @@ const FORMAT_VERSION: u32 = 1;
 pub struct LiquidState {
     pub(super) swarm: SwarmState,
     pub(super) cells: [u32; 3],
+    pub(super) time_step: f32,
     /// The solver's next first guess: each cell that has one, and its bits.
     pub(super) pressures: Vec<[u32; 2]>,
 }
@@ -39,7 +40,7 @@ impl LiquidState {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut words = Words::new(MAGIC, FORMAT_VERSION);
         words.push(&self.cells);
-        words.push(&[self.pressures.len() as u32]);
+        words.push(&[self.pressures.len() as u32, self.time_step.to_bits()]);
         self.swarm.write(&mut words);
         words.push(&self.pressures);
         words.into_bytes()
@@ -50,17 +51,19 @@ impl LiquidState {
     /// # Errors
     /// [`Error::InvalidState`] for other, damaged or newer bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let ([x, y, z, pressure_count], mut rest) =
+        let ([x, y, z, pressure_count, time_step], mut rest) =
             saved::header(bytes, "liquid's state", MAGIC, FORMAT_VERSION)?;
         let swarm = SwarmState::take(&mut rest)?;
         let pressures = saved::take(&mut rest, pressure_count as usize)?;
         saved::finish(bytes, rest)?;
-        let state = Self { swarm, cells: [x, y, z], pressures };
+        let state =
+            Self { swarm, cells: [x, y, z], time_step: f32::from_bits(time_step), pressures };
         state.check().map_err(|error| Error::InvalidState(error.to_string()))?;
         Ok(state)
     }
 
     fn check(&self) -> Result<()> {
+        check::number("its time_step", self.time_step, TIME_STEPS)?;
         // The other words are half floats, any of which is safe.
         self.swarm.check(|slot: &Slot| (0.0..=MAX_CHURN).contains(&slot.third_own_word()))?;
         let check_pressure = |&[_, bits]: &[u32; 2]| {

@@ -64,6 +64,8 @@ impl Field {
                 "one from `Solid::animated`",
             ));
         };
+        // It was never seen to stand in its rest pose, so it does not leap from there.
+        let seconds = if snapshot.serial == 0 { 0.0 } else { seconds };
         let grid = figure.set_pose(pose, seconds > 0.0)?;
         *snapshot = Snapshot { grid, serial: snapshot.serial + 1, pose_seconds: seconds };
         *baked = Once::default();

@@ -6,13 +6,39 @@ use super::*;
 
 #[test]
 fn a_stream_gives_its_area_times_its_speed_however_fast() {
-    for speed in [1.0, 20.0] {
-        let mut tank = Tank::new(&gpu(), &water([3.0, 0.8, 0.8]).with_gravity(Vec3::ZERO));
-        tank.liquid.set_streams(&[Stream::new([0.2, 0.4, 0.4], speed * Vec3::X, 0.26)]).unwrap();
+    let gpu = gpu();
+    for (speed, radius) in [(1.0, 0.26), (20.0, 0.26), (4.0, 0.05), (4.0, 0.04), (4.0, 0.015)] {
+        let mut tank = Tank::new(&gpu, &water([3.0, 0.8, 0.8]).with_gravity(Vec3::ZERO));
+        tank.liquid.set_streams(&[Stream::new([0.2, 0.4, 0.4], speed * Vec3::X, radius)]).unwrap();
         let all = tank.run(2.0 / speed).all();
-        assert_share(all.count as f32 * SIZE.powi(3), PI * 0.26 * 0.26 * 2.0, 0.06);
+        let right = PI * radius * radius * 2.0 / SIZE.powi(3);
+        assert_near(all.count as f32, right, f64::from(1.0 + 0.002 * right));
         assert_share(all.velocity[0], speed, 0.01);
     }
+}
+
+#[test]
+fn a_slow_tap_gives_an_unbroken_jet_of_the_same_flow_and_a_shut_one_nothing() {
+    let (speed, radius) = (0.3, 4.0 * SIZE);
+    let mut tank = Tank::new(&gpu(), &water([0.8, 2.0, 0.8]));
+    let tap = |x: f32, radius: f32| Stream::new([x, 1.9, 0.4], -speed * Vec3::Y, radius);
+    tank.liquid.set_streams(&[tap(0.4, radius), tap(0.05, 0.0)]).unwrap();
+    let positions = tank.run(0.4).positions();
+    assert_share(positions.len() as f32 * SIZE.powi(3), PI * radius * radius * speed * 0.4, 0.02);
+    assert!(positions.iter().all(|at| (at.x - 0.4).abs() < radius));
+    for layer in 16..37 {
+        assert!(positions.iter().any(|at| (at.y / SIZE) as u32 == layer), "a gap at {layer}");
+    }
+}
+
+#[test]
+fn a_tap_that_is_left_on_fills_the_box_and_no_more() {
+    let mut tank = Tank::new(&gpu(), &water([0.6; 3]));
+    tank.liquid.set_streams(&[Stream::new([0.3, 0.5, 0.3], -4.0 * Vec3::Y, 0.15)]).unwrap();
+    let census = tank.run(1.5).census(&[]);
+    assert_eq!(census.all.count, 12 * 12 * 12);
+    let streamed = PI * 0.15 * 0.15 * 4.0 * 1.5 / SIZE.powi(3);
+    assert_share((census.all.count + census.turned_away) as f32, streamed, 0.01);
 }
 
 #[test]

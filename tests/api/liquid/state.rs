@@ -42,11 +42,26 @@ fn a_saved_liquid_goes_on_exactly_as_the_original_does() {
 }
 
 #[test]
+fn a_state_keeps_its_speed_under_another_time_step() {
+    let (gpu, usual) = (gpu(), water([0.6, 2.0, 0.6]));
+    let mut tank = Tank::new(&gpu, &usual);
+    tank.spawn(between([0.2, 1.6, 0.2], [0.4, 1.8, 0.4]), Vec3::ZERO);
+    let falling = tank.run(0.2).state();
+    for time_step in [FRAME, 0.25 * FRAME] {
+        let other = usual.clone().with_time_step(time_step);
+        assert_refused(tank.liquid.set_settings(&other), &["time_step", "new one"]);
+        let mut resumed = Tank::new(&gpu, &other);
+        resumed.load(&falling).unwrap();
+        assert_share(resumed.run(0.1).all().velocity[1], -0.3 * GRAVITY, 0.002);
+    }
+}
+
+#[test]
 fn format_1_loads_and_what_does_not_fit_or_is_damaged_is_refused() {
     let floats = |values: &[f32]| values.iter().map(|value| value.to_bits()).collect::<Vec<_>>();
     let words = [
-        // The version, the cells, and how many of those have a pressure.
-        vec![1, 4, 4, 4, 1],
+        // The version, the cells, how many of those have a pressure, and the time step.
+        vec![1, 4, 4, 4, 1, (1.0_f32 / 120.0).to_bits()],
         vec![1, 0, 0, SIZE.to_bits(), 7, 0, 5, 0, 0, 0],
         [floats(&[1.92, 3.84, 5.76]), vec![257], floats(&[0.0; 3]), vec![0]].concat(),
         [vec![0x3c00, 0], floats(&[0.5]), vec![1023 << 10], vec![0; 4]].concat(),
@@ -77,7 +92,8 @@ fn format_1_loads_and_what_does_not_fit_or_is_damaged_is_refused() {
         |word: usize, value: u32| LiquidState::from_bytes(&with_word(&bytes, 8 + 4 * word, value));
     assert_refused(with(0, 2), &["version 2", "newer"]);
     assert_refused(with(4, u32::MAX), &["cut short"]);
-    assert_refused(with(25, f32::NAN.to_bits()), &["particle 0", "damaged"]);
-    assert_refused(with(32, f32::NAN.to_bits()), &["pressure"]);
+    assert_refused(with(5, 0), &["time_step"]);
+    assert_refused(with(26, f32::NAN.to_bits()), &["particle 0", "damaged"]);
+    assert_refused(with(33, f32::NAN.to_bits()), &["pressure"]);
     assert_refused(FerrofluidState::from_bytes(&bytes), &["ferrofluid"]);
 }

@@ -80,7 +80,7 @@ fn bottle_at(seconds: f32) -> (Vec3, f32) {
         share * share * (3.0 - 2.0 * share)
     };
     let tilt = (76.0 * eased(0.1, 1.6) + 46.0 * eased(0.7, 6.4)).to_radians();
-    let mouth = vec3(0.12, 0.2, 0.0).lerp(vec3(0.03, 0.162, 0.0), eased(0.1, 1.5));
+    let mouth = vec3(0.12, 0.2, 0.0).lerp(vec3(0.02, 0.162, 0.0), eased(0.1, 1.5));
     (mouth - Quat::from_rotation_z(tilt) * (BOTTLE_HEIGHT * Vec3::Y), tilt)
 }
 

@@ -53,7 +53,8 @@ fn vertex(
     let haze = haze_at(sprite.outline.center, sprite.outline.front, style.haze_reach);
     let seen = style.color * arriving * (1.0 - haze.a) + haze.rgb;
     let opacity = travel_and_opacity.w * sprite.faintness;
-    return Varyings(sprite.clip, sprite.corner, vec4f(seen, opacity), sprite.outline.pixels, number);
+    let color = vec4f(seen, opacity);
+    return Varyings(sprite.clip, sprite.corner, color, sprite.outline.pixels, number);
 }
 
 @fragment

@@ -16,7 +16,7 @@ mirror! {
     /// [`Pour`](crate::Pour) or a [`Stream`](crate::Stream) adds to it.
     ///
     /// The entity's [`Metaballs`] draw it, as water unless you give others. Changing
-    /// `particle_size`, `bounds` or a capacity starts it anew.
+    /// `particle_size`, `bounds`, `time_step` or a capacity starts it anew.
     #[derive(Component)]
     #[reflect(Component, Default)]
     #[require(Metaballs::new(LiquidMaterial::water()))]
@@ -83,7 +83,7 @@ pub(super) fn step(
         }
         let settings = placed.value.to_core();
         let fixed =
-            |it: &LiquidSettings| (it.particle_size, it.bounds, it.capacity, it.foam_capacity);
+            |it: &LiquidSettings| (it.particle_size, it.bounds, it.time_step, it.capacity, it.foam_capacity);
         let fits =
             |pool: &Pool<ferrofx::Liquid>| fixed(pool.simulation.settings()) == fixed(&settings);
         let make = || Ok(Pool::new(ferrofx::Liquid::new(&gpu, &settings)?));
