@@ -31,7 +31,7 @@ pub(super) struct Spurt {
 }
 
 impl Spout {
-    /// `travelled` goes from 0 to `REST_SPACING` with each layer.
+    /// `travelled` goes from 0 to `REST_SPACING` with each turn of its pattern.
     pub(super) fn spurt(self, radius: f32, velocity: Vec3, travelled: &mut f32) -> Spurt {
         match self {
             Self::Layers => layers(radius, velocity.length(), travelled),
@@ -77,19 +77,24 @@ fn even(radius: f32, speed: f32, travelled: &mut f32) -> Spurt {
     /// In turns and in layers, from one seed to the next. Neither pattern ever lines up.
     const TWIST: f64 = 0.618_033_988_75;
     const DELAY: f64 = 0.414_213_562_37;
+    /// The pattern turns once in so many layers. Left still, a jet's files spread as petals; turned
+    /// fast, the jet is beaded.
+    const LAYERS: f32 = 32.0;
     let area = PI * (radius / REST_SPACING).powi(2);
     let seeds = area.round().max(1.0);
     let layers_in_step = STEP * speed / REST_SPACING * area / seeds;
-    let before = *travelled / REST_SPACING;
+    let before = LAYERS * *travelled / REST_SPACING;
     let after = before + layers_in_step;
-    *travelled = REST_SPACING * after.fract();
-    let all = (0..=after as u32).flat_map(|layer| (0..seeds as u32).map(move |seed| (layer, seed)));
+    *travelled = REST_SPACING * (after / LAYERS).fract();
+    let all = (before as u32..=after as u32)
+        .flat_map(|layer| (0..seeds as u32).map(move |seed| (layer, seed)));
     let places = all.filter_map(|(layer, seed)| {
         let [turn, delay] = [TWIST, DELAY].map(|step| (step * f64::from(seed)).fract() as f32);
         let due = layer as f32 + delay;
         let out = radius * ((seed as f32 + 0.5) / seeds).sqrt();
         let gone = STEP * speed * ((after - due) / layers_in_step).min(1.0);
-        (before..after).contains(&due).then(|| (out * Vec2::from_angle(TAU * turn), gone))
+        let way = Vec2::from_angle(TAU * (turn + layer as f32 / LAYERS));
+        (before..after).contains(&due).then_some((out * way, gone))
     });
     Spurt { speed, places: places.collect() }
 }

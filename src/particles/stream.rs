@@ -54,7 +54,7 @@ pub(crate) struct Flow {
     /// Its nozzle at the end of the last call. It had no velocity if it was off, or not there.
     position: Vec3,
     pub velocity: Vec3,
-    /// How far the last layer has gone. The next is due at `REST_SPACING`.
+    /// How far its spout's pattern has come, which starts anew at `REST_SPACING`.
     travelled: f32,
 }
 

@@ -7,7 +7,7 @@
 import package::particles::units::{MAX_SPEED, STEP};
 import package::solids::shape::is_field;
 import package::support::vector::limited;
-import super::collider::{PARTICLE_RADIUS, colliders, contact, is_vessel, way_back_in};
+import super::collider::{Contact, PARTICLE_RADIUS, colliders, contact, is_vessel, way_back_in};
 import super::touches::{MAX_TOUCHES, Touch, is_seam, touch_count, touches};
 
 // How fast a particle leaves a solid that it finds itself in. Tuned.
@@ -44,27 +44,36 @@ fn behind_planes(given: vec3f) -> vec3f {
     return velocity;
 }
 
-// Follows a particle's path past a field that it touches, and adds the first wall that it meets.
-fn add_wall_ahead(touch: Touch, position: vec3f, velocity: vec3f, ago: f32) {
+// Where a particle's path past a field ends.
+struct Path {
+    // The share of it that is known to be free.
+    free_share: f32,
+    // If that is under 1: the plane of the wall after it, as that is at the start of the substep.
+    wall: Contact,
+}
+
+fn path_past(touch: Touch, position: vec3f, velocity: vec3f, ago: f32) -> Path {
     let collider = colliders[touch.collider];
     let way = STEP * distance(velocity, touch.contact.velocity);
     let deepest = min(touch.contact.gap, 0.0) - GRAZE;
+    var path = Path(0.0, touch.contact);
     var gap = touch.contact.gap;
-    var share = 0.0;
-    for (var sample = 0u; sample < PATH_SAMPLES && gap - (1.0 - share) * way < deepest; sample++) {
+    for (var sample = 0u; sample < PATH_SAMPLES; sample++) {
+        if gap - (1.0 - path.free_share) * way >= deepest {
+            return Path(1.0, touch.contact);
+        }
         // No stride takes the particle's centre into the solid.
-        share = min(share + max(gap + PARTICLE_RADIUS, LEAST_STRIDE) / way, 1.0);
+        let share = min(path.free_share + max(gap + PARTICLE_RADIUS, LEAST_STRIDE) / way, 1.0);
         let time = share * STEP;
         var wall = contact(collider, position + time * velocity, ago - time);
         gap = wall.gap;
         if gap < deepest {
-            // The same plane, as it is at the start of the substep.
             wall.gap -= time * dot(velocity - wall.velocity, wall.normal);
-            touches[touch_count] = Touch(wall, touch.collider, vec3f(0.0));
-            touch_count++;
-            return;
+            return Path(path.free_share, wall);
         }
+        path.free_share = share;
     }
+    return path;
 }
 
 // The velocity nearest to the given one with which a particle does not end inside a collider.
@@ -74,9 +83,21 @@ fn unblocked(position: vec3f, given: vec3f, ago: f32) -> vec3f {
     for (var round = 0u; round <= PATH_ROUNDS; round++) {
         velocity = behind_planes(velocity);
         let known = touch_count;
-        for (var place = 0u; place < found && round < PATH_ROUNDS; place++) {
-            if is_field(colliders[touches[place].collider].shape) && touch_count < MAX_TOUCHES {
-                add_wall_ahead(touches[place], position, velocity, ago);
+        for (var place = 0u; place < found; place++) {
+            let touch = touches[place];
+            if !is_field(colliders[touch.collider].shape) {
+                continue;
+            }
+            let path = path_past(touch, position, velocity, ago);
+            if path.free_share == 1.0 {
+                continue;
+            } else if round < PATH_ROUNDS && touch_count < MAX_TOUCHES {
+                touches[touch_count] = Touch(path.wall, touch.collider, vec3f(0.0));
+                touch_count++;
+            } else if distance(velocity, touch.contact.velocity) > MAX_SPEED {
+                // A curved wall can use up all planes before the path has met the next. A slower
+                // particle cannot get half-way through that, and is rescued.
+                velocity = mix(touch.contact.velocity, velocity, path.free_share);
             }
         }
         if touch_count == known {

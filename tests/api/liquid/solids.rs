@@ -42,6 +42,25 @@ fn a_bottle_of_260_ml_is_poured_whole_into_a_glass() {
 }
 
 #[test]
+fn fast_drops_that_skim_a_curved_wall_do_not_pass_the_floor_in_the_corner() {
+    let gpu = gpu();
+    let settings = LiquidSettings::water(0.0025, [-0.04, -0.01, -0.04], [0.04, 0.12, 0.04]);
+    let mut tank = Tank::new(&gpu, &settings.with_capacity(1024).with_foam_capacity(0));
+    let vessels = Vessels::new(gpu.context()).unwrap();
+    tank.liquid.set_colliders(&vessels.colliders(0.0, 0.0)[1..]).unwrap();
+    let drop = |index: u32| {
+        let [turn, height, speed, swirl] =
+            [0.618, 0.414, 0.732, 0.303].map(|step| (step * index as f32).fract());
+        let outward = glam::Quat::from_rotation_y(2.0 * PI * turn) * Vec3::X;
+        let velocity = (0.3 * outward + swirl * outward.cross(Vec3::Y) - Vec3::Y) * 5.0 * speed;
+        Particle::new(0.031 * outward + (0.01 + 0.1 * height) * Vec3::Y).with_velocity(velocity)
+    };
+    tank.add(&(0..600).map(drop).collect::<Vec<_>>());
+    let is_astray = |at: &&Vec3| at.y < WALL || at.with_y(0.0).length() > GLASS_RADIUS;
+    assert_eq!(tank.run(0.25).positions().iter().filter(is_astray).count(), 0);
+}
+
+#[test]
 fn a_slanted_sheet_far_thinner_than_a_cell_holds_back_a_wave() {
     let gpu = gpu();
     let turn = Quat::from_rotation_y(0.4) * Quat::from_rotation_z(0.2);

@@ -82,8 +82,9 @@ pub(super) fn step(
             return Err(Fault(cause.into()));
         }
         let settings = placed.value.to_core();
-        let fixed =
-            |it: &LiquidSettings| (it.particle_size, it.bounds, it.time_step, it.capacity, it.foam_capacity);
+        let fixed = |it: &LiquidSettings| {
+            (it.particle_size, it.bounds, it.time_step, it.capacity, it.foam_capacity)
+        };
         let fits =
             |pool: &Pool<ferrofx::Liquid>| fixed(pool.simulation.settings()) == fixed(&settings);
         let make = || Ok(Pool::new(ferrofx::Liquid::new(&gpu, &settings)?));
