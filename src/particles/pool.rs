@@ -98,6 +98,9 @@ impl Slot {
     }
 }
 
+/// The slots that are taken, how many were turned away, and the words that were read along.
+type Contents = (Vec<Slot>, u32, Vec<u32>);
+
 /// What is to replace the slots and their counts.
 struct Replacement {
     edit: Edit,
@@ -201,7 +204,7 @@ impl Pool {
         &self,
         frame: &mut Frame<'_>,
         more: Option<&wgpu::Buffer>,
-    ) -> Result<Readback<(Vec<Slot>, u32, Vec<u32>)>> {
+    ) -> Result<Readback<Contents>> {
         let slot_bytes = u64::from(self.used().max(1)) * size_of::<Slot>() as u64;
         let mut sources = vec![(&self.slots, slot_bytes), (&self.counts, self.counts.size())];
         sources.extend(more.map(|buffer| (buffer, buffer.size())));
