@@ -36,6 +36,13 @@ use_recent_lavapipe() {
     export VK_ICD_FILENAMES="$folder/share/vulkan/icd.d/lvp_icd.x86_64.json"
 }
 
+# Without a GPU, Debian's lavapipe would take several times as long.
+prefer_recent_lavapipe() {
+    if [[ -z "${VK_ICD_FILENAMES:-}" && ! -e /dev/dri && ! -e /dev/nvidiactl ]] && command -v micromamba >/dev/null; then
+        use_recent_lavapipe
+    fi
+}
+
 # Switches to exactly this version of Rust.
 use_rust() {
     if [[ "$(rustc --version)" == "rustc $1 "* ]]; then

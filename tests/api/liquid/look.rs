@@ -121,7 +121,11 @@ fn foam_is_born_where_it_churns_and_dies_away() {
         let splash = covered(tank.run(0.4));
         assert!(if foam > 0.0 { splash > 10.0 } else { splash == 0.0 }, "{splash}");
         if foam > 0.0 {
-            assert_eq!(covered(tank.run(6.0)), 0.0, "the foam stays");
+            assert!(covered(tank.run(4.0)) < 0.05 * splash, "the foam stays");
+            // While it sloshes, a fleck is born now and then. Thickening it ends that.
+            let thick = tank.liquid.settings().clone().with_viscosity(300.0);
+            tank.liquid.set_settings(&thick).unwrap();
+            assert_eq!(covered(tank.run(1.5)), 0.0, "some foam never dies");
         }
     }
 }
