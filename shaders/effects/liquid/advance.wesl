@@ -54,17 +54,27 @@ const LASTING_CHURN: f32 = 0.8;
 // For `find_touches`. A liquid feels nothing of a surface that it does not touch.
 fn note_surface(collider: PackedCollider, index: u32, touch: Contact, position: vec3f, ago: f32) {}
 
+// The way back into the liquid for a particle above its surface, the longer the higher that is. The
+// faces there are held up with the liquid, so gravity alone would leave it there.
+fn way_back(flow: Flow, level: f32) -> vec3f {
+    let support = flow.velocity - flow.carried - params.grid.gravity;
+    let inward = -limited(support / max(length(params.grid.gravity), 1e-9), 1.0);
+    return f32(flow.is_at_edge) * saturate(1.0 - level / STRAY_LEVEL) * inward;
+}
+
 // How far a particle moves besides its velocity.
 fn drift_of(flow: Flow, level: f32, place: vec3f, slot: u32) -> vec3f {
     if level > PILE_LEVEL {
         let seed = hash(slot) + bitcast<u32>(place.x + place.y + place.z);
         return flow.shift + SHAKE * unpack4x8snorm(hash(seed)).xyz;
     }
-    // The faces above the surface are held up with the liquid, so gravity alone leaves it there.
-    let support = flow.velocity - flow.carried - params.grid.gravity;
-    let inward = -limited(support / max(length(params.grid.gravity), 1e-9), 1.0);
-    let stray = f32(flow.is_at_edge) * saturate(1.0 - level / STRAY_LEVEL);
-    return flow.shift + SINKING_RATE * params.grid.wave_speed * stray * inward;
+    return flow.shift + SINKING_RATE * params.grid.wave_speed * way_back(flow, level);
+}
+
+// Gravity also slows such a particle's rise, which could otherwise balance its drift for ever.
+fn braked(velocity: vec3f, back: vec3f) -> vec3f {
+    let rise = max(-dot(velocity, back), 0.0);
+    return velocity + min(rise, length(back) * length(params.grid.gravity)) * back;
 }
 
 // A velocity after the colliders that stopped the particle have taken their part of it.
@@ -96,7 +106,8 @@ fn advance(slot: u32) {
     let place = clamp(start, vec3f(0.0), size);
     let sight = sight_from(place);
     let flow = flow_at(sight, place);
-    let besides = drift_of(flow, level_at(sight, place), place, slot);
+    let level = level_at(sight, place);
+    let besides = drift_of(flow, level, place, slot);
     let travel = from_cell_speed(limited(flow.velocity + besides, TOP_SPEED));
     var around = params.around;
     around.reach += STEP * length(travel) + RUBBING_GAP;
@@ -108,7 +119,7 @@ fn advance(slot: u32) {
     }
     let detail = to_cell_speed(parcel.velocity) - flow.carried;
     let kept = KEPT_DETAIL / (1.0 + params.viscosity / CALMING_VISCOSITY);
-    var velocity = limited(flow.velocity + kept * detail, TOP_SPEED);
+    var velocity = braked(limited(flow.velocity + kept * detail, TOP_SPEED), way_back(flow, level));
 
     // The sides come first, so that they cannot press a particle into a collider.
     let margin = PARTICLE_RADIUS / CELL;
