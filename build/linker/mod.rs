@@ -10,6 +10,7 @@ mod reflection;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod unroll;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -233,6 +234,10 @@ impl<'p, 'a> Linker<'p, 'a> {
         let is_last = |it: &Declaration<'_>| it.is_table() && self.entry.path != LIGHTING;
         reached.sort_by_key(|(module, it)| (is_last(it), module.file, it.text.as_ptr()));
         let mut assembly = Assembly { features: self.features.clone(), ..Default::default() };
+        let constant = |name: &str| {
+            let (_, declaration) = reached.iter().find(|(_, it)| it.name == name)?;
+            declaration.as_number()?[2].parse().ok()
+        };
         for &(module, declaration) in &reached {
             if assembly.items.last().is_none_or(|&(file, _)| file != module.file) {
                 assembly.parts.push(format!("// ---- {}\n\n", module.file));
@@ -244,7 +249,9 @@ impl<'p, 'a> Linker<'p, 'a> {
                 let binding = self.place((module, declaration), &reached, &mut assembly)?;
                 part += &format!("@group({group}) @binding({binding}) ");
             }
-            part.extend([declaration.text, "\n\n"]);
+            let text = unroll::unrolled(declaration.text, &constant)
+                .map_err(|fault| format!("{}: {fault}", module.file))?;
+            part.extend([&text, "\n\n"]);
             if is_stand_in(declaration.name) {
                 assembly.stand_ins.push((declaration.name, part));
             } else {

@@ -158,7 +158,7 @@ fn is_name(word: &str) -> bool {
 }
 
 /// Words and single marks with their offsets, but for `//` comments.
-fn tokens(source: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn tokens(source: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         let mut rest = source[offset..].trim_start();
@@ -178,7 +178,7 @@ fn comment_before(before: &str) -> &str {
 }
 
 /// A function or struct ends with its braces, and anything else with a semicolon.
-fn item_length(words: &[&str]) -> Option<usize> {
+pub fn item_length(words: &[&str]) -> Option<usize> {
     let is_import = words.iter().take(3).any(|&word| word == "import");
     let mut depth = 0;
     let is_last = |&word: &&str| {

@@ -157,3 +157,29 @@ fn each_kind_of_resource_gets_its_binding_type() {
     let two = format!("var<uniform> a: AParams; var<uniform> b: BParams; {KERNEL} {{}}");
     assert_refused(&[&two], &["besides `AParams`"]);
 }
+
+#[test]
+fn a_marked_loop_becomes_a_block_for_each_turn() {
+    let inner = "@unroll for (var j = 0; j < 2; j++) { f(i, j); }";
+    let outer = format!("@unroll for (var i = 1u; i < END; i++) {{ {inner} }}");
+    let entry = format!("import super::b::END; {KERNEL} {{ // @unroll\n {outer} loop {{}} }}");
+    let text = linked(&[&entry, "const END: u32 = 3u;"]).unwrap().remove(0);
+    let inner = "{ let j: i32 = 0; f(i, j); } { let j: i32 = 1; f(i, j); }";
+    let outer = format!("{{ let i: u32 = 1; {inner} }} {{ let i: u32 = 2; {inner} }}");
+    assert!(text.contains(&format!("{outer} loop {{}} }}")), "{text}");
+}
+
+#[test]
+fn a_marked_loop_whose_turns_are_not_plain_is_refused() {
+    for marked in [
+        "for (var i = 0; i < count; i++) {}",
+        "for (var i = 0; i <= 2; i++) {}",
+        "for (var i = 0; i < 2; count++) {}",
+        "for (var i = 0; i < 2; i++) { if i == count { break; } }",
+        "for (var i = 0; i < 2; i++) { continue; }",
+        "loop {}",
+    ] {
+        let entry = format!("{KERNEL} {{ var count = 1; loop {{ @unroll {marked} }} }}");
+        assert_refused(&[&entry], &["entry.wesl", "`@unroll` goes before"]);
+    }
+}

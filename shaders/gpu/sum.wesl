@@ -14,14 +14,14 @@ fn sum_lanes(lane: u32, term: vec4f) -> vec4f {
     workgroupBarrier();
     if lane < SUM_ROWS {
         var row = vec4f(0.0);
-        for (var other = lane; other < WORKGROUP; other += SUM_ROWS) {
-            row += lane_terms[other];
+        @unroll for (var column = 0u; column < SUM_ROWS; column++) {
+            row += lane_terms[lane + column * SUM_ROWS];
         }
         row_sums[lane] = row;
     }
     workgroupBarrier();
     var sum = vec4f(0.0);
-    for (var row = 0u; row < SUM_ROWS; row++) {
+    @unroll for (var row = 0u; row < SUM_ROWS; row++) {
         sum += row_sums[row];
     }
     return sum;

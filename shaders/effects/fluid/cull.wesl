@@ -31,7 +31,7 @@ fn visit_near_shapes(count: u32, scale: f32, own: vec2u, lane: u32) {
             atomicOr(&passed[lane / 32u], 1u << (lane % 32u));
         }
         workgroupBarrier();
-        for (var word = 0u; word < ROUND_WORDS; word++) {
+        for (var word = 0u; 32u * word < min(count - first, LANES); word++) {
             for (var bits = atomicLoad(&passed[word]); bits != 0u; bits &= bits - 1u) {
                 visit(first + 32u * word + firstTrailingBit(bits), vec2f(own) / scale);
             }

@@ -22,6 +22,8 @@ const RIM: u32 = (32u - TILE) / 2u;
 
 // A bit for each solid cell of the tile and its rim.
 var<workgroup> solid_rows: array<atomic<u32>, 32>;
+// Whether any of those is set. Most tiles are far from every wall.
+var<workgroup> has_solids: atomic<u32>;
 // The tile's stencils, four to a word.
 var<workgroup> stencil_words: array<atomic<u32>, TILE * TILE / 4u>;
 
@@ -35,6 +37,9 @@ fn owner_at(unwrapped: vec2i) -> u32 {
 // Returns how many cells away the nearest solid one is, along the farther axis, and at most RIM.
 fn clearance_around(in_tile: vec2u) -> u32 {
     var nearest = RIM;
+    if atomicLoad(&has_solids) == 0u {
+        return nearest;
+    }
     for (var row = 1u; row < 2u * RIM; row++) {
         let bits = atomicLoad(&solid_rows[in_tile.y + row]);
         let to_east = countTrailingZeros(bits >> (in_tile.x + RIM));
@@ -119,12 +124,14 @@ fn main(
     if lane < TILE * TILE / 4u {
         atomicStore(&solid_rows[lane % 32u], 0u);
         atomicStore(&stencil_words[lane], 0u);
+        atomicStore(&has_solids, 0u);
     }
     workgroupBarrier();
     let corner = vec2i(thread.xy - local.xy) - i32(RIM);
     for (var bit = lane; bit < 32u * 32u; bit += TILE * TILE) {
         if owner_at(corner + vec2i(vec2u(bit % 32u, bit / 32u))) != 0u {
             atomicOr(&solid_rows[bit / 32u], 1u << (bit % 32u));
+            atomicStore(&has_solids, 1u);
         }
     }
     workgroupBarrier();

@@ -27,7 +27,7 @@ var<storage, read> carried: array<Carried>;
 fn carried_at(place: vec2f, size: vec2u) -> Carried {
     let texel = clamp(place * vec2f(size) - 0.5, vec2f(0.0), vec2f(size - 1u));
     var sum = Carried();
-    for (var corner = 0u; corner < 4u; corner++) {
+    @unroll for (var corner = 0u; corner < 4u; corner++) {
         let side = vec2u(corner % 2u, corner / 2u);
         let node = min(vec2u(texel) + side, size - 1u);
         let weights = select(1.0 - fract(texel), fract(texel), side == vec2u(1u));

@@ -51,7 +51,7 @@ fn dye_at(place: vec2f) -> vec4f {
     let texel = place * size - 0.5;
     var sum = vec4f(0.0);
     var openness = 0.0;
-    for (var corner = 0u; corner < 4u; corner++) {
+    @unroll for (var corner = 0u; corner < 4u; corner++) {
         let side = vec2u(corner % 2u, corner / 2u);
         let weights = select(1.0 - fract(texel), fract(texel), side == vec2u(1u));
         let other = texel_at((floor(texel) + vec2f(side) + 0.5) / size);

@@ -34,7 +34,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let radius = ROUNDING_RADIUS * max(bank.softness, bank.detail) * bank.size.z / bank.size.xy;
     var sum = vec2f(0.0);
     var total = 0.0;
-    for (var index = 0u; index < ROUNDING_SAMPLES; index++) {
+    @unroll for (var index = 0u; index < ROUNDING_SAMPLES; index++) {
         let offset = on_spiral(index, ROUNDING_SAMPLES);
         let place = place_of(thread.xy, size) + radius * offset;
         let weight = 1.0 - dot(offset, offset);

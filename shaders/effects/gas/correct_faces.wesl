@@ -29,7 +29,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let around = surroundings_of(site);
     let own = textureLoad(departed, site, 0).xyz;
     var velocity = textureLoad(predicted, site, 0).xyz;
-    for (var axis = 0u; axis < 3u; axis++) {
+    @unroll for (var axis = 0u; axis < 3u; axis++) {
         let start = face_center(site, axis);
         let here = flow_at(start);
         let upstream = land(start, around, way_from(start, here, -1.0));

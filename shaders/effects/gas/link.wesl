@@ -6,6 +6,7 @@ import package::solids::obstacle::{obstacle_velocity, obstacles};
 import package::support::cube::axis_step;
 import super::faces::{faces, first_face};
 import super::grid::{GAS_TILE_SIDE, GAS_TILE_WIDTH, are_open, gas, limit_speed, nearest_cell};
+import super::surroundings::NO_WALLS;
 
 // Among a word of surroundings: the cell itself, and the middle layer across each axis.
 const MIDDLE: u32 = 0x2000u;
@@ -20,20 +21,31 @@ fn owner_of(cell: vec3i) -> u32 {
     return owners[index_in(gas.size, nearest_cell(cell))];
 }
 
-fn clear_in_row(middle: vec3i) -> u32 {
-    let step = vec3i(1, 0, 0);
-    let row = vec3u(owner_of(middle - step), owner_of(middle), owner_of(middle + step));
-    return dot(vec3u(row == vec3u(0u)), vec3u(1u, 2u, 4u));
+// Returns a bit for each of three cells that nothing covers. `columns` are their places in a row.
+fn clear_in_row(columns: vec3i, row: i32) -> u32 {
+    let held = vec3u(owners[row + columns.x], owners[row + columns.y], owners[row + columns.z]);
+    return dot(vec3u(held == vec3u(0u)), vec3u(1u, 2u, 4u));
 }
 
 fn reachable_around(cell: vec3i) -> u32 {
+    let low = nearest_cell(cell - 1);
+    let high = nearest_cell(cell + 1);
+    let columns = vec3i(low.x, cell.x, high.x);
+    let rows = vec3i(low.y, cell.y, high.y) * index_in(gas.size, vec3i(0, 1, 0));
     var clear = 0u;
-    for (var row = 0; row < 9; row++) {
-        clear |= clear_in_row(cell + vec3i(0, row % 3 - 1, row / 3 - 1)) << u32(3 * row);
+    @unroll for (var layer = 0; layer < 3; layer++) {
+        let starts = rows + index_in(gas.size, nearest_cell(vec3i(0, 0, cell.z + layer - 1)));
+        let bits = clear_in_row(columns, starts.x)
+            | (clear_in_row(columns, starts.y) << 3u)
+            | (clear_in_row(columns, starts.z) << 6u);
+        clear |= bits << u32(9 * layer);
+    }
+    if clear == NO_WALLS {
+        return clear;
     }
     // Each round takes one more step away from the middle, along an axis not yet taken.
     var reached = clear & MIDDLE;
-    for (var round = 0u; round < 3u; round++) {
+    @unroll for (var round = 0u; round < 3u; round++) {
         let starts = vec3u(reached) & MIDDLE_LAYERS;
         let ends = (starts << vec3u(1u, 3u, 9u)) | (starts >> vec3u(1u, 3u, 9u));
         reached |= clear & (ends.x | ends.y | ends.z);
@@ -67,9 +79,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         if stencil == 0u {
             pressure[index] = 0.0;
         }
+        if around == NO_WALLS && all(site > vec3i(0)) {
+            return;
+        }
     }
     let is_shut = ((site == vec3i(0)) & !are_open(0u)) | ((site == gas.size) & !are_open(1u));
-    for (var axis = 0u; axis < 3u; axis++) {
+    @unroll for (var axis = 0u; axis < 3u; axis++) {
         let step = axis_step(axis);
         let owner = max(owner_of(site), owner_of(site - step));
         if is_shut[axis] {

@@ -17,7 +17,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
     let around = surroundings_of(site);
     var velocity = vec3f(0.0);
-    for (var axis = 0u; axis < 3u; axis++) {
+    @unroll for (var axis = 0u; axis < 3u; axis++) {
         let start = face_center(site, axis);
         let landing = land(start, around, way_from(start, flow_at(start), -1.0));
         let found = vec3f(component_at(departed, landing.place, axis));

@@ -37,7 +37,7 @@ fn escaping(start: vec3f, direction: vec3f, counts: vec3f) -> f32 {
     let growth = pow(2.0 * length(counts), 1.0 / f32(ESCAPE_STEPS - 1u));
     var span = vec2f(0.0, 0.5);
     var depth = 0.0;
-    for (var step = 0u; step < ESCAPE_STEPS; step++) {
+    @unroll for (var step = 0u; step < ESCAPE_STEPS; step++) {
         let place = (start + 0.5 * (span.x + span.y) * direction) / counts;
         let held = textureSampleLevel(contents, clamped, place, 0.0);
         let taken = absorption(extinctions(params.look, held), params.look.color);

@@ -72,7 +72,7 @@ fn scratch_range(scratch: texture_3d<f32>, place: vec3f, counts: vec3i) -> mat2x
     let high = clamp(vec3i(floor(place + 0.5)), vec3i(0), counts - 1);
     var least = vec4f(1e30);
     var most = vec4f(-1e30);
-    for (var row = 0u; row < 4u; row++) {
+    @unroll for (var row = 0u; row < 4u; row++) {
         let at = select(low.yz, high.yz, vec2(row % 2u == 1u, row >= 2u));
         let first = textureLoad(scratch, vec3i(low.x, at), 0);
         let second = textureLoad(scratch, vec3i(high.x, at), 0);

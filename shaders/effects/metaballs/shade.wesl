@@ -40,7 +40,8 @@ const MAX_TURN: f32 = 0.8;
 // How the normal changes over one `step` on the screen, by the neighbours on the same surface.
 fn turn_along(step: vec2i, texel: vec2i, normal: vec3f, along: f32, spacing: f32) -> vec3f {
     var sum = vec4f(0.0);
-    for (var side = -1; side <= 1; side += 2) {
+    @unroll for (var end = 0; end < 2; end++) {
+        let side = 2 * end - 1;
         let other = clamped(texel + side * step);
         let theirs = textureLoad(normals, other, 0).xyz;
         let depth_gap = abs(textureLoad(distances, other, 0).r - along);

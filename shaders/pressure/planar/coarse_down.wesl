@@ -2,7 +2,9 @@
 // next level's source. A workgroup takes a tile, and a thread 2x2 cells; see `coarse_tile.wesl`.
 
 import super::coarse::{membership, parents};
-import super::coarse_tile::{Child, load_family, relax_color, relaxed, store_family, tile};
+import super::coarse_tile::{
+    Child, load_child, load_family, relax_color, relaxed, store_family, tile,
+};
 import super::level::{TILE_BLOCKS, coarse_index};
 import super::site::coarse_diagonals;
 import super::slots::widen;
@@ -23,9 +25,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     // The first red half of a sweep, in which all neighbours are still zero.
     tile[own.ee.place] = own.ee.site.source * own.ee.site.weight;
     tile[own.oo.place] = own.oo.site.source * own.oo.site.weight;
-    relax_color(own.oe, own.eo);
-    relax_color(own.ee, own.oo);
-    relax_color(own.oe, own.eo);
+    // Black, red and black. Written out, compilers keep all four children's couplings unpacked
+    // between them, which takes more registers than there are.
+    for (var turn = 1u; turn < 4u; turn++) {
+        let shift = turn % 2u;
+        let lower = load_child(own.coarse, thread.xy, vec2u(shift, 0u));
+        relax_color(lower, load_child(own.coarse, thread.xy, vec2u(1u - shift, 1u)));
+    }
     workgroupBarrier();
     store_family(own);
     if own.ee.is_kept {

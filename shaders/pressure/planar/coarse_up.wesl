@@ -12,7 +12,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     // Black cells need no starting value, since they are solved for first.
     tile[own.ee.place] = corrected(own.ee.site);
     tile[own.oo.place] = corrected(own.oo.site);
-    for (var sweep = 0; sweep < 2; sweep++) {
+    @unroll for (var sweep = 0; sweep < 2; sweep++) {
         relax_color(own.oe, own.eo);
         relax_color(own.ee, own.oo);
     }

@@ -1,14 +1,19 @@
-// Builds the next coarser level, with a thread for each of its cells. The thread finds the
-// connected pieces among the cell's 2x2 children (its family), gives the four largest a slot each,
-// and then sums the conductances to its neighbours' slots. `coarse.wesl` explains slots and
-// couplings.
+// Builds the next coarser level. For each of its cells, it finds the connected pieces in the family
+// of 2x2 children, gives the four largest a slot each, and then sums the conductances to the
+// neighbours' slots. `coarse.wesl` explains slots and couplings.
 //
-// Tiles overlap by a rim of one thread, which only tells the inside what its slots are.
+// Most levels are too small to fill a GPU, so four threads share a family: each takes a child, and
+// then a side. Tiles overlap by a rim of one family, which only tells the inside what its slots are.
 
-import super::coarse::{bit_flags, couplings, index_of, membership};
-import super::level::{TILE_BLOCKS, coarse_index, coarse_size, level, pack_pair, wrap};
+import super::coarse::{couplings, index_of, membership};
+import super::level::{coarse_index, coarse_size, level, pack_pair, wrap};
+import super::pieces::{Children, NIBBLES, find_parents, positive_bits};
 import super::slots::{Slots, WideCoupling, wide_coupling, widen};
 import super::stencil::{is_within, step_toward, wrap_around};
+
+// A tile's side and area, in families.
+const TILE_FAMILIES: u32 = 8u;
+const FAMILIES: u32 = TILE_FAMILIES * TILE_FAMILIES;
 
 // For each slot of a cell: how many cells of the grid it stands for, and its conductance to the
 // open edges.
@@ -23,8 +28,19 @@ var<storage, read_write> couplings_out: array<WideCoupling>;
 var<storage, read_write> diagonals_out: array<vec4f>;
 var<storage, read_write> pieces_out: array<mat2x4f>;
 
-// For each thread, its four children's parents.
-var<workgroup> families: array<vec4u, TILE_BLOCKS * TILE_BLOCKS>;
+// What one child adds to `Children`.
+struct Child {
+    cells: vec4f,
+    used: u32,
+    exits: u32,
+    joins: vec2u,
+}
+
+// By child or by side, and then by family.
+var<workgroup> children: array<array<Child, FAMILIES>, 4>;
+var<workgroup> side_sums: array<array<vec4f, FAMILIES>, 4>;
+// Each family's four children's parents.
+var<workgroup> families: array<vec4u, FAMILIES>;
 
 // Returns one of a coarse cell's four children, which are numbered in row order.
 fn child_of(coarse: vec2i, child: u32) -> vec2i {
@@ -32,14 +48,13 @@ fn child_of(coarse: vec2i, child: u32) -> vec2i {
 }
 
 // Returns the coupling across one side of a cell, or zero at an edge. Rows are the cell's slots,
-// and columns those of its neighbour.
+// and columns those of its neighbour. It has no branch, so that a thread's loads wait together.
 fn coupling_toward(cell: vec2i, side: u32) -> mat4x4f {
     let is_low = side % 2u == 0u;
     let owner = select(cell, wrap(cell + step_toward(side)), is_low);
-    if !is_within(cell, level.size) || !is_within(owner, level.size) {
-        return mat4x4f();
-    }
-    let coupling = wide_coupling(couplings[2 * index_of(owner) + i32(side / 2u)]);
+    let exists = is_within(cell, level.size) && is_within(owner, level.size);
+    let packed = couplings[select(0, 2 * index_of(owner) + i32(side / 2u), exists)];
+    let coupling = wide_coupling(packed) * f32(exists);
     if is_low {
         return transpose(coupling);
     }
@@ -52,126 +67,66 @@ fn leaves_family(cell: vec2i, side: u32) -> bool {
     return is_within(next, level.size) && any(next >> vec2u(1u) != cell >> vec2u(1u));
 }
 
-// Where each child's nibble (four bits, one for each slot) starts in a set of the children's slots.
-// Sets are searched as bits and not as matrices, and no array is assigned to by a loop's index:
-// either takes FXC seconds to compile.
-const NIBBLES: vec4u = vec4u(0u, 4u, 8u, 12u);
-// All four bits of the lowest nibble.
-const FULL_NIBBLE: u32 = 15u;
-
-// Returns a nibble with a bit set for each component that is above zero.
-fn positive_bits(values: vec4f) -> u32 {
-    return dot(vec4u(values > vec4f(0.0)), vec4u(1u, 2u, 4u, 8u));
+// Returns a cell's slots that lead out of its family on one side, and its joins there if not.
+fn links_toward(cell: vec2i, side: u32) -> vec2u {
+    let coupling = coupling_toward(cell, side);
+    let by_slot = vec4u(
+        positive_bits(coupling[0]),
+        positive_bits(coupling[1]),
+        positive_bits(coupling[2]),
+        positive_bits(coupling[3]),
+    );
+    let next = cell + step_toward(side);
+    let is_sibling = is_within(next, level.size) && all(next >> vec2u(1u) == cell >> vec2u(1u));
+    let coupled = by_slot.x | by_slot.y | by_slot.z | by_slot.w;
+    let links = vec2u(coupled, dot(by_slot, vec4u(1u) << NIBBLES));
+    return select(vec2u(0u), links, vec2(leaves_family(cell, side), is_sibling));
 }
 
-// Moves each of the lowest four bits to the lowest bit of a nibble of its own.
-fn spread(bits: vec4u) -> vec4u {
-    return (bits & vec4u(1u))
-        | ((bits & vec4u(2u)) << vec4u(3u))
-        | ((bits & vec4u(4u)) << vec4u(6u))
-        | ((bits & vec4u(8u)) << vec4u(9u));
+// Returns the two members of a cell's `Pieces` as columns, or zeros beyond the level.
+fn pieces_of(cell: vec2i) -> mat2x4f {
+    let exists = is_within(cell, level.size);
+    let own = pieces[select(0, index_of(cell), exists)];
+    return mat2x4f(widen(own.cells), widen(own.outlets)) * f32(exists);
 }
 
-// Returns the union of the lowest four nibbles.
-fn in_any_nibble(bits: vec4u) -> vec4u {
-    let halves = bits | (bits >> vec4u(8u));
-    return (halves | (halves >> vec4u(4u))) & vec4u(FULL_NIBBLE);
+fn load_child(cell: vec2i) -> Child {
+    let own = pieces_of(cell);
+    let along_x = links_toward(cell, 0u) | links_toward(cell, 1u);
+    let along_y = links_toward(cell, 2u) | links_toward(cell, 3u);
+    let exits = positive_bits(own[1]) | along_x.x | along_y.x;
+    return Child(own[0], positive_bits(own[0]), exits, vec2u(along_x.y, along_y.y));
 }
 
-// What a cell's children have, with a component or a column for each.
-struct Children {
-    // How many of the grid's cells each slot stands for.
-    cells: mat4x4f,
-    // The slots that hold any, and those that lead out of the family.
-    used: u32,
-    exits: u32,
-    // For each slot of its sibling along x, or y, a nibble of its own slots that touch that one.
-    x_joins: vec4u,
-    y_joins: vec4u,
+fn children_of(family: u32) -> Children {
+    let a = children[0][family];
+    let b = children[1][family];
+    let c = children[2][family];
+    let d = children[3][family];
+    return Children(
+        mat4x4f(a.cells, b.cells, c.cells, d.cells),
+        dot(vec4u(a.used, b.used, c.used, d.used), vec4u(1u) << NIBBLES),
+        dot(vec4u(a.exits, b.exits, c.exits, d.exits), vec4u(1u) << NIBBLES),
+        vec4u(a.joins.x, b.joins.x, c.joins.x, d.joins.x),
+        vec4u(a.joins.y, b.joins.y, c.joins.y, d.joins.y),
+    );
 }
 
-// Gathers what the search for pieces needs to know about a coarse cell's children.
-fn load_children(coarse: vec2i) -> Children {
-    var children = Children();
-    for (var child = 0u; child < 4u; child++) {
-        let cell = child_of(coarse, child);
-        if !is_within(cell, level.size) {
-            continue;
-        }
-        let own = pieces[index_of(cell)];
-        let cells = widen(own.cells);
-        let column = bit_flags(1u << child);
-        children.cells += mat4x4f(
-            column.x * cells,
-            column.y * cells,
-            column.z * cells,
-            column.w * cells,
-        );
-        children.used |= positive_bits(cells) << (4u * child);
-        var exits = positive_bits(widen(own.outlets));
-        for (var side = 0u; side < 4u; side++) {
-            let coupling = coupling_toward(cell, side);
-            let by_slot = vec4u(
-                positive_bits(coupling[0]),
-                positive_bits(coupling[1]),
-                positive_bits(coupling[2]),
-                positive_bits(coupling[3]),
-            );
-            let coupled = by_slot.x | by_slot.y | by_slot.z | by_slot.w;
-            exits |= select(0u, coupled, leaves_family(cell, side));
-            let next = cell + step_toward(side);
-            let is_sibling = is_within(next, level.size) && all(next >> vec2u(1u) == coarse);
-            let joins = vec4u(column) * select(0u, dot(by_slot, vec4u(1u) << NIBBLES), is_sibling);
-            children.x_joins |= joins * u32(side < 2u);
-            children.y_joins |= joins * u32(side >= 2u);
-        }
-        children.exits |= exits << (4u * child);
-    }
-    return children;
+fn parents_of(family: u32, cell: vec2i) -> mat4x4f {
+    return membership(families[family][(cell.x & 1) + 2 * (cell.y & 1)]);
 }
 
-// Returns the set of slots that are coupled to any in the set `bits`.
-fn touching(children: Children, bits: u32) -> u32 {
-    let masks = FULL_NIBBLE * spread(vec4u(bits) >> NIBBLES);
-    let by_child = in_any_nibble((children.x_joins & masks.yxwz) | (children.y_joins & masks.zwxy));
-    return dot(by_child, vec4u(1u) << NIBBLES);
-}
-
-// Gives the largest pieces a slot each, and returns each child's parents as `membership` reads
-// them.
-fn find_parents(coarse: vec2i) -> vec4u {
-    let children = load_children(coarse);
-    // The largest pieces so far, in order. Ties go to the one found first.
-    var sizes = vec4f(0.0);
-    var chosen = vec4u(0u);
-    var unseen = children.used;
-    while unseen != 0u {
-        // Grow a piece from the lowest slot that is in none yet.
-        var bits = 0u;
-        var grown = unseen & (0u - unseen);
-        while grown != bits {
-            bits = grown;
-            grown |= touching(children, bits);
-        }
-        unseen &= ~bits;
-        let members = membership(bits);
-        let cells = members[0] * children.cells[0]
-            + members[1] * children.cells[1]
-            + members[2] * children.cells[2]
-            + members[3] * children.cells[3];
-        // A piece with no way out is a whole pocket, which coarser levels cannot help.
-        let size = select(0.0, dot(cells, vec4f(1.0)), (bits & children.exits) != 0u);
-        // Insert it into the sorted list.
-        let stays = sizes >= vec4f(size);
-        let shifts = vec4(false, !stays.xyz);
-        chosen = select(select(vec4u(bits), chosen.xxyz, shifts), chosen, stays);
-        sizes = select(select(vec4f(size), sizes.xxyz, shifts), sizes, stays);
-    }
-    var parents = vec4u(0u);
-    for (var slot = 0u; slot < 4u; slot++) {
-        parents |= spread(vec4u(chosen[slot]) >> NIBBLES) << vec4u(slot);
-    }
-    return parents;
+// Returns what one of the two children along a side adds to its family's coupling there. It is
+// halved, since coarse cells are twice as far apart.
+fn coupling_through(family: u32, coarse: vec2i, side: u32, place: i32) -> mat4x4f {
+    let step = step_toward(side);
+    // At the end of an odd side, the family's only child is also its last.
+    let outermost = min(2 * coarse + max(step, vec2i(0)), level.size - 1);
+    let cell = outermost + place * abs(step.yx);
+    let next_family = u32(i32(family) + dot(step, vec2i(1, i32(TILE_FAMILIES))));
+    let theirs = parents_of(next_family, wrap(cell + step));
+    let share = select(0.0, 0.5, leaves_family(cell, side));
+    return share * parents_of(family, cell) * coupling_toward(cell, side) * transpose(theirs);
 }
 
 fn pack_columns(a: vec4f, b: vec4f) -> vec4u {
@@ -186,51 +141,47 @@ fn pack_coupling(coupling: mat4x4f) -> WideCoupling {
     );
 }
 
-@compute @workgroup_size(TILE_BLOCKS, TILE_BLOCKS)
-fn main(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(local_invocation_id) thread: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let inner = vec2i(i32(TILE_BLOCKS) - 2);
-    let coarse = vec2i(group.xy) * inner + vec2i(thread.xy) - 1;
-    let family = find_parents(wrap_around(coarse, coarse_size(), level.periodic));
-    families[lane] = family;
-    workgroupBarrier();
-    if !is_within(vec2i(thread.xy) - 1, inner) || !is_within(coarse, coarse_size()) {
-        return;
-    }
-    // Conductances are halved as they are summed, since coarse cells are twice as far apart.
-    var cells = vec4f(0.0);
-    var outlets = vec4f(0.0);
+// Stores all of a coarse cell but its couplings, and its children's parents.
+fn store_family(family: u32, coarse: vec2i) {
+    var sums = mat2x4f();
     var diagonal = vec4f(0.0);
-    var east = mat4x4f();
-    var north = mat4x4f();
-    for (var child = 0u; child < 4u; child++) {
-        let cell = child_of(coarse, child);
-        if !is_within(cell, level.size) {
-            continue;
+    @unroll for (var part = 0u; part < 4u; part++) {
+        let cell = child_of(coarse, part);
+        if is_within(cell, level.size) {
+            parents_out[index_of(cell)] = families[family][part];
         }
-        let own = membership(family[child]);
-        parents_out[index_of(cell)] = family[child];
-        cells += own * widen(pieces[index_of(cell)].cells);
-        outlets += 0.5 * (own * widen(pieces[index_of(cell)].outlets));
-        for (var side = 0u; side < 4u; side++) {
-            if leaves_family(cell, side) {
-                let next = wrap(cell + step_toward(side)) & vec2i(1);
-                let next_lane = i32(lane) + dot(step_toward(side), vec2i(1, i32(TILE_BLOCKS)));
-                let theirs = families[next_lane][next.x + 2 * next.y];
-                let coupling =
-                    0.5 * own * coupling_toward(cell, side) * transpose(membership(theirs));
-                diagonal += coupling * vec4f(1.0);
-                east += coupling * f32(side == 1u);
-                north += coupling * f32(side == 3u);
-            }
+        sums += parents_of(family, cell) * pieces_of(cell);
+        diagonal += side_sums[part][family];
+    }
+    let outlets = 0.5 * sums[1];
+    diagonals_out[coarse_index(coarse)] = diagonal + outlets;
+    pieces_out[coarse_index(coarse)] = mat2x4f(sums[0], outlets);
+}
+
+@compute @workgroup_size(TILE_FAMILIES, TILE_FAMILIES, 4)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+    let inner = vec2i(i32(TILE_FAMILIES) - 2);
+    let coarse = vec2i(group.xy) * inner + vec2i(thread.xy) - 1;
+    let family = thread.x + TILE_FAMILIES * thread.y;
+    let part = thread.z;
+    let wrapped = wrap_around(coarse, coarse_size(), level.periodic);
+    children[part][family] = load_child(child_of(wrapped, part));
+    workgroupBarrier();
+    if part == 0u {
+        families[family] = find_parents(children_of(family));
+    }
+    workgroupBarrier();
+    let is_kept = is_within(vec2i(thread.xy) - 1, inner) && is_within(coarse, coarse_size());
+    if is_kept {
+        let coupling =
+            coupling_through(family, coarse, part, 0) + coupling_through(family, coarse, part, 1);
+        side_sums[part][family] = coupling * vec4f(1.0);
+        if part % 2u == 1u {
+            couplings_out[2 * coarse_index(coarse) + i32(part / 2u)] = pack_coupling(coupling);
         }
     }
-    let index = coarse_index(coarse);
-    couplings_out[2 * index] = pack_coupling(east);
-    couplings_out[2 * index + 1] = pack_coupling(north);
-    diagonals_out[index] = diagonal + outlets;
-    pieces_out[index] = mat2x4f(cells, outlets);
+    workgroupBarrier();
+    if is_kept && part == 0u {
+        store_family(family, coarse);
+    }
 }

@@ -31,12 +31,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     var diagonal = vec2f(0.0);
     var east = vec4f(0.0);
     var north = vec4f(0.0);
-    for (var child = 0; child < 4; child++) {
+    @unroll for (var child = 0; child < 4; child++) {
         let cell = 2 * coarse + vec2i(child % 2, child / 2);
         let stencil = stencil_at(cell);
         let slot = slot_of(cell);
         piece += vec4f(slot * f32(stencil != 0u), slot * f32(stencil / OUTLET));
-        for (var side = 0u; side < 4u; side++) {
+        @unroll for (var side = 0u; side < 4u; side++) {
             let next = wrap(cell + step_toward(side));
             if (stencil & (1u << side)) != 0u && any(next / 2 != coarse) {
                 let coupling = 0.5 * slot.xyxy * slot_of(next).xxyy;

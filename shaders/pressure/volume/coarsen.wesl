@@ -3,7 +3,7 @@
 // count. That is rounded up, so that no opening closes.
 
 import package::support::cube::{cube_corner, side_step};
-import super::level::{block_counts, is_block, is_cell, level};
+import super::level::{block_counts, is_block, is_cell, level, nearest_index};
 import super::parents::{LODGER, NO_PARENT, OWN_BLOCK};
 import super::stencil::{FACE_TO_AIR, OUTLET_SHIFT, diagonals, index_in, side_bits};
 import super::tile::{
@@ -13,6 +13,9 @@ import super::tile::{
 // In fifteenths. A face that conducts less, such as a wall with a door in it, divides a block. At
 // half of this, a house with a small door took twice the iterations.
 const GOOD_CONNECTION: u32 = 9u;
+// The stencil of a cell with six open faces and no outlet, and the members of a block of such cells.
+const OPEN_CELL: u32 = 0xffffffu;
+const ALL_MEMBERS: u32 = 0xffu;
 
 var<storage, read> stencils: array<u32>;
 var<storage, read_write> parents_out: array<u32>;
@@ -26,7 +29,7 @@ var<workgroup> members: array<u32, TILE_LANES>;
 // the next along each axis.
 fn piece_around(seed: u32, links: vec3u) -> u32 {
     var piece = seed;
-    for (var round = 0u; round < 4u; round++) {
+    @unroll for (var round = 0u; round < 4u; round++) {
         piece |= ((piece & links.x) << 1u) | ((piece >> 1u) & links.x);
         piece |= ((piece & links.y) << 2u) | ((piece >> 2u) & links.y);
         piece |= ((piece & links.z) << 4u) | ((piece >> 4u) & links.z);
@@ -37,7 +40,7 @@ fn piece_around(seed: u32, links: vec3u) -> u32 {
 fn largest_piece() -> u32 {
     var links = vec3u(0u);
     var left = 0u;
-    for (var child = 0u; child < 8u; child++) {
+    @unroll for (var child = 0u; child < 8u; child++) {
         let word = children[child];
         let high = vec3u(side_bits(word, 1u), side_bits(word, 3u), side_bits(word, 5u));
         let is_linked = (high >= vec3u(GOOD_CONNECTION)) & (cube_corner(child) == vec3i(0));
@@ -77,7 +80,7 @@ fn toward_member(lane: u32, child: u32, side: u32) -> u32 {
 fn past_last_layer(cell: vec3i, is_linked: vec3<bool>) -> u32 {
     const REST = 2u;
     var rest = 0u;
-    for (var axis = 0u; axis < 3u; axis++) {
+    @unroll for (var axis = 0u; axis < 3u; axis++) {
         let next = cell + side_step(2u * axis + 1u);
         if is_linked[axis] && next[axis] == level.size[axis] - 1 {
             let outlet = stencils[index_in(level.size, next)] >> OUTLET_SHIFT;
@@ -87,6 +90,13 @@ fn past_last_layer(cell: vec3i, is_linked: vec3<bool>) -> u32 {
     return rest;
 }
 
+fn is_among_whole_blocks(lane: u32) -> bool {
+    let low = lane - TILE_STRIDES;
+    let high = lane + TILE_STRIDES;
+    let before = members[low.x] & members[low.y] & members[low.z];
+    return (before & members[high.x] & members[high.y] & members[high.z]) == ALL_MEMBERS;
+}
+
 @compute @workgroup_size(TILE_WIDTH, TILE_HEIGHT, TILE_DEPTH)
 fn main(
     @builtin(workgroup_id) group: vec3u,
@@ -94,24 +104,33 @@ fn main(
     @builtin(local_invocation_index) lane: u32,
 ) {
     let block = block_of(group, local);
-    for (var child = 0u; child < 8u; child++) {
+    var is_open = true;
+    @unroll for (var child = 0u; child < 8u; child++) {
         let cell = 2 * block + cube_corner(child);
-        children[child] = 0u;
-        if is_cell(cell) {
-            children[child] = stencils[index_in(level.size, cell)];
-        }
+        children[child] = select(0u, stencils[nearest_index(cell)], is_cell(cell));
+        is_open &= children[child] == OPEN_CELL;
     }
-    let own = largest_piece();
+    var own = ALL_MEMBERS;
+    if !is_open {
+        own = largest_piece();
+    }
     members[lane] = own;
     workgroupBarrier();
     if !is_inside_halo(local) || !is_block(block) {
+        return;
+    }
+    let index = index_in(block_counts(), block);
+    // Only near walls and sides is there anything to work out.
+    if is_open && is_among_whole_blocks(lane) && all(block < block_counts() - 2) {
+        coarse_stencils_out[index] = OPEN_CELL;
+        parents_out[index] = 0u;
         return;
     }
     var low = vec3u(0u);
     var high = vec3u(0u);
     var outlet = 0u;
     var parents = 0u;
-    for (var child = 0u; child < 8u; child++) {
+    @unroll for (var child = 0u; child < 8u; child++) {
         let is_high = vec3u(cube_corner(child));
         if ((own >> child) & 1u) != 0u {
             let sides = vec3u(0u, 2u, 4u) + is_high;
@@ -141,7 +160,6 @@ fn main(
     let gains = select(vec3f(1.0), level.last_gains, block == block_counts() - 1);
     let to_air = u32(ceil(0.25 * f32(outlet) * max(gains.x, max(gains.y, gains.z))));
     let bytes = vec4u(pairs, min(to_air, 255u)) << vec4u(0u, 8u, 16u, OUTLET_SHIFT);
-    let index = index_in(block_counts(), block);
     coarse_stencils_out[index] = bytes.x | bytes.y | bytes.z | bytes.w;
     parents_out[index] = parents;
 }

@@ -2,6 +2,7 @@
 // row of two blocks.
 
 import package::gpu::workgroups::WORKGROUP;
+@publish import super::coarse_pressure::coarse_pressure_at;
 import super::correction::row_correction;
 import super::level::level;
 import super::operator::{quad_count, quad_of};

@@ -15,6 +15,8 @@ const OWN_BLOCK: u32 = 6u;
 // For a cell that is connected to no member. Only smoothing reaches it.
 const NO_PARENT: u32 = 15u;
 
+var<storage, read> parents: array<u32>;
+
 fn parent_code(word: u32, child: u32) -> u32 {
     return (word >> (4u * child)) & 15u;
 }

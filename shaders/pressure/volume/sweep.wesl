@@ -4,7 +4,8 @@
 // The lanes of both vectors are the rows (y, z) = (0, 0), (1, 0), (0, 1) and (1, 1). In the first
 // and the last row the red cell has the lower X, and in the others the black one.
 
-import super::correction::row_correction;
+@publish import super::coarse_pressure::coarse_pressure_at;
+import super::correction::block_correction;
 import super::level::{FROM_CORRECTED, FROM_ZERO, OVER_RELAXATION, is_cell, level};
 import super::stencil::{conductances, diagonals, index_in};
 import super::tile::{
@@ -32,18 +33,13 @@ fn first_of_row(block: vec3i, row: u32) -> vec3i {
     return 2 * block + vec3i(0, i32(row % 2u), i32(row / 2u));
 }
 
+// Its loads are in no branch on the cell, so that those of all rows wait together.
 fn load_row(block: vec3i, row: u32) -> Pair {
-    var pair = Pair();
     let cell = first_of_row(block, row);
-    if is_cell(cell) {
-        let index = index_in(level.size, cell) / 2;
-        pair = Pair(stencils[index], sources[index], vec2f(0.0));
-        if level.start == FROM_CORRECTED {
-            pair.pressures = row_correction(cell);
-        }
-        if level.start != FROM_ZERO {
-            pair.pressures += pressure[index];
-        }
+    let index = select(0, index_in(level.size, cell) >> 1u, is_cell(cell));
+    var pair = Pair(stencils[index] * u32(is_cell(cell)), sources[index], vec2f(0.0));
+    if level.start != FROM_ZERO {
+        pair.pressures = pressure[index];
     }
     return pair;
 }
@@ -85,10 +81,17 @@ fn main(
     @builtin(local_invocation_index) lane: u32,
 ) {
     let block = block_of(group, local);
-    let a = load_row(block, 0u);
-    let b = load_row(block, 1u);
-    let c = load_row(block, 2u);
-    let d = load_row(block, 3u);
+    var a = load_row(block, 0u);
+    var b = load_row(block, 1u);
+    var c = load_row(block, 2u);
+    var d = load_row(block, 3u);
+    if level.start == FROM_CORRECTED {
+        let corrections = block_correction(block);
+        a.pressures += corrections[0].xy;
+        b.pressures += corrections[0].zw;
+        c.pressures += corrections[1].xy;
+        d.pressures += corrections[1].zw;
+    }
     var black = vec4f(a.pressures.y, b.pressures.x, c.pressures.x, d.pressures.y);
     blacks[lane] = black;
     workgroupBarrier();

@@ -65,6 +65,11 @@ var<workgroup> held: array<Texel, HELD_SIDE * HELD_SIDE>;
 // For each of them, one of these bits. Most pixels need to look at nothing else around them.
 var<workgroup> kinds: array<u32, HELD_SIDE * HELD_SIDE>;
 
+// The lanes whose pixels are near a silhouette. Those take far longer than the rest, so they are
+// listed, and done side by side.
+var<workgroup> split_lanes: array<u32, WIDE_TILE * WIDE_TILE>;
+var<workgroup> split_count: atomic<u32>;
+
 const MISSED: u32 = 1u;
 const HIT: u32 = 2u;
 const AT_SILHOUETTE: u32 = 4u;
@@ -72,12 +77,11 @@ const AT_SILHOUETTE: u32 = 4u;
 // Loads a lane's share of the texels from `first` to `last`. Beyond the picture, its rim repeats.
 fn hold_texels(first: vec2i, last: vec2i, lane: u32) {
     let size = vec2u(last - first) + 1u;
-    for (var index = lane; index < size.x * size.y; index += WIDE_TILE * WIDE_TILE) {
-        let within = vec2u(index % size.x, index / size.x);
+    for (var place = lane; place < HELD_SIDE * size.y; place += WIDE_TILE * WIDE_TILE) {
+        let within = min(vec2u(place % HELD_SIDE, place / HELD_SIDE), size - 1u);
         let texel = clamp(first + vec2i(within), vec2i(0), vec2i(textureDimensions(colors)) - 1);
         let color = textureLoad(colors, texel, 0);
         let edge = textureLoad(edges, texel, 0).xyz;
-        let place = within.x + HELD_SIDE * within.y;
         held[place] = Texel(color, edge, textureLoad(depths, texel, 0).r);
         let kind = select(MISSED, HIT, color.a > 0.0);
         kinds[place] = select(kind, AT_SILHOUETTE, edge.z < MAX_EDGE_DISTANCE);
@@ -102,7 +106,7 @@ fn mean_color(side: Side) -> vec4f {
 // direction this is. One alone would make the edge as ragged as its estimate is unsure.
 fn mean_line(center: vec2i, shift: vec2f, outward: vec2f) -> vec3f {
     var sum = vec4f(0.0);
-    for (var tap = 0; tap < 9; tap++) {
+    @unroll for (var tap = 0; tap < 9; tap++) {
         let edge = neighbor(center, tap_offset(tap)).edge;
         let offset = vec2f(tap_offset(tap)) - shift;
         let agreement = max(dot(edge.xy, outward) - AGREEING_COSINE, 0.0);
@@ -149,7 +153,7 @@ fn without_spurs(alpha: f32, inside_by: f32) -> f32 {
 fn split_pixel(center: vec2i, shift: vec2f, line: vec3f, line_depth: f32) -> Pixel {
     let own = neighbor(center, vec2i(0));
     var jump = 0.0;
-    for (var tap = 0; tap < 9; tap++) {
+    @unroll for (var tap = 0; tap < 9; tap++) {
         jump = max(jump, abs(neighbor(center, tap_offset(tap)).depth - line_depth));
     }
 
@@ -157,7 +161,7 @@ fn split_pixel(center: vec2i, shift: vec2f, line: vec3f, line_depth: f32) -> Pix
     var front = Side();
     var back = Side();
     var smoothed = vec2f(0.0);
-    for (var tap = 0; tap < 9; tap++) {
+    @unroll for (var tap = 0; tap < 9; tap++) {
         let texel = neighbor(center, tap_offset(tap));
         let offset = vec2f(tap_offset(tap)) - shift;
         let color = texel.color;
@@ -201,17 +205,18 @@ fn kinds_in_row(place: u32) -> u32 {
     return kinds[place - 1u] | kinds[place] | kinds[place + 1u];
 }
 
-fn resolved(center: vec2i, shift: vec2f) -> Pixel {
+fn is_plain(center: vec2i) -> bool {
     let place = u32(center.x) + HELD_SIDE * u32(center.y);
     let in_other_rows = kinds_in_row(place - HELD_SIDE) | kinds_in_row(place + HELD_SIDE);
     let all_kinds = kinds_in_row(place) | in_other_rows;
-    if all_kinds == MISSED || all_kinds == HIT {
-        return plain_pixel(center, shift);
-    }
+    return all_kinds == MISSED || all_kinds == HIT;
+}
+
+fn pixel_at_silhouette(center: vec2i, shift: vec2f) -> Pixel {
     // The nearest texel that knows of a silhouette.
     var nearest = vec2i(0);
     var nearest_distance = NO_EDGE;
-    for (var tap = 0; tap < 9; tap++) {
+    @unroll for (var tap = 0; tap < 9; tap++) {
         let texel = neighbor(center, tap_offset(tap));
         let offset = vec2f(tap_offset(tap)) - shift;
         if texel.edge.z < MAX_EDGE_DISTANCE && dot(offset, offset) < nearest_distance {
@@ -226,34 +231,61 @@ fn resolved(center: vec2i, shift: vec2f) -> Pixel {
     return split_pixel(center, shift, line, neighbor(center, nearest).depth);
 }
 
+fn texel_under(pixel: vec2u) -> vec2u {
+    return vec2u((vec2f(pixel) + 0.5) / params.downscale);
+}
+
+// Where a pixel lies among the texels that are held.
+struct Place {
+    pixel: vec2u,
+    center: vec2i,
+    shift: vec2f,
+}
+
+fn place_of(corner: vec2u, lane: u32) -> Place {
+    let pixel = corner + vec2u(lane % WIDE_TILE, lane / WIDE_TILE);
+    let texel = texel_under(pixel);
+    let shift = (vec2f(pixel) - params.downscale * vec2f(texel) + 0.5) / params.downscale - 0.5;
+    return Place(pixel, vec2i(texel - texel_under(corner)) + 1, shift);
+}
+
+fn store(place: Place, pixel: Pixel, block: vec2u) {
+    textureStore(color_out, place.pixel, pixel.color);
+    textureStore(depth_out, place.pixel, vec4f(pixel.depth));
+    if pixel.color.a > 0.0 {
+        textureStore(blocks_out, block, vec4f(1.0));
+    }
+}
+
 @compute @workgroup_size(WIDE_TILE, WIDE_TILE)
-fn main(
-    @builtin(global_invocation_id) thread: vec3u,
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let downscale = u32(params.downscale);
-    let first = group.xy * WIDE_TILE / downscale;
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let corner = group.xy * WIDE_TILE;
+    let first = texel_under(corner);
+    let block = first / BLOCK_TEXELS;
     let state = block_state(first, textureDimensions(colors).x);
     if (state & REDRAWN_BLOCK) == 0u {
         return;
     }
-    let last = (group.xy * WIDE_TILE + WIDE_TILE - 1u) / downscale;
-    hold_texels(vec2i(first) - 1, vec2i(last) + 1, lane);
+    hold_texels(vec2i(first) - 1, vec2i(texel_under(corner + WIDE_TILE - 1u)) + 1, lane);
+    if lane == 0u {
+        atomicStore(&split_count, 0u);
+    }
     workgroupBarrier();
-    if any(thread.xy >= params.size) {
-        return;
+    let own = place_of(corner, lane);
+    if all(own.pixel < params.size) {
+        if (state & LIVE_BLOCK) == 0u {
+            // A block that is being emptied takes nothing from its neighbours, since that would stay.
+            let texel = neighbor(own.center, vec2i(0));
+            store(own, Pixel(texel.color, texel.depth), block);
+        } else if is_plain(own.center) {
+            store(own, plain_pixel(own.center, own.shift), block);
+        } else {
+            split_lanes[atomicAdd(&split_count, 1u)] = lane;
+        }
     }
-    let center = vec2i(thread.xy / downscale - first) + 1;
-    let shift = (vec2f(thread.xy % downscale) + 0.5) / params.downscale - 0.5;
-    var pixel = Pixel(neighbor(center, vec2i(0)).color, neighbor(center, vec2i(0)).depth);
-    // A block that is being emptied takes nothing from its neighbours, since that would stay.
-    if (state & LIVE_BLOCK) != 0u {
-        pixel = resolved(center, shift);
-    }
-    textureStore(color_out, thread.xy, pixel.color);
-    textureStore(depth_out, thread.xy, vec4f(pixel.depth));
-    if pixel.color.a > 0.0 {
-        textureStore(blocks_out, first / BLOCK_TEXELS, vec4f(1.0));
+    workgroupBarrier();
+    if lane < atomicLoad(&split_count) {
+        let taken = place_of(corner, split_lanes[lane]);
+        store(taken, pixel_at_silhouette(taken.center, taken.shift), block);
     }
 }

@@ -35,7 +35,7 @@ fn between_rays(place: vec2f, distances: vec2f) -> Estimate {
     var sums = mat2x4f();
     var totals = vec2f(0.0);
     var mismatch = vec2f(0.0);
-    for (var corner = 0u; corner < 4u; corner++) {
+    @unroll for (var corner = 0u; corner < 4u; corner++) {
         let node = floor(place) + quad_corner(corner);
         let ray = min(vec2u(max(node, vec2f(0.0))), textureDimensions(ray_ends) - 1u);
         let near = textureLoad(rays_near, ray, 0);

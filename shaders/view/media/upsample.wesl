@@ -9,6 +9,8 @@ import super::rays::scene_distances;
 struct SpreadParams {
     downscale: f32,
     reach: f32,
+    // Whether anything reads `far_out`.
+    keeps_far: u32,
 }
 
 var<uniform> params: SpreadParams;
@@ -23,5 +25,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let among_rays = (vec2f(thread.xy) + 0.5) / params.downscale - 0.5;
     let colors = between_rays(among_rays, scene_distances(thread.xy, params.reach)).colors;
     textureStore(near_out, thread.xy, colors[0]);
-    textureStore(far_out, thread.xy, colors[1]);
+    if params.keeps_far != 0u {
+        textureStore(far_out, thread.xy, colors[1]);
+    }
 }

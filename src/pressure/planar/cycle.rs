@@ -13,7 +13,7 @@ const HALO: u32 = 4;
 const COARSE_TILE: u32 = 2 * TILE_BLOCKS - 2 * HALO;
 /// The same for a small level, which has at most `SMALL_CELLS`.
 const SMALL_TILE: u32 = TILE_BLOCKS - 2 * HALO;
-const SMALL_CELLS: usize = 1 << 15;
+const SMALL_CELLS: usize = 1 << 16;
 
 fn is_small(level: &Level) -> bool {
     level.number > 1 && level.cells <= SMALL_CELLS

@@ -100,8 +100,8 @@ impl Hierarchy {
             let layout = grid.coarsened(fine.number);
             let bindings =
                 fine.bindings().with("pieces", &fine.pieces).with("parents_out", &fine.parents);
-            // A thread has two cells each way, and those on a tile's rim keep nothing.
-            let tiles = layout.tiles(2 * (TILE_BLOCKS - 2));
+            // A family has two cells each way, and those on a tile's rim keep nothing.
+            let tiles = layout.tiles(2 * (wesl::coarsen::TILE_FAMILIES - 2));
             kernel.run(frame, &layout.params(), &coarse.as_output(bindings), tiles);
         }
     }

@@ -87,10 +87,9 @@ impl Descent {
 }
 
 pub(super) struct Cycle {
-    /// At least one.
+    /// At least one. The last is `bottom`'s, which takes it both ways.
     descents: Vec<Descent>,
     bottom: Kernel,
-    last: BoxLayout,
 }
 
 footprint!(Cycle: descents, bottom);
@@ -102,7 +101,7 @@ impl Cycle {
             descents.push(Descent::new(context, last));
             last = last.coarser();
         }
-        Self { descents, bottom: Kernel::new(context, &wesl::BOTTOM), last }
+        Self { descents, bottom: Kernel::new(context, &wesl::BOTTOM) }
     }
 
     /// A field of the grid that is free between cycles.
@@ -127,14 +126,7 @@ impl Cycle {
 
     /// From the grid's stencils and sources, fills its solution with a rough answer.
     pub fn run(&mut self, frame: &mut Frame<'_>, grid: [&wgpu::Buffer; 3]) {
-        let Self { descents, bottom, last } = self;
-        visit(frame, descents, grid, &mut |frame, [stencils, sources, solution]| {
-            let bindings = Bindings::new()
-                .with("stencils", stencils)
-                .with("sources", sources)
-                .with("pressure_out", solution);
-            bottom.run(frame, &last.params(), &bindings, [1]);
-        });
+        visit(frame, &mut self.descents, grid, &mut self.bottom);
     }
 }
 
@@ -143,13 +135,25 @@ fn visit(
     frame: &mut Frame<'_>,
     descents: &mut [Descent],
     level: [&wgpu::Buffer; 3],
-    solve_last: &mut impl FnMut(&mut Frame<'_>, [&wgpu::Buffer; 3]),
+    bottom: &mut Kernel,
 ) {
-    let Some((descent, beyond)) = descents.split_first_mut() else {
-        return solve_last(frame, level);
-    };
-    descent.smooth(frame, level, FROM_ZERO);
-    descent.hand_down(frame, level);
-    visit(frame, beyond, descent.coarse.each_ref(), solve_last);
-    descent.smooth(frame, level, FROM_CORRECTED);
+    match descents {
+        [] => {}
+        [last] => {
+            let [stencils, sources, solution] = level;
+            let bindings = Bindings::new()
+                .with("stencils", stencils)
+                .with("sources", sources)
+                .with("parents", &last.parents)
+                .with("coarse_stencils", &last.coarse[0])
+                .with("pressure_out", solution);
+            bottom.run(frame, &last.layout.params(), &bindings, [1]);
+        }
+        [descent, beyond @ ..] => {
+            descent.smooth(frame, level, FROM_ZERO);
+            descent.hand_down(frame, level);
+            visit(frame, beyond, descent.coarse.each_ref(), bottom);
+            descent.smooth(frame, level, FROM_CORRECTED);
+        }
+    }
 }

@@ -27,6 +27,7 @@ twin! {
     struct SpreadParams {
         downscale: f32,
         reach: f32,
+        keeps_far: u32,
     }
 }
 
@@ -172,7 +173,8 @@ impl Rays {
         if self.downscale > 1 {
             let bindings =
                 filter_bindings(screen.add_to(Bindings::new()), (colors, &ends), &screen.pixels);
-            let params = SpreadParams { downscale, reach: media.reach };
+            let params =
+                SpreadParams { downscale, reach: media.reach, keeps_far: screen.draws_far.into() };
             self.upsample.run(frame, &params, &bindings, pixel_tiles(screen.size()));
         } else if self.history.is_some() {
             colors.iter().zip(&screen.pixels).for_each(|(from, to)| frame.copy_image(from, to));

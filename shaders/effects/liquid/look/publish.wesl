@@ -50,16 +50,16 @@ fn vicinity_of(place: vec3f) -> Vicinity {
     let sight = sight_from(place);
     let own = level_at(sight, place);
     var levels_around: array<f32, 27>;
-    for (var neighbor = 0u; neighbor < 27u; neighbor++) {
+    @unroll for (var neighbor = 0u; neighbor < 27u; neighbor++) {
         let level = level_seen(sight, cell + block_step(neighbor));
         levels_around[neighbor] = quieted(select(level, own, level == NO_ROOM));
     }
     var vicinity = Vicinity();
     var bends = mat3x3f();
     // Each corner of the cell has a level and a slope, from the eight cells that meet there.
-    for (var corner = 0u; corner < 8u; corner++) {
+    @unroll for (var corner = 0u; corner < 8u; corner++) {
         var it = vec4f(0.0);
-        for (var other = 0u; other < 8u; other++) {
+        @unroll for (var other = 0u; other < 8u; other++) {
             let neighbor = dot(cube_corner(corner) + cube_corner(other), vec3i(1, 3, 9));
             it += levels_around[neighbor] * vec4f(0.5 * vec3f(cube_corner(other)) - 0.25, 0.125);
         }

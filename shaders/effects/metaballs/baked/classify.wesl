@@ -25,7 +25,7 @@ fn is_deep(level: GridLevel, cell: vec3i) -> bool {
     }
     // A count, since with FXC a flag that is joined by `&=` here stays true.
     var unfilled = 0u;
-    for (var number = 0u; number < 27u; number++) {
+    @unroll for (var number = 0u; number < 27u; number++) {
         let offset = vec3i(vec3u(number) / vec3u(1u, 3u, 9u) % 3u) - 1;
         let is_corner = offset.x * offset.y * offset.z != 0;
         unfilled += select(1u, 0u, is_filled(level, cell + offset) | is_corner);

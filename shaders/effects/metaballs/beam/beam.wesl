@@ -50,14 +50,14 @@ var<workgroup> corner_rays: array<Ray, 4>;
 // Sets `beam` around the corner rays, for a span of ranges.
 fn enclose_corner_rays(ranges: vec2f) {
     var axis = Ray();
-    for (var corner = 0; corner < 4; corner++) {
+    @unroll for (var corner = 0; corner < 4; corner++) {
         axis.origin += 0.25 * corner_rays[corner].origin;
         axis.direction += corner_rays[corner].direction;
     }
     axis.direction = normalize(axis.direction);
     var width = vec4f(0.0);
     var spread = vec4f(0.0);
-    for (var corner = 0; corner < 4; corner++) {
+    @unroll for (var corner = 0; corner < 4; corner++) {
         width = max(width, sizes_of(corner_rays[corner].origin - axis.origin));
         spread = max(spread, sizes_of(corner_rays[corner].direction - axis.direction));
     }

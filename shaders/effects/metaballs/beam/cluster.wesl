@@ -2,19 +2,16 @@
 
 import package::effects::metaballs::bodies::{MAX_BODIES, Paint, claim_of, paint_of};
 import package::effects::metaballs::field::{
-    NORMAL_SPAN, NearBall, closeness, closeness_and_slope, cubed, level_of, outward_of,
+    NearBall, closeness, closeness_and_slope, cubed, level_of,
 };
-import package::effects::metaballs::locate::{balls, grid};
+import package::effects::metaballs::locate::balls;
 import package::effects::metaballs::step::{Budget, March, begin_march, take_step};
-import package::effects::metaballs::surface::{Look, Ray, TETRAHEDRON, point_on};
-import package::layout::ball::MIN_BALL_REACH;
+import package::effects::metaballs::surface::{Look, Ray, point_on};
 import super::beam::beam;
-import super::kept::{kept, kept_ball, kept_index, kept_start, least_reach, member_of};
+import super::kept::{kept, kept_ball, kept_index, kept_start, member_of};
 
 // As many as a word has bits.
 const MAX_MEMBERS: u32 = 32u;
-// A ball that reaches this many cells is of the usual size, as far as the normal goes.
-const LEAST_USUAL_REACH: f32 = 0.25;
 // After a leap beyond the surface, the next try goes back by this many of Newton's steps, toward a
 // level that counts as a hit.
 const RETREAT: f32 = 1.3;
@@ -104,29 +101,11 @@ fn march_cluster(
     return march;
 }
 
-// How far away the balls are that make the surface at a position. It is averaged by its inverse,
-// so that small balls keep it small.
-fn distance_of_balls(position: vec3f, cluster: Cluster) -> f32 {
-    // Where all are about as large as the cells, there is no need to look.
-    let least = bitcast<f32>(atomicLoad(&least_reach));
-    if grid.level_count == 1u && least > LEAST_USUAL_REACH * beam.leg_length {
-        return 0.5 * beam.leg_length;
-    }
-    var sums = vec2f(1e-30);
-    for (var number = cluster.first; number < end_of(cluster); number++) {
-        let ball = kept_ball(number);
-        let away = max(distance(ball.center, position), MIN_BALL_REACH);
-        sums += min(cubed(closeness(ball, away)), 1.0) * vec2f(1.0, 1.0 / away);
-    }
-    return sums.x / sums.y;
-}
-
-// What the balls add up to around a point of the surface.
+// What the balls add up to at a point of the surface.
 struct Sight {
     position: vec3f,
-    // The field's sum on the corners of a tetrahedron of this half width.
-    span: f32,
-    sums: vec4f,
+    // Along the field's gradient.
+    inward: vec3f,
     colors: vec4f,
     claim: u32,
 }
@@ -136,13 +115,11 @@ fn add_to_sight(sight: ptr<function, Sight>, number: u32) {
     let offset = ball.center - (*sight).position;
     let squared = dot(offset, offset);
     if squared < ball.reach * ball.reach {
-        let span = (*sight).span;
-        let corners = (squared + 3.0 * span * span) - 2.0 * span * (offset * TETRAHEDRON);
-        let u = max(ball.reach - sqrt(abs(corners)), vec4f(0.0)) * ball.per_blend;
-        let terms = u * u * u;
-        let weight = min(0.25 * dot(terms, vec4f(1.0)), 1.0);
+        let per_distance = inverseSqrt(squared + 1e-30);
+        let u = closeness(ball, squared * per_distance);
+        let weight = min(cubed(u), 1.0);
         let paint = paint_of(balls[kept_index(number)]);
-        (*sight).sums += terms;
+        (*sight).inward += u * u * ball.per_blend * per_distance * offset;
         (*sight).colors += weight * vec4f(paint.color, 1.0);
         (*sight).claim = max((*sight).claim, claim_of(weight, paint.body));
     }
@@ -152,7 +129,6 @@ fn add_to_sight(sight: ptr<function, Sight>, number: u32) {
 fn look_in_cluster(ray: Ray, along: f32, cluster: Cluster) -> Look {
     var sight = Sight();
     sight.position = point_on(ray, along);
-    sight.span = NORMAL_SPAN * distance_of_balls(sight.position, cluster);
     // Two at a time, since FXC takes far longer over four.
     for (var number = cluster.first & ~1u; number < end_of(cluster); number += 2u) {
         if kept_start(number) > along {
@@ -162,5 +138,5 @@ fn look_in_cluster(ray: Ray, along: f32, cluster: Cluster) -> Look {
         add_to_sight(&sight, number + 1u);
     }
     let color = sight.colors.rgb / max(sight.colors.a, 1e-20);
-    return Look(outward_of(sight.sums), Paint(color, sight.claim % MAX_BODIES));
+    return Look(-beam.leg_length * sight.inward, Paint(color, sight.claim % MAX_BODIES));
 }

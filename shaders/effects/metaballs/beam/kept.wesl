@@ -29,8 +29,6 @@ struct Ranked {
 }
 
 var<workgroup> kept: array<KeptFour, MAX_BEAM_BALLS / 4u>;
-// The bits of the smallest ball's reach, which order as it does.
-var<workgroup> least_reach: atomic<u32>;
 var<workgroup> taken_count: atomic<u32>;
 
 fn member_of(four: u32, member: u32) -> NearBall {
@@ -71,7 +69,6 @@ fn find_starts(stretch: Stretch, count: u32, lane: u32) {
         let within = reach(ball) + stretch.radius;
         let half_chord = sqrt(max(within * within - dot(across, across), 0.0));
         kept[place / 4u].starts[place % 4u] = along - half_chord;
-        atomicMin(&least_reach, bitcast<u32>(reach(ball)));
     }
     if count + lane < (count + 3u) / 4u * 4u {
         keep(NearBall(), Ranked(ENDLESS, 0u, count + lane));

@@ -12,7 +12,7 @@ import package::effects::metaballs::field::cubed;
 import package::effects::metaballs::locate::grid;
 import package::effects::metaballs::screen::work::{BEAM_STAGE, RAY_STAGE, tile_of, tile_work};
 import package::effects::metaballs::store_hit::store_miss;
-import package::effects::metaballs::surface::{ENDLESS, camera_ray, pivot, surface};
+import package::effects::metaballs::surface::{camera_ray, pivot, surface};
 import package::gpu::workgroups::PIXEL_TILE;
 import package::spatial::grid::report::report;
 import super::beam::{LANES, beam, corner_rays, enclose_corner_rays, half_width, leg_start};
@@ -20,7 +20,7 @@ import super::gather::{
     MAX_BEAM_BALLS, SET_SLOTS, Stretch, found, found_count, gather_leg, load_of_leg,
     stretch_between,
 };
-import super::kept::{find_starts, least_reach, sort_found, take_found, taken_count};
+import super::kept::{find_starts, sort_found, take_found, taken_count};
 import super::rays::{Crossing, LastHit, trace_stretch};
 import super::slices::{SLICES, bound_slice, open_slices, slice_bounds};
 
@@ -134,7 +134,6 @@ fn plan_turn() -> Turn {
     atomicStore(&found_count, 0u);
     atomicStore(&taken_count, 0u);
     atomicStore(&open_slices, 0u);
-    atomicStore(&least_reach, bitcast<u32>(ENDLESS));
     return Turn(MARCH, leg, count);
 }
 
