@@ -144,10 +144,10 @@ impl<C: Track, T: Send + Sync> Stepper<'_, '_, C, T> {
 /// The value in `slot`, which is made anew unless it `fits`. If that fails, the old one is kept.
 pub(crate) fn keep_or_make<T>(
     slot: &mut Option<T>,
-    fits: impl FnOnce(&T) -> bool,
+    fits: impl FnOnce(&mut T) -> bool,
     make: impl FnOnce() -> Result<T, Fault>,
 ) -> Result<&mut T, Fault> {
-    let value = match slot.take_if(|old| fits(old)) {
+    let value = match slot.take_if(fits) {
         Some(old) => old,
         None => make()?,
     };

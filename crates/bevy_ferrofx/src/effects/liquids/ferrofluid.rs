@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use ferrofx::FerrofluidSettings;
 
 use super::pool::{Pool, Tools};
-use crate::effects::{Gpu, Stepper, keep_or_make};
+use crate::effects::{Gpu, Stepper};
 use crate::mirror::Mirror;
 use crate::tracking::Track;
 use crate::{LiquidMaterial, Metaballs};
@@ -93,15 +93,7 @@ pub(super) fn step(
         if tools.forces.is_empty() && settings.density > 0.0 {
             settings.density = 0.0;
         }
-        let fits = |pool: &Pool<ferrofx::Ferrofluid>| {
-            let own = pool.simulation.settings();
-            (own.particle_size, own.capacity) == (settings.particle_size, settings.capacity)
-        };
-        let make = || Ok(Pool::new(ferrofx::Ferrofluid::new(&gpu, &settings)?));
-        let pool = keep_or_make(slot, fits, make)?;
-        if *pool.simulation.settings() != settings {
-            pool.simulation.set_settings(&settings)?;
-        }
+        let pool = Pool::with_settings(slot, &gpu, &settings)?;
         pool.step(frame, placed, &mut tools).map(|()| true)
     });
 }

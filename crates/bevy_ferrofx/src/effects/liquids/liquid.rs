@@ -5,7 +5,7 @@ use ferrofx::{Frame, LiquidSettings, View, wgpu};
 
 use super::Ferrofluid;
 use super::pool::{Pool, Tools};
-use crate::effects::{Drawn, Gpu, Stepper, keep_or_make};
+use crate::effects::{Drawn, Gpu, Stepper};
 use crate::faults::Fault;
 use crate::mirror::Mirror;
 use crate::tracking::{Track, Tracked};
@@ -82,16 +82,7 @@ pub(super) fn step(
             return Err(Fault(cause.into()));
         }
         let settings = placed.value.to_core();
-        let fixed = |it: &LiquidSettings| {
-            (it.particle_size, it.bounds, it.time_step, it.capacity, it.foam_capacity)
-        };
-        let fits =
-            |pool: &Pool<ferrofx::Liquid>| fixed(pool.simulation.settings()) == fixed(&settings);
-        let make = || Ok(Pool::new(ferrofx::Liquid::new(&gpu, &settings)?));
-        let pool = keep_or_make(slot, fits, make)?;
-        if *pool.simulation.settings() != settings {
-            pool.simulation.set_settings(&settings)?;
-        }
+        let pool = Pool::with_settings(slot, &gpu, &settings)?;
         pool.simulation.set_transform(placed.matrix())?;
         pool.step(frame, placed, &mut tools).map(|()| true)
     });

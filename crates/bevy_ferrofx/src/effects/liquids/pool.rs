@@ -3,13 +3,14 @@
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use ferrofx::{Collider, Frame};
+use ferrofx::{Collider, Context, Frame};
 
 use super::nozzles::Nozzles;
 use super::readings::Readings;
 use super::simulation::Simulation;
 use super::{Census, Drain, Floats, LiquidSensor, Magnet, Pour, Stream};
 use crate::answers::Outbox;
+use crate::effects::keep_or_make;
 use crate::faults::{Fault, Faults};
 use crate::figure::Figure;
 use crate::mirror::Mirror;
@@ -46,7 +47,18 @@ pub(crate) struct Tools<'w> {
 }
 
 impl<S: Simulation> Pool<S> {
-    pub(super) fn new(simulation: S) -> Self {
+    /// The pool in `slot`, or a new one if that refuses the settings. So the library alone knows
+    /// which are fixed. A setting that is out of range is refused by both, and the old pool stays.
+    pub(super) fn with_settings<'a>(
+        slot: &'a mut Option<Self>,
+        context: &Context,
+        settings: &S::Settings,
+    ) -> Result<&'a mut Self, Fault> {
+        let takes_them = |pool: &mut Self| pool.simulation.set_settings(settings).is_ok();
+        keep_or_make(slot, takes_them, || Ok(Self::new(S::new(context, settings)?)))
+    }
+
+    fn new(simulation: S) -> Self {
         Self {
             simulation,
             readings: default(),
@@ -69,7 +81,7 @@ impl<S: Simulation> Pool<S> {
         if !self.has_started {
             return Ok(());
         }
-        let mut magnets: Vec<_> = (tools.magnets.acting_on(placed).filter(|_| S::IS_MAGNETIC))
+        let mut magnets: Vec<_> = (tools.magnets.acting_on(placed).filter(|_| S::IS_FERROFLUID))
             .map(|(magnet, motion)| (magnet.entity, magnet.value.placed(&motion)))
             .collect();
         tools.faults.sift::<Magnet, _, _>(&mut magnets, |all| self.simulation.set_magnets(all))?;

@@ -135,7 +135,7 @@ impl Readings {
             if impulses.seconds == 0.0 {
                 continue;
             }
-            if S::FLOATS_BODIES {
+            if !S::IS_FERROFLUID {
                 self.floaters.receive((&impulses, place, &colliders), floaters, faults);
             }
             let wrenches: Vec<_> = (colliders.into_iter().zip(impulses.colliders))

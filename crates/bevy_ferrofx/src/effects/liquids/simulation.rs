@@ -2,17 +2,20 @@
 
 use bevy::math::Vec3;
 use ferrofx::{
-    BallBuffer, Census, Collider, Frame, Impulses, Magnet, Readback, Result, Shape, Stream,
+    BallBuffer, Census, Collider, Context, Frame, Impulses, Magnet, Readback, Result, Shape, Stream,
 };
 
 /// A liquid's methods of the same names, and what sets it apart from the other kind.
-pub(crate) trait Simulation: Send + Sync + 'static {
-    const IS_MAGNETIC: bool;
-    /// Whether its impulses are of use to a `FloatingBody`.
-    const FLOATS_BODIES: bool;
+pub(crate) trait Simulation: Sized + Send + Sync + 'static {
+    type Settings;
+
+    /// Only a ferrofluid feels magnets, and only the other's impulses serve a `FloatingBody`.
+    const IS_FERROFLUID: bool;
     /// Just under the library's limit, in particle sizes a substep.
     const TOP_SPEED: f32;
 
+    fn new(context: &Context, settings: &Self::Settings) -> Result<Self>;
+    fn set_settings(&mut self, settings: &Self::Settings) -> Result<()>;
     fn particle_size(&self) -> f32;
     fn top_speed(&self) -> f32;
     fn has_mass(&self) -> bool;
@@ -35,6 +38,14 @@ pub(crate) trait Simulation: Send + Sync + 'static {
 
 macro_rules! shared_methods {
     () => {
+        fn new(context: &Context, settings: &Self::Settings) -> Result<Self> {
+            Self::new(context, settings)
+        }
+
+        fn set_settings(&mut self, settings: &Self::Settings) -> Result<()> {
+            if self.settings() == settings { Ok(()) } else { self.set_settings(settings) }
+        }
+
         fn particle_size(&self) -> f32 {
             self.settings().particle_size
         }
@@ -92,8 +103,9 @@ macro_rules! shared_methods {
 }
 
 impl Simulation for ferrofx::Ferrofluid {
-    const IS_MAGNETIC: bool = true;
-    const FLOATS_BODIES: bool = false;
+    type Settings = ferrofx::FerrofluidSettings;
+
+    const IS_FERROFLUID: bool = true;
     const TOP_SPEED: f32 = 0.599;
 
     shared_methods!();
@@ -104,8 +116,9 @@ impl Simulation for ferrofx::Ferrofluid {
 }
 
 impl Simulation for ferrofx::Liquid {
-    const IS_MAGNETIC: bool = false;
-    const FLOATS_BODIES: bool = true;
+    type Settings = ferrofx::LiquidSettings;
+
+    const IS_FERROFLUID: bool = false;
     const TOP_SPEED: f32 = 11.98;
 
     shared_methods!();
