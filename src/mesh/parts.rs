@@ -1,6 +1,7 @@
 //! The loose parts that a mesh is made of.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use glam::Vec3;
 
@@ -41,15 +42,11 @@ impl Mesh {
 
     /// Groups the triangles into parts.
     pub(super) fn connected(&self) -> Groups {
-        let (welded, mut groups) = (weld(&self.positions), Groups::new(self.triangles.len()));
-        let mut firsts = HashMap::new();
-        for (index, triangle) in self.triangles.iter().enumerate() {
+        let welded = weld(&self.positions);
+        Groups::by_corners(&self.triangles, |index, vertex| {
             let kind = (self.triangle_materials[index], self.nodes.of_triangles.get(index));
-            for &vertex in triangle {
-                groups.join(index, *firsts.entry((welded[vertex as usize], kind)).or_insert(index));
-            }
-        }
-        groups
+            (welded[vertex as usize], kind)
+        })
     }
 }
 
@@ -68,6 +65,18 @@ pub(crate) struct Groups {
 impl Groups {
     pub fn new(count: usize) -> Self {
         Self { earlier: (0..count).collect() }
+    }
+
+    /// Joins the triangles that have a corner with the same key, which `key` gives for a triangle's
+    /// index and one of its vertices.
+    pub fn by_corners<K: Hash + Eq>(triangles: &[[u32; 3]], key: impl Fn(usize, u32) -> K) -> Self {
+        let (mut groups, mut firsts) = (Self::new(triangles.len()), HashMap::new());
+        for (index, triangle) in triangles.iter().enumerate() {
+            for &vertex in triangle {
+                groups.join(index, *firsts.entry(key(index, vertex)).or_insert(index));
+            }
+        }
+        groups
     }
 
     /// The first item of this one's group.

@@ -232,12 +232,8 @@ impl Pool {
             self.editor.apply(frame, edit, sources.each_ref(), [&self.slots, &self.counts]);
         }
         for arrival in self.arrivals.take_due(frame, self.capacity as usize) {
-            self.take_in(
-                frame,
-                &arrival.particles,
-                [arrival.surplus, u32::MAX],
-                arrival.region.as_ref(),
-            );
+            let region = arrival.region.as_ref();
+            self.take_in(frame, &arrival.particles, arrival.surplus, region, u32::MAX);
             self.arrivals.keep(arrival, self.capacity as usize);
         }
     }
@@ -246,15 +242,18 @@ impl Pool {
     pub fn admit(&mut self, frame: &mut Frame<'_>, particles: &[Particle], limit: u32) {
         // A drain may have made room, which only the GPU knows.
         let (fitting, surplus) = particles.split_at(particles.len().min(self.capacity as usize));
-        self.take_in(frame, fitting, [surplus.len() as u32, limit], None);
+        self.take_in(frame, fitting, surplus.len() as u32, None, limit);
     }
 
+    /// Adds particles until the pool holds `limit`. `surplus` more never left the CPU, and are only
+    /// counted as turned away.
     fn take_in(
         &mut self,
         frame: &mut Frame<'_>,
         particles: &[Particle],
-        [mut surplus, limit]: [u32; 2],
+        mut surplus: u32,
         region: Option<&Region>,
+        limit: u32,
     ) {
         if particles.is_empty() {
             return;

@@ -69,17 +69,27 @@ impl Fields {
     pub fn are_behind(&self) -> bool {
         self.0.values().any(|held| held.field.snapshot().serial != held.snapshot.serial)
     }
+}
 
-    /// Moves on to the latest poses. A character that has had none since `met` stands still.
-    /// Returns whether anything changed, so that shapes must be packed anew.
-    pub fn catch_up(&mut self, met: &Self) -> bool {
+/// The poses that a simulation's last step met.
+#[derive(Default)]
+pub(crate) struct MetPoses(Fields);
+
+impl MetPoses {
+    /// Moves fields on to their latest poses, for a call that `takes_steps` or not. A character
+    /// that has had none since the last step stands still. Returns whether anything changed, so
+    /// that shapes must be packed anew.
+    pub fn catch_up(&mut self, fields: &mut Fields, takes_steps: bool) -> bool {
         let mut has_changed = false;
-        for (&id, held) in &mut self.0 {
+        for (&id, held) in &mut fields.0 {
             let mut latest = held.field.snapshot();
-            if met.get(id).is_some_and(|met| met.snapshot.serial == latest.serial) {
+            if self.0.get(id).is_some_and(|met| met.snapshot.serial == latest.serial) {
                 latest.pose_seconds = 0.0;
             }
             has_changed |= std::mem::replace(&mut held.snapshot, latest) != latest;
+        }
+        if takes_steps {
+            self.0.clone_from(fields);
         }
         has_changed
     }

@@ -1,6 +1,6 @@
 //! The host's list of obstacles, kept up with their poses.
 
-use super::{Body, Fields, MovingSolids};
+use super::{Body, Fields, MetPoses, MovingSolids};
 use crate::{Context, Obstacle, Result};
 
 pub(crate) struct FollowedSolids {
@@ -11,14 +11,13 @@ pub(crate) struct FollowedSolids {
     pub solids: MovingSolids,
     /// Set whenever the bodies are replaced. The owner clears it.
     pub is_changed: bool,
-    /// The poses that the last step met.
-    met_fields: Fields,
+    met_poses: MetPoses,
 }
 
 impl FollowedSolids {
     pub fn new(name: &'static str) -> Self {
-        let (list, fields, solids, met_fields) = Default::default();
-        Self { name, list, fields, solids, is_changed: false, met_fields }
+        let (list, fields, solids, met_poses) = Default::default();
+        Self { name, list, fields, solids, is_changed: false, met_poses }
     }
 
     /// Replaces the list, unless that or the owner's own `check` refuses it.
@@ -40,12 +39,9 @@ impl FollowedSolids {
 
     /// Takes up the characters' latest poses, for a call that `takes_steps` or not.
     pub fn follow_poses(&mut self, takes_steps: bool) -> Result<()> {
-        if self.fields.catch_up(&self.met_fields) {
+        if self.met_poses.catch_up(&mut self.fields, takes_steps) {
             self.solids.bodies = self.bodies_of(&self.list, &self.fields)?;
             self.is_changed = true;
-        }
-        if takes_steps {
-            self.met_fields.clone_from(&self.fields);
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ mod shape;
 mod solid;
 mod swept;
 
-pub(crate) use atlas::{Atlas, Fields, ShapeKernel};
+pub(crate) use atlas::{Atlas, Fields, MetPoses, ShapeKernel};
 pub use bake::SolidBake;
 pub use collider::Collider;
 pub(crate) use followed::FollowedSolids;

@@ -55,12 +55,7 @@ impl Bodies {
         let in_cells = |own: &[u32; 3]| mesh.corners(own).map(|corner| grid.in_cells(corner));
         let places: Vec<[Vec3; 3]> = triangles.iter().map(in_cells).collect();
         let key = |vertex: u32| position_key(mesh.positions()[vertex as usize]);
-        let (mut pieces, mut firsts) = (Groups::new(triangles.len()), HashMap::new());
-        for (index, triangle) in triangles.iter().enumerate() {
-            for &vertex in triangle {
-                pieces.join(index, *firsts.entry(key(vertex)).or_insert(index));
-            }
-        }
+        let pieces = Groups::by_corners(&triangles, |_, vertex| key(vertex));
         let soft = mesh
             .triangles()
             .iter()

@@ -6,7 +6,7 @@ use super::placement::Surroundings;
 use crate::gpu::{Bindings, Kernel, Mirror, item_groups};
 use crate::particles::{MAX_LIST, Pool, packed_shapes};
 use crate::shaders::particles::colliders::CARRY;
-use crate::solids::{Atlas, Fields, PackedShape, ShapeKernel};
+use crate::solids::{Atlas, Fields, MetPoses, PackedShape, ShapeKernel};
 use crate::support::check;
 use crate::{Collider, Context, Frame, Result, Shape, wgpu};
 
@@ -33,8 +33,7 @@ pub(crate) struct Scenery {
     own_fields: [Fields; 2],
     /// All of those, as the atlas has them.
     fields: Fields,
-    /// The poses that the last substep met.
-    met_fields: Fields,
+    met_poses: MetPoses,
     carry: ShapeKernel,
 }
 
@@ -50,7 +49,7 @@ impl Scenery {
             drain_list: Vec::new(),
             own_fields: Default::default(),
             fields: Fields::default(),
-            met_fields: Fields::default(),
+            met_poses: MetPoses::default(),
             carry: ShapeKernel::new(context, &CARRY, Default::default(), Kernel::new),
         }
     }
@@ -81,10 +80,9 @@ impl Scenery {
 
     /// Takes up the characters' latest poses, for a call that has substeps.
     pub fn sync(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        if self.fields.catch_up(&self.met_fields) {
+        if self.met_poses.catch_up(&mut self.fields, true) {
             self.pack(self.colliders.list.clone(), self.drain_list.clone(), self.fields.clone())?;
         }
-        self.met_fields.clone_from(&self.fields);
         self.atlas.sync(frame, &self.fields);
         Ok(())
     }
