@@ -131,6 +131,14 @@ pub(crate) fn each<const N: usize>(
         .try_for_each(|(index, item)| numbers(format_args!("{list}[{index}]"), item, range.clone()))
 }
 
+/// A setting of a liquid that only `new` can choose.
+pub(crate) fn unchanged<T: PartialEq + Debug>(name: &str, old: T, new: T) -> Result<()> {
+    if old == new {
+        return Ok(());
+    }
+    Err(invalid(name, new, format_args!("{old:?} for this liquid; make a new one")))
+}
+
 pub(crate) fn length(list: &str, length: usize, expected: usize) -> Result<()> {
     if length == expected {
         return Ok(());

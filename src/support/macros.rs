@@ -32,9 +32,19 @@ macro_rules! twin {
     ) => {
         $(#[$meta])*
         #[repr(C)]
-        #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        #[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
         $visibility struct $name {
             $($(#[$field_meta])* $field_visibility $field: $type,)*
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let mut shown = formatter.debug_struct(stringify!($name));
+                $(if !stringify!($field).starts_with('_') {
+                    shown.field(stringify!($field), &self.$field);
+                })*
+                shown.finish()
+            }
         }
 
         // Long arrays have no default to derive it from.

@@ -70,12 +70,8 @@ impl Ferrofluid {
     /// If one is out of range, or the particle size or capacity differs.
     pub fn set_settings(&mut self, settings: &FerrofluidSettings) -> Result<()> {
         settings.check()?;
-        let [old, new] =
-            [&self.settings, settings].map(|settings| (settings.particle_size, settings.capacity));
-        if old != new {
-            let expected = format_args!("{old:?} for this liquid; make a new one");
-            return Err(check::invalid("the particle_size and capacity", new, expected));
-        }
+        check::unchanged("particle_size", self.settings.particle_size, settings.particle_size)?;
+        check::unchanged("capacity", self.settings.capacity, settings.capacity)?;
         if self.settings.measures_impulses() != settings.measures_impulses() {
             self.stepper.switch_kernels(&self.context, settings);
         }

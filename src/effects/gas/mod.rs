@@ -146,12 +146,30 @@ impl Gas {
         self.catch_up(frame)
     }
 
+    /// The style in use, which is that of the settings.
+    pub fn style(&self) -> &GasStyle {
+        &self.settings.style
+    }
+
+    /// Changes the settings' style alone, from the next `prepare` on.
+    ///
+    /// # Errors
+    /// If a value is out of range.
+    pub fn set_style(&mut self, style: &GasStyle) -> Result<()> {
+        style.check()?;
+        if std::mem::replace(&mut self.settings.style, style.clone()) != *style {
+            self.survey.invalidate();
+        }
+        Ok(())
+    }
+
     /// Moves the grid by whole cells, so that it lies around a point as the settings put it around
     /// zero. The gas and the obstacles stay where they are, so a torch leaves a trail; closed sides
-    /// move along.
+    /// move along. A fluid's [`scroll_to`](crate::Fluid::scroll_to) takes the middle instead.
     ///
     /// # Errors
     /// If the point is not finite, or over 2<sup>29</sup> cells away.
+    #[doc(alias = "scroll_to")]
     pub fn follow(&mut self, frame: &mut Frame<'_>, point: impl Into<[f32; 3]>) -> Result<()> {
         self.context.require_same(frame.context(), "frame")?;
         let point = point.into();

@@ -89,13 +89,12 @@ impl Liquid {
     /// differs. To keep the liquid then, [load its state](Self::load_state) into a new one.
     pub fn set_settings(&mut self, settings: &LiquidSettings) -> Result<()> {
         settings.check()?;
-        let [old, new] = [&self.settings, settings]
-            .map(|it| (it.particle_size, it.bounds, it.time_step, it.capacity, it.foam_capacity));
-        if old != new {
-            let name = "the particle_size, bounds, time_step, capacity and foam_capacity";
-            let expected = format_args!("{old:?} for this liquid; make a new one");
-            return Err(check::invalid(name, new, expected));
-        }
+        let old = &self.settings;
+        check::unchanged("particle_size", old.particle_size, settings.particle_size)?;
+        check::unchanged("bounds", old.bounds, settings.bounds)?;
+        check::unchanged("time_step", old.time_step, settings.time_step)?;
+        check::unchanged("capacity", old.capacity, settings.capacity)?;
+        check::unchanged("foam_capacity", old.foam_capacity, settings.foam_capacity)?;
         self.settings = settings.clone();
         self.swarm.spout = settings.spout();
         Ok(())
