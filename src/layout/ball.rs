@@ -19,6 +19,11 @@ twin! {
     }
 }
 
+serializable! {
+    Ball(center: [f32; 3], radius: f32) => Self::new(center, radius);
+    optional: color, blend;
+}
+
 impl Ball {
     /// A white ball that blends over its own radius.
     pub fn new(center: impl Into<[f32; 3]>, radius: f32) -> Self {

@@ -17,6 +17,11 @@ pub struct Pose {
     pub morph_weights: Vec<f32>,
 }
 
+serializable! {
+    Pose(joints: Vec<Matrix>) => Self::new(joints);
+    optional: morph_weights;
+}
+
 impl Pose {
     /// The pose of a mesh without morph targets.
     pub fn new(joints: impl Into<Vec<Matrix>>) -> Self {

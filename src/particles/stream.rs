@@ -30,6 +30,12 @@ pub struct Stream {
     pub color: [f32; 3],
 }
 
+serializable! {
+    Stream(position: [f32; 3], velocity: [f32; 3], radius: f32) =>
+        Self::new(position, velocity, radius);
+    optional: color;
+}
+
 impl Stream {
     /// A jet from a point.
     pub fn new(position: impl Into<[f32; 3]>, velocity: impl Into<[f32; 3]>, radius: f32) -> Self {

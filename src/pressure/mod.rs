@@ -22,6 +22,11 @@ use crate::{Context, Frame, Readback, Result, wgpu};
 /// How a [`Fluid`](crate::Fluid) is made incompressible in each step. Both kinds start from the
 /// last step's pressure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Solver {
     /// This many multigrid iterations, up to 64. Each leaves about a fifth of the error, at any

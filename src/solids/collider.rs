@@ -24,6 +24,11 @@ pub struct Collider {
     pub magnet_range: f32,
 }
 
+serializable! {
+    Collider(obstacle: Obstacle) => Self::new(obstacle);
+    optional: is_container, friction, stickiness, magnet_strength, magnet_range;
+}
+
 impl Collider {
     /// A solid, from a [`Shape`](crate::Shape) or a moving [`Obstacle`].
     pub fn new(obstacle: impl Into<Obstacle>) -> Self {

@@ -21,6 +21,11 @@ pub struct Obstacle {
     pub pivot: Option<[f32; 3]>,
 }
 
+serializable! {
+    Obstacle(shape: Shape) => Self::new(shape);
+    optional: velocity, spin, pivot;
+}
+
 impl Obstacle {
     /// One that stands still.
     pub fn new(shape: Shape) -> Self {

@@ -16,6 +16,11 @@ const MAX_TRIANGLES: u64 = 1 << 20;
 
 /// How finely a mesh is baked into a [`Solid`], and what counts as its inside.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct SolidSettings {
     /// Samples along the mesh's longest side, from 8 to 1,024. Six of them lie beyond it.

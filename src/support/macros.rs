@@ -21,6 +21,50 @@ macro_rules! setters {
     };
 }
 
+/// Implements serde's traits for a struct that has no `Default`. A file must have the fields in
+/// parentheses; the others default to what the expression makes of those, which a derive cannot
+/// say. A field that is in no list does not compile.
+macro_rules! serializable {
+    (
+        $name:ident($($required:ident: $type:ty),+) => $base:expr;
+        optional: $($optional:ident),+;
+        $(left_out: $($left_out:ident),+;)?
+    ) => {
+        #[cfg(feature = "serde")]
+        #[allow(non_camel_case_types)]
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, to: S) -> crate::Result<S::Ok, S::Error> {
+                // Each field's type is a parameter of the same name, so that it is inferred.
+                #[derive(serde::Serialize)]
+                struct $name<$($required,)+ $($optional,)+> {
+                    $($required: $required,)+
+                    $($optional: $optional,)+
+                }
+                let Self { $($required,)+ $($optional,)+ $($($left_out: _,)+)? } = self;
+                serde::Serialize::serialize(&$name { $($required,)+ $($optional,)+ }, to)
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        #[allow(non_camel_case_types)]
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> crate::Result<Self, D::Error> {
+                use crate::support::given::Given;
+                #[derive(serde::Deserialize)]
+                #[serde(deny_unknown_fields)]
+                struct $name<$($optional,)+> {
+                    $($required: $type,)+
+                    $(#[serde(default = "Given::missing")] $optional: Given<$optional>,)+
+                }
+                let $name { $($required,)+ $($optional,)+ } = $name::deserialize(from)?;
+                let mut loaded: Self = $base;
+                $($optional.overwrite(&mut loaded.$optional);)+
+                Ok(loaded)
+            }
+        }
+    };
+}
+
 /// Declares the Rust twin of the WGSL struct of the same name. It also writes a test that holds the
 /// two layouts against each other. Fields that start with `_` are padding, and only Rust has them.
 macro_rules! twin {

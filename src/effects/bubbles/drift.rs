@@ -7,6 +7,11 @@ use crate::{Frame, Result};
 
 /// How bubbles come loose from a character, and how free ones move. All is in world space.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct DriftSettings {
     /// How many bud off in a second while all the bubbles on the skin are there. That takes none

@@ -7,6 +7,11 @@ use crate::{Context, Result, wgpu};
 
 /// How [`Bubbles`](crate::Bubbles) look, come and go.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct BubbleStyle {
     /// From 0, a clear film, to 1, an opaque lather.
@@ -18,6 +23,7 @@ pub struct BubbleStyle {
     /// From 0 to 1: how much they tremble as time passes.
     pub wobble: f32,
     /// A picture to draw in place of the film, unlit. It has straight alpha, and can be filtered.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub sprite: Option<wgpu::Texture>,
     /// Draws them from back to front, which thick foam and opaque sprites need.
     pub sorted: bool,

@@ -2,6 +2,11 @@
 
 /// A weight over a mesh's surface. Bubbles are as dense as it is high.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Region {
     /// The brightness of the first set of vertex colours that is not all white, as exporters'
@@ -54,6 +59,11 @@ impl Region {
 
 /// A number taken from a colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum PaintChannel {
     /// The largest of red, green and blue.

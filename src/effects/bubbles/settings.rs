@@ -4,6 +4,11 @@ use crate::{Pose, Result};
 
 /// How many bubbles to scatter.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum BubbleAmount {
     /// This many in all.
@@ -50,6 +55,12 @@ pub struct BubbleSettings {
     pub keeps_coat: bool,
     /// The room for free bubbles: so many that have come loose, and so many that were emitted.
     pub free_capacity: u32,
+}
+
+serializable! {
+    BubbleSettings(amount: BubbleAmount) => Self::new(amount);
+    optional: region, spacing, radius, lift, seed, force_cpu, least_exposure, pose, seen_from,
+        keeps_coat, free_capacity;
 }
 
 impl BubbleSettings {

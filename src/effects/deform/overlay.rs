@@ -32,6 +32,11 @@ pub(super) type Line = [Vec4; 3];
 
 /// What [`Deform::draw`](crate::Deform::draw) shows: by default, both the lattice and the emitters.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct DeformStyle {
     /// The lattice's outer nodes, from blue where there is no force to red.

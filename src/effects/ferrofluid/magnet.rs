@@ -22,6 +22,14 @@ pub struct Magnet {
     pub strength: f32,
 }
 
+serializable! {
+    Magnet(position: [f32; 3], axis: Option<[f32; 3]>, range: f32) => match axis {
+        Some(axis) => Self::dipole(position, axis, range),
+        None => Self::attractor(position, range),
+    };
+    optional: radius, strength;
+}
+
 impl Magnet {
     /// A real magnet. The fields of all dipoles add up, and their pull falls off steeply: for a
     /// range of 14 particle sizes it is about half the usual gravity at twice that.

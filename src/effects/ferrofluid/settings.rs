@@ -48,6 +48,12 @@ pub struct FerrofluidSettings {
     pub seed: u64,
 }
 
+serializable! {
+    FerrofluidSettings(particle_size: f32) => Self::new(particle_size);
+    optional: capacity, gravity, spikiness, magnetism, stickiness, viscosity, air_resistance,
+        color_mixing, density, time_step, max_steps, seed;
+}
+
 impl FerrofluidSettings {
     /// A liquid that looks the same at any particle size, since its gravity along -Y is in
     /// proportion. It takes four substeps in a 60 Hz frame.

@@ -35,6 +35,11 @@ pub struct Brush {
     pub feather: f32,
 }
 
+serializable! {
+    Brush(shape: Shape) => Self::new(shape);
+    optional: velocity, emit, color, erase, push, drag, swell, feather;
+}
+
 impl Brush {
     /// A brush that does nothing yet.
     pub fn new(shape: Shape) -> Self {

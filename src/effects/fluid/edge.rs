@@ -4,6 +4,11 @@ use crate::support::check;
 
 /// What lies beyond one side of a [`Fluid`](crate::Fluid)'s grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Edge {
     /// A wall that the flow slips along.
@@ -32,6 +37,11 @@ pub struct Inflow {
     pub density: f32,
     /// The colour of that density.
     pub color: [f32; 3],
+}
+
+serializable! {
+    Inflow(speed: f32) => Self::new(speed);
+    optional: parabolic, density, color;
 }
 
 impl Inflow {

@@ -17,6 +17,11 @@ pub(super) static FLAT: DrawShader =
 
 /// What a [`Fluid`](crate::Fluid) shows of itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum FluidField {
     /// Density, in the colours that it was emitted with.
@@ -33,6 +38,11 @@ pub enum FluidField {
 
 /// How a [`Fluid`](crate::Fluid) draws itself. Colours are linear RGB, and are not lit.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct FluidStyle {
     /// What is shown.

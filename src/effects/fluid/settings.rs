@@ -69,6 +69,13 @@ pub struct FluidSettings {
     pub wind_grip: f32,
 }
 
+serializable! {
+    FluidSettings(resolution: [u32; 2]) => Self::new(resolution);
+    optional: dye_scale, cell_size, origin, axes, cut_offset, thickness, up, ground, edges,
+        time_step, max_steps, solver, ambient_density, ambient_color, density_dissipation,
+        velocity_dissipation, settling, viscosity, vorticity, buoyancy, gravity, wind, wind_grip;
+}
+
 impl FluidSettings {
     /// A still, clear fluid in a closed box in the XY plane, from the origin on, whose longer side
     /// is one unit. It takes 60 steps a second, of two multigrid iterations.

@@ -68,6 +68,13 @@ pub struct FogSettings {
     pub temporal_frames: u32,
 }
 
+serializable! {
+    FogSettings(height: f32) => Self::new(height);
+    optional: up, ground, pooling, edge_fade, distant_density, distant_color, distant_range,
+        extinction, color, emission, bounce, anisotropy, softness, detail, detail_size, drift,
+        carry, detail_life, lift, shadow, wall_height, steps, jitter, downscale, temporal_frames;
+}
+
 impl FogSettings {
     /// White, billowing fog of this height on the +Y side, which hides what is a few heights away.
     pub fn new(height: f32) -> Self {

@@ -42,6 +42,12 @@ pub struct GasEmitter {
     pub burst_seconds: f32,
 }
 
+serializable! {
+    GasEmitter(source: Obstacle) => Self::new(source);
+    optional: margin, smoke, heat, fuel, rate, flicker, color, velocity, drag, expansion, erase,
+        burst_seconds;
+}
+
 impl GasEmitter {
     /// One that does nothing yet, in a [`Shape`](crate::Shape) or a moving [`Obstacle`].
     pub fn new(source: impl Into<Obstacle>) -> Self {

@@ -13,6 +13,11 @@ const MAX_VISCOSITY: f32 = 0.15;
 
 /// What lies beyond one side of a [`Gas`](crate::Gas)'s grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum GasSide {
     /// Open air. The gas leaves freely, and what comes in is clear and has the wind's velocity.
@@ -89,6 +94,14 @@ pub struct GasSettings {
     pub fuel_expansion: f32,
     /// How it looks.
     pub style: GasStyle,
+}
+
+serializable! {
+    GasSettings(resolution: [u32; 3]) => Self::new(resolution);
+    optional: voxel_scale, cell_size, origin, sides, time_step, max_steps, iterations, colored,
+        sleeps, buoyancy, smoke_weight, wind, wind_grip, viscosity, vorticity, turbulence,
+        turbulence_size, turbulence_rate, wisps, seed, smoke_dissipation, heat_dissipation,
+        fuel_dissipation, ignition, burn_rate, fuel_heat, fuel_smoke, fuel_expansion, style;
 }
 
 impl GasSettings {

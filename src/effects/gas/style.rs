@@ -6,6 +6,11 @@ use crate::view::{FireLook, MarchQuality};
 
 /// How a [`Gas`](crate::Gas) looks, and what drawing it may cost. Lengths are in its model space.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct GasStyle {
     /// The share of the light that smoke scatters, from 0 to 1: near 1 for steam, and 0.1 for soot.

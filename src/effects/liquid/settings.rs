@@ -30,6 +30,11 @@ const VISCOSITY: Limit = Limit { usual: 25.0, most: 100.0 };
 
 /// What one side of a liquid's box does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum LiquidSide {
     /// It holds the liquid in.
@@ -80,6 +85,13 @@ pub struct LiquidSettings {
     pub iterations: u32,
     /// Picks how spawned particles are scattered.
     pub seed: u64,
+}
+
+serializable! {
+    LiquidSettings(particle_size: f32, bounds: [[f32; 3]; 2]) =>
+        Self::water(particle_size, bounds[0], bounds[1]);
+    optional: sides, capacity, gravity, density, viscosity, surface_tension, color_mixing, foam,
+        foam_seconds, foam_color, foam_capacity, time_step, max_steps, iterations, seed;
 }
 
 impl LiquidSettings {

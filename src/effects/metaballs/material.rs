@@ -3,6 +3,11 @@ use crate::support::check;
 
 /// What a surface is made of. Colours are linear RGB.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct Material {
     /// From 0 to 1, and multiplied by the balls' own. It is what a matt surface or a metal

@@ -4,6 +4,11 @@ use crate::support::check;
 
 /// How [`Metaballs`](crate::Metaballs) look, and what they may cost.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct MetaballSettings {
     /// What the surface is made of.

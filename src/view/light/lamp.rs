@@ -22,8 +22,19 @@ pub struct Lamp {
     pub shadow: Option<ShadowMap>,
 }
 
+serializable! {
+    Lamp(position: [f32; 3], color: [f32; 3]) => Self::point(position, color);
+    optional: range, cone;
+    left_out: shadow;
+}
+
 /// Where a spot light shines. It fades from the inner angle to the outer, as glTF's do.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct Cone {
     /// Away from the lamp, in world space.

@@ -8,6 +8,11 @@ use crate::{Context, Result, wgpu};
 /// The light on every effect in a view. Give it the host's values, so that effects sit in the
 /// scene.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct Lighting {
     /// Toward the sun, in world space.
@@ -15,12 +20,14 @@ pub struct Lighting {
     /// How bright the sun makes a matt white surface that faces it.
     pub sun_color: [f32; 3],
     /// The sun's shadows: one map, or cascades.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub sun_shadow: Option<ShadowMap>,
     /// Plain lamps. With [`lamps`](Self::lamps), there may be 128.
     pub point_lights: Vec<PointLight>,
     /// Spot lights, and point lights that may have shadows.
     pub lamps: Vec<Lamp>,
     /// Adds the lights of an engine's own shaders.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub hook: Option<LightHook>,
     /// Light from all directions, in addition to the sky's.
     pub ambient: [f32; 3],
@@ -28,6 +35,7 @@ pub struct Lighting {
     pub sky: Sky,
     /// Takes the place of the sky's colours: six square layers that can be filtered, looked up by
     /// world-space direction. Rough surfaces use its mip levels, and matt ones the last.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub cubemap: Option<wgpu::Texture>,
     /// Multiplies the light before tone mapping.
     pub exposure: f32,
@@ -112,6 +120,11 @@ pub struct PointLight {
     pub range: f32,
 }
 
+serializable! {
+    PointLight(position: [f32; 3], color: [f32; 3]) => Self::new(position, color);
+    optional: range;
+}
+
 impl PointLight {
     /// A lamp of unlimited range.
     pub fn new(position: impl Into<[f32; 3]>, color: impl Into<[f32; 3]>) -> Self {
@@ -125,6 +138,11 @@ impl PointLight {
 
 /// An environment that fades from the zenith to the horizon, over a plain ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct Sky {
     /// The colour straight up.
@@ -165,6 +183,11 @@ impl Sky {
 
 /// How light above 1 is brought into the display's range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum ToneMapping {
     /// Float targets keep it, and others clip it.

@@ -1,5 +1,8 @@
 //! The one vocabulary for obstacles, brushes and colliders.
 
+#[cfg(feature = "serde")]
+mod stored;
+
 use glam::{Quat, Vec3};
 
 use super::{Fields, PackedShape};
@@ -11,7 +14,7 @@ use crate::{Error, Result};
 const MAX_STRETCH: f32 = 1000.0;
 
 /// A solid in an effect's model space. Besides those here, a [`Solid`](crate::Solid) gives shapes
-/// from meshes and height maps.
+/// from meshes and height maps. Those are handles into a context, and serde refuses to save them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape(Kind);
 
