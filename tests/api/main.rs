@@ -19,6 +19,8 @@ mod liquid;
 mod memory;
 mod metaballs;
 mod pressure;
+#[cfg(feature = "serde")]
+mod saved_settings;
 mod solids;
 mod start;
 mod steady;
