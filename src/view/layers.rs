@@ -6,9 +6,9 @@
 //!
 //! | Layer | Added by | Read by |
 //! |---|---|---|
-//! | [`OpaqueLayer`] | Metaballs | Fog, which stops at it; clear metaballs, which refract it |
+//! | [`OpaqueLayer`] | Metaballs | Fog and gas, which stop at it; clear metaballs, which refract it |
 //! | Its [`Clearness`] | Clear metaballs | Bubbles, which add themselves to its picture |
-//! | A [`Marcher`] | Fog | Other fog, which joins it; bubbles and the host, which fade into its haze |
+//! | A [`Marcher`] | Fog or gas | Other media, which join it; bubbles, foam and the host, for its haze |
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
