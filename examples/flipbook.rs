@@ -41,7 +41,7 @@ struct Arguments {
     rate: Option<u8>,
     /// Another number gives another flipbook of the same kind
     #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u32,
+    seed: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -82,7 +82,7 @@ impl Studio {
     fn new(mut settings: GasSettings, size: [u32; 2]) -> ferrofx::Result<Self> {
         let gpu = Headless::new()?;
         // A bake has time for every ray, and for fine steps.
-        (settings.style.downscale, settings.style.step) = (1, 0.5);
+        (settings.style.downscale, settings.style.step_voxels) = (1, 0.5);
         let extent = UVec3::from(settings.resolution).as_vec3() * settings.cell_size;
         let aspect = size[0] as f32 / size[1] as f32;
         let height = extent.y.max(extent.x / aspect);

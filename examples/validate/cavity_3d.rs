@@ -13,8 +13,8 @@ const EXTREMA: [(&str, f32); 3] =
 const TOLERANCE: f32 = 0.05;
 
 pub fn run(gpu: &Headless) -> Result<bool> {
-    let mut sides = [GasSide::Sticky([0.0; 3]); 6];
-    sides[3] = GasSide::Sticky([1.0, 0.0, 0.0]);
+    let mut sides = [GasSide::Sliding([0.0; 3]); 6];
+    sides[3] = GasSide::Sliding([1.0, 0.0, 0.0]);
     let settings = GasSettings::new([SIDE; 3])
         .with_sides(sides)
         .with_sleeps(false)

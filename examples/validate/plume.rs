@@ -12,7 +12,7 @@ const INTERVAL: f32 = 0.1;
 
 pub fn run(gpu: &Headless) -> Result<bool> {
     let mut sides = [GasSide::Open; 6];
-    sides[2] = GasSide::Closed;
+    sides[2] = GasSide::Slip;
     let settings = GasSettings::new([2; 3])
         .with_box([-2.0, 0.0, -2.0], [2.0, 6.0, 2.0], 192)
         .with_sides(sides)

@@ -24,7 +24,7 @@ pub fn run(gpu: &Headless, quick: bool) -> Result<bool> {
     let cell = PI / side as f32;
     let settings = GasSettings::new([side; 3])
         .with_cell_size(cell)
-        .with_sides([GasSide::Closed; 6])
+        .with_sides([GasSide::Slip; 6])
         .with_sleeps(false)
         .with_viscosity(VISCOSITY)
         .with_time_step(INTERVAL / (INTERVAL / cell).ceil());

@@ -4,7 +4,7 @@ use crate::gpu::Voxels;
 use crate::wgpu;
 
 /// The format of a [`Gas`](crate::Gas)'s 3D textures. Each fills its [`GasVolume`], with texel
-/// (0, 0, 0) at the corner.
+/// (0, 0, 0) at its origin.
 ///
 /// | Texture | A texel for each | R | G | B | A |
 /// |---|---|---|---|---|---|
@@ -18,7 +18,7 @@ twin! {
     /// this name in [`GAS_WGSL`].
     pub struct GasVolume {
         /// Its lowest corner.
-        pub corner: [f32; 3],
+        pub origin: [f32; 3],
         /// One in the flow texture is so many units a second.
         pub speed_unit: f32,
         /// Its sides, along the model's axes.

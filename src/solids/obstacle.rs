@@ -4,9 +4,9 @@ use super::{Body, Fields};
 use crate::support::check::{self, Field};
 use crate::{Result, Shape};
 
-/// A solid in a [`Fluid`](crate::Fluid) or a [`Collider`](crate::Collider). The host moves it,
-/// and says how fast: that pushes the fluid, and lets nothing slip through between one step
-/// and the next.
+/// A solid in a [`Fluid`](crate::Fluid), a [`Gas`](crate::Gas) or a [`Collider`](crate::Collider).
+/// The host moves it, and says how fast: that pushes the fluid, and lets nothing slip through
+/// between one step and the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Obstacle {

@@ -29,12 +29,12 @@ pub struct SolidSettings {
     pub voxel_size: Option<f32>,
     /// Whether only the triangles are solid, as walls one voxel thick, and not what they enclose.
     /// For a cup or a room that is modelled as a single surface.
-    pub is_hollow: bool,
+    pub hollow: bool,
 }
 
 impl Default for SolidSettings {
     fn default() -> Self {
-        Self { resolution: 64, voxel_size: None, is_hollow: false }
+        Self { resolution: 64, voxel_size: None, hollow: false }
     }
 }
 
@@ -42,7 +42,7 @@ impl SolidSettings {
     setters! {
         with_resolution => resolution: u32,
         with_voxel_size => voxel_size: into Option<f32>,
-        with_hollow => is_hollow: bool,
+        with_hollow => hollow: bool,
     }
 
     /// Checks them, and the mesh, which is frozen in its rest pose.
@@ -105,7 +105,7 @@ impl Solid {
         let count = grid.sample_count() as usize;
         let vertex = |&position| PosedVertex::new(position, Vec3::ZERO);
         let posed: Vec<PosedVertex> = mesh.positions().iter().map(vertex).collect();
-        let baker = Baker::new(context, &mesh, count, settings.is_hollow);
+        let baker = Baker::new(context, &mesh, count, settings.hollow);
         let source = Source::Mesh(Box::new(baker), context.storage_with("solid vertices", &posed));
         Ok(Self::new(context, Field::new(context.storage::<f32>("solid", count), grid, source)))
     }
@@ -118,7 +118,7 @@ impl Solid {
     pub fn animated(context: &Context, mesh: &Mesh, settings: &SolidSettings) -> Result<Self> {
         let frozen = mesh.frozen();
         let at_rest = settings.grid_for(context, &frozen)?;
-        let mut figure = Figure::new(context, [mesh, &frozen], &at_rest, settings.is_hollow)?;
+        let mut figure = Figure::new(context, [mesh, &frozen], &at_rest, settings.hollow)?;
         let grid = figure.set_pose(mesh.rest_pose(), false)?;
         // A distance, and two words of its shift.
         let words = context.storage::<[u32; 3]>("animated solid", figure.room as usize);

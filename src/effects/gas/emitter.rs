@@ -35,7 +35,7 @@ pub struct GasEmitter {
     /// The rate at which it does so. At 0 it leaves the flow alone.
     pub drag: f32,
     /// How many times its own volume of gas it makes in a second. Below 0 it sucks.
-    pub expansion: f32,
+    pub swell: f32,
     /// The rate at which it removes smoke, heat and fuel, as water does.
     pub erase: f32,
     /// For how long it acts in a [`burst`](crate::Gas::burst).
@@ -44,7 +44,7 @@ pub struct GasEmitter {
 
 serializable! {
     GasEmitter(source: Obstacle) => Self::new(source);
-    optional: margin, smoke, heat, fuel, rate, flicker, color, velocity, drag, expansion, erase,
+    optional: margin, smoke, heat, fuel, rate, flicker, color, velocity, drag, swell, erase,
         burst_seconds;
 }
 
@@ -62,7 +62,7 @@ impl GasEmitter {
             color: None,
             velocity: [0.0; 3],
             drag: 0.0,
-            expansion: 0.0,
+            swell: 0.0,
             erase: 0.0,
             burst_seconds: 0.1,
         }
@@ -78,7 +78,7 @@ impl GasEmitter {
         with_flicker => flicker: f32,
         with_velocity => velocity: into [f32; 3],
         with_drag => drag: f32,
-        with_expansion => expansion: f32,
+        with_swell => swell: f32,
         with_erase => erase: f32,
         with_burst_seconds => burst_seconds: f32,
     }
@@ -99,7 +99,7 @@ impl GasEmitter {
             ("rate", self.rate, check::NOT_NEGATIVE),
             ("flicker", self.flicker, check::UNIT),
             ("drag", self.drag, check::NOT_NEGATIVE),
-            ("expansion", self.expansion, check::ANY),
+            ("swell", self.swell, check::ANY),
             ("erase", self.erase, check::NOT_NEGATIVE),
             ("burst_seconds", self.burst_seconds, check::NOT_NEGATIVE),
         ] {
@@ -120,7 +120,7 @@ impl GasEmitter {
             color: self.color.unwrap_or_default(),
             is_colored: self.color.is_some().into(),
             erase: self.erase * seconds,
-            expansion: self.expansion * seconds,
+            expansion: self.swell * seconds,
             flicker: self.flicker,
             _pad: 0.0,
         }

@@ -65,7 +65,7 @@ impl Scale {
             rate: tuned.rate / time,
             velocity: tuned.velocity.map(|it| it * length / time),
             drag: tuned.drag / time,
-            expansion: tuned.expansion / time,
+            swell: tuned.swell / time,
             burst_seconds: tuned.burst_seconds * time,
             ..tuned
         }
@@ -108,7 +108,7 @@ impl GasSettings {
                 detail_life: 0.3,
                 ..GasStyle::default()
             },
-            ..standing([48, 72, 48], SMOKE_HEIGHT, GasSide::Closed)
+            ..standing([48, 72, 48], SMOKE_HEIGHT, GasSide::Slip)
         };
         Scale::of(height, SMOKE_HEIGHT).settings(tuned)
     }
@@ -133,7 +133,7 @@ impl GasSettings {
                 detail: 1.5,
                 ..GasStyle::default()
             },
-            ..standing([40, 72, 40], STEAM_HEIGHT, GasSide::Closed)
+            ..standing([40, 72, 40], STEAM_HEIGHT, GasSide::Slip)
         };
         Scale::of(height, STEAM_HEIGHT).settings(tuned)
     }
@@ -155,7 +155,7 @@ impl GasSettings {
             burn_rate: 1.5,
             fuel_heat: 6500.0,
             fuel_smoke: 1.0,
-            fuel_expansion: 0.0,
+            fuel_swell: 0.0,
             style: GasStyle {
                 color: [0.3; 3],
                 extinction: 3.0,
@@ -166,7 +166,7 @@ impl GasSettings {
                 flame_contrast: 0.35,
                 ..GasStyle::default()
             },
-            ..standing([36, 60, 36], CAMPFIRE_HEIGHT, GasSide::Closed)
+            ..standing([36, 60, 36], CAMPFIRE_HEIGHT, GasSide::Slip)
         };
         Scale::of(height, CAMPFIRE_HEIGHT).settings(tuned)
     }
@@ -188,7 +188,7 @@ impl GasSettings {
             burn_rate: 0.7,
             fuel_heat: 2700.0,
             fuel_smoke: 5.0,
-            fuel_expansion: 1.0,
+            fuel_swell: 1.0,
             style: GasStyle {
                 color: [0.25; 3],
                 extinction: 2.5,
@@ -198,7 +198,7 @@ impl GasSettings {
                 detail_life: 0.2,
                 ..GasStyle::default()
             },
-            ..standing([56, 80, 56], EXPLOSION_HEIGHT, GasSide::Closed)
+            ..standing([56, 80, 56], EXPLOSION_HEIGHT, GasSide::Slip)
         };
         Scale::of(height, EXPLOSION_HEIGHT).settings(tuned)
     }
@@ -220,7 +220,7 @@ impl GasSettings {
             iterations: 1,
             style: GasStyle {
                 downscale: 3,
-                detail_size: 0.75 * self.style.detail_size,
+                detail_voxels: 0.75 * self.style.detail_voxels,
                 ..self.style
             },
             ..self
@@ -276,7 +276,7 @@ impl GasEmitter {
             heat: 2000.0,
             fuel: 1.0,
             flicker: 0.6,
-            expansion: 50.0,
+            swell: 50.0,
             burst_seconds: 0.12,
             ..Self::new(Shape::sphere(center, 0.0))
         })

@@ -70,7 +70,7 @@ impl Gas {
     /// The box in model space that the grid and its textures now fill.
     pub fn volume(&self) -> GasVolume {
         GasVolume {
-            corner: self.corner().as_vec3().into(),
+            origin: self.corner().as_vec3().into(),
             speed_unit: self.settings.speed_unit(),
             size: self.settings.size().into(),
             _pad: 0.0,

@@ -23,9 +23,9 @@ pub enum GasSide {
     /// Open air. The gas leaves freely, and what comes in is clear and has the wind's velocity.
     Open,
     /// A wall that the gas slips along.
-    Closed,
+    Slip,
     /// A wall that a viscous gas sticks to. It slides in its own plane at this velocity.
-    Sticky([f32; 3]),
+    Sliding([f32; 3]),
 }
 
 /// Where a [`Gas`](crate::Gas) lies, how it behaves and how it looks. Lengths are in its model
@@ -75,7 +75,7 @@ pub struct GasSettings {
     /// The speed of finer eddies that only the voxels feel, as a share of the gas's, up to 1.
     pub wisps: f32,
     /// Chooses the pattern of all eddies and flicker.
-    pub seed: u32,
+    pub seed: u64,
     /// The rate at which smoke fades.
     pub smoke_dissipation: f32,
     /// The rate at which heat does.
@@ -91,7 +91,7 @@ pub struct GasSettings {
     /// The smoke that it gives.
     pub fuel_smoke: f32,
     /// How much it swells the gas: by a factor of e to this power.
-    pub fuel_expansion: f32,
+    pub fuel_swell: f32,
     /// How it looks.
     pub style: GasStyle,
 }
@@ -101,7 +101,7 @@ serializable! {
     optional: voxel_scale, cell_size, origin, sides, time_step, max_steps, iterations, colored,
         sleeps, buoyancy, smoke_weight, wind, wind_grip, viscosity, vorticity, turbulence,
         turbulence_size, turbulence_rate, wisps, seed, smoke_dissipation, heat_dissipation,
-        fuel_dissipation, ignition, burn_rate, fuel_heat, fuel_smoke, fuel_expansion, style;
+        fuel_dissipation, ignition, burn_rate, fuel_heat, fuel_smoke, fuel_swell, style;
 }
 
 impl GasSettings {
@@ -138,7 +138,7 @@ impl GasSettings {
             burn_rate: 2.0,
             fuel_heat: 2000.0,
             fuel_smoke: 0.5,
-            fuel_expansion: 0.0,
+            fuel_swell: 0.0,
             style: GasStyle::default(),
         }
     }
@@ -164,7 +164,7 @@ impl GasSettings {
         with_turbulence_size => turbulence_size: f32,
         with_turbulence_rate => turbulence_rate: f32,
         with_wisps => wisps: f32,
-        with_seed => seed: u32,
+        with_seed => seed: u64,
         with_smoke_dissipation => smoke_dissipation: f32,
         with_heat_dissipation => heat_dissipation: f32,
         with_fuel_dissipation => fuel_dissipation: f32,
@@ -172,7 +172,7 @@ impl GasSettings {
         with_burn_rate => burn_rate: f32,
         with_fuel_heat => fuel_heat: f32,
         with_fuel_smoke => fuel_smoke: f32,
-        with_fuel_expansion => fuel_expansion: f32,
+        with_fuel_swell => fuel_swell: f32,
         with_style => style: GasStyle,
     }
 
@@ -198,6 +198,11 @@ impl GasSettings {
         self.cell_size / self.time_step
     }
 
+    /// The seed, folded into the 32 bits that the eddies' hash takes.
+    pub(super) fn short_seed(&self) -> u32 {
+        self.seed as u32 ^ (self.seed >> 32) as u32
+    }
+
     /// Checks all but the grid's size.
     pub(super) fn check(&self) -> Result<()> {
         let name = "cell_size (from a preset's height, or with_box's low corner to its high one)";
@@ -218,7 +223,7 @@ impl GasSettings {
             ("burn_rate", self.burn_rate, check::NOT_NEGATIVE),
             ("fuel_heat", self.fuel_heat, check::NOT_NEGATIVE),
             ("fuel_smoke", self.fuel_smoke, check::NOT_NEGATIVE),
-            ("fuel_expansion", self.fuel_expansion, 0.0..=100.0),
+            ("fuel_swell", self.fuel_swell, 0.0..=100.0),
         ] {
             check::number(name, value, range)?;
         }
@@ -233,7 +238,7 @@ impl GasSettings {
             check::numbers(name, &vector, check::ANY)?;
         }
         for (index, side) in self.sides.iter().enumerate() {
-            if let GasSide::Sticky(velocity) = side {
+            if let GasSide::Sliding(velocity) = side {
                 check::numbers(check::Field("sides", index, "velocity"), velocity, check::ANY)?;
             }
         }

@@ -35,14 +35,14 @@ pub struct GasStyle {
     pub glow: f32,
     /// How far detail that rides the flow displaces the picture, in voxels, up to 3.5.
     pub detail: f32,
-    /// The size of its largest features, in voxels.
-    pub detail_size: f32,
+    /// The size of its largest features, in voxels, from 1 to 1,000.
+    pub detail_voxels: f32,
     /// For how many seconds it rides before a new pattern has taken over.
     pub detail_life: f32,
     /// From 0 to 0.25: the share of the grid in which the picture fades out toward an open side.
-    pub edge_fade: f32,
+    pub edge_fade_share: f32,
     /// The length of a ray's steps, in voxels, from 0.25 to 8.
-    pub step: f32,
+    pub step_voxels: f32,
     /// One ray for so many pixels each way, up to 8.
     pub downscale: u32,
 }
@@ -62,10 +62,10 @@ impl Default for GasStyle {
             flame_tint: [1.0; 3],
             glow: 1.0,
             detail: 1.0,
-            detail_size: 10.0,
+            detail_voxels: 10.0,
             detail_life: 0.25,
-            edge_fade: 0.2,
-            step: 1.0,
+            edge_fade_share: 0.2,
+            step_voxels: 1.0,
             downscale: 2,
         }
     }
@@ -84,10 +84,10 @@ impl GasStyle {
         with_flame_tint => flame_tint: into [f32; 3],
         with_glow => glow: f32,
         with_detail => detail: f32,
-        with_detail_size => detail_size: f32,
+        with_detail_voxels => detail_voxels: f32,
         with_detail_life => detail_life: f32,
-        with_edge_fade => edge_fade: f32,
-        with_step => step: f32,
+        with_edge_fade_share => edge_fade_share: f32,
+        with_step_voxels => step_voxels: f32,
         with_downscale => downscale: u32,
     }
 
@@ -128,10 +128,10 @@ impl GasStyle {
             ("style.flame_contrast", self.flame_contrast, check::UNIT),
             ("style.glow", self.glow, 0.0..=100.0),
             ("style.detail", self.detail, 0.0..=MAX_DISPLACEMENT),
-            ("style.detail_size", self.detail_size, 1.0..=1000.0),
+            ("style.detail_voxels", self.detail_voxels, 1.0..=1000.0),
             ("style.detail_life", self.detail_life, 1e-3..=1000.0),
-            ("style.edge_fade", self.edge_fade, 0.0..=0.25),
-            ("style.step", self.step, 0.25..=8.0),
+            ("style.edge_fade_share", self.edge_fade_share, 0.0..=0.25),
+            ("style.step_voxels", self.step_voxels, 0.25..=8.0),
         ] {
             check::number(name, value, range)?;
         }

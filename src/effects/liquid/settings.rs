@@ -61,7 +61,8 @@ pub struct LiquidSettings {
     pub gravity: [f32; 3],
     /// The mass of a cubic unit: 1,000 for water.
     pub density: f32,
-    /// The dynamic viscosity, in pascal seconds: 0.001 for water, and 10 for honey.
+    /// The dynamic viscosity, in pascal seconds: 0.001 for water, and 10 for honey. Divided by the
+    /// density, it is the kinematic one that a fluid or a gas takes.
     pub viscosity: f32,
     /// In newtons a metre: 0.072 for water. It shows only where cells are under a centimetre.
     pub surface_tension: f32,

@@ -35,7 +35,7 @@ fn a_flame_spreads_through_fuel_up_to_a_wall() {
 #[test]
 fn burning_gas_swells_by_what_it_burns() {
     let gpu = gpu();
-    let settings = cells([8; 3]).with_burn_rate(2.0).with_fuel_expansion(1.5).with_iterations(6);
+    let settings = cells([8; 3]).with_burn_rate(2.0).with_fuel_swell(1.5).with_iterations(6);
     let mut gas = filled(&gpu, &settings, still, |_| [0.0, 500.0, 1.0]);
     run(&gpu, &mut gas, 3);
     assert_near(divergence(&state_of(&gpu, &mut gas), UVec3::splat(4)), 3.0, 0.01);
@@ -61,6 +61,19 @@ fn a_glowing_ball_sheds_the_light_that_its_size_and_depth_give_it_from_its_middl
         assert_near(f64::from(luminance / (3.0 * (2.0 * radius).powi(2))) / opacity, 1, 0.08);
         assert!(Vec3::from(light.position).distance(doubled.transform_point3(center)) < 0.8);
     }
+}
+
+#[test]
+fn a_new_style_holds_without_a_step_and_a_bad_one_changes_nothing() {
+    let gpu = gpu();
+    let mut gas = filled(&gpu, &cells([8; 3]), still, |_| [1.0, 1500.0, 0.0]);
+    let red = |gas: &mut Gas| gpu.read(|frame| gas.read_light(frame)).unwrap().color[0];
+    let before = red(&mut gas);
+    let doubled = gas.style().clone().with_flame_brightness(2.0 * gas.style().flame_brightness);
+    gas.set_style(&doubled).unwrap();
+    assert_refused(gas.set_style(&GasStyle::default().with_glow(-1.0)), &["style.glow"]);
+    assert_eq!(gas.settings().style, doubled);
+    assert_near(red(&mut gas) / before, 2.0, 1e-3);
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn viscosity_damps_a_vortex_at_the_exact_rate_and_without_any_it_keeps_its_energ
 fn a_sliding_wall_drags_a_viscous_gas_into_a_straight_profile() {
     let gpu = gpu();
     let mut sides = [GasSide::Open; 6];
-    [sides[2], sides[3]] = [GasSide::Sticky([0.0; 3]), GasSide::Sticky([0.0, 0.0, 0.01])];
+    [sides[2], sides[3]] = [GasSide::Sliding([0.0; 3]), GasSide::Sliding([0.0, 0.0, 0.01])];
     let settings = cells([2, 6, 2]).with_sides(sides).with_viscosity(8.0).with_sleeps(false);
     let mut gas = Gas::new(gpu.context(), &settings).unwrap();
     run(&gpu, &mut gas, 200);
@@ -155,7 +155,7 @@ fn lively(gpu: &Headless) -> Gas {
 #[test]
 fn a_run_is_the_same_at_30_and_144_hz_and_another_seed_gives_another() {
     let gpu = gpu();
-    let play = |rate: u16, seed: u32, speed: f32| {
+    let play = |rate: u16, seed: u64, speed: f32| {
         let mut gas = lively(&gpu);
         gpu.run(|frame| gas.set_settings(frame, &gas.settings().clone().with_seed(seed))).unwrap();
         for number in 1..=rate / 2 {
@@ -168,6 +168,7 @@ fn a_run_is_the_same_at_30_and_144_hz_and_another_seed_gives_another() {
     };
     let slow = play(30, 0, 0.0);
     assert!(slow == play(144, 0, 0.0) && slow != play(30, 1, 0.0));
+    assert!(slow != play(30, 1 << 40, 0.0), "the seed's high bits count too");
     // A moving obstacle is placed with other rounding.
     let [slow, fast] = [30, 144].map(|rate| play(rate, 0, 1.7));
     let gaps = voxels(&slow).zip(voxels(&fast)).map(|((_, a), (_, b))| (a[0] - b[0]).abs());
@@ -210,7 +211,7 @@ fn ten_minutes_of_the_strongest_settings_stay_finite_and_bounded() {
     let is_software = gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu;
     let (side, time_step) = if is_software { (8, 1.0) } else { (32, DT) };
     let middle = Vec3::splat(0.5 * side as f32);
-    for sides in [GasSide::Open, GasSide::Closed] {
+    for sides in [GasSide::Open, GasSide::Slip] {
         let settings = (cells([side; 3]).with_sides([sides; 6]).with_colored(true))
             .with_time_step(time_step)
             .with_max_steps(60)
@@ -224,10 +225,10 @@ fn ten_minutes_of_the_strongest_settings_stay_finite_and_bounded() {
             .with_burn_rate(1e9)
             .with_fuel_heat(1e9)
             .with_fuel_smoke(1e9)
-            .with_fuel_expansion(100.0);
+            .with_fuel_swell(100.0);
         let mut gas = Gas::new(gpu.context(), &settings).unwrap();
         let furnace = GasEmitter::new(Shape::sphere(middle, 2.0)).with_smoke(1e3).with_heat(1e4);
-        let furnace = furnace.with_fuel(1.0).with_color([1.0; 3]).with_expansion(1e9);
+        let furnace = furnace.with_fuel(1.0).with_color([1.0; 3]).with_swell(1e9);
         gas.set_emitters(&[furnace.with_velocity([1e9; 3]).with_drag(1e9)]).unwrap();
         let paddle =
             Obstacle::new(Shape::cuboid(0.5 * middle, [2.0, 0.1, 1.0])).with_spin([0.0, 0.0, 1e3]);

@@ -20,7 +20,7 @@ fn cells(resolution: [u32; 3]) -> GasSettings {
 }
 
 fn closed(resolution: [u32; 3]) -> GasSettings {
-    cells(resolution).with_sides([GasSide::Closed; 6])
+    cells(resolution).with_sides([GasSide::Slip; 6])
 }
 
 /// A preset on a grid that a software adapter can afford.
@@ -126,6 +126,14 @@ fn bad_input_is_refused_by_name() {
     assert_refused(gpu.run(|frame| gas.follow(frame, [f32::INFINITY; 3])), &["point"]);
     let [_, weak] = both_devices();
     assert_refused(Gas::new(weak.context(), &good), &["Gas", "max_compute"]);
+}
+
+#[test]
+fn a_gpu_layout_prints_without_its_padding() {
+    assert_eq!(
+        format!("{:?}", GasProbe::default()),
+        "GasProbe { velocity: [0.0, 0.0, 0.0], smoke: 0.0, heat: 0.0, fuel: 0.0, flame: 0.0 }"
+    );
 }
 
 #[test]

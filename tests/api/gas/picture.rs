@@ -43,7 +43,7 @@ fn even_smoke_follows_beer_and_lambert_up_to_the_hosts_wall_at_any_step() {
     for (extinction, step, downscale) in
         [(0.02, 1.0, 1), (0.6, 1.0, 2), (0.6, 7.3, 1), (2.0, 0.25, 3)]
     {
-        let style = GasStyle::default().with_extinction(extinction).with_step(step);
+        let style = GasStyle::default().with_extinction(extinction).with_step_voxels(step);
         let mut settings = cube(style);
         settings.style.downscale = downscale;
         let mut gas = even(&gpu, &settings, [0.75, 0.0, 0.0]);
@@ -63,7 +63,7 @@ fn skipping_clear_air_misses_no_speck_of_smoke_from_any_side() {
     let gpu = gpu();
     let specks =
         [[3, 30, 17], [20, 8, 39], [38, 21, 2], [16, 16, 24], [31, 32, 15]].map(UVec3::from);
-    let style = GasStyle::default().with_extinction(0.5).with_step(0.25).with_downscale(1);
+    let style = GasStyle::default().with_extinction(0.5).with_step_voxels(0.25).with_downscale(1);
     let settings = closed([40; 3]).with_box([-0.5; 3], [0.5; 3], 40).with_style(style);
     let mut gas = filled(&gpu, &settings, still, |place| {
         [10.0 * f32::from(specks.contains(&place.as_uvec3())), 0.0, 0.0]
@@ -221,7 +221,8 @@ fn between_steps_the_picture_moves_on_and_its_detail_rides_the_flow() {
     let shown = |detail: f32, canvas: &mut Canvas| {
         let style =
             GasStyle::default().with_extinction(0.5).with_detail(detail).with_detail_life(1.0);
-        let settings = cube(style.with_detail_size(4.0).with_step(0.25)).with_time_step(0.25);
+        let settings =
+            cube(style.with_detail_voxels(4.0).with_step_voxels(0.25)).with_time_step(0.25);
         let ball = |place: Vec3| [f32::from(place.distance(Vec3::splat(8.0)) < 3.0), 0.0, 0.0];
         let mut gas = filled(&gpu, &settings, |_| wind, ball);
         [0.0, 1.0 / 32.0].map(|dt| {
@@ -254,7 +255,7 @@ fn the_hosts_shader_reads_what_probes_do() {
     let mut gas =
         filled(&gpu, &settings, |place| 0.1 * place, |place| [place.x, 10.0 * place.y, 0.0]);
     gpu.run(|frame| gas.follow(frame, [0.25, 0.0, 0.0])).unwrap();
-    let GasVolume { corner: [x, y, z], size: [width, height, depth], speed_unit, .. } =
+    let GasVolume { origin: [x, y, z], size: [width, height, depth], speed_unit, .. } =
         gas.volume();
     let source = format!(
         "{GAS_WGSL}

@@ -81,7 +81,7 @@ fn a_step_projects_as_f64_does_around_obstacles_and_in_a_sealed_room() {
         indices(size).map(|cell| (index(cell), inflow(cell))).collect();
 
     let mut sides = [GasSide::Open; 6];
-    sides[2] = GasSide::Closed;
+    sides[2] = GasSide::Slip;
     let settings = cells(size).with_sides(sides).with_time_step(1.0).with_iterations(10);
     let slow = |place: Vec3| blown(place) / 16.0;
     let mut gas = filled(&gpu, &settings.with_sleeps(false), slow, |_| [0.0; 3]);

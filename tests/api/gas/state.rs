@@ -101,7 +101,7 @@ fn following_and_a_new_time_step_leave_the_gas_where_it_is_and_as_fast() {
     let before = probe(&gpu, &mut gas, [7.3, 2.0, 5.0]);
     gpu.run(|frame| gas.follow(frame, [4.2, -2.6, 0.0])).unwrap();
     gpu.run(|frame| gas.set_settings(frame, &settings.with_time_step(0.1))).unwrap();
-    assert_eq!(gas.volume().corner, [4.0, -3.0, 0.0]);
+    assert_eq!(gas.volume().origin, [4.0, -3.0, 0.0]);
     let after = probe(&gpu, &mut gas, [7.3, 2.0, 5.0]);
     assert_near(after.smoke, before.smoke, 1e-4);
     assert!(Vec3::from(after.velocity).abs_diff_eq(before.velocity.into(), 0.02));

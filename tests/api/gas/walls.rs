@@ -10,7 +10,7 @@ fn storm(gpu: &Headless, settings: GasSettings, point: Vec3, toward: Vec3) -> Ga
     let settings = settings.with_buoyancy(10.0 * toward).with_turbulence(2.0).with_wisps(1.0);
     let mut gas = Gas::new(gpu.context(), &settings.with_turbulence_size(3.0)).unwrap();
     let jet = GasEmitter::new(Shape::sphere(point, 2.0)).with_smoke(1.0).with_heat(900.0);
-    let jet = jet.with_fuel(1.0).with_color([1.0; 3]).with_expansion(60.0);
+    let jet = jet.with_fuel(1.0).with_color([1.0; 3]).with_swell(60.0);
     gas.set_emitters(&[jet.with_velocity(900.0 * toward).with_drag(200.0)]).unwrap();
     gas
 }
@@ -56,7 +56,7 @@ fn a_wall_thins_no_smoke_that_streams_along_it() {
 #[test]
 fn a_piston_pushes_the_gas_at_its_own_speed_and_a_fast_one_leaves_none_behind() {
     let gpu = gpu();
-    let mut sides = [GasSide::Closed; 6];
+    let mut sides = [GasSide::Slip; 6];
     sides[..2].fill(GasSide::Open);
     for speed in [20.0, 3000.0] {
         let ahead = |place: Vec3| [f32::from(place.x > 4.0), 0.0, 0.0];
@@ -84,11 +84,11 @@ fn a_piston_pushes_the_gas_at_its_own_speed_and_a_fast_one_leaves_none_behind() 
 fn what_swells_in_a_sealed_room_compresses_all_of_it_evenly_and_moves_nothing_outside() {
     let gpu = gpu();
     let mut gas = Gas::new(gpu.context(), &cells([20, 8, 8]).with_iterations(8)).unwrap();
-    let mut sides = [GasSide::Closed; 6];
+    let mut sides = [GasSide::Slip; 6];
     sides[1] = GasSide::Open;
     gpu.run(|frame| gas.set_settings(frame, &gas.settings().clone().with_sides(sides))).unwrap();
     gas.set_obstacles(&[Shape::cuboid([10.5, 0.0, 0.0], [0.5, 9.0, 9.0]).into()]).unwrap();
-    let swelling = GasEmitter::new(Shape::cuboid([0.0; 3], [2.0, 9.0, 9.0])).with_expansion(5.0);
+    let swelling = GasEmitter::new(Shape::cuboid([0.0; 3], [2.0, 9.0, 9.0])).with_swell(5.0);
     gas.set_emitters(&[swelling]).unwrap();
     run(&gpu, &mut gas, 10);
     let state = state_of(&gpu, &mut gas);
@@ -102,7 +102,7 @@ fn what_swells_in_a_sealed_room_compresses_all_of_it_evenly_and_moves_nothing_ou
 #[test]
 fn smoke_leaves_by_open_sides_and_stays_within_closed_ones() {
     let gpu = gpu();
-    for (side, kept) in [(GasSide::Open, 0.0..0.1), (GasSide::Closed, 0.8..f32::MAX)] {
+    for (side, kept) in [(GasSide::Open, 0.0..0.1), (GasSide::Slip, 0.8..f32::MAX)] {
         let settings = cells([10; 3])
             .with_voxel_scale(2)
             .with_sides([side; 6])
@@ -131,7 +131,7 @@ fn smoke_fills_a_real_house_from_inside_and_flows_around_it_from_outside() {
     let hollow = SolidSettings::default().with_resolution(48).with_hollow(true);
     let house = Solid::from_mesh(gpu.context(), model.mesh(), &hollow).unwrap();
     let mut sides = [GasSide::Open; 6];
-    sides[2] = GasSide::Closed;
+    sides[2] = GasSide::Slip;
     let margin = 0.4 * size;
     let settings = GasSettings::new([2; 3]).with_box(low - margin.with_y(0.0), high + margin, 24);
     let settings = settings.with_sides(sides).with_vorticity(3.0).with_turbulence(1.0);

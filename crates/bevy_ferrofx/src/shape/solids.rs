@@ -60,7 +60,7 @@ fn bake(gpu: &Gpu, posed: &Posed, settings: &SolidSettings) -> ferrofx::Result<S
     match posed.geometry.outline {
         _ if posed.is_animated => Solid::animated(gpu, mesh, settings),
         // The library would grow it on both sides, and liquid would hover over it.
-        Outline::Flat { normal } if !settings.is_hollow => {
+        Outline::Flat { normal } if !settings.hollow => {
             let thickness = SLAB_VOXELS * voxel_size(posed, settings.resolution);
             Solid::from_mesh(gpu, &extruded(mesh, -thickness * normal)?, settings)
         }

@@ -60,7 +60,7 @@ fn a_fire_light_makes_a_wall_as_bright_as_the_fire_would() {
     stage.insert_resource(GlobalAmbientLight::NONE);
     // A black ball at 1,800 K whose luminance is 2, two units from a white wall.
     let style =
-        GasStyle::default().with_color(Color::BLACK).with_extinction(8.0).with_edge_fade(0.0);
+        GasStyle::default().with_color(Color::BLACK).with_extinction(8.0).with_edge_fade_share(0.0);
     let ball =
         GasEmitter::new(Sphere::new(0.5)).with_smoke(2.0).with_heat(1507.0).with_rate(1000.0);
     let fire = stage.spawn((air().with_voxel_scale(3).with_style(style), ball, at(0.0, 0.0, 2.0)));

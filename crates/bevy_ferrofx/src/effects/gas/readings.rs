@@ -81,7 +81,7 @@ impl Readings {
         }
         let volume = gas.volume();
         let is_inside = |point: Vec3| {
-            let place = (point - Vec3::from(volume.corner)) / Vec3::from(volume.size);
+            let place = (point - Vec3::from(volume.origin)) / Vec3::from(volume.size);
             place == place.clamp(Vec3::ZERO, Vec3::ONE)
         };
         let (askers, points): (Vec<Entity>, Vec<[f32; 3]>) = (probes.acting_on(placed))

@@ -36,7 +36,7 @@ mirror! {
         with_turbulence_size => turbulence_size: f32,
         with_turbulence_rate => turbulence_rate: f32,
         with_wisps => wisps: f32,
-        with_seed => seed: u32,
+        with_seed => seed: u64,
         with_smoke_dissipation => smoke_dissipation: f32,
         with_heat_dissipation => heat_dissipation: f32,
         with_fuel_dissipation => fuel_dissipation: f32,
@@ -44,7 +44,7 @@ mirror! {
         with_burn_rate => burn_rate: f32,
         with_fuel_heat => fuel_heat: f32,
         with_fuel_smoke => fuel_smoke: f32,
-        with_fuel_expansion => fuel_expansion: f32,
+        with_fuel_swell => fuel_swell: f32,
         with_style => style: GasStyle,
     }
 }
@@ -105,10 +105,10 @@ mirror! {
         with_flame_tint => flame_tint: Color,
         with_glow => glow: f32,
         with_detail => detail: f32,
-        with_detail_size => detail_size: f32,
+        with_detail_voxels => detail_voxels: f32,
         with_detail_life => detail_life: f32,
-        with_edge_fade => edge_fade: f32,
-        with_step => step: f32,
+        with_edge_fade_share => edge_fade_share: f32,
+        with_step_voxels => step_voxels: f32,
         with_downscale => downscale: u32,
     }
 }
@@ -128,24 +128,24 @@ pub enum GasSide {
     #[default]
     Open,
     /// A wall that the gas slips along.
-    Closed,
+    Slip,
     /// A wall that a viscous gas sticks to, and that slides at this velocity.
-    Sticky(Vec3),
+    Sliding(Vec3),
 }
 
 impl Mirror<ferrofx::GasSide> for GasSide {
     fn to_core(&self) -> ferrofx::GasSide {
         match *self {
             Self::Open => ferrofx::GasSide::Open,
-            Self::Closed => ferrofx::GasSide::Closed,
-            Self::Sticky(velocity) => ferrofx::GasSide::Sticky(velocity.into()),
+            Self::Slip => ferrofx::GasSide::Slip,
+            Self::Sliding(velocity) => ferrofx::GasSide::Sliding(velocity.into()),
         }
     }
 
     fn from_core(core: ferrofx::GasSide) -> Self {
         match core {
-            ferrofx::GasSide::Closed => Self::Closed,
-            ferrofx::GasSide::Sticky(velocity) => Self::Sticky(velocity.into()),
+            ferrofx::GasSide::Slip => Self::Slip,
+            ferrofx::GasSide::Sliding(velocity) => Self::Sliding(velocity.into()),
             _ => Self::Open,
         }
     }

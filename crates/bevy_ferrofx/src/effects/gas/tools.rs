@@ -24,7 +24,7 @@ mirror! {
         with_color => color: Option<Color>,
         with_velocity => velocity: Vec3,
         with_drag => drag: f32,
-        with_expansion => expansion: f32,
+        with_swell => swell: f32,
         with_erase => erase: f32,
         with_burst_seconds => burst_seconds: f32,
     }
