@@ -34,7 +34,8 @@ impl Drift {
         let frequency = (cells * EDDIES_PER_TILE).recip();
         let corner = scrolled.as_dvec3() * f64::from(frequency);
         let layer = |number: u32, drift: Vec3| {
-            let random = |axis: u32| unit_float(hash(hash(settings.seed) ^ (3 * number + axis)));
+            let random =
+                |axis: u32| unit_float(hash(hash(settings.short_seed()) ^ (3 * number + axis)));
             let start = DVec3::from([0, 1, 2].map(random).map(f64::from));
             (corner + start - drift.as_dvec3()).fract_gl().as_vec3()
         };

@@ -152,7 +152,7 @@ impl GasParams {
             kept: (-dt * Vec3::from(fading)).exp(),
             ignition: settings.ignition,
             burn: burnt * Vec3::new(settings.fuel_smoke, settings.fuel_heat, -1.0),
-            expansion: burnt * settings.fuel_expansion,
+            expansion: burnt * settings.fuel_swell,
             scrolled: progress.scrolled,
             speed_unit,
             vorticity: settings.vorticity * dt,

@@ -142,17 +142,17 @@ impl Gas {
         };
         let fades = |high: usize| {
             let is_open = [0, 2, 4].map(|low| self.settings.sides[low + high] == GasSide::Open);
-            let widths = Vec3::select(is_open.into(), style.edge_fade * size, Vec3::ZERO);
+            let widths = Vec3::select(is_open.into(), style.edge_fade_share * size, Vec3::ZERO);
             widths.map(|width| if width > check::TINY { width.recip() } else { 0.0 })
         };
-        let noise_frequency = (FEATURES_PER_TILE * style.detail_size).recip();
+        let noise_frequency = (FEATURES_PER_TILE * style.detail_voxels).recip();
         let ([first_layer, second_layer], second_share) = self.detail_layers(noise_frequency);
         Some(Cloud {
             packed: PackedCloud {
                 voxels_from_local: narrow(voxels_from_local),
                 look: self.look(),
                 size,
-                step: style.step,
+                step: style.step_voxels,
                 first_layer,
                 second_layer,
                 second_share,
@@ -164,7 +164,8 @@ impl Gas {
                 shadow: style.shadow,
                 glow_color: style.glow_color(),
                 bulb: BULB_SHARE * corners[0].distance(corners[7]),
-                fastest_ride: 2.0 * style.detail_size * self.settings.time_step / style.detail_life,
+                fastest_ride: 2.0 * style.detail_voxels * self.settings.time_step
+                    / style.detail_life,
                 ..PackedCloud::default()
             },
             contents: fields.contents.image.clone(),

@@ -76,7 +76,7 @@ impl Velocity {
         pressure: &wgpu::Buffer,
     ) {
         let sides = settings.sides.map(|side| match side {
-            GasSide::Sticky(velocity) => {
+            GasSide::Sliding(velocity) => {
                 let velocity = Vec3::from(velocity) / params.speed_unit;
                 velocity.clamp_length_max(check::HUGE).extend(1.0).into()
             }

@@ -9,7 +9,7 @@ fn emitter(any: &mut Values) -> GasEmitter {
     match any.below(3) {
         0 => emitter.with_heat(2000.0 * any.number()).with_color(any.color()),
         1 => emitter.with_velocity(any.vector()).with_drag(any.number()).with_margin(any.number()),
-        _ => emitter.with_expansion(any.number()).with_erase(any.number()).with_rate(any.number()),
+        _ => emitter.with_swell(any.number()).with_erase(any.number()).with_rate(any.number()),
     }
     .with_flicker(any.number())
     .with_burst_seconds(any.number())
@@ -26,7 +26,7 @@ fn changed(settings: GasSettings, any: &mut Values) -> GasSettings {
             .with_time_step(any.number())
             .with_origin(any.vector()),
         2 => {
-            let kinds = [GasSide::Open, GasSide::Closed, GasSide::Sticky(any.vector())];
+            let kinds = [GasSide::Open, GasSide::Slip, GasSide::Sliding(any.vector())];
             settings
                 .with_sides([(); 6].map(|()| kinds[any.below(3) as usize]))
                 .with_viscosity(1e-3 * any.number())
@@ -47,7 +47,7 @@ fn changed(settings: GasSettings, any: &mut Values) -> GasSettings {
             .with_burn_rate(any.number())
             .with_fuel_heat(any.number())
             .with_fuel_smoke(any.number())
-            .with_fuel_expansion(any.number())
+            .with_fuel_swell(any.number())
             .with_smoke_dissipation(any.number()),
         _ => settings.with_style(
             GasStyle::default()
@@ -58,7 +58,7 @@ fn changed(settings: GasSettings, any: &mut Values) -> GasSettings {
                 .with_flame_tint(any.color())
                 .with_detail(any.number())
                 .with_detail_life(any.number())
-                .with_edge_fade(0.25 * any.number())
+                .with_edge_fade_share(0.25 * any.number())
                 .with_downscale(any.count(3)),
         ),
     }
