@@ -30,6 +30,11 @@ const VISCOSITY: Limit = Limit { usual: 25.0, most: 100.0 };
 
 /// What one side of a liquid's box does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum LiquidSide {
     /// It holds the liquid in.
@@ -56,7 +61,8 @@ pub struct LiquidSettings {
     pub gravity: [f32; 3],
     /// The mass of a cubic unit: 1,000 for water.
     pub density: f32,
-    /// The dynamic viscosity, in pascal seconds: 0.001 for water, and 10 for honey.
+    /// The dynamic viscosity, in pascal seconds: 0.001 for water, and 10 for honey. Divided by the
+    /// density, it is the kinematic one that a fluid or a gas takes.
     pub viscosity: f32,
     /// In newtons a metre: 0.072 for water. It shows only where cells are under a centimetre.
     pub surface_tension: f32,
@@ -80,6 +86,13 @@ pub struct LiquidSettings {
     pub iterations: u32,
     /// Picks how spawned particles are scattered.
     pub seed: u64,
+}
+
+serializable! {
+    LiquidSettings(particle_size: f32, bounds: [[f32; 3]; 2]) =>
+        Self::water(particle_size, bounds[0], bounds[1]);
+    optional: sides, capacity, gravity, density, viscosity, surface_tension, color_mixing, foam,
+        foam_seconds, foam_color, foam_capacity, time_step, max_steps, iterations, seed;
 }
 
 impl LiquidSettings {
