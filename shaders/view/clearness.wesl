@@ -15,6 +15,7 @@ var<uniform> params: ThroughParams;
 var layer_color: texture_2d<f32>;
 var reflected: texture_2d<f32>;
 var transmitted: texture_2d<f32>;
+var air_shares: texture_2d<f32>;
 
 // One of the four texels around a place, and its bilinear weight.
 struct Tap {
@@ -44,6 +45,18 @@ fn clearness_at(pixel: vec2u) -> mat2x4f {
         }
     }
     return sums * (1.0 / total);
+}
+
+// The alpha of `air_shares` at a pixel, filtered likewise.
+fn air_share_at(pixel: vec2u) -> f32 {
+    var sums = vec2f(1e-5);
+    let place = (vec2f(pixel) + 0.5) / params.downscale;
+    @unroll for (var corner = 0u; corner < 4u; corner++) {
+        let tap = tap_at(place, corner, textureDimensions(air_shares));
+        let weight = tap.weight * f32(textureLoad(transmitted, tap.texel, 0).r >= 0.0);
+        sums += weight * vec2f(textureLoad(air_shares, tap.texel, 0).a, 1.0);
+    }
+    return sums.x / sums.y;
 }
 
 // Where a pixel looks in the picture behind it.

@@ -7,14 +7,17 @@
 //! | Layer | Added by | Read by |
 //! |---|---|---|
 //! | [`OpaqueLayer`] | Metaballs | Fog and gas, which stop at it; clear metaballs, which refract it |
-//! | Its [`Clearness`] | Clear metaballs | Bubbles, which add themselves to its picture |
+//! | Its [`Clearness`] | Clear metaballs | Fog, gas and bubbles, which add themselves to its picture |
 //! | A [`Marcher`] | Fog or gas | Other media, which join it; bubbles, foam and the host, for its haze |
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
+use glam::DMat4;
+
 use super::media::Marcher;
-use crate::gpu::{Image, lock};
+use super::{Lens, ViewState};
+use crate::gpu::{Bindings, Image, lock};
 
 /// An opaque picture of the view's size.
 #[derive(Clone, Debug)]
@@ -35,11 +38,50 @@ footprint!(OpaqueLayer: color, depth);
 pub(crate) struct Clearness {
     pub reflected: Image,
     pub transmitted: Image,
-    /// Pixels to a texel of these two, each way.
+    /// In alpha, the share of the way to what it found that lies beyond its exit.
+    pub air_shares: Image,
+    /// Pixels to a texel of these, each way.
     pub downscale: u32,
 }
 
 footprint!(Clearness: reflected, transmitted);
+
+twin! {
+    pub(super) struct ThroughParams {
+        lens: Lens,
+        downscale: f32,
+        has_next: u32,
+        _pad: [u32; 2],
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct ClearLayer {
+    pub picture: OpaqueLayer,
+    clearness: Clearness,
+}
+
+impl ClearLayer {
+    /// Those of `shaders/view/clearness.wesl`.
+    pub fn params(&self, view: &ViewState, has_next: bool) -> ThroughParams {
+        ThroughParams {
+            lens: view.lens(DMat4::IDENTITY),
+            downscale: self.clearness.downscale as f32,
+            has_next: has_next.into(),
+            _pad: [0; 2],
+        }
+    }
+
+    /// Adds what that binds, and the layer's depth.
+    pub fn add_to<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
+        bindings
+            .with("layer_color", &self.picture.color)
+            .with("layer_depth", &self.picture.depth)
+            .with("reflected", &self.clearness.reflected)
+            .with("transmitted", &self.clearness.transmitted)
+            .with("air_shares", &self.clearness.air_shares)
+    }
+}
 
 /// The layers since the view's last update. They are behind locks because `prepare` takes a
 /// `&View`.
@@ -76,12 +118,12 @@ impl Layers {
     }
 
     /// Those that are wholly opaque, and those with clear parts.
-    pub fn by_clearness(&self) -> (Vec<OpaqueLayer>, Vec<(OpaqueLayer, Clearness)>) {
+    pub(super) fn by_clearness(&self) -> (Vec<OpaqueLayer>, Vec<ClearLayer>) {
         let (mut opaque, mut clear) = (Vec::new(), Vec::new());
         for (layer, clearness) in lock(&self.opaque).iter().cloned() {
             match clearness {
                 None => opaque.push(layer),
-                Some(clearness) => clear.push((layer, clearness)),
+                Some(clearness) => clear.push(ClearLayer { picture: layer, clearness }),
             }
         }
         (opaque, clear)

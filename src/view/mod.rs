@@ -24,7 +24,7 @@ pub(crate) use camera::Lens;
 use camera::Projection;
 pub(crate) use drawing::Drawing;
 pub use input::ViewInput;
-use layers::Layers;
+use layers::{ClearLayer, Layers};
 pub(crate) use layers::{Clearness, OpaqueLayer};
 use light::Viewpoint;
 pub use light::{
@@ -63,7 +63,7 @@ use crate::{Context, Error, Frame, Result, Target};
 /// | Effect | Leaves | Uses |
 /// |---|---|---|
 /// | 1. [`Metaballs`](crate::Metaballs) | Its picture and depth | If they are clear, the metaballs so far: those show through them |
-/// | 2. [`Fog`](crate::Fog) and [`Gas`](crate::Gas) | How it builds up along each ray | The depth of all metaballs so far: it stops there. The fogs and gases so far: it mixes with them |
+/// | 2. [`Fog`](crate::Fog) and [`Gas`](crate::Gas) | How it builds up along each ray | The metaballs so far: it stops at opaque ones, and shows through clear ones. The fogs and gases so far: it mixes with them |
 /// | 3. [`Bubbles`](crate::Bubbles) | | The fog, which they fade into; and clear metaballs, which they show through |
 ///
 /// Among metaballs, take the opaque ones first, and then the clear ones from the inside out: the

@@ -2,7 +2,7 @@
 
 use glam::DMat4;
 
-use super::{OpaqueLayer, ViewState};
+use super::{ClearLayer, OpaqueLayer, ViewState};
 use crate::gpu::{Bindable, Bindings, HostLayer, Image, Kernel, KernelSlot, Program, pixel_tiles};
 use crate::shaders::MULTISAMPLED;
 use crate::shaders::view::{ADD_OPAQUE_LAYER, SCENE_DEPTH};
@@ -57,12 +57,12 @@ impl SceneDepth {
     }
 
     /// Likewise, and brings `nearest` alone forward to the `clear` layers too.
-    pub fn update_with_clear(
+    pub(super) fn update_with_clear(
         &mut self,
         frame: &mut Frame<'_>,
         view: &ViewState,
         solid: &[OpaqueLayer],
-        clear: &[OpaqueLayer],
+        clear: &[ClearLayer],
     ) {
         let context = frame.context().clone();
         let (scene, samples) = host_depth(&context, view.scene_depth.as_ref());
@@ -80,7 +80,8 @@ impl SceneDepth {
             .with("nearest_out", nearest)
             .with("farthest_out", farthest);
         self.read.select(&context, Program(shader, None)).run(frame, &params, &bindings, tiles);
-        for (index, OpaqueLayer { color, depth }) in solid.iter().chain(clear).enumerate() {
+        let layers = solid.iter().chain(clear.iter().map(|layer| &layer.picture));
+        for (index, OpaqueLayer { color, depth }) in layers.enumerate() {
             let params = DepthParams { is_clear: (index >= solid.len()).into(), ..params };
             let bindings = Bindings::new()
                 .with("layer_color", color)

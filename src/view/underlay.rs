@@ -7,23 +7,12 @@
 
 use std::sync::Mutex;
 
-use glam::DMat4;
-
 use super::composite::COLOR_FORMAT;
-use super::{Lens, SceneDepth, View, ViewState};
+use super::{SceneDepth, View, ViewState};
 use crate::gpu::{Bindings, DISTANCE_FORMAT, Image, Kernel, Once, lock, pixel_tiles};
 use crate::shaders::view::underlay::UNDERLAY_CELL;
 use crate::shaders::view::{MARK_LANDINGS, SEE_THROUGH};
 use crate::{Context, Frame, Target, wgpu};
-
-twin! {
-    struct ThroughParams {
-        lens: Lens,
-        downscale: f32,
-        has_next: u32,
-        _pad: [u32; 2],
-    }
-}
 
 /// Pictures of the viewport's size.
 pub(crate) struct Underlay {
@@ -147,26 +136,14 @@ impl Underlay {
         let context = frame.context().clone();
         let (solid, clear) = view.layers.by_clearness();
         self.kernels.resize_with(clear.len(), || layer_kernels(&context));
-        let (lens, tiles) = (view.lens(DMat4::IDENTITY), pixel_tiles(self.size));
+        let tiles = pixel_tiles(self.size);
         let inputs = |index: usize| {
-            let (layer, clearness) = &clear[index];
-            let params = ThroughParams {
-                lens,
-                downscale: clearness.downscale as f32,
-                has_next: (index + 1 < clear.len()).into(),
-                _pad: [0; 2],
-            };
-            let bindings = Bindings::new()
-                .with("layer_color", &layer.color)
-                .with("layer_depth", &layer.depth)
-                .with("reflected", &clearness.reflected)
-                .with("transmitted", &clearness.transmitted);
-            (params, bindings)
+            let layer = &clear[index];
+            (layer.params(view, index + 1 < clear.len()), layer.add_to(Bindings::new()))
         };
         if self.surveyed.claim(frame, view) {
             drop(frame.draw_into([&self.wanted]));
-            let pictures: Vec<_> = clear.iter().map(|(picture, _)| picture.clone()).collect();
-            self.depth.update_with_clear(frame, view, &solid, &pictures);
+            self.depth.update_with_clear(frame, view, &solid, &clear);
             for (index, [mark, _]) in self.kernels.iter_mut().enumerate() {
                 let (params, bindings) = inputs(index);
                 mark.run(frame, &params, &bindings.with("wanted_out", &self.wanted), tiles);
@@ -185,7 +162,7 @@ impl Underlay {
                 .with("next_out", &self.colors[1 - index % 2])
                 .with("corrected_out", &self.corrected);
             see_through.run(frame, &params, &bindings, tiles);
-            frame.copy_image(&self.corrected, &clear[index].0.color);
+            frame.copy_image(&self.corrected, &clear[index].picture.color);
         }
     }
 }

@@ -77,7 +77,8 @@ fn geometry_glass_fog_and_bubbles_hide_each_other() {
         assert!(in_clear_air > 0.8);
         for (fronts, expected) in [
             ([1.0, 0.0, -1.0], [through_fog(1.0), 0.0, 0.0]),
-            ([-1.5, 0.5, -1.7], [0.5 * through_fog(0.5), through_fog(0.5), 0.0]),
+            // The glass is 0.6 thick, and has no fog in it.
+            ([-1.5, 0.5, -1.7], [0.5 * through_fog(-1.5 + 0.6), through_fog(0.5), 0.0]),
             ([-1.5, 0.5, -1.0], [0.0, through_fog(0.5), 0.5 * in_clear_air * through_fog(0.5)]),
             ([-1.5, 0.0, 1.0], [0.0, 0.0, in_clear_air * through_fog(1.0)]),
             ([-1.5, -1.7, -1.0], [0.0, 0.0, in_clear_air * through_fog(-1.0)]),
@@ -100,6 +101,40 @@ fn an_effect_sees_only_those_that_were_prepared_before_it() {
     // The bubble is as bright as before the fog.
     let bubble = middle_after(&gpu, 1, [-1.5, -1.7, -1.0], ["glass", "bubble", "fog"]).z;
     assert_near(bubble, middle(&gpu, 1, [-3.0, -3.5, 3.0]).z, 0.025);
+}
+
+#[test]
+fn glowing_fog_shows_through_glass_as_far_as_there_is_air_behind_it() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [SIDE; 2]);
+    let clear =
+        Material::glass().with_refractive_index(1.0).with_color([0.5; 3]).with_tint_distance(2.0);
+    let mut glass = metaballs(&gpu, &[Ball::new([0.0, 0.0, 1.0], 1.0)]);
+    glass.set_settings(&MetaballSettings::default().with_material(clear)).unwrap();
+    for (downscale, temporal_frames) in [(1, 1), (2, 8)] {
+        let look = even().with_color([0.0; 3]).with_emission([0.0, 1.0, 0.0]);
+        let look = look.with_downscale(downscale).with_temporal_frames(temporal_frames);
+        let mut fog = fog(&gpu, &look, &[Some(1.0)]);
+        // The glass reaches from the fog's front to its middle. The last wall is as a pond's bed.
+        for wall_z in [-2.0_f32, -0.5, 0.0, 0.5] {
+            canvas.draw(|pass, _| canvas.wall(pass, 1.0, (4.0 - wall_z) / 8.0, [0.0; 3]));
+            let input = canvas.input(front_camera()).with_lighting(dark());
+            let input = input.with_scene_color(&canvas.color).with_scene_depth(&canvas.depth);
+            canvas.prepare(&input, |frame, view| {
+                glass.prepare(frame, view)?;
+                // A second march of the same view must not add it again.
+                fog.prepare(frame, view)?;
+                frame.encoder();
+                fog.prepare(frame, view)
+            });
+            let pixels = canvas.draw_more(|pass, view| {
+                glass.draw(pass, view);
+                fog.draw(pass, view);
+            });
+            let glow = 1.0 - (EXTINCTION * wall_z.min(0.0)).exp();
+            assert_near(pixels[pixels.len() / 2][1], 0.5 * glow, 0.01);
+        }
+    }
 }
 
 #[test]

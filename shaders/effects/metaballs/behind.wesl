@@ -98,6 +98,8 @@ struct Behind {
     depth_share: f32,
     // How far beyond its exit that is.
     room: f32,
+    // The share of the way there that lies beyond the exit.
+    air_share: f32,
 }
 
 // The pixel that is seen straight through the entry. Where something of the host's stands in front
@@ -188,7 +190,7 @@ fn hidden_color(place: vec2f, straight: vec2u, reach: Reach) -> vec3f {
 fn light_behind(path: Refraction, roughness: f32) -> Behind {
     let surroundings = environment(path.direction, roughness);
     if surface.has_scene_color == 0u {
-        return Behind(vec3f(0.0), vec2f(0.0), surroundings, 1.0, 1.0, ENDLESS);
+        return Behind(vec3f(0.0), vec2f(0.0), surroundings, 1.0, 1.0, ENDLESS, 1.0);
     }
     let forward = -toward_eye(view.lens, path.entry);
     let straight = straight_pixel(path.entry, forward);
@@ -213,5 +215,9 @@ fn light_behind(path: Refraction, roughness: f32) -> Behind {
     let outside = smoothstep(0.5, PICTURE_FADE_END, max(from_middle.x, from_middle.y));
     let leaves = smoothstep(1.0, CLEAR_OF_EXIT, min(to_scene / to_exit, 2.0));
     let surroundings_share = max(outside, leaves * path.turned_back);
-    return Behind(seen, shift, surroundings, surroundings_share, depth_share, to_scene - to_exit);
+    // Measured across the surface, since a slanting straight ray is longer than the refracted one.
+    let under = path.normal * mat2x3f(path.entry - path.exit, path.entry - scene_point(straight));
+    let air_share = saturate(1.0 - under.x / max(under.y, 1e-20));
+    let room = to_scene - to_exit;
+    return Behind(seen, shift, surroundings, surroundings_share, depth_share, room, air_share);
 }

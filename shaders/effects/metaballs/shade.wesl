@@ -22,6 +22,7 @@ import super::texel::{
 
 var exits: texture_2d<f32>;
 var color_out: texture_storage_2d<rgba16float, write>;
+// Its alpha is the `air_shares` of `Clearness`.
 var edge_out: texture_storage_2d<rgba16float, write>;
 // See `Clearness` in `src/view/layers.rs`.
 var reflected_out: texture_storage_2d<rgba16float, write>;
@@ -53,9 +54,9 @@ fn turn_along(step: vec2i, texel: vec2i, normal: vec3f, along: f32, spacing: f32
     return limited(select(across, sum.xyz / max(sum.w, 1.0), sum.w > 0.0), MAX_TURN);
 }
 
-// The outward direction on the screen, the texels from here to the silhouette, and 1. Toward a
+// The outward direction on the screen, and the texels from here to the silhouette. Toward a
 // smooth surface's silhouette, the square of the cosine to the eye falls linearly to zero.
-fn edge_at(texel: vec2i, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec4f {
+fn edge_at(texel: vec2i, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec3f {
     let clip = view.lens.clip_from_local * mat2x4f(vec4f(position, 1.0), vec4f(normal, 0.0));
     let in_ndc = clip[1].xy * clip[0].w - clip[0].xy * clip[1].w;
     let on_screen = in_ndc * view.size * vec2f(1.0, -1.0);
@@ -72,7 +73,7 @@ fn edge_at(texel: vec2i, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec4f
     let is_last = outer.w == 0.0 || (cosines.z > cosines.x && steps < MAX_EDGE_STEPS);
     let held = select(UNKNOWN_EDGE_STEPS, min(steps, 1.0), steps < MAX_EDGE_STEPS);
     let has_edge = is_last && dot(step, outward) > 0.0;
-    return vec4f(outward, select(NO_EDGE, held * dot(step, outward), has_edge), 1.0);
+    return vec3f(outward, select(NO_EDGE, held * dot(step, outward), has_edge));
 }
 
 struct Shade {
@@ -144,8 +145,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         turn_along(vec2i(1, 0), vec2i(texel), normal, seen.along, seen.spacing),
         turn_along(vec2i(0, 1), vec2i(texel), normal, seen.along, seen.spacing),
     );
-    let edge = edge_at(vec2i(texel), seen.position, normal, seen.point.toward_eye);
-    textureStore(edge_out, texel, edge);
     let shade = lit(seen, Footprint(normal, turn));
 
     var behind = Behind();
@@ -162,6 +161,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let tint_depths = way / seen.material.tint_distance;
         passed = shade.clear_share * pow(max(seen.material.color, vec3f(1e-6)), vec3f(tint_depths));
     }
+    let edge = edge_at(vec2i(texel), seen.position, normal, seen.point.toward_eye);
+    textureStore(edge_out, texel, vec4f(edge, behind.air_share));
     let most = vec3f(LARGEST_HALF_FLOAT);
     let reflected = shade.reflected + passed * behind.surroundings_share * behind.surroundings;
     let transmitted = max(passed * (1.0 - behind.surroundings_share), vec3f(0.0));

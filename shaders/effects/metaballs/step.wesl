@@ -14,7 +14,7 @@ const STRIDE_CELLS: f32 = 0.35;
 // The next window, in lengths of the last step: after one that crossed its whole window, and after
 // one that the surface cut short. A short window has a tight bound. Tuned.
 const OPEN_WINDOW_GROWTH: f32 = 2.0;
-const CLOSING_WINDOW_GROWTH: f32 = 0.7;
+const CLOSING_WINDOW_GROWTH: f32 = 1.0;
 // How many times shorter a window gets when its sum has saturated. Tuned.
 const WINDOW_SHRINKAGE: f32 = 8.0;
 

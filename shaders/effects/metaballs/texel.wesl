@@ -29,11 +29,23 @@ fn clamped(texel: vec2i) -> vec2i {
     return clamp(texel, vec2i(0), vec2i(surface.size) - 1);
 }
 
+fn is_evenly_sunlit(texel: vec2i) -> bool {
+    var lit = 0.0;
+    @unroll for (var tap = 0; tap < 25; tap++) {
+        lit += textureLoad(visibilities, clamped(texel + vec2i(tap % 5, tap / 5) - 2), 0).x;
+    }
+    return lit == 0.0 || lit == 25.0;
+}
+
 // How much of the sun and of the surroundings a texel sees: the mean of the sixteen different rays
 // around it, among those on the same surface.
 fn visibility_at(texel: vec2i, normal: vec3f, along: f32, spacing: f32) -> vec2f {
     if surface.shadow + surface.occlusion == 0.0 {
         return vec2f(1.0);
+    }
+    // Only at a shadow's edge do its rays differ.
+    if surface.occlusion == 0.0 && is_evenly_sunlit(texel) {
+        return vec2f(1.0 - surface.shadow * (1.0 - textureLoad(visibilities, texel, 0).x), 1.0);
     }
     var sum = vec3f(0.0);
     for (var tap = 0; tap < 25; tap++) {

@@ -77,7 +77,9 @@ const AT_SILHOUETTE: u32 = 4u;
 // Loads a lane's share of the texels from `first` to `last`. Beyond the picture, its rim repeats.
 fn hold_texels(first: vec2i, last: vec2i, lane: u32) {
     let size = vec2u(last - first) + 1u;
-    for (var place = lane; place < HELD_SIDE * size.y; place += WIDE_TILE * WIDE_TILE) {
+    // With no branch, so that both rounds' loads wait together. Spare lanes repeat the last texel.
+    @unroll for (var round = 0u; round < 2u; round++) {
+        let place = min(lane + round * WIDE_TILE * WIDE_TILE, HELD_SIDE * size.y - 1u);
         let within = min(vec2u(place % HELD_SIDE, place / HELD_SIDE), size - 1u);
         let texel = clamp(first + vec2i(within), vec2i(0), vec2i(textureDimensions(colors)) - 1);
         let color = textureLoad(colors, texel, 0);
@@ -273,8 +275,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     workgroupBarrier();
     let own = place_of(corner, lane);
     if all(own.pixel < params.size) {
-        if (state & LIVE_BLOCK) == 0u {
-            // A block that is being emptied takes nothing from its neighbours, since that would stay.
+        // A block that is being emptied takes nothing from its neighbours, since that would stay.
+        if (state & LIVE_BLOCK) == 0u || (params.downscale == 1.0 && is_plain(own.center)) {
             let texel = neighbor(own.center, vec2i(0));
             store(own, Pixel(texel.color, texel.depth), block);
         } else if is_plain(own.center) {

@@ -6,6 +6,7 @@ import package::view::lighting::lighting;
 import package::view::output::present;
 import package::view::quad::quad_corner;
 import package::view::view::view;
+import super::mixture::beyond;
 
 // The instance that draws the fog before the nearest surface, where there are two layers.
 const FRONT_LAYER: u32 = 1u;
@@ -62,8 +63,7 @@ fn color_and_depth(in: Varyings) -> Fragment {
     if in.instance == FRONT_LAYER {
         return Fragment(present_premultiplied(front), view.lens.near_depth);
     }
-    // The layer that gives the far fog when the front one is blended over it.
-    let behind = max(textureLoad(far, texel, 0) - front, vec4f(0.0)) / max(1.0 - front.a, 1e-3);
+    let behind = beyond(front, textureLoad(far, texel, 0));
     if behind.a == 0.0 {
         discard;
     }

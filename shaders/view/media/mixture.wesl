@@ -57,3 +57,9 @@ fn slant(rise: f32, roughness: f32) -> f32 {
     let grazing = max(rise, 0.0);
     return 1.0 / select(least + grazing * grazing / (4.0 * least), rise, rise > 2.0 * least);
 }
+
+// Returns the layer that gives `whole` when `front` is blended over it. All are premultiplied.
+fn beyond(front: vec4f, whole: vec4f) -> vec4f {
+    let behind = max(whole - front, vec4f(0.0)) / max(1.0 - front.a, 1e-3);
+    return vec4f(behind.rgb, min(behind.a, 1.0));
+}

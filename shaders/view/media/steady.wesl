@@ -5,18 +5,20 @@
 // so whatever really changes shows at once, and leaves no trail.
 
 import package::gpu::workgroups::PIXEL_TILE;
+import package::view::lighting::{lamp_table, lighting};
 import package::view::view::view;
 import super::between_rays::{between_rays, estimate_from};
 import super::blankets::blanket_motion;
 @if(clouds) import super::clouds::{cloud_count, cloud_motion};
 @if(!clouds) import super::no_clouds::{cloud_count, cloud_motion};
-import super::lamp_span::lamps_along;
+import super::lamp_span::lit_span;
+import super::mixture::Ray;
 import super::rays::ray_through;
 
 struct SteadyParams {
     // From this frame's local space.
     last_clip_from_local: mat4x4f,
-    // A bit for each lamp that has moved or turned since. A ray through its light counts as moving.
+    // A bit for each lamp that has moved or turned since.
     moving_lamps: vec4u,
     // How far the camera has come since.
     moved: vec3f,
@@ -24,6 +26,8 @@ struct SteadyParams {
     share: f32,
     downscale: f32,
     blanket_count: u32,
+    // The longest way that a lamp without a cone has gone.
+    lamp_way: f32,
 }
 
 // A neighbour that ended this share of the distance away counts half. Tuned.
@@ -56,6 +60,9 @@ const MOVING_SHARE: f32 = 0.3;
 const MOVING_MARGIN: f32 = 0.12;
 // Motion fades by this factor in a frame, so that the past catches up once it is over.
 const MOTION_KEPT: f32 = 0.8;
+// A bare lamp's glow starts to count as moving, and fully does, where the lamp has gone these shares
+// of its distance from the ray. Tuned.
+const MOVING_GLOW: vec2f = vec2f(0.02, 0.06);
 
 var<uniform> params: SteadyParams;
 // This frame's rays. Those of `between_rays.wesl` are the past.
@@ -128,6 +135,25 @@ fn came_from(position: vec3f) -> vec3f {
     return position - sum.xyz / max(sum.w, 1e-20);
 }
 
+// Returns from 0 to 1 how much the lamps' light moves on a ray. A cone or a shadow has edges that
+// move wherever it reaches. A bare lamp, such as a fire's, changes little far from itself.
+fn motion_of_light(ray: Ray, end: f32) -> f32 {
+    var motion = 0.0;
+    for (var index = 0u; index < lighting.lamp_count; index++) {
+        if ((params.moving_lamps[index / 32u] >> (index % 32u)) & 1u) != 0u {
+            let lamp = lamp_table.lamps[index];
+            let lit = lit_span(lamp, ray, vec2f(0.0, end));
+            let has_shadow = lamp.shadow_span.x < lamp.shadow_span.y;
+            let has_edges = has_shadow || any(lamp.cone_axis != vec3f(0.0));
+            let closest = clamp(dot(lamp.position - ray.origin, ray.direction), 0.0, end);
+            let away = max(distance(ray.origin + closest * ray.direction, lamp.position), 1e-20);
+            let of_glow = smoothstep(MOVING_GLOW.x, MOVING_GLOW.y, params.lamp_way / away);
+            motion = max(motion, f32(lit.x < lit.y) * select(of_glow, 1.0, has_edges));
+        }
+    }
+    return motion;
+}
+
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let rays = textureDimensions(fresh_ends);
@@ -157,8 +183,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let past = between_rays(select(vec2f(0.0), before - 0.5, is_known), distances);
     var motion = smoothstep(LEAST_MOTION, FULL_MOTION, distance(before, vec2f(thread.xy) + 0.5));
     if any(params.moving_lamps != vec4u(0u)) {
-        let met = lamps_along(ray, vec2f(0.0, ends.y)) & params.moving_lamps;
-        motion = select(motion, 1.0, any(met != vec4u(0u)));
+        motion = max(motion, motion_of_light(ray, ends.y));
     }
     let last_ray = min(vec2u(select(vec2f(0.0), before, is_known)), rays - 1u);
     let memory = textureLoad(memories, last_ray, 0);

@@ -38,6 +38,7 @@ impl Shading {
         let clearness = Clearness {
             reflected: context.image("surface reflected", clear_size, COLOR_FORMAT),
             transmitted: context.image("surface transmitted", clear_size, COLOR_FORMAT),
+            air_shares: edges.clone(),
             downscale: plan.downscale,
         };
         let (is_clear, kernel) = (plan.may_be_clear, KernelSlot::default());

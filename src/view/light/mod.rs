@@ -2,6 +2,7 @@
 
 mod hook;
 mod lamp;
+mod lamp_motion;
 mod lamp_table;
 mod lighting;
 mod on_gpu;
@@ -10,6 +11,7 @@ mod shadow_table;
 
 pub use hook::LightHook;
 pub use lamp::{Cone, Lamp};
+pub(super) use lamp_motion::LampMotion;
 pub use lighting::{Lighting, PointLight, Sky, ToneMapping};
 pub(super) use on_gpu::LightBuffers;
 pub(crate) use on_gpu::{LitProgram, PackedLight};

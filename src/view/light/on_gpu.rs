@@ -10,9 +10,10 @@ use std::sync::{Arc, Mutex};
 
 use glam::Vec3;
 
+use super::lamp_motion::{LampMotion, Placement};
 use super::lamp_table::LampTable;
 use super::shadow_table::{ShadowTable, ShadowViews, Viewpoint};
-use super::{Cone, Lamp, LightHook, Lighting, ToneMapping};
+use super::{Lamp, LightHook, Lighting, ToneMapping};
 use crate::gpu::{
     BindGroups, Bindings, DrawPipeline, DrawShader, Family, Features, Program, Shader, lock,
 };
@@ -45,9 +46,8 @@ pub(crate) struct PackedLight {
     uniform: LightingUniform,
     /// The start of a [`LampTable`].
     lamps: Vec<u8>,
-    /// Each lamp's position and cone, and a bit for each that differs from the view's last update.
-    placements: Vec<([f32; 3], Option<Cone>)>,
-    pub moving_lamps: [u32; 4],
+    placements: Vec<Placement>,
+    pub lamp_motion: LampMotion,
     shadows: ShadowTable,
     cubemap: Option<wgpu::Texture>,
     hook: Option<LightHook>,
@@ -81,11 +81,9 @@ impl PackedLight {
         lighting.hook.iter().try_for_each(|hook| hook.check(context, !shadows.views.is_empty()))?;
         let cubemap = lighting.cubemap.clone();
         let placements: Vec<_> = lamps.iter().map(|(lamp, _)| (lamp.position, lamp.cone)).collect();
-        let moving = (self.placements.iter().zip(&placements).enumerate())
-            .fold(0_u128, |bits, (index, (last, now))| bits | u128::from(last != now) << index);
         Ok(Self {
+            lamp_motion: LampMotion::between(&self.placements, &placements),
             placements,
-            moving_lamps: [0, 32, 64, 96].map(|first| (moving >> first) as u32),
             uniform: LightingUniform {
                 sun_direction: Vec3::from(lighting.sun_direction).normalize().into(),
                 exposure: lighting.exposure,

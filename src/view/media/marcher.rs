@@ -3,6 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::atlas::PageAtlas;
+use super::behind_clear::BehindClear;
 use super::cloud_atlas::CloudAtlas;
 use super::noise::Noises;
 use super::rays::{Marched, Rays};
@@ -11,7 +12,7 @@ use super::table::MediaTable;
 use super::{Blanket, Cloud, MarchQuality, Medium};
 use crate::gpu::{Bindings, Features, Image, Kernel, KernelSlot, Once, pixel_tiles};
 use crate::shaders::CLOUDS;
-use crate::view::{OpaqueLayer, View, ViewState};
+use crate::view::{ClearLayer, OpaqueLayer, View, ViewState};
 use crate::{Context, Frame, wgpu};
 
 twin! {
@@ -33,8 +34,11 @@ pub(in crate::view) struct Marcher {
     context: Context,
     /// Each with the id of its seat.
     media: Vec<(u64, Medium)>,
-    /// What there was when the latest joined. Rays end at these too.
+    /// The layers that there were when the latest joined. Rays end at the first kind, and stop at
+    /// the second on their way.
     opaque: Vec<OpaqueLayer>,
+    clear: Vec<ClearLayer>,
+    behind_clear: Option<BehindClear>,
     /// Counts the times that one has joined.
     ticket: u64,
     /// The seat that has drawn it.
@@ -53,7 +57,7 @@ pub(in crate::view) struct Marcher {
     has_haze: Once,
 }
 
-footprint!(Marcher: table, atlas, cloud_atlas, noises, screen, rays);
+footprint!(Marcher: table, atlas, cloud_atlas, noises, screen, rays, behind_clear);
 opaque_debug!(Marcher);
 
 impl Marcher {
@@ -62,6 +66,8 @@ impl Marcher {
             context: context.clone(),
             media: Vec::new(),
             opaque: Vec::new(),
+            clear: Vec::new(),
+            behind_clear: None,
             ticket: 0,
             drawer: None,
             table: context.array::<MediaTable>("media", 1, wgpu::BufferUsages::UNIFORM),
@@ -78,7 +84,9 @@ impl Marcher {
 
     pub(super) fn unlit_kernels(context: &Context, features: Features) -> Vec<Kernel> {
         let for_clouds = (features == CLOUDS).then(|| CloudAtlas::kernels(context));
-        let shared = Rays::kernels(context, features).into_iter().chain([Noises::kernel(context)]);
+        let shared = Rays::kernels(context, features)
+            .into_iter()
+            .chain([Noises::kernel(context), BehindClear::kernel(context)]);
         shared.chain(for_clouds.into_iter().flatten()).collect()
     }
 
@@ -112,9 +120,14 @@ impl Marcher {
     ) -> u64 {
         self.media.retain(|(id, _)| *id != medium.0);
         self.media.push(medium);
-        (self.opaque, self.drawer) = (state.layers.opaque_so_far(), None);
+        self.drawer = None;
+        (self.opaque, self.clear) = if view.needs_underlay(state) {
+            state.layers.by_clearness()
+        } else {
+            (state.layers.opaque_so_far(), Vec::new())
+        };
         if self.screen.take_if(|screen| screen.size() != state.size).is_some() {
-            self.rays = None;
+            (self.rays, self.behind_clear) = (None, None);
         }
         self.screen.get_or_insert_with(|| Screen::new(view, state.size)).update(frame, state);
         self.ticket += 1;
@@ -142,7 +155,7 @@ impl Marcher {
             self.noises.fill(frame);
         }
         let reaches = blankets.iter().map(|it| it.reach).chain(clouds.iter().map(|it| it.reach));
-        screen.find_depth(frame, state, &self.opaque, quality.is_filtered());
+        screen.find_depth(frame, state, (&self.opaque, &self.clear), quality.is_filtered());
         self.rays.take_if(|rays| !rays.suits(quality));
         let rays = self.rays.get_or_insert_with(|| Rays::new(&self.context, screen, quality));
         rays.advance(state, quality);
@@ -156,7 +169,7 @@ impl Marcher {
             blanket_count: blankets.len() as u32,
             is_haze: 0,
             keeps_ends: rays.need_ends().into(),
-            keeps_far: (rays.need_ends() || screen.draws_far).into(),
+            keeps_far: (rays.need_ends() || screen.needs_far()).into(),
         };
         self.has_haze = Once::default();
         let near = rays.near().clone();
@@ -169,9 +182,13 @@ impl Marcher {
                 features,
                 blanket_count: self.params.blanket_count,
                 reach: self.params.reach,
-                moving_lamps: state.light.moving_lamps,
+                lamp_motion: state.light.lamp_motion,
             };
             rays.resolve(frame, screen, marched);
+            if !self.clear.is_empty() {
+                let new = || BehindClear::new(&self.context, screen.size());
+                self.behind_clear.get_or_insert_with(new).add(frame, state, screen, &self.clear);
+            }
         }
     }
 

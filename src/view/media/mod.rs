@@ -5,6 +5,7 @@
 //! encoder. Whichever of the effects is drawn first then draws them all.
 
 mod atlas;
+mod behind_clear;
 mod blanket;
 mod cloud;
 mod cloud_atlas;

@@ -8,6 +8,7 @@ use crate::gpu::{Bindings, Features, Image, Kernel, KernelSlot, Program, pixel_t
 use crate::shaders::view::media as wesl;
 use crate::support::matrix::narrow;
 use crate::view::composite::COLOR_FORMAT;
+use crate::view::light::LampMotion;
 use crate::view::{Lens, ViewState};
 use crate::{Context, Frame, Matrix, wgpu};
 
@@ -19,7 +20,8 @@ twin! {
         share: f32,
         downscale: f32,
         blanket_count: u32,
-        _pad: [f32; 2],
+        lamp_way: f32,
+        _pad: f32,
     }
 }
 
@@ -58,7 +60,7 @@ pub(super) struct Marched<'a> {
     pub features: Features,
     pub blanket_count: u32,
     pub reach: f32,
-    pub moving_lamps: [u32; 4],
+    pub lamp_motion: LampMotion,
 }
 
 pub(super) struct Rays {
@@ -148,12 +150,13 @@ impl Rays {
             let last_clip = Mat4::from_cols_array_2d(&last.lens.clip_from_local).as_dmat4();
             let params = SteadyParams {
                 last_clip_from_local: narrow(last_clip * DMat4::from_translation(moved)),
-                moving_lamps: media.moving_lamps,
+                moving_lamps: media.lamp_motion.moving,
+                lamp_way: media.lamp_motion.longest_way,
                 moved: moved.as_vec3(),
                 share: (*count as f32).recip(),
                 downscale,
                 blanket_count: media.blanket_count,
-                _pad: [0.0; 2],
+                _pad: 0.0,
             };
             let bindings = filter_bindings(
                 screen.add_to(media.bindings),
@@ -173,8 +176,11 @@ impl Rays {
         if self.downscale > 1 {
             let bindings =
                 filter_bindings(screen.add_to(Bindings::new()), (colors, &ends), &screen.pixels);
-            let params =
-                SpreadParams { downscale, reach: media.reach, keeps_far: screen.draws_far.into() };
+            let params = SpreadParams {
+                downscale,
+                reach: media.reach,
+                keeps_far: screen.needs_far().into(),
+            };
             self.upsample.run(frame, &params, &bindings, pixel_tiles(screen.size()));
         } else if self.history.is_some() {
             colors.iter().zip(&screen.pixels).for_each(|(from, to)| frame.copy_image(from, to));

@@ -5,7 +5,7 @@ use glam::DMat4;
 use crate::gpu::{Bindable, Bindings, Coverage, DrawShader, HostLayer, Image};
 use crate::shaders::view::media as wesl;
 use crate::view::composite::COLOR_FORMAT;
-use crate::view::{Drawing, OpaqueLayer, SceneDepth, View, ViewState};
+use crate::view::{ClearLayer, Drawing, OpaqueLayer, SceneDepth, View, ViewState};
 use crate::{Context, Frame, Result, wgpu};
 
 static BLEND: DrawShader =
@@ -23,8 +23,9 @@ pub(super) struct Screen {
     depth: SceneDepth,
     /// The host's depth, while kernels can read that as it is.
     plain_depth: Option<HostLayer>,
-    /// Whether the draw reads the second of the pixels.
-    pub draws_far: bool,
+    /// Whether the draw reads the second of the pixels, and whether clear layers do.
+    draws_far: bool,
+    has_clear: bool,
     drawing: Drawing,
 }
 
@@ -37,6 +38,7 @@ impl Screen {
             depth: SceneDepth::new(&view.context, size),
             plain_depth: None,
             draws_far: view.target().has_depth_samples(),
+            has_clear: false,
             drawing: Drawing::new(view, &BLEND),
         }
     }
@@ -52,12 +54,17 @@ impl Screen {
     /// Readies the draw, and the view that kernels bind.
     pub fn update(&mut self, frame: &mut Frame<'_>, state: &ViewState) {
         self.drawing.update(frame, state, DMat4::IDENTITY, &());
-        let pictures = Bindings::new()
-            .with("near", &self.pixels[0])
-            .with("far", &self.pixels[1])
-            .with("nearest", &self.depth.nearest)
-            .with("farthest", &self.depth.farthest);
+        let pictures = pixel_bindings(Bindings::new(), &self.pixels, &self.depth);
         self.drawing.bind(frame.context(), state, pictures);
+    }
+
+    pub fn needs_far(&self) -> bool {
+        self.draws_far || self.has_clear
+    }
+
+    /// Adds the pixels, and the depths at which they end.
+    pub fn add_pixels_to<'a>(&'a self, bindings: Bindings<'a>) -> Bindings<'a> {
+        pixel_bindings(bindings, &self.pixels, &self.depth)
     }
 
     /// Finds where rays end. Kernels that alternate between textures of their own `need_copy`, or a
@@ -66,14 +73,15 @@ impl Screen {
         &mut self,
         frame: &mut Frame<'_>,
         state: &ViewState,
-        opaque: &[OpaqueLayer],
+        (opaque, clear): (&[OpaqueLayer], &[ClearLayer]),
         need_copy: bool,
     ) {
-        let is_whole = opaque.is_empty() && state.corner == [0, 0] && !need_copy;
+        self.has_clear = !clear.is_empty();
+        let is_whole = opaque.is_empty() && !self.has_clear && state.corner == [0, 0] && !need_copy;
         self.plain_depth =
             state.scene_depth.clone().filter(|depth| is_whole && depth.texture.sample_count() == 1);
         if self.plain_depth.is_none() {
-            self.depth.update(frame, state, opaque);
+            self.depth.update_with_clear(frame, state, opaque, clear);
         }
     }
 
@@ -92,4 +100,16 @@ impl Screen {
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.drawing.draw(pass, 1 + u32::from(self.draws_far));
     }
+}
+
+fn pixel_bindings<'a>(
+    others: Bindings<'a>,
+    pixels: &'a Pair,
+    depth: &'a SceneDepth,
+) -> Bindings<'a> {
+    others
+        .with("near", &pixels[0])
+        .with("far", &pixels[1])
+        .with("nearest", &depth.nearest)
+        .with("farthest", &depth.farthest)
 }

@@ -164,3 +164,20 @@ fn a_beam_that_swings_past_a_still_camera_leaves_no_trail() {
     println!("{behind} times as bright behind it, and {} in it", moved[96] / settled[96]);
     assert!(behind < 1.1 && moved[96] > 0.75 * settled[96]);
 }
+
+#[test]
+fn a_fires_wavering_lamp_leaves_the_fog_far_from_it_as_steady_as_a_still_one_does() {
+    let gpu = gpu();
+    let mut canvas = Canvas::new(&gpu, [64, 36]);
+    let camera = Camera::look_at([0.0, 1.7, 6.0], [0.0, 0.5, 0.0], 0.5, 16.0 / 9.0);
+    let [still, wavering] = [0.0, 0.02].map(|sway: f32| {
+        let mut fog = lawn(&gpu, &FogSettings::phone(1.0), 40.0, 1.0);
+        let frames = Vec::from_iter((0..20_u8).map(|frame| {
+            let lamp = Lamp::point([6.0 + sway * f32::from(frame % 2), 0.5, 0.0], [0.5; 3]);
+            let input = canvas.input(camera).with_lighting(Lighting::default().with_lamps([lamp]));
+            show(&mut canvas, &mut fog, &input)
+        }));
+        difference(&frames[18], &frames[19])
+    });
+    assert!(still > 0.0 && wavering < 1.2 * still, "{wavering} against {still}");
+}

@@ -12,11 +12,6 @@ import super::kept::{kept, kept_ball, kept_index, kept_start, member_of};
 
 // As many as a word has bits.
 const MAX_MEMBERS: u32 = 32u;
-// After a leap beyond the surface, the next try goes back by this many of Newton's steps, toward a
-// level that counts as a hit.
-const RETREAT: f32 = 1.3;
-const RETREAT_LEVEL: f32 = 0.9997;
-const LEAP_TRIES: u32 = 2u;
 
 // A part of a ray in which the surface may lie, and the balls that matter there.
 struct Cluster {
@@ -34,68 +29,37 @@ fn end_of(cluster: Cluster) -> u32 {
 }
 
 // A ball's terms of `tangent_sums`.
-fn tangent_terms(ball: NearBall, position: vec3f, direction: vec3f, offsets: vec2f) -> vec3f {
+fn tangent_terms(ball: NearBall, position: vec3f, direction: vec3f, window: f32) -> vec2f {
     let here = closeness_and_slope(ball, position, direction);
-    let u = max(vec3f(here.x, here.x + offsets * here.y), vec3f(0.0));
+    let u = max(vec2f(here.x, here.x + window * here.y), vec2f(0.0));
     return u * u * u;
 }
 
-// The field's sum `along` a ray, and the bounds on it that `step.wesl` describes, at two offsets
-// from there. The first is ahead, and the second is not.
-fn tangent_sums(ray: Ray, cluster: Cluster, along: f32, offsets: vec2f) -> vec3f {
+// The field's sum `along` a ray, and the bound on it a `window` further that `step.wesl` describes.
+fn tangent_sums(ray: Ray, cluster: Cluster, along: f32, window: f32) -> vec2f {
     let position = point_on(ray, along);
-    var sums = vec3f(0.0);
+    var sums = vec2f(0.0);
     for (var left = cluster.members; left != 0u; left &= left - 1u) {
         let ball = kept_ball(cluster.first + firstTrailingBit(left));
-        sums += tangent_terms(ball, position, ray.direction, offsets);
+        sums += tangent_terms(ball, position, ray.direction, window);
     }
     for (var four = cluster.first / 4u; 4u * four < cluster.end; four++) {
-        if kept[four].starts[0] > along + offsets.x {
+        if kept[four].starts[0] > along + window {
             break;
         }
-        sums += tangent_terms(member_of(four, 0u), position, ray.direction, offsets);
-        sums += tangent_terms(member_of(four, 1u), position, ray.direction, offsets);
-        sums += tangent_terms(member_of(four, 2u), position, ray.direction, offsets);
-        sums += tangent_terms(member_of(four, 3u), position, ray.direction, offsets);
+        @unroll for (var member = 0u; member < 4u; member++) {
+            sums += tangent_terms(member_of(four, member), position, ray.direction, window);
+        }
     }
     return sums;
 }
 
-// The tangents' bound holds backward too, and is convex. So if it is under 1 both at a guess and at
-// the span's start, no surface lies between them, and the ray may leap there in one step.
-//
-// `guess` has a distance just short of the surface, or one outside the span, and a window from
-// there. Without a leap, the march starts at the span's start with the given `window`.
-fn march_cluster(
-    ray: Ray,
-    cluster: Cluster,
-    guess: vec2f,
-    window: f32,
-    budget: ptr<function, Budget>,
-) -> March {
+fn march_cluster(ray: Ray, cluster: Cluster, window: f32, budget: ptr<function, Budget>) -> March {
     var march = begin_march(cluster.span, window, beam.leg_length);
-    var leap_to = guess.x;
-    var tries_left = LEAP_TRIES;
-    // Leaps and steps share one loop, so that lanes take their sums together.
     loop {
-        let is_leap = tries_left > 0u && cluster.span.x < leap_to && leap_to < cluster.span.y;
-        var tried = march;
-        if is_leap {
-            tried = begin_march(vec2f(leap_to, cluster.span.y), guess.y, beam.leg_length);
-        }
-        let offsets = vec2f(tried.window, march.along - tried.along);
-        let sums = tangent_sums(ray, cluster, tried.along, offsets);
-        let levels = vec2f(level_of(sums.x), level_of(sums.y));
-        if is_leap && max(sums.x, sums.z) >= 1.0 {
-            let rise = levels.y - levels.x;
-            tries_left = select(0u, tries_left - 1u, sums.x >= 1.0 && rise > 0.0);
-            leap_to -= RETREAT * tried.window * (levels.x - RETREAT_LEVEL) / max(rise, 1e-12);
-        } else {
-            march = tried;
-            tries_left = 0u;
-            if !take_step(&march, budget, levels.x, levels.y, false) {
-                break;
-            }
+        let sums = tangent_sums(ray, cluster, march.along, march.window);
+        if !take_step(&march, budget, level_of(sums.x), level_of(sums.y), false) {
+            break;
         }
     }
     return march;

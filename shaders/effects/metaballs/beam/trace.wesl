@@ -21,7 +21,7 @@ import super::gather::{
     stretch_between,
 };
 import super::kept::{find_starts, sort_found, take_found, taken_count};
-import super::rays::{Crossing, LastHit, trace_stretch};
+import super::rays::{Crossing, trace_stretch};
 import super::slices::{SLICES, bound_slice, open_slices, slice_bounds};
 
 // The most that a beam's radius may be, in legs, and its spread, in radians. Tuned.
@@ -208,11 +208,12 @@ fn main(
         let offset = (side * PIXEL_TILE - 1u) * corner_offset(lane);
         corner_rays[lane] = camera_ray(corner + offset);
     }
-    // A lane's rays are a square of neighbours. This has a bit for each that has met no surface.
-    let first_texel = corner + side * within.xy;
+    // A lane has a ray in each tile. This has a bit for each that has met no surface.
+    let first_texel = corner + within.xy;
     var going = 0u;
     for (var quarter = 0u; quarter < side * side; quarter++) {
-        going |= u32(all(first_texel + corner_offset(quarter) < surface.size)) << quarter;
+        let texel = first_texel + PIXEL_TILE * corner_offset(quarter);
+        going |= u32(all(texel < surface.size)) << quarter;
     }
     atomicAdd(&rays_going, countOneBits(going));
     for (var slot = lane; slot < SET_SLOTS; slot += LANES) {
@@ -250,10 +251,9 @@ fn main(
             }
             let is_open = count > 0u && (is_spray || atomicLoad(&open_slices) != 0u);
             let crossing = Crossing(stretch, start, count, is_spray);
-            var last_hit = LastHit();
             for (var left = select(0u, going, is_open); left != 0u; left &= left - 1u) {
                 let quarter = firstTrailingBit(left);
-                if trace_stretch(first_texel + corner_offset(quarter), crossing, &last_hit) {
+                if trace_stretch(first_texel + PIXEL_TILE * corner_offset(quarter), crossing) {
                     going ^= 1u << quarter;
                     atomicSub(&rays_going, 1u);
                 }
@@ -262,6 +262,6 @@ fn main(
         workgroupBarrier();
     }
     for (; going != 0u; going &= going - 1u) {
-        store_miss(first_texel + corner_offset(firstTrailingBit(going)));
+        store_miss(first_texel + PIXEL_TILE * corner_offset(firstTrailingBit(going)));
     }
 }
