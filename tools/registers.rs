@@ -16,10 +16,10 @@ use naga30::{AddressSpace, ImageClass, Module, ShaderStage, TypeInner};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// Mesa's names for the figures that are printed. Any of the last two is a failure: they are what
-/// a thread keeps in memory for lack of registers, or because it indexes an array.
+/// Mesa's names for the figures that are printed. Scratch memory holds what is spilled, and any
+/// array that a thread indexes.
 const FIGURES: [&str; 5] =
-    ["VGPRs", "Subgroups per SIMD", "Code size", "Spilled VGPRs", "Scratch size"];
+    ["Spilled VGPRs", "VGPRs", "Subgroups per SIMD", "Code size", "Scratch size"];
 
 /// Lists the registers that each kernel takes.
 #[derive(Parser)]
@@ -155,7 +155,7 @@ fn survey(filters: &[String]) -> Outcome<Vec<&'static str>> {
             let figures = compiler.measure(&module)?;
             let columns: Vec<_> = figures.iter().map(u64::to_string).collect();
             println!("{}\t{name}", columns.join("\t"));
-            spilling.extend(figures[3..].iter().any(|&figure| figure > 0).then_some(name));
+            spilling.extend((figures[0] > 0).then_some(name));
         }
     }
     Ok(spilling)

@@ -76,6 +76,8 @@ pub fn everything() -> Outcome<Row> {
         Ferrofluid::new(context, &FerrofluidSettings::new(0.2))?.precompile();
         Fluid::new(context, &FluidSettings::new([256; 2]))?.precompile(view)?;
         Fog::new(context, &FogSettings::new(0.2))?.precompile(view)?;
+        Gas::new(context, &GasSettings::campfire(1.0))?.precompile(view)?;
+        Liquid::new(context, &LiquidSettings::water(0.1, [-1.0; 3], [1.0; 3]))?.precompile(view)?;
         Bubbles::new(context, &triangle()?, &BubbleSettings::new(3000))?.precompile(view)?;
         Deform::new(context, &DeformRig::new(&triangle()?, &Default::default())?)?
             .precompile(view)?;

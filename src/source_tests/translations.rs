@@ -96,7 +96,10 @@ fn every_variant_translates_to_spirv_msl_hlsl_and_glsl_es() {
                 [("fxc", hlsl::ShaderModel::V5_1), ("dxc", hlsl::ShaderModel::V6_0)]
             {
                 let [function, text] = to_hlsl(&module, &info, entry, model);
-                save(compiler, &format!("{name}.{function}.{profile}.hlsl"), &text);
+                // Only OpenGL uses these variants, and FXC would take minutes over them.
+                if !["typed maps", "staged"].iter().any(|feature| name.contains(feature)) {
+                    save(compiler, &format!("{name}.{function}.{profile}.hlsl"), &text);
+                }
             }
             let text = to_glsl(&module, &info, entry)
                 .unwrap_or_else(|error| panic!("{name}, {} in GLSL ES: {error}", entry.name));

@@ -63,12 +63,12 @@ fn way_back(flow: Flow, level: f32) -> vec3f {
 }
 
 // How far a particle moves besides its velocity.
-fn drift_of(flow: Flow, level: f32, place: vec3f, slot: u32) -> vec3f {
+fn drift_of(flow: Flow, level: f32, back: vec3f, place: vec3f, slot: u32) -> vec3f {
     if level > PILE_LEVEL {
         let seed = hash(slot) + bitcast<u32>(place.x + place.y + place.z);
         return flow.shift + SHAKE * unpack4x8snorm(hash(seed)).xyz;
     }
-    return flow.shift + SINKING_RATE * params.grid.wave_speed * way_back(flow, level);
+    return flow.shift + SINKING_RATE * params.grid.wave_speed * back;
 }
 
 // Gravity also slows such a particle's rise, which could otherwise balance its drift for ever.
@@ -107,7 +107,8 @@ fn advance(slot: u32) {
     let sight = sight_from(place);
     let flow = flow_at(sight, place);
     let level = level_at(sight, place);
-    let besides = drift_of(flow, level, place, slot);
+    let back = way_back(flow, level);
+    let besides = drift_of(flow, level, back, place, slot);
     let travel = from_cell_speed(limited(flow.velocity + besides, TOP_SPEED));
     var around = params.around;
     around.reach += STEP * length(travel) + RUBBING_GAP;
@@ -119,7 +120,7 @@ fn advance(slot: u32) {
     }
     let detail = to_cell_speed(parcel.velocity) - flow.carried;
     let kept = KEPT_DETAIL / (1.0 + params.viscosity / CALMING_VISCOSITY);
-    var velocity = braked(limited(flow.velocity + kept * detail, TOP_SPEED), way_back(flow, level));
+    var velocity = braked(limited(flow.velocity + kept * detail, TOP_SPEED), back);
 
     // The sides come first, so that they cannot press a particle into a collider.
     let margin = PARTICLE_RADIUS / CELL;

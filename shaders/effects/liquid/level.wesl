@@ -2,13 +2,12 @@
 
 import package::gpu::workgroups::WORKGROUP;
 import super::fullness::NO_ROOM;
-import super::grid::{PARTICLES_IN_CELL, block_step, cell_index, is_cell, nearest_cell, site_of};
+import super::grid::{PARTICLES_IN_CELL, block_step, cell_index, is_cell, site_of};
 import super::sight::CellLevel;
 @publish import super::substep::params;
-import super::walls::wall::{Wall, are_parted};
+import super::walls::surveyed::{is_parted_from, walls};
 import super::weigh::WEIGHT_ONE;
 
-var<storage, read> walls: array<Wall>;
 var<storage, read> masses: array<u32>;
 var<storage, read> rooms: array<f32>;
 var<storage, read_write> levels_out: array<CellLevel>;
@@ -33,8 +32,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let wall = walls[thread.x];
     for (var neighbor = 0u; doubt > 0.0 && wall.has_home != 0u && neighbor < 27u; neighbor++) {
         let step = block_step(neighbor);
-        let other = nearest_cell(cell + step);
-        if !are_parted(wall.planes, other - cell, walls[cell_index(other)].planes) {
+        if !is_parted_from(cell, wall.planes, step) {
             sum += doubt * exp2(-f32(dot(step, step))) * mass_and_room(cell + step);
         }
     }

@@ -4,12 +4,12 @@
 
 import package::gpu::workgroups::WORKGROUP;
 import package::particles::slot::FREE;
-import package::support::cube::cube_corner;
+import package::support::cube::{axis_step, cube_corner};
 import super::grid::{
     corner_weight, corners_around, face_index, face_offset, is_in_box, to_cell_speed, to_cells,
 };
 import super::parcel::{Parcel, along_axes};
-import super::sight::{sees_face, sight_from};
+import super::sight::{seen_weight, sees_face, sight_from};
 @publish import super::substep::params;
 import super::weigh::{WEIGHT_ONE, weigh};
 
@@ -33,13 +33,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let slopes = along_axes(parcel);
     for (var axis = 0u; axis < 3u; axis++) {
         let corners = corners_around(place, face_offset(axis));
-        // The faces that it sees share all of it, as they do when it reads them. Otherwise the way
-        // there and back could gain energy.
-        var seen = select(1e-3, 1.0, sight.hidden == 0u);
-        for (var corner = 0u; sight.hidden != 0u && corner < 8u; corner++) {
-            let is_seen = sees_face(sight, corners.lowest + cube_corner(corner), axis);
-            seen += f32(is_seen) * corner_weight(corners, corner).w;
-        }
+        let seen = seen_weight(sight, corners, axis_step(axis));
         for (var corner = 0u; corner < 8u; corner++) {
             let step = cube_corner(corner);
             if !sees_face(sight, corners.lowest + step, axis) {

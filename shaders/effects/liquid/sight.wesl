@@ -1,8 +1,8 @@
 // Which cells and faces a particle has to do with: none that lie on the far side of a wall. Without
 // that, a thin wall would let mass and momentum through.
 
-import package::support::cube::axis_step;
-import super::grid::{block_step, cell_index, nearest_cell};
+import package::support::cube::{axis_step, cube_corner};
+import super::grid::{Corners, block_step, cell_index, corner_weight, nearest_cell};
 import super::walls::wall::{WALL_REACH, are_parted, height_over, unpack_plane};
 
 struct CellLevel {
@@ -54,4 +54,17 @@ fn sees_cell(sight: Sight, cell: vec3i) -> bool {
 
 fn sees_face(sight: Sight, site: vec3i, axis: u32) -> bool {
     return sees_cell(sight, site) || sees_cell(sight, site - axis_step(axis));
+}
+
+// The weight of the corners that a place sees, which share all of it: otherwise liquid along a thin
+// wall would count for less, and the way to the faces and back could gain energy. The corners are
+// faces if `across` is their axis's step, and cells if it is zero.
+fn seen_weight(sight: Sight, corners: Corners, across: vec3i) -> f32 {
+    var seen = select(1e-3, 1.0, sight.hidden == 0u);
+    for (var corner = 0u; sight.hidden != 0u && corner < 8u; corner++) {
+        let site = corners.lowest + cube_corner(corner);
+        let is_seen = sees_cell(sight, site) || sees_cell(sight, site - across);
+        seen += f32(is_seen) * corner_weight(corners, corner).w;
+    }
+    return seen;
 }

@@ -6,17 +6,15 @@
 
 import package::effects::liquid::grid::{
     are_open, block_step, cell_index, corner_weight, corners_around, face_offset, is_cell, is_face,
-    nearest_cell, site_of,
+    site_of,
 };
 @publish import package::effects::liquid::substep::params;
 import package::gpu::workgroups::WORKGROUP;
 import package::support::cube::{axis_step, cube_corner};
 import super::nearest::nearest_bound;
-import super::wall::{
-    Gate, LEAST_CLEARANCE, NO_OWNER, WALL_REACH, Wall, are_parted, free_share, height_over,
-};
+import super::surveyed::{is_parted_from, walls};
+import super::wall::{Gate, LEAST_CLEARANCE, NO_OWNER, WALL_REACH, free_share, height_over};
 
-var<storage, read> walls: array<Wall>;
 var<storage, read_write> gates_out: array<Gate>;
 var<storage, read_write> rooms_out: array<f32>;
 
@@ -93,9 +91,7 @@ fn room_at(cell: vec3i) -> f32 {
     }
     var hidden = 0u;
     for (var neighbor = 0u; neighbor < 27u; neighbor++) {
-        let other = nearest_cell(cell + block_step(neighbor));
-        let way = other - nearest_cell(cell);
-        hidden |= u32(are_parted(wall.planes, way, walls[cell_index(other)].planes)) << neighbor;
+        hidden |= u32(is_parted_from(cell, wall.planes, block_step(neighbor))) << neighbor;
     }
     var room = 0.0;
     for (var neighbor = 0u; neighbor < 27u; neighbor++) {
