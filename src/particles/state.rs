@@ -8,7 +8,7 @@ use crate::support::saved::{self, Words};
 
 pub(crate) const MAX_CAPACITY: u32 = 1 << 21;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub(crate) struct SwarmState {
     pub particle_size: f32,
     pub turned_away: u32,
@@ -19,6 +19,18 @@ pub(crate) struct SwarmState {
     pub slots: Vec<Slot>,
     pub flows: Vec<Flow>,
     pub colliders: Vec<Met>,
+}
+
+// By its bytes, since a slot's floats may hold pairs of halves, which can read as a NaN.
+impl PartialEq for SwarmState {
+    fn eq(&self, other: &Self) -> bool {
+        let bytes = |state: &Self| {
+            let mut words = Words::default();
+            state.write(&mut words);
+            words.without_checksum()
+        };
+        bytes(self) == bytes(other)
+    }
 }
 
 impl SwarmState {

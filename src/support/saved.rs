@@ -58,6 +58,7 @@ pub(crate) fn finish(bytes: &[u8], mut rest: &[u8]) -> Result<()> {
 }
 
 /// A saved state in the making.
+#[derive(Default)]
 pub(crate) struct Words(Vec<u8>);
 
 impl Words {

@@ -94,6 +94,9 @@ fn format_1_loads_and_what_does_not_fit_or_is_damaged_is_refused() {
     assert_refused(with(4, u32::MAX), &["cut short"]);
     assert_refused(with(5, 0), &["time_step"]);
     assert_refused(with(26, f32::NAN.to_bits()), &["particle 0", "damaged"]);
+    // Two half floats, which as one float are a NaN.
+    assert_eq!(with(24, u32::MAX).unwrap(), with(24, u32::MAX).unwrap());
+    assert_ne!(with(24, u32::MAX).unwrap(), state);
     assert_refused(with(33, f32::NAN.to_bits()), &["pressure"]);
     assert_refused(FerrofluidState::from_bytes(&bytes), &["ferrofluid"]);
 }
