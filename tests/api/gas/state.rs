@@ -94,6 +94,23 @@ fn format_1_loads_from_literal_bytes_and_damage_is_named() {
 }
 
 #[test]
+fn format_1_loads_colours_from_literal_bytes() {
+    let header = [1, 2, 2, 2, 1, 1, 0, 0, 0, 0, 0, 0, 0, 60_f32.to_bits()];
+    // Half floats: a smoke of 1 in every voxel, and then its red, green, blue and sum.
+    let (smoke, tint) = ([0x3c00, 0], [0x3800_3c00, 0x3c00_3400]);
+    let words = [&header[..], &[0; 3 * 27 + 16], &smoke.repeat(8), &tint.repeat(8)].concat();
+    let words = words.into_iter().flat_map(u32::to_le_bytes);
+    let bytes = sealed(&b"FFXGAS3D".iter().copied().chain(words).collect::<Vec<_>>());
+    let (gpu, state) = (gpu(), GasState::from_bytes(&bytes).unwrap());
+    assert_eq!(state.contents([1, 0, 1]), Some([1.0, 0.0, 0.0, 0.0]));
+    let mut gas = Gas::new(gpu.context(), &cells([2; 3]).with_colored(true)).unwrap();
+    gpu.run(|frame| gas.load_state(frame, &state)).unwrap();
+    let colors = gpu.read(|frame| frame.read_texture(gas.color_texture().unwrap())).unwrap();
+    assert_eq!(ferrofx_kit::reference::half_texels(&colors)[0], [1.0, 0.5, 0.25, 1.0]);
+    assert_eq!(state.to_bytes(), bytes);
+}
+
+#[test]
 fn following_and_a_new_time_step_leave_the_gas_where_it_is_and_as_fast() {
     let gpu = gpu();
     let settings = cells([12; 3]).with_voxel_scale(2).with_wind([0.0, 0.0, 3.0]);

@@ -2,7 +2,8 @@
 
 use ferrofx::*;
 
-use super::{Subject, Values};
+use super::meshes::{emitter, selection};
+use super::{Subject, Values, saved};
 use crate::support::square;
 
 macro_rules! drawn {
@@ -36,12 +37,14 @@ impl Subject for Metaballs {
         let buffer = |any: &mut Values| {
             let buffer = any.buffer(gpu)?;
             let balls = BallBuffer::new(&buffer).with_capacity(any.count(3));
-            let mut balls = balls.with_count(&buffer, 4 * u64::from(any.count(9)));
-            balls.previous_centers = any.buffer(gpu).filter(|_| any.flag());
-            Some(balls)
+            let balls = balls.with_count(&buffer, 4 * u64::from(any.count(9)));
+            Some(match any.buffer(gpu).filter(|_| any.flag()) {
+                Some(centers) => balls.with_previous_centers(&centers),
+                None => balls,
+            })
         };
         let material = |any: &mut Values| {
-            Material::default()
+            [Material::default, Material::honey, Material::mud][any.below(3) as usize]()
                 .with_roughness(any.number())
                 .with_transmission(any.number())
                 .with_refractive_index(1.0 + any.number())
@@ -100,7 +103,7 @@ impl Subject for Ferrofluid {
 
     fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
         any.make_solid(gpu)?;
-        match any.below(12) {
+        match any.below(13) {
             0 => self.spawn_colored(frame, &any.shape(), any.vector(), any.color()).map(drop),
             1 => self.add_particles(
                 frame,
@@ -143,6 +146,11 @@ impl Subject for Ferrofluid {
             7 => self.read_census(frame, &any.list(Values::shape)).map(drop),
             8 if any.flag() => self.read_impulses(frame).map(drop),
             8 => self.read_state(frame).map(drop),
+            9 if any.below(4) == 0 => {
+                self.precompile();
+                Ok(())
+            }
+            9 => self.load_state(frame, &saved::ferrofluid(any, self.settings().particle_size)?),
             _ => self.step(frame, any.number()),
         }
     }
@@ -155,7 +163,9 @@ impl Subject for Ferrofluid {
         let loaded = FerrofluidState::from_bytes(&state.to_bytes()).unwrap();
         gpu.run(|frame| self.load_state(frame, &loaded)).unwrap();
         assert!(gpu.read(|frame| self.read_state(frame)).unwrap() == state);
+        assert_eq!(state.count() as usize, particles.len());
         [
+            vec![state.particle_size(), self.settings().particle_mass()],
             impulses.iter().flatten().flat_map(|it| [it.linear, it.angular]).flatten().collect(),
             particles
                 .iter()
@@ -211,9 +221,10 @@ impl Subject for Fluid {
                     .with_viscosity(0.01 * any.number())
                     .with_vorticity(any.number())
                     .with_gravity(any.vector());
-                let settings = match any.flag() {
-                    true => settings.with_thickness(any.number()).with_settling(any.number()),
-                    false => {
+                let settings = match any.below(5) {
+                    0 => settings.with_fog_bank(any.number()),
+                    1 | 2 => settings.with_thickness(any.number()).with_settling(any.number()),
+                    _ => {
                         settings.with_ground(any.flag().then(|| any.shape())).with_up(any.vector())
                     }
                 };
@@ -329,17 +340,18 @@ impl Subject for Bubbles {
             2 => self.wipe(frame, &Swipe::new(any.ray(), any.ray(), any.number())),
             3 => self.lather(frame, &Swipe::new(any.ray(), any.ray(), any.number())),
             4 => {
-                let mut style = BubbleStyle::default()
-                    .with_foam(any.number())
-                    .with_sorted(any.flag())
-                    .with_casts_shadows(any.flag())
-                    .with_leave_seconds(any.number())
-                    .with_grow_seconds(any.number())
-                    .with_regrow_after(any.number())
-                    .with_merges(any.flag())
-                    .with_large_share(any.number())
-                    .with_fine_size(0.1 + any.number())
-                    .with_dry_seconds(any.number());
+                let mut style =
+                    [BubbleStyle::default, BubbleStyle::lather][any.below(2) as usize]()
+                        .with_foam(any.number())
+                        .with_sorted(any.flag())
+                        .with_casts_shadows(any.flag())
+                        .with_leave_seconds(any.number())
+                        .with_grow_seconds(any.number())
+                        .with_regrow_after(any.number())
+                        .with_merges(any.flag())
+                        .with_large_share(any.number())
+                        .with_fine_size(0.1 + any.number())
+                        .with_dry_seconds(any.number());
                 style.sprite = any.texture(gpu).filter(|_| any.flag());
                 self.set_style(&style)
             }
@@ -362,7 +374,9 @@ impl Subject for Bubbles {
                 [Self::wipe_with, Self::lather_with][any.below(2) as usize](self, frame, &scrub)
             }
             11 => self.set_drift(
-                &DriftSettings::default()
+                &self
+                    .drift()
+                    .clone()
                     .with_per_second(9.0 * any.number())
                     .with_wiped_share(any.number())
                     .with_radius(any.flag().then(|| [any.number(); 2]))
@@ -400,6 +414,11 @@ impl Subject for Bubbles {
         let free = gpu.read(|frame| self.read_free(frame)).unwrap();
         let free: Vec<f32> = free.iter().flat_map(|own| own.center).collect();
         let clean = gpu.read(|frame| self.read_progress(frame)).unwrap().clean;
+        let state = gpu.read(|frame| self.read_state(frame)).unwrap();
+        gpu.run(|frame| self.load_state(frame, &BubbleState::from_bytes(&state.to_bytes())?))
+            .unwrap();
+        assert_eq!(gpu.read(|frame| self.read_state(frame)).unwrap(), state);
+        assert!(self.coat_buffer().unwrap().size() >= size_of_val(&*coat) as u64);
         [bytemuck::cast_slice(&bubbles), bytemuck::cast_slice(&coat), &free, &[clean]].concat()
     }
 
@@ -415,24 +434,6 @@ impl Subject for Deform {
     }
 
     fn call(&mut self, _: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
-        let emitter = |any: &mut Values| {
-            let (start, end, strength) = (any.vector(), any.vector(), any.vector()[0]);
-            let plain = match any.below(8) {
-                0 => Emitter::push(start, any.number(), end, strength),
-                1 => Emitter::lean(start, end, any.vector(), strength),
-                2 => Emitter::twist(start, end, strength),
-                3 => Emitter::taper(start, end, strength).with_radius(any.number()),
-                4 => Emitter::bend(start, end, any.vector(), strength),
-                _ => Emitter::new(start, any.number(), strength),
-            };
-            let noise = EmitterNoise::new(any.number(), any.number()).with_offset(any.vector());
-            plain.with_range_multiplier(any.number()).with_noise(noise)
-        };
-        let parts = |any: &mut Values| match any.below(3) {
-            0 => Selection::Part(any.vector()),
-            1 => Selection::Within([any.vector(), any.vector()]),
-            _ => Selection::Material("*".into()),
-        };
         match any.below(6) {
             3 => self.remember_vertices(frame).map(drop),
             0 => self.set_transform(any.matrix()),
@@ -453,8 +454,8 @@ impl Subject for Deform {
                     .with_base_height(any.number())
                     .with_allow_unmatched(true);
                 let mut settings =
-                    any.list(parts).into_iter().fold(settings, DeformSettings::with_rigid);
-                settings.followers.extend(any.flag().then(|| parts(any)));
+                    any.list(selection).into_iter().fold(settings, DeformSettings::with_rigid);
+                settings.followers.extend(any.flag().then(|| selection(any)));
                 let (rig, edit) = (DeformRig::new(&mesh, &settings)?, any.list(emitter));
                 let rig = rig.cut_for(&edit, any.count(60))?;
                 let follower = rig.follower(&Mesh::join([("", &square(), any.matrix())])?)?;

@@ -9,7 +9,7 @@ fn call(model: &Model, (player, posture): &mut (ClipPlayer, Posture), seed: u32)
     let index = |values: &mut Values| values.count(3).wrapping_sub(1) as usize;
     let (item, number) = (index(&mut values), values.number());
     let rotation = [(); 4].map(|()| values.number());
-    match values.below(7) {
+    match values.below(9) {
         0 => player.fade_to(item, number),
         1 => player.play_once(item, number),
         2 => player.advance(number / 4.0),
@@ -19,6 +19,9 @@ fn call(model: &Model, (player, posture): &mut (ClipPlayer, Posture), seed: u32)
             posture.set_transform(item, moved.with_rotation(rotation).with_scale(values.vector()))
         }
         5 => posture.mix(&player.posture(), number).map(|mixed| *posture = mixed),
+        6 => model.posture(item, number).map(|new| *posture = new),
+        7 if values.below(4) == 0 => ClipPlayer::new(model, item).map(|new| *player = new),
+        7 => posture.turn(model.find_node(["Hand", "", "["][item % 3])?, rotation),
         _ => {
             let clips = values.list(|values| (index(values), values.number(), values.number()));
             model.blend(&clips).map(|blend| *posture = blend)
@@ -40,6 +43,10 @@ fn players_and_postures_survive_random_calls() {
             [&subject, &twin].map(|(player, posture)| [player.posture().pose(), posture.pose()]);
         let mut numbers = ours.iter().flat_map(|pose| pose.joints.as_flattened().as_flattened());
         assert!(numbers.all(|number| number.is_finite()) && ours == twins, "after call {seed}");
+        let (player, posture) = &subject;
+        assert_eq!((player.clip(), player.is_finished()), (twin.0.clip(), twin.0.is_finished()));
+        assert_eq!(posture.node_matrices().len(), model.nodes().len());
+        assert_eq!(ours[1].joints.len(), model.joints().len());
     }
     assert!((250..3500).contains(&refused), "{refused} were refused");
 }

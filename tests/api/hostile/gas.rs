@@ -2,9 +2,14 @@
 
 use ferrofx::*;
 
-use super::{Subject, Values};
+use super::{Subject, Values, fresh_view, saved};
 
 fn emitter(any: &mut Values) -> GasEmitter {
+    if any.below(4) == 0 {
+        let presets =
+            [GasEmitter::smoke, GasEmitter::steam, GasEmitter::campfire, GasEmitter::explosion];
+        return presets[any.below(4) as usize](any.vector(), any.number());
+    }
     let emitter = GasEmitter::new(any.obstacle()).with_smoke(any.number()).with_fuel(any.number());
     match any.below(3) {
         0 => emitter.with_heat(2000.0 * any.number()).with_color(any.color()),
@@ -15,8 +20,26 @@ fn emitter(any: &mut Values) -> GasEmitter {
     .with_burst_seconds(any.number())
 }
 
+fn preset(any: &mut Values) -> GasSettings {
+    let presets = [
+        GasSettings::smoke,
+        GasSettings::steam,
+        GasSettings::campfire,
+        GasSettings::explosion,
+        GasSettings::phone,
+    ];
+    let settings = presets[any.below(5) as usize](any.number());
+    let settings = if any.flag() { settings.for_phones() } else { settings };
+    match any.flag() {
+        true => settings.with_box(any.vector().map(|own| own - 1.0), any.color(), any.count(6)),
+        false => settings.with_resolution([4, 6, 4]),
+    }
+    .with_max_steps(any.count(2))
+    .with_iterations(any.count(1))
+}
+
 fn changed(settings: GasSettings, any: &mut Values) -> GasSettings {
-    match any.below(6) {
+    match any.below(7) {
         0 => settings
             .with_resolution([(); 3].map(|()| any.count(6).saturating_add(1)))
             .with_voxel_scale(any.count(3))
@@ -41,6 +64,7 @@ fn changed(settings: GasSettings, any: &mut Values) -> GasSettings {
             .with_turbulence(any.number())
             .with_turbulence_size(any.number())
             .with_turbulence_rate(any.number())
+            .with_seed(any.word())
             .with_wisps(any.number()),
         4 => settings
             .with_ignition(any.number())
@@ -48,7 +72,19 @@ fn changed(settings: GasSettings, any: &mut Values) -> GasSettings {
             .with_fuel_heat(any.number())
             .with_fuel_smoke(any.number())
             .with_fuel_expansion(any.number())
+            .with_heat_dissipation(any.number())
+            .with_fuel_dissipation(any.number())
             .with_smoke_dissipation(any.number()),
+        5 => settings.with_style(
+            GasStyle::default()
+                .with_color(any.color())
+                .with_anisotropy(0.9 * any.vector()[0])
+                .with_bounce(any.number())
+                .with_shadow(any.number())
+                .with_glow(any.number())
+                .with_detail_size(1.0 + any.number())
+                .with_step(0.25 + any.number()),
+        ),
         _ => settings.with_style(
             GasStyle::default()
                 .with_extinction(any.number())
@@ -72,7 +108,7 @@ impl Subject for Gas {
 
     fn call(&mut self, gpu: &Headless, frame: &mut Frame<'_>, any: &mut Values) -> Result<()> {
         any.make_solid(gpu)?;
-        match any.below(15) {
+        match any.below(17) {
             0 | 1 => self.set_emitters(&any.list(emitter)),
             2 => self.burst(&any.list(emitter)),
             3 => self.set_obstacles(&any.list(Values::obstacle)),
@@ -85,12 +121,9 @@ impl Subject for Gas {
                 _ => self.read_speeds(frame).map(drop),
             },
             10 if any.flag() => self.reset(frame),
-            10 => {
-                let (velocity, held) = (any.vector(), any.color());
-                let state =
-                    GasState::from_fn([any.count(5); 3], any.count(2), |_| velocity, |_| held)?;
-                self.load_state(frame, &state)
-            }
+            10 | 11 => self.load_state(frame, &saved::gas(any)?),
+            12 if any.flag() => self.precompile(&fresh_view(gpu)?),
+            12 => Self::new(gpu.context(), &preset(any)).map(|new| *self = new),
             _ => self.step(frame, any.number()),
         }
     }
@@ -100,7 +133,25 @@ impl Subject for Gas {
         assert!(GasState::from_bytes(&state.to_bytes()).unwrap() == state);
         let light = gpu.read(|frame| self.read_light(frame)).unwrap();
         let checksum = f32::from(crc32fast::hash(&state.to_bytes()[12..]) as u16);
-        [&light.position[..], &light.color, &[checksum]].concat()
+        let last_voxel = state.resolution().map(|cells| cells * state.voxel_scale() - 1);
+        let size = self.texture().size();
+        assert_eq!(
+            [size.width, size.height, size.depth_or_array_layers],
+            last_voxel.map(|it| it + 1)
+        );
+        assert_eq!(self.color_texture().is_some(), self.settings().colored);
+        assert_eq!(self.flow_texture().format(), GAS_FORMAT);
+        assert!(!self.is_asleep() || state.contents(last_voxel) == Some([0.0; 4]));
+        let (volume, dropped) = (self.volume(), self.step_report().dropped_seconds);
+        [
+            &light.position[..],
+            &light.color,
+            &volume.corner,
+            &volume.size,
+            &state.face_velocity(state.resolution()).unwrap(),
+            &[volume.speed_unit, dropped, checksum],
+        ]
+        .concat()
     }
 
     drawn!();

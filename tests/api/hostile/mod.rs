@@ -7,6 +7,9 @@ mod calls;
 mod clips;
 mod gas;
 mod liquid;
+mod meshes;
+mod saved;
+mod solids;
 mod values;
 mod views;
 
@@ -31,6 +34,11 @@ trait Subject: Sized {
     fn numbers(&mut self, _: &Headless) -> Vec<f32> {
         Vec::new()
     }
+}
+
+/// A view that has not been updated, as on a loading thread.
+fn fresh_view(gpu: &Headless) -> Result<View> {
+    View::new(gpu.context(), Target::new(HALF).with_depth(DEPTH, wgpu::CompareFunction::Less))
 }
 
 /// Makes a call, draws before and after preparing, and submits or drops the encoder.
@@ -107,7 +115,10 @@ fn outlives_its_device<T: Subject>() {
         let mut readback = frame.read_texture(&texture).unwrap();
         drop(frame);
         gpu.queue().submit([encoder.finish()]);
-        assert_refused(readback.try_take(), &["lost"]);
+        let outcome = readback.try_take();
+        let failure = outcome.as_ref().err().and_then(Error::readback_failure);
+        assert_eq!(failure, Some(ReadbackFailure::DeviceLost));
+        assert_refused(outcome, &["lost"]);
     }
 }
 
@@ -138,6 +149,7 @@ subjects!(
     bubbles: Bubbles,
     deform: Deform,
     grain: Grain,
+    solid: Solid,
     view: views::Viewer
 );
 

@@ -42,6 +42,11 @@ impl Values {
         self.below(2) == 0
     }
 
+    /// Any 32 bits.
+    pub fn word(&mut self) -> u32 {
+        self.below(1 << 16) << 16 | self.below(1 << 16)
+    }
+
     /// Mostly from 0 to 1.
     pub fn number(&mut self) -> f32 {
         if self.below(self.rarity) == 0 {
@@ -85,35 +90,50 @@ impl Values {
         Ray::new(self.vector(), self.vector())
     }
 
-    /// Now and then makes a solid for the shapes to come: a terrain, or a mesh that may be posed.
-    pub fn make_solid(&mut self, gpu: &Headless) -> Result<()> {
-        let kind = self.below(8);
-        if kind > 2 {
-            return Ok(());
-        }
+    /// A terrain, a saved bake, or a mesh that may be posed.
+    pub fn solid(&mut self, gpu: &Headless) -> Result<Solid> {
         let corners: Vec<_> = (0..4).map(|_| self.vector()).collect();
         let faces = vec![[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]];
-        let settings = SolidSettings::default().with_resolution(8).with_hollow(self.flag());
+        // Those that are left out would be taken, and slow to bake.
+        let voxel_size = Some(self.number()).filter(|size| !(1e-3..0.8).contains(size));
+        let settings = SolidSettings::default()
+            .with_resolution(self.count(2).saturating_add(7))
+            .with_voxel_size(voxel_size)
+            .with_hollow(self.flag());
         let (context, mesh) = (gpu.context(), Mesh::new(corners, faces)?);
-        let mut solid = match kind {
-            0 => Solid::terrain(
-                context,
-                &[(); 4].map(|()| self.number()),
-                [2, 2],
-                [self.number(); 2],
-            )?,
-            1 => Solid::from_mesh(context, &mesh, &settings)?,
-            _ => Solid::animated(context, &mesh, &settings)?,
-        };
-        if kind == 2 {
-            solid.set_pose(&Pose::new([self.matrix()]), self.number())?;
+        match self.below(4) {
+            0 => {
+                let (heights, counts) =
+                    ([(); 4].map(|()| self.number()), [self.count(1).max(2), 2]);
+                Solid::terrain(context, &heights, counts, [self.number(), self.number()])
+            }
+            1 => Solid::load(context, &super::saved::solid(self)?),
+            2 => Solid::from_mesh(context, &mesh, &settings),
+            _ => {
+                let mut solid = Solid::animated(context, &mesh, &settings)?;
+                // Only the second pose has a speed.
+                for _ in 0..=self.below(2) {
+                    solid.set_pose(&Pose::new([self.matrix()]), self.number())?;
+                }
+                Ok(solid)
+            }
         }
-        self.solids.push(solid);
+    }
+
+    /// Now and then makes a solid for the shapes to come.
+    pub fn make_solid(&mut self, gpu: &Headless) -> Result<()> {
+        if self.below(8) < 3 {
+            let solid = self.solid(gpu)?;
+            self.solids.push(solid);
+        }
         Ok(())
     }
 
     pub fn shape(&mut self) -> Shape {
         if !self.solids.is_empty() && self.below(3) > 0 {
+            if self.below(4) == 0 {
+                return self.solids[0].shape();
+            }
             let rotation = [(); 4].map(|()| self.number());
             let (position, scale) = (self.vector(), self.vector());
             return self.solids[0].instance(position, rotation, scale);

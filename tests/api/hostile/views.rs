@@ -59,9 +59,8 @@ fn any_shadow(gpu: &Headless, any: &mut Values) -> Option<ShadowMap> {
 fn any_lamp(gpu: &Headless, any: &mut Values) -> Lamp {
     let outer = any.number();
     let spot = Lamp::spot(any.vector(), any.color(), any.vector(), [any.number() * outer, outer]);
-    let mut lamp = spot.with_range(3.0 * any.number()).with_shadow(any_shadow(gpu, any));
-    lamp.cone.take_if(|_| any.flag());
-    lamp
+    let lamp = if any.flag() { spot } else { Lamp::point(any.vector(), any.color()) };
+    lamp.with_range(3.0 * any.number()).with_shadow(any_shadow(gpu, any))
 }
 
 impl Viewer {
@@ -91,7 +90,12 @@ impl Subject for Viewer {
         match any.below(8) {
             0 => {
                 let motion = MotionVectors::new(target()).with_scale([any.number(), any.number()]);
-                return self.view.set_motion_vectors(any.flag().then_some(motion));
+                let unit =
+                    [MotionUnit::Uv, MotionUnit::Ndc, MotionUnit::Pixels][any.below(3) as usize];
+                let motion = any.flag().then_some(motion.with_unit(unit));
+                self.view.set_motion_vectors(motion)?;
+                assert_eq!(self.view.motion_vectors(), motion.as_ref());
+                return Ok(());
             }
             1 => return self.rebind_hook(gpu, any),
             2 if self.effects.len() == 1 => {

@@ -151,6 +151,20 @@ fn format_1_loads() {
 }
 
 #[test]
+fn format_1_loads_a_terrain() {
+    // Three heights by two, in units of the grid's height of 4.
+    let floats = [0.0, -1.0, 0.0, 0.5, 4.0, 2.0, 0.25, 0.5, 0.75, 0.25, 0.5, 1.0];
+    let words = [1, 1, 3, 2, 2].into_iter().chain(floats.map(f32::to_bits));
+    let body: Vec<u8> =
+        b"FFXSOLID".iter().copied().chain(words.flat_map(u32::to_le_bytes)).collect();
+    let bake = SolidBake::from_bytes(&sealed(&body)).unwrap();
+    assert_eq!(bake.bounds(), [[0.0, -1.0, 0.0], [1.0, 3.0, 2.0]]);
+    let over = |[x, z]: [f32; 2]| bake.distance([x, 5.0, z]);
+    assert_eq!([[0.0, 0.0], [1.0, 0.0], [1.0, 2.0]].map(over), [5.0, 3.0, 2.0].map(Some));
+    assert_eq!((over([1.1, 0.0]), bake.to_bytes()), (None, sealed(&body)));
+}
+
+#[test]
 fn a_bake_whose_encoder_is_dropped_is_done_again_and_then_frees_its_scratch() {
     let gpu = gpu();
     let solid = Solid::from_mesh(gpu.context(), &meshes::sphere(1.0, 8), &coarse()).unwrap();
