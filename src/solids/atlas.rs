@@ -32,11 +32,23 @@ impl Fields {
         list: &'static str,
         shapes: impl IntoIterator<Item = &'a Shape>,
     ) -> Result<Self> {
+        Self::default().or_of(context, list, shapes)
+    }
+
+    /// As [`Self::of`], but a solid that these hold is found even if it has been dropped.
+    pub(super) fn or_of<'a>(
+        &self,
+        context: &Context,
+        list: &'static str,
+        shapes: impl IntoIterator<Item = &'a Shape>,
+    ) -> Result<Self> {
         let mut fields = Self::default();
         for (index, shape) in shapes.into_iter().enumerate() {
             if let Some(id) = shape.solid().filter(|id| !fields.0.contains_key(id)) {
                 let stale = || Error::StaleSolid(format!("{list}[{index}]"));
-                let field: Arc<Field> = context.registered(id).ok_or_else(stale)?;
+                let held = self.get(id).map(|held| Arc::clone(&held.field));
+                let field: Arc<Field> =
+                    held.or_else(|| context.registered(id)).ok_or_else(stale)?;
                 fields.0.insert(id, HeldField { snapshot: field.snapshot(), field, first_word: 0 });
             }
         }

@@ -29,6 +29,21 @@ impl FollowedSolids {
         check: impl FnOnce(&[Body]) -> Result<()>,
     ) -> Result<()> {
         let fields = Fields::of(context, self.name, list.iter().map(|it| &it.shape))?;
+        self.replace(list, fields, check)
+    }
+
+    /// Replaces the list with one that has kept some of it, whose solids may since have been dropped.
+    pub fn amend(&mut self, context: &Context, list: &[Obstacle]) -> Result<()> {
+        let fields = self.fields.or_of(context, self.name, list.iter().map(|it| &it.shape))?;
+        self.replace(list, fields, |_| Ok(()))
+    }
+
+    fn replace(
+        &mut self,
+        list: &[Obstacle],
+        fields: Fields,
+        check: impl FnOnce(&[Body]) -> Result<()>,
+    ) -> Result<()> {
         if self.list != list {
             let bodies = self.bodies_of(list, &fields)?;
             check(&bodies)?;

@@ -80,6 +80,17 @@ impl Shapes {
         self.followed.set(context, list, |_| Ok(()))
     }
 
+    /// As [`Self::set`], for a list that has kept some shapes, whose solids may have been dropped.
+    pub fn amend(
+        &mut self,
+        context: &Context,
+        list: &[Obstacle],
+        settings: &GasSettings,
+    ) -> Result<()> {
+        self.check_count(list.len(), settings)?;
+        self.followed.amend(context, list)
+    }
+
     /// Refuses more shapes than a kernel can go through, or than might trip a GPU's watchdog.
     pub fn check_count(&self, count: usize, settings: &GasSettings) -> Result<()> {
         let most = (MAX_VISITS / self.role.visits(settings)).min(MAX_SHAPES.into());

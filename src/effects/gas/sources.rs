@@ -4,7 +4,7 @@ use super::emitter::PackedGasEmitter;
 use super::shapes::{Moment, Role, Shapes};
 use super::{GasEmitter, GasSettings};
 use crate::gpu::{Bindings, Mirror};
-use crate::solids::FollowedSolids;
+use crate::solids::{Fields, FollowedSolids};
 use crate::{Context, Frame, Obstacle, Result, wgpu};
 
 pub(super) struct Sources {
@@ -35,7 +35,9 @@ impl Sources {
         settings: &GasSettings,
     ) -> Result<()> {
         list.iter().enumerate().try_for_each(|(index, it)| it.check("emitters", index))?;
-        self.shapes.set(context, &sources_of([list, &self.bursts]), settings)?;
+        // The caller's own shapes must not be stale, though those of the bursts may be.
+        Fields::of(context, "emitters", list.iter().map(|it| &it.source.shape))?;
+        self.shapes.amend(context, &sources_of([list, &self.bursts]), settings)?;
         self.shapes.followed.solids.last.truncate(list.len());
         list.clone_into(&mut self.emitters);
         Ok(())
@@ -50,7 +52,7 @@ impl Sources {
         list.iter().enumerate().try_for_each(|(index, it)| it.check("bursts", index))?;
         // By themselves first, so that an error gives their own index.
         FollowedSolids::new("bursts").set(context, &sources_of([list]), |_| Ok(()))?;
-        self.shapes.set(context, &sources_of([&self.emitters, &self.bursts, list]), settings)?;
+        self.shapes.amend(context, &sources_of([&self.emitters, &self.bursts, list]), settings)?;
         self.bursts.extend(list);
         Ok(())
     }
@@ -67,7 +69,7 @@ impl Sources {
         if self.bursts.len() == before {
             return Ok(());
         }
-        self.shapes.set(context, &sources_of([&self.emitters, &self.bursts]), settings)
+        self.shapes.amend(context, &sources_of([&self.emitters, &self.bursts]), settings)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -111,6 +111,29 @@ fn format_1_loads_colours_from_literal_bytes() {
 }
 
 #[test]
+fn an_emitter_whose_solid_was_dropped_goes_on_while_bursts_come_and_go() {
+    let gpu = gpu();
+    let smoke_after = |drops_solid: bool| {
+        let mut gas = Gas::new(gpu.context(), &cells([4; 3])).unwrap();
+        let ground = Solid::terrain(gpu.context(), &[1.0; 4], [2; 2], [4.0; 2]).unwrap();
+        let steady = GasEmitter::new(ground.shape()).with_smoke(1.0);
+        let puff = GasEmitter::new(Shape::sphere([2.0; 3], 1.0)).with_burst_seconds(0.02);
+        gas.set_emitters(&[steady]).and(gas.burst(&[puff])).unwrap();
+        let kept = (!drops_solid).then_some(ground);
+        run(&gpu, &mut gas, 3);
+        gas.burst(&[puff]).unwrap();
+        gpu.run(|frame| gas.reset(frame)).unwrap();
+        run(&gpu, &mut gas, 2);
+        if kept.is_none() {
+            assert_refused(gas.set_emitters(&[steady]), &["emitters[0]"]);
+        }
+        smoke_where(&state_of(&gpu, &mut gas), |_| true)
+    };
+    let [kept, dropped] = [false, true].map(smoke_after);
+    assert!(kept > 0.0 && dropped == kept, "{dropped}, and {kept} with the solid kept");
+}
+
+#[test]
 fn following_and_a_new_time_step_leave_the_gas_where_it_is_and_as_fast() {
     let gpu = gpu();
     let settings = cells([12; 3]).with_voxel_scale(2).with_wind([0.0, 0.0, 3.0]);
