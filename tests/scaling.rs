@@ -130,6 +130,19 @@ fn scattering(gpu: &Headless, mesh: Mesh, settings: BubbleSettings) -> Work {
     work(move || Bubbles::new(&context, &mesh, &settings))
 }
 
+fn coarse() -> SolidSettings {
+    SolidSettings::default().with_resolution(8)
+}
+
+/// Of four cells each way, with particles of size 1.
+fn tank(gpu: &Headless) -> Liquid {
+    Liquid::new(gpu.context(), &LiquidSettings::water(1.0, [0.0; 3], [8.0; 3])).unwrap()
+}
+
+fn small_gas(gpu: &Headless) -> Gas {
+    Gas::new(gpu.context(), &GasSettings::new([4; 3])).unwrap()
+}
+
 const MESHES: &[Row] = &[
     ("Mesh::new, triangles", 10_000, |_, size| {
         let mesh = shells(size, &[1.0], true);
@@ -163,6 +176,40 @@ const MESHES: &[Row] = &[
     ("Model::blend, nodes", 2000, |_, size| {
         let model = Model::from_bytes(&chain_of_nodes(size)).unwrap();
         work(move || Ok((model.blend(&[(0, 0.0, 1.0), (0, 0.5, 1.0)])?.pose(), model.nodes())))
+    }),
+    ("ClipPlayer and its posture, nodes", 2000, |_, size| {
+        let model = Model::from_bytes(&chain_of_nodes(size)).unwrap();
+        work(move || {
+            let mut player = ClipPlayer::new(&model, 0)?;
+            player.play_once(0, 0.5).and(player.advance(0.1))?;
+            let mut posture = player.posture().mix(&model.rest_posture(), 0.5)?;
+            (0..size).try_for_each(|node| posture.turn(node, [0.0, 0.1, 0.0, 1.0]))?;
+            Ok((posture.node_matrices(), model.joints(), model.unbent_nodes()))
+        })
+    }),
+    ("Mesh::join, meshes of a material each", 500, |_, size| {
+        let named = |at: usize| confetti(1).with_materials(vec![at.to_string()], vec![0]).unwrap();
+        let (pieces, still) = (Vec::from_iter((0..size).map(named)), glam::Mat4::IDENTITY);
+        work(move || Mesh::join(pieces.iter().map(|own| ("piece", own, still.to_cols_array_2d()))))
+    }),
+    ("Mesh::parts and Selection::triangles, parts", 2000, |_, size| {
+        let mesh = confetti(size);
+        let selections = [
+            Selection::Part(point(7).into()),
+            Selection::Within([[0.0; 3], [0.5; 3]]),
+            Selection::Material("part *1".into()),
+        ];
+        work(move || {
+            selections.iter().try_for_each(|own| own.triangles(&mesh).map(drop))?;
+            Ok(mesh.parts())
+        })
+    }),
+    ("skin_weights and morph_target, joints", 3000, |_, size| {
+        let mesh = confetti(size);
+        let mesh = mesh.clone().with_morph_target(mesh.positions(), None).unwrap();
+        work(move || {
+            Ok((mesh.skin_weights::<4>()?, mesh.joints_per_vertex(), mesh.morph_target(0)))
+        })
     }),
     ("to_glb, nodes", 300, |_, size| exporting(Model::from_bytes(&chain_of_nodes(size)).unwrap())),
     ("to_glb, materials", 300, |_, size| exporting(Model::from_mesh(&confetti(size)).unwrap())),
@@ -204,6 +251,11 @@ const DEFORM: &[Row] = &[
         let settings = DeformSettings::default().with_rigid(Selection::Node("brick".into()));
         let edit = [Emitter::new([0.5, 0.5, 0.2], 0.3, 0.1)];
         work(move || DeformRig::new(&wall, &settings)?.cut_for(&edit, Budget::ExtraPercent(15.0)))
+    }),
+    ("bend_transforms and so a follower, sockets", 300, |_, size| {
+        let rig = DeformRig::new(&bricked_wall(size), &Default::default()).unwrap();
+        let sockets = many(size, |at| glam::Mat4::from_translation(at).to_cols_array_2d());
+        work(move || rig.bend_transforms(&[Emitter::twist(Vec3::ZERO, Vec3::Y, 0.5)], &sockets))
     }),
     ("bake, triangles", 5000, |_, size| {
         let rig = DeformRig::new(&shells(size, &[10.0, 1.0], true), &masked()).unwrap();
@@ -309,11 +361,143 @@ const EFFECTS: &[Row] = &[
     }),
 ];
 
+const SOLIDS: &[Row] = &[
+    ("Solid::from_mesh, shuffled triangles", 3000, |gpu, size| {
+        let (context, mesh) = (gpu.context().clone(), shells(size, &[1.0, 0.5], true));
+        work(move || Solid::from_mesh(&context, &mesh, &coarse()))
+    }),
+    ("Solid::animated, joints", 1000, |gpu, size| {
+        let (context, mesh) = (gpu.context().clone(), confetti(size));
+        work(move || Solid::animated(&context, &mesh, &coarse()))
+    }),
+    ("Solid::set_pose, joints", 3000, |gpu, size| {
+        let mesh = confetti(size);
+        let mut solid = Solid::animated(gpu.context(), &mesh, &coarse()).unwrap();
+        work(move || solid.set_pose(mesh.rest_pose(), 0.02))
+    }),
+    ("Solid::terrain, heights", 50_000, |gpu, size| {
+        let (context, side) = (gpu.context().clone(), size.isqrt());
+        let heights = many(side * side, |at| at.x);
+        work(move || Solid::terrain(&context, &heights, [side as u32; 2], [1.0; 2]))
+    }),
+    ("SolidBake to and from bytes, and load, samples", 50_000, |gpu, size| {
+        let (context, side) = (gpu.context().clone(), size.isqrt());
+        let heights = many(side * side, |at| at.x);
+        let solid = Solid::terrain(&context, &heights, [side as u32; 2], [1.0; 2]).unwrap();
+        let bake = gpu.read(|frame| solid.read_bake(frame)).unwrap();
+        work(move || Solid::load(&context, &SolidBake::from_bytes(&bake.to_bytes())?))
+    }),
+    ("set_colliders and step, moving instances", 1600, |gpu, size| {
+        let rock = Solid::from_mesh(gpu.context(), &shells(200, &[1.0], false), &coarse()).unwrap();
+        let mut liquid = tank(gpu);
+        recording(gpu, move |frame| {
+            let moving = |at: Vec3| {
+                let instance = rock.instance(8.0 * at, glam::Quat::IDENTITY, [0.1; 3]);
+                Collider::new(Obstacle::new(instance).with_velocity(at))
+            };
+            liquid.set_colliders(&many(size, moving))?;
+            liquid.add_particles(frame, &[Particle::new([4.0; 3])])?;
+            liquid.step(frame, 0.02)
+        })
+    }),
+    ("set_obstacles, different solids", 400, |gpu, size| {
+        let terrain =
+            |at: Vec3| Solid::terrain(gpu.context(), &[at.x; 4], [2; 2], [1.0; 2]).unwrap();
+        let (solids, mut gas) = (many(size, terrain), small_gas(gpu));
+        work(move || {
+            gas.set_obstacles(&[])?;
+            gas.set_obstacles(&Vec::from_iter(solids.iter().map(|own| Obstacle::new(own.shape()))))
+        })
+    }),
+];
+
+const SIMULATIONS: &[Row] = &[
+    ("Liquid::spawn, particles", 10_000, |gpu, size| {
+        let side = (size as f32).cbrt();
+        let (mut liquid, block) = (tank(gpu), Shape::cuboid([0.0; 3], [0.5 * side; 3]));
+        recording(gpu, move |frame| liquid.reset(frame).and(liquid.spawn(frame, &block, [0.0; 3])))
+    }),
+    ("spawn in a solid, particles", 3000, |gpu, size| {
+        let rock = Solid::from_mesh(gpu.context(), &shells(200, &[1.0], false), &coarse()).unwrap();
+        let (mut liquid, radius) = (tank(gpu), 0.4 * (size as f32).cbrt());
+        recording(gpu, move |frame| {
+            let shape = rock.instance(Vec3::ZERO, glam::Quat::IDENTITY, [radius; 3]);
+            liquid.reset(frame).and(liquid.spawn(frame, &shape, [0.0; 3]))
+        })
+    }),
+    ("LiquidState to and from bytes, and load, particles", 5000, |gpu, size| {
+        let (mut liquid, particles) = (tank(gpu), many(size, |at| Particle::new(8.0 * at)));
+        gpu.run(|frame| liquid.add_particles(frame, &particles)).unwrap();
+        let state = gpu.read(|frame| liquid.read_state(frame)).unwrap();
+        assert!(state.count() as usize > size / 2);
+        recording(gpu, move |frame| {
+            liquid.load_state(frame, &LiquidState::from_bytes(&state.to_bytes())?)
+        })
+    }),
+    ("FerrofluidState likewise, particles", 5000, |gpu, size| {
+        let mut liquid = Ferrofluid::new(
+            gpu.context(),
+            &FerrofluidSettings::new(0.01).with_capacity(size as u32),
+        )
+        .unwrap();
+        gpu.run(|frame| liquid.add_particles(frame, &many(size, Particle::new))).unwrap();
+        let state = gpu.read(|frame| liquid.read_state(frame)).unwrap();
+        assert!(state.count() as usize > size / 2);
+        recording(gpu, move |frame| {
+            liquid.load_state(frame, &FerrofluidState::from_bytes(&state.to_bytes())?)
+        })
+    }),
+    ("GasState likewise, and stretched, cells", 4000, |gpu, size| {
+        let side = (size as f32).cbrt().round() as u32;
+        let mut gas = Gas::new(gpu.context(), &GasSettings::new([side; 3])).unwrap();
+        recording(gpu, move |frame| {
+            let state = GasState::from_fn([side + 1; 3], 1, |at| at, |_| [0.5; 3])?;
+            gas.load_state(frame, &GasState::from_bytes(&state.to_bytes())?)
+        })
+    }),
+    ("BubbleState likewise, bubbles", 10_000, |gpu, size| {
+        let settings = BubbleSettings::new(size as u32).with_least_exposure(0.0);
+        let mut bubbles =
+            Bubbles::new(gpu.context(), &shells(200, &[1.0], false), &settings).unwrap();
+        let state = gpu.read(|frame| bubbles.read_state(frame)).unwrap();
+        recording(gpu, move |frame| {
+            bubbles.load_state(frame, &BubbleState::from_bytes(&state.to_bytes())?)
+        })
+    }),
+    ("A gas's three lists and step, shapes", 800, |gpu, size| {
+        let ball = |at| Obstacle::new(Shape::sphere(at, 0.01)).with_velocity(at);
+        let (mut gas, obstacles) = (small_gas(gpu), many(size, ball));
+        let emitters = many(size, |at| GasEmitter::new(ball(at)).with_smoke(1.0));
+        recording(gpu, move |frame| {
+            gas.reset(frame)?;
+            gas.set_emitters(&emitters)?;
+            gas.burst(&emitters)?;
+            gas.set_obstacles(&obstacles)?;
+            gas.step(frame, 0.02)
+        })
+    }),
+    ("Bubbles::emit, bubbles", 6000, |gpu, size| {
+        let settings = BubbleSettings::new(10).with_free_capacity(size as u32);
+        let mut bubbles =
+            Bubbles::new(gpu.context(), &shells(200, &[1.0], false), &settings).unwrap();
+        let free = many(size, |at| FreeBubble::new(at, 0.01));
+        recording(gpu, move |frame| bubbles.emit(frame, &free))
+    }),
+    ("set_bodies, bodies of 400 balls", 25, |gpu, size| {
+        let mut blobs = Metaballs::new(gpu.context(), &Default::default()).unwrap();
+        let (balls, centers) = (many(400, |at| Ball::new(at, 0.01)), many(400, Vec3::into));
+        recording(gpu, move |frame| {
+            let body = Body::new(&balls).with_previous_centers(&centers);
+            blobs.set_bodies(frame, &vec![body; size])
+        })
+    }),
+];
+
 #[test]
 fn ten_times_the_size_takes_about_ten_times_as_long() {
     let gpu = Headless::new().unwrap();
     let mut too_steep = Vec::new();
-    for &(name, usual, prepare) in [MESHES, DEFORM, EFFECTS].concat().iter() {
+    for &(name, usual, prepare) in [MESHES, DEFORM, EFFECTS, SOLIDS, SIMULATIONS].concat().iter() {
         let [small, large] = [usual, 10 * usual].map(|size| {
             let mut work = prepare(&gpu, size);
             let time = |_| {
