@@ -57,8 +57,10 @@ fn play_frame(gpu: &Headless, game: &mut Game, renderer: &mut Renderer, tick: Ti
         renderer.render(&mut frame, game, tick)?;
     }
     drop(frame);
-    // Waiting stands in for a swapchain, without which frames would pile up in memory.
-    if tick.is_within(1, FRAMES_IN_FLIGHT) {
+    // Waiting stands in for a swapchain, without which frames would pile up in memory. Where
+    // few frames are shown, each is waited for: wgpu's pooled encoders grow as they meet a shown
+    // frame, so a larger pool of them would look like a slow leak.
+    if renderer.is_software || tick.is_within(1, FRAMES_IN_FLIGHT) {
         gpu.submit(encoder)?;
     } else {
         gpu.queue().submit([encoder.finish()]);

@@ -35,7 +35,7 @@ pub struct Renderer {
     /// The sun's, and the spot light's.
     shadows: [ShadowMap; 2],
     moon: LightHook,
-    is_software: bool,
+    pub is_software: bool,
 }
 
 impl Renderer {
