@@ -94,6 +94,46 @@ fn format_1_loads_from_literal_bytes_and_damage_is_named() {
 }
 
 #[test]
+fn format_1_loads_colours_from_literal_bytes() {
+    let header = [1, 2, 2, 2, 1, 1, 0, 0, 0, 0, 0, 0, 0, 60_f32.to_bits()];
+    // Half floats: a smoke of 1 in every voxel, and then its red, green, blue and sum.
+    let (smoke, tint) = ([0x3c00, 0], [0x3800_3c00, 0x3c00_3400]);
+    let words = [&header[..], &[0; 3 * 27 + 16], &smoke.repeat(8), &tint.repeat(8)].concat();
+    let words = words.into_iter().flat_map(u32::to_le_bytes);
+    let bytes = sealed(&b"FFXGAS3D".iter().copied().chain(words).collect::<Vec<_>>());
+    let (gpu, state) = (gpu(), GasState::from_bytes(&bytes).unwrap());
+    assert_eq!(state.contents([1, 0, 1]), Some([1.0, 0.0, 0.0, 0.0]));
+    let mut gas = Gas::new(gpu.context(), &cells([2; 3]).with_colored(true)).unwrap();
+    gpu.run(|frame| gas.load_state(frame, &state)).unwrap();
+    let colors = gpu.read(|frame| frame.read_texture(gas.color_texture().unwrap())).unwrap();
+    assert_eq!(ferrofx_kit::reference::half_texels(&colors)[0], [1.0, 0.5, 0.25, 1.0]);
+    assert_eq!(state.to_bytes(), bytes);
+}
+
+#[test]
+fn an_emitter_whose_solid_was_dropped_goes_on_while_bursts_come_and_go() {
+    let gpu = gpu();
+    let smoke_after = |drops_solid: bool| {
+        let mut gas = Gas::new(gpu.context(), &cells([4; 3])).unwrap();
+        let ground = Solid::terrain(gpu.context(), &[1.0; 4], [2; 2], [4.0; 2]).unwrap();
+        let steady = GasEmitter::new(ground.shape()).with_smoke(1.0);
+        let puff = GasEmitter::new(Shape::sphere([2.0; 3], 1.0)).with_burst_seconds(0.02);
+        gas.set_emitters(&[steady]).and(gas.burst(&[puff])).unwrap();
+        let kept = (!drops_solid).then_some(ground);
+        run(&gpu, &mut gas, 3);
+        gas.burst(&[puff]).unwrap();
+        gpu.run(|frame| gas.reset(frame)).unwrap();
+        run(&gpu, &mut gas, 2);
+        if kept.is_none() {
+            assert_refused(gas.set_emitters(&[steady]), &["emitters[0]"]);
+        }
+        smoke_where(&state_of(&gpu, &mut gas), |_| true)
+    };
+    let [kept, dropped] = [false, true].map(smoke_after);
+    assert!(kept > 0.0 && dropped == kept, "{dropped}, and {kept} with the solid kept");
+}
+
+#[test]
 fn following_and_a_new_time_step_leave_the_gas_where_it_is_and_as_fast() {
     let gpu = gpu();
     let settings = cells([12; 3]).with_voxel_scale(2).with_wind([0.0, 0.0, 3.0]);
