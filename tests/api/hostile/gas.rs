@@ -64,7 +64,7 @@ fn changed(settings: GasSettings, any: &mut Values) -> GasSettings {
             .with_turbulence(any.number())
             .with_turbulence_size(any.number())
             .with_turbulence_rate(any.number())
-            .with_seed(any.word())
+            .with_seed(any.word().into())
             .with_wisps(any.number()),
         4 => settings
             .with_ignition(any.number())
