@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use ferrofx::{Coat, PosedVertex};
+use ferrofx::{Coat, Mesh, PosedVertex, Result};
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::picture::Picture;
@@ -232,24 +232,41 @@ impl Prop {
     /// Turns an outline of points and normals about the Y axis.
     fn lathe(outline: &[(Vec2, Vec2)], color: Vec3) -> Self {
         const SIDES: u32 = 64;
-        let mut prop = Self::default();
-        for (ring, &(point, normal)) in (0..).zip(outline) {
-            for side in 0..SIDES {
-                let (sin, cos) = (TAU * side as f32 / SIDES as f32).sin_cos();
-                let turned = |flat: Vec2| Vec3::new(flat.x * cos, flat.y, -flat.x * sin);
-                prop.vertices.push(Vertex {
-                    position: turned(point),
-                    normal: turned(normal),
-                    color,
-                    uv: Vec2::ZERO,
-                });
-                if ring > 0 {
-                    let [here, next] = [side, (side + 1) % SIDES].map(|side| ring * SIDES + side);
-                    prop.triangles
-                        .extend([[here - SIDES, next - SIDES, next], [here - SIDES, next, here]]);
-                }
-            }
-        }
-        prop
+        let ring = |&(point, normal): &(Vec2, Vec2)| {
+            let vertex =
+                move |(position, normal)| Vertex { position, normal, color, uv: Vec2::ZERO };
+            circle(point, SIDES).zip(circle(normal, SIDES)).map(vertex)
+        };
+        let vertices = outline.iter().flat_map(ring).collect();
+        Self { vertices, triangles: bands(outline.len(), SIDES), ..Self::default() }
     }
+}
+
+/// An outline of radii and heights, turned about Y. Its outside is to its right.
+pub fn lathe(outline: &[Vec2], sides: u32) -> Result<Mesh> {
+    let positions = outline.iter().flat_map(|&point| circle(point, sides)).map(Vec3::into);
+    Mesh::new(positions.collect(), bands(outline.len(), sides))
+}
+
+/// The corners that a radius and a height pass, as they turn about Y.
+fn circle(point: Vec2, sides: u32) -> impl Iterator<Item = Vec3> {
+    (0..sides).map(move |side| {
+        let (sin, cos) = (TAU * side as f32 / sides as f32).sin_cos();
+        Vec3::new(point.x * cos, point.y, -point.x * sin)
+    })
+}
+
+/// The triangles that join each of so many circles to the next.
+fn bands(circles: usize, sides: u32) -> Vec<[u32; 3]> {
+    let quad = |first: u32| {
+        let next = first - first % sides + (first + 1) % sides;
+        [[first, next, next + sides], [first, next + sides, first + sides]]
+    };
+    (0..sides * (circles as u32).saturating_sub(1)).flat_map(quad).collect()
+}
+
+/// Points that cover the unit disc evenly, as a sunflower's seeds do.
+pub fn spiral(index: u32, count: u32) -> Vec2 {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    Vec2::from_angle(GOLDEN_ANGLE * index as f32) * ((index as f32 + 0.5) / count as f32).sqrt()
 }

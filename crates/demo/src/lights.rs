@@ -4,6 +4,7 @@ use ferrofx::{Camera, Lamp, Lighting, ShadowMap, ShadowView, wgpu};
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
+use crate::geometry::spiral;
 use crate::shot::Shot;
 
 /// The share of its split over which a cascade gives way to the next. `host.wgsl` is told.
@@ -63,11 +64,6 @@ impl Light {
     pub fn camera(&self) -> Camera {
         Camera::new(Mat4::IDENTITY.to_cols_array_2d(), self.map_from_world.to_cols_array_2d())
     }
-}
-
-/// Points of a sunflower spiral on the unit disc.
-pub fn spiral(index: u32, count: u32) -> Vec2 {
-    Vec2::from_angle(2.399_963 * index as f32) * ((index as f32 + 0.5) / count as f32).sqrt()
 }
 
 /// The sun's lights, the point lights, the other lamps, and directions over the sky.

@@ -12,6 +12,7 @@ use crate::cli::{self, Outcome};
 use crate::gpu::Gpu;
 use crate::host::{Host, Quality, Sun};
 use crate::picture::Picture;
+use crate::scenes::Detail;
 use crate::shot::Shot;
 
 const SUPERSAMPLING: u32 = 2;
@@ -28,29 +29,23 @@ impl From<&Headless> for Gpu {
 
 /// Renders a shot with soft shadows and smooth edges, waits for it, and tone maps it.
 pub fn render(gpu: &Headless, shot: Shot<'_>, size: [u32; 2]) -> ferrofx::Result<Picture> {
-    let quality = Quality {
-        lights: 32,
-        sun: Sun::Disc(8),
-        sky_casts_shadows: true,
-        shadow_size: (size[1] * 5 / 9).clamp(32, 1024),
-        samples: 1,
-        temporal: false,
-    };
-    develop(gpu, &mut Host::new(&gpu.into(), quality)?, shot, size, SUPERSAMPLING)
+    Film::of_stills(gpu, size, Detail::Full)?.frame(shot)
 }
 
-/// Renders one frame after another as a game would: with cascades, and temporal anti-aliasing.
+/// Renders one picture after another.
 pub struct Film {
     gpu: Headless,
     host: Host,
     size: [u32; 2],
+    /// Each is rendered so many times as large each way.
+    scale: u32,
 }
 
 impl Film {
     /// After this many frames, the anti-aliasing has settled.
     pub const SETTLING_FRAMES: u32 = 12;
 
-    /// A film of pictures of this size, with up to five lamps.
+    /// Draws as a game would: with cascades, temporal anti-aliasing, and up to five lamps.
     pub fn new(gpu: &Headless, size: [u32; 2]) -> ferrofx::Result<Self> {
         let quality = Quality {
             lights: 16,
@@ -63,29 +58,32 @@ impl Film {
         Self::with_quality(gpu, size, quality)
     }
 
+    /// Draws each picture by itself, as [`render`] does.
+    pub fn of_stills(gpu: &Headless, size: [u32; 2], detail: Detail) -> ferrofx::Result<Self> {
+        let quality = Quality {
+            lights: detail.pick(32, 12),
+            sun: Sun::Disc(detail.pick(8, 2)),
+            sky_casts_shadows: true,
+            shadow_size: (size[1] * 5 / 9).clamp(32, 1024),
+            samples: 1,
+            temporal: false,
+        };
+        Ok(Self { scale: SUPERSAMPLING, ..Self::with_quality(gpu, size, quality)? })
+    }
+
     /// One that is rendered in another way.
     pub fn with_quality(gpu: &Headless, size: [u32; 2], quality: Quality) -> ferrofx::Result<Self> {
-        Ok(Self { gpu: gpu.clone(), host: Host::new(&gpu.into(), quality)?, size })
+        Ok(Self { gpu: gpu.clone(), host: Host::new(&gpu.into(), quality)?, size, scale: 1 })
     }
 
     /// Renders the next frame, waits for it, and tone maps it.
     pub fn frame(&mut self, shot: Shot<'_>) -> ferrofx::Result<Picture> {
-        develop(&self.gpu, &mut self.host, shot, self.size, 1)
+        let Self { gpu, host, size, scale } = self;
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        let color = host.render(&mut encoder, shot, size.map(|side| side * *scale))?;
+        gpu.submit(encoder)?;
+        Ok(Picture::develop(&gpu.read(|frame| frame.read_texture(&color))?, *size, *scale))
     }
-}
-
-/// A picture that is rendered `scale` times as large each way.
-fn develop(
-    gpu: &Headless,
-    host: &mut Host,
-    shot: Shot<'_>,
-    size: [u32; 2],
-    scale: u32,
-) -> ferrofx::Result<Picture> {
-    let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    let color = host.render(&mut encoder, shot, size.map(|side| side * scale))?;
-    gpu.submit(encoder)?;
-    Ok(Picture::develop(&gpu.read(|frame| frame.read_texture(&color))?, size, scale))
 }
 
 impl Picture {

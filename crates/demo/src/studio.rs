@@ -6,8 +6,8 @@ use ferrofx::{Lighting, Sky, wgpu};
 use glam::{Vec2, Vec3, vec2, vec3};
 use half::f16;
 
+use crate::geometry::spiral;
 use crate::gpu::{Gpu, texture};
-use crate::lights::spiral;
 
 const SIZE: u32 = 128;
 const LEVELS: u32 = 6;

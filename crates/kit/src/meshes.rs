@@ -7,19 +7,7 @@ use glam::{Vec2, Vec3, vec2};
 
 /// An outline of radii and heights, turned about Y. Its outside is to its right.
 pub fn lathe(outline: &[Vec2], segments: u32) -> Mesh {
-    let around = |point: &Vec2| {
-        let Vec2 { x: radius, y: height } = *point;
-        (0..segments).map(move |segment| {
-            let (sin, cos) = (TAU * segment as f32 / segments as f32).sin_cos();
-            [radius * cos, height, -radius * sin]
-        })
-    };
-    let quad = |first: u32| {
-        let next = first - first % segments + (first + 1) % segments;
-        [[first, next, next + segments], [first, next + segments, first + segments]]
-    };
-    let triangles = (0..segments * (outline.len() as u32 - 1)).flat_map(quad).collect();
-    Mesh::new(outline.iter().flat_map(around).collect(), triangles).expect("a finite outline")
+    ferrofx_demo::geometry::lathe(outline, segments).expect("a finite outline")
 }
 
 fn arc(center: Vec2, radius: f32, [from, to]: [f32; 2], cuts: u32) -> Vec<Vec2> {

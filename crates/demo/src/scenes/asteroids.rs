@@ -2,14 +2,17 @@
 
 use ferrofx::{FerrofluidSettings, Frame, Result};
 
-use super::{FRAME_TIME, Scene};
+use super::{Detail, FRAME_TIME, Scene};
 use crate::asteroids::Game;
 use crate::gpu::Gpu;
 use crate::shot::Shot;
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Game::new(gpu, &FerrofluidSettings::new(0.045).with_spikiness(0.85))?))
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Game::new(
+        gpu,
+        &FerrofluidSettings::new(detail.pick(0.045, 0.08)).with_spikiness(0.85),
+    )?))
 }
 
 impl Scene for Game {

@@ -7,7 +7,7 @@ use ferrofx::{
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::{FRAME_TIME, Scene, daylight};
+use super::{Detail, FRAME_TIME, Scene, daylight};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::puppy::Puppy;
@@ -32,7 +32,7 @@ struct Bath {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu, _: Detail) -> Result<Box<dyn Scene>> {
     let (context, puppy) = (&gpu.context, Puppy::new(0.011)?);
     let style = BubbleStyle::lather();
     let body = Region::Bones("body".into()).with(Region::Bones("*hind thigh".into()));

@@ -3,7 +3,7 @@
 use ferrofx::{BubbleSettings, BubbleStyle, Bubbles, Frame, Pose, Ray, Result, Swipe};
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::{FRAME_TIME, Scene, daylight};
+use super::{Detail, FRAME_TIME, Scene, daylight};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::puppy::Puppy;
@@ -21,7 +21,7 @@ struct Chase {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu, _: Detail) -> Result<Box<dyn Scene>> {
     let context = &gpu.context;
     let puppy = Puppy::new(0.011)?;
     let settings = BubbleSettings::new(2200).with_radius([0.009, 0.06]).with_lift(0.7);

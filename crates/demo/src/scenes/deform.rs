@@ -3,7 +3,7 @@
 use ferrofx::{Budget, Deform, DeformRig, DeformSettings, DeformStyle, Emitter, Frame, Result};
 use glam::{Affine3A, Mat4, Quat, Vec3, vec3};
 
-use super::{Scene, daylight};
+use super::{Detail, Scene, daylight};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::house::{house, prop};
@@ -19,7 +19,7 @@ struct Comparison {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu, _: Detail) -> Result<Box<dyn Scene>> {
     let (mesh, free) = (house()?, DeformSettings::default().with_pin_base(true));
     let budget = Budget::ExtraPercent(15.0);
     let [masked, free] = [

@@ -1,4 +1,4 @@
-//! A drop of ferrofluid falls onto a dish, and bristles when the magnet beneath is switched on.
+//! A drop of ferrofluid falls onto a dish, and bristles whenever the magnet beneath is on.
 
 use ferrofx::{
     Collider, Ferrofluid, FerrofluidSettings, Frame, Lighting, Magnet, Material, MetaballSettings,
@@ -6,7 +6,7 @@ use ferrofx::{
 };
 use glam::{Affine3A, Vec3, vec3};
 
-use super::{FRAME_TIME, Scene};
+use super::{Detail, FRAME_TIME, Scene};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::shot::Shot;
@@ -47,13 +47,19 @@ impl Liquid {
 const DROP: Vec3 = vec3(0.0, 0.5, 0.0);
 /// Where the magnet is, beneath the dish.
 pub const MAGNET: Vec3 = vec3(0.0, -0.8, 0.0);
+/// The magnet is off at the start of each pulse, so a loop of this length ends as it began.
+const PULSE_SECONDS: f32 = 3.0;
+const REST_SECONDS: f32 = 0.7;
 
 /// The liquid on its dish.
 pub struct Crown(pub Liquid, Lighting);
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Crown::new(gpu, &FerrofluidSettings::new(0.05).with_spikiness(0.9))?))
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Crown::new(
+        gpu,
+        &FerrofluidSettings::new(detail.pick(0.05, 0.08)).with_spikiness(0.9),
+    )?))
 }
 
 impl Crown {
@@ -70,11 +76,9 @@ impl Crown {
 
 impl Scene for Crown {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
-        self.0.step(
-            frame,
-            &[Magnet::dipole(MAGNET, Vec3::Y, 0.9).with_strength(f32::from(seconds > 0.7))],
-            FRAME_TIME,
-        )
+        let strength = f32::from(seconds % PULSE_SECONDS > REST_SECONDS);
+        let magnet = Magnet::dipole(MAGNET, Vec3::Y, 0.9).with_strength(strength);
+        self.0.step(frame, &[magnet], FRAME_TIME)
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {

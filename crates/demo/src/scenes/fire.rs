@@ -8,7 +8,7 @@ use ferrofx::{
 };
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
-use super::{FRAME_TIME, Scene, daylight};
+use super::{Detail, FRAME_TIME, Scene, daylight};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::house;
@@ -90,11 +90,15 @@ pub fn dusk() -> Lighting {
         .with_sky(Sky::new([0.03, 0.05, 0.11], [0.05, 0.06, 0.1], [0.012, 0.012, 0.016]))
 }
 
+fn suited(settings: GasSettings, detail: Detail) -> GasSettings {
+    detail.pick(settings.clone(), settings.for_phones())
+}
+
 struct Campfire(Blaze);
 
 /// The camp fire as the gallery shows it.
-pub fn campfire(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    let mut gas = Gas::new(&gpu.context, &GasSettings::campfire(CAMPFIRE_HEIGHT))?;
+pub fn campfire(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    let mut gas = Gas::new(&gpu.context, &suited(GasSettings::campfire(CAMPFIRE_HEIGHT), detail))?;
     gas.set_emitters(&[GasEmitter::campfire(Vec3::ZERO, CAMPFIRE_HEIGHT)])?;
     gas.set_obstacles(&log_obstacles())?;
     Ok(Box::new(Campfire(Blaze::new(gas))))
@@ -125,8 +129,9 @@ struct Explosion {
 }
 
 /// The explosion as the gallery shows it.
-pub fn explosion(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    let mut gas = Gas::new(&gpu.context, &GasSettings::explosion(EXPLOSION_HEIGHT))?;
+pub fn explosion(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    let mut gas =
+        Gas::new(&gpu.context, &suited(GasSettings::explosion(EXPLOSION_HEIGHT), detail))?;
     gas.burst(&[GasEmitter::explosion(Vec3::ZERO, EXPLOSION_HEIGHT)])?;
     let cottage = house::prop(&house::town_house(
         Vec2::new(2.2, 3.0),

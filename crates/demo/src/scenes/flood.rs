@@ -6,7 +6,7 @@ use ferrofx::{
 };
 use glam::{Vec2, Vec3, vec3};
 
-use super::{FRAME_TIME, Scene};
+use super::{Detail, FRAME_TIME, Scene};
 use crate::flotsam::{Crate, Flotsam};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
@@ -110,8 +110,9 @@ impl Flood {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    let settings = LiquidSettings::water(0.07, BOUNDS[0], BOUNDS[1]).with_foam_capacity(262_144);
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    let settings = LiquidSettings::water(detail.pick(0.07, 0.2), BOUNDS[0], BOUNDS[1])
+        .with_foam_capacity(detail.pick(262_144, 16_384));
     let look = MetaballSettings::default().with_material(material()).with_depth_culling(true);
     Ok(Box::new(Flood::new(gpu, &settings, &look)?))
 }

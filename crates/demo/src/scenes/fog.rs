@@ -6,7 +6,7 @@ use ferrofx::{
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::{FRAME_TIME, Scene};
+use super::{Detail, FRAME_TIME, Scene};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::puppy::Puppy;
@@ -55,7 +55,7 @@ pub struct Rooms {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu, _: Detail) -> Result<Box<dyn Scene>> {
     Ok(Box::new(Rooms::new(gpu)?))
 }
 

@@ -8,7 +8,7 @@ use ferrofx::{
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::ferrofluid::Liquid;
-use super::{FRAME_TIME, Scene};
+use super::{Detail, FRAME_TIME, Scene};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::house::{house, prop};
@@ -57,8 +57,9 @@ pub struct Level {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Level::new(gpu, &FerrofluidSettings::new(0.05).with_spikiness(0.9), 256)?))
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    let liquid = FerrofluidSettings::new(detail.pick(0.05, 0.08)).with_spikiness(0.9);
+    Ok(Box::new(Level::new(gpu, &liquid, detail.pick(256, 64))?))
 }
 
 /// The ground's height: level in the square, and rolling beyond it.

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use ferrofx::{Ball, Frame, Lighting, Material, MetaballSettings, Metaballs, Result, ShaderHook};
 use glam::{Affine3A, Mat4, Vec3, vec3};
 
-use super::Scene;
+use super::{Detail, Scene};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::shot::{Effect, Shot};
@@ -22,7 +22,7 @@ struct StillLife {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu, _: Detail) -> Result<Box<dyn Scene>> {
     let made_of = |material| {
         let settings = MetaballSettings::default().with_material(material);
         Metaballs::new(&gpu.context, &settings.with_shadow(1.0).with_occlusion(0.8))

@@ -36,6 +36,22 @@ pub trait Scene {
     }
 }
 
+/// How much work goes into a scene and its picture.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// As the manual shows it.
+    Full,
+    /// Little enough for a software adapter.
+    Draft,
+}
+
+impl Detail {
+    /// The value for this one.
+    pub fn pick<T>(self, full: T, draft: T) -> T {
+        if self == Self::Full { full } else { draft }
+    }
+}
+
 /// A scene of the gallery.
 pub struct Entry {
     /// What the command line and the picture's file call it.
@@ -43,7 +59,7 @@ pub struct Entry {
     /// After how many frames it looks its best.
     pub frames: u32,
     /// Makes the scene at its start.
-    pub create: fn(&Gpu) -> Result<Box<dyn Scene>>,
+    pub create: fn(&Gpu, Detail) -> Result<Box<dyn Scene>>,
 }
 
 /// Every scene of the gallery.

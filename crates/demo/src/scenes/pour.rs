@@ -1,6 +1,6 @@
 //! 260 ml of water, poured from a bottle into a glass. Both are meshes with walls of 3 mm.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 use ferrofx::{
     Collider, Context, Frame, Lighting, Liquid, LiquidSettings, Material, Mesh, MetaballSettings,
@@ -8,8 +8,8 @@ use ferrofx::{
 };
 use glam::{Mat4, Quat, Vec2, Vec3, vec2, vec3};
 
-use super::{FRAME_TIME, Scene};
-use crate::geometry::Prop;
+use super::{Detail, FRAME_TIME, Scene};
+use crate::geometry::{Prop, lathe, spiral};
 use crate::gpu::Gpu;
 use crate::shot::{Effect, Shot};
 use crate::studio::studio;
@@ -59,18 +59,7 @@ fn turned(middle: &[Vec2]) -> Result<Mesh> {
     };
     let outside = (0..middle.len()).map(|index| middle[index] + outward(index));
     let inside = (0..middle.len()).rev().map(|index| middle[index] - outward(index));
-    let around = |point: Vec2| {
-        (0..SEGMENTS).map(move |segment| {
-            let (sin, cos) = (TAU * segment as f32 / SEGMENTS as f32).sin_cos();
-            [point.x * cos, point.y, -point.x * sin]
-        })
-    };
-    let quad = |first: u32| {
-        let next = first - first % SEGMENTS + (first + 1) % SEGMENTS;
-        [[first, next, next + SEGMENTS], [first, next + SEGMENTS, first + SEGMENTS]]
-    };
-    let triangles = (0..SEGMENTS * (2 * middle.len() as u32 - 1)).flat_map(quad).collect();
-    Mesh::new(outside.chain(inside).flat_map(around).collect(), triangles)
+    lathe(&outside.chain(inside).collect::<Vec<_>>(), SEGMENTS)
 }
 
 /// Where the bottle's base is, and how far it is tipped.
@@ -101,14 +90,14 @@ impl Vessels {
     /// Puts the [`VOLUME`] into the bottle as it is at the start, to the nearest particle.
     pub fn fill(&self, frame: &mut Frame<'_>, liquid: &mut Liquid) -> Result<()> {
         let size = liquid.settings().particle_size;
-        let count = (VOLUME / liquid.settings().particle_volume()).round() as usize;
-        let in_layer = (PI * (BOTTLE_RADIUS / size).powi(2)).round() as usize;
-        // Each layer is laid as a sunflower's seeds are.
-        let particle = |index: usize| {
-            let radius =
-                BOTTLE_RADIUS * (((index % in_layer) as f32 + 0.5) / in_layer as f32).sqrt();
-            let across = radius * Vec2::from_angle(TAU * (0.618_034 * index as f64).fract() as f32);
-            let height = WALL + size * ((index / in_layer) as f32 + 0.5);
+        let count = (VOLUME / liquid.settings().particle_volume()).round() as u32;
+        let in_layer = (PI * (BOTTLE_RADIUS / size).powi(2)).round() as u32;
+        let particle = |index: u32| {
+            let layer = (index / in_layer) as f32;
+            // Each layer is turned, lest the particles stand in columns.
+            let across =
+                BOTTLE_RADIUS * Vec2::from_angle(layer).rotate(spiral(index % in_layer, in_layer));
+            let height = WALL + size * (layer + 0.5);
             Particle::new(bottle_at(0.0).0 + vec3(across.x, height, across.y))
         };
         liquid.add_particles(frame, &(0..count).map(particle).collect::<Vec<_>>())
@@ -205,8 +194,9 @@ impl Pour {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    let settings = LiquidSettings::water(0.0025, BOUNDS[0], BOUNDS[1]).with_foam(0.0);
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    let settings =
+        LiquidSettings::water(detail.pick(0.0025, 0.0055), BOUNDS[0], BOUNDS[1]).with_foam(0.0);
     Ok(Box::new(Pour::new(gpu, &settings, &MetaballSettings::default().with_material(material()))?))
 }
 

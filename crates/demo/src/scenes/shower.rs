@@ -8,7 +8,7 @@ use ferrofx::{
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use super::ferrofluid::Liquid;
-use super::{FRAME_TIME, Scene, daylight};
+use super::{Detail, FRAME_TIME, Scene, daylight};
 use crate::figurine::Figurine;
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
@@ -135,10 +135,10 @@ impl Shower {
 struct Wash(Shower, Puppy, Pose);
 
 /// The scene as the gallery shows it, with the puppy.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
     let puppy = Puppy::new(0.02)?;
     let pose = puppy.walk(0.0);
-    Ok(Box::new(Wash(Shower::new(gpu, &puppy.mesh, true, 0.04)?, puppy, pose)))
+    Ok(Box::new(Wash(Shower::new(gpu, &puppy.mesh, true, detail.pick(0.04, 0.07))?, puppy, pose)))
 }
 
 impl Scene for Wash {

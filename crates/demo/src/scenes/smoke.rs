@@ -7,7 +7,7 @@ use ferrofx::{
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::{FRAME_TIME, Scene, daylight};
+use super::{Detail, FRAME_TIME, Scene, daylight};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::shot::Shot;
@@ -38,7 +38,7 @@ pub struct Tunnel {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu, _: Detail) -> Result<Box<dyn Scene>> {
     Ok(Box::new(Tunnel::new(gpu)?))
 }
 

@@ -8,7 +8,7 @@ use ferrofx::{
 };
 use glam::{Affine3A, Mat4, Vec2, Vec3, vec2, vec3};
 
-use super::{Scene, daylight};
+use super::{Detail, Scene, daylight};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::shot::Shot;
@@ -122,7 +122,7 @@ impl House {
 struct Street(Vec<House>);
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
+pub fn create(gpu: &Gpu, _: Detail) -> Result<Box<dyn Scene>> {
     let mut edge = 0.0;
     let build = |plan: &Plan| {
         edge += 2.0 * plan.half_size.x + ALLEY;

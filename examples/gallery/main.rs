@@ -1,0 +1,145 @@
+//! Renders the demo scenes to PNG files, or to animated WebP.
+
+mod animation;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anstream::println;
+use clap::builder::PossibleValuesParser;
+use clap::{Parser, ValueEnum};
+use ferrofx::Headless;
+use ferrofx::wgpu::DeviceType;
+use ferrofx_demo::cli::{self, Outcome};
+use ferrofx_demo::offline::Film;
+use ferrofx_demo::scenes::{Detail, Entry, FRAME_TIME, SCENES};
+use indicatif::{ProgressBar, ProgressStyle};
+
+const FULL_SIZE: [u32; 2] = [1280, 720];
+const DRAFT_SIZE: [u32; 2] = [480, 270];
+
+/// Renders ferrofx's demo scenes to DIR/SCENE.png.
+#[derive(Parser)]
+struct Arguments {
+    /// The scenes to render [default: all]
+    #[arg(value_name = "SCENE")]
+    #[arg(value_parser = PossibleValuesParser::new(SCENES.iter().map(|scene| scene.name)))]
+    scenes: Vec<String>,
+    /// The folder for the pictures
+    #[arg(long, value_name = "DIR", default_value = "gallery")]
+    out: PathBuf,
+    /// The pictures' size in pixels [default: 1280x720, or 480x270 for drafts]
+    #[arg(long, value_name = "WxH", value_parser = cli::parse_size)]
+    size: Option<[u32; 2]>,
+    /// Frames to run before the picture, at 60 a second [default: each scene's own]
+    #[arg(long, value_name = "N")]
+    frames: Option<u32>,
+    /// Also saves the N frames before the picture, as DIR/SCENE-FRAME.png, drawn as a game would
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    sequence: u32,
+    /// Saves the last seconds as a loop, DIR/SCENE.webp, in place of the picture. A scene that is
+    /// too short for it runs longer
+    #[arg(long = "loop", value_name = "SECONDS", value_parser = animation::parse_seconds)]
+    #[arg(conflicts_with = "sequence")]
+    loop_seconds: Option<f32>,
+    /// How fine the simulations and the pictures are
+    #[arg(long, default_value = "full", overrides_with = "quality")]
+    quality: Quality,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Quality {
+    /// As in the manual
+    Full,
+    /// Coarser and smaller
+    Draft,
+    /// Full on a GPU, and draft on a software adapter
+    Auto,
+}
+
+fn main() -> ExitCode {
+    cli::report(run(&Arguments::parse()))
+}
+
+fn run(arguments: &Arguments) -> Outcome {
+    std::fs::create_dir_all(&arguments.out)
+        .map_err(|error| format!("cannot make {}: {error}", arguments.out.display()))?;
+    let gpu = Headless::new()?;
+    let adapter = gpu.adapter().get_info();
+    println!("Rendering on {} through {:?}", adapter.name, adapter.backend);
+    let detail = match arguments.quality {
+        Quality::Auto if adapter.device_type == DeviceType::Cpu => {
+            println!(
+                "That is not a GPU, so these are drafts. For the full ones, add --quality full."
+            );
+            Detail::Draft
+        }
+        Quality::Draft => Detail::Draft,
+        Quality::Full | Quality::Auto => Detail::Full,
+    };
+    let size = arguments.size.unwrap_or(detail.pick(FULL_SIZE, DRAFT_SIZE));
+    let still = Film::of_stills(&gpu, size, detail)?;
+    let mut gallery = Gallery { arguments, gpu, detail, size, still };
+    let wanted = |name: &str| {
+        arguments.scenes.is_empty() || arguments.scenes.iter().any(|scene| scene == name)
+    };
+    let style = ProgressStyle::with_template("{prefix:>10} {bar:40} {msg} {elapsed}")?;
+    for entry in SCENES.iter().filter(|entry| wanted(entry.name)) {
+        let progress = ProgressBar::no_length().with_style(style.clone()).with_prefix(entry.name);
+        let path = gallery.render(entry, &progress)?;
+        progress.finish_and_clear();
+        println!("{} ({:.1?})", path.display(), progress.elapsed());
+    }
+    println!("The pictures are in {}", std::path::absolute(&arguments.out)?.display());
+    Ok(())
+}
+
+struct Gallery<'a> {
+    arguments: &'a Arguments,
+    gpu: Headless,
+    detail: Detail,
+    size: [u32; 2],
+    /// One serves all scenes, so that its shaders are compiled once.
+    still: Film,
+}
+
+impl Gallery<'_> {
+    /// Runs a scene, and returns the file that it is saved in.
+    fn render(&mut self, entry: &Entry, progress: &ProgressBar) -> Outcome<PathBuf> {
+        let Arguments { ref out, frames, sequence, loop_seconds, .. } = *self.arguments;
+        let looped = loop_seconds.map_or(0, animation::frames);
+        let frames = frames.unwrap_or(entry.frames).max(looped);
+        progress.set_length(frames.into());
+        progress.set_message("simulating");
+
+        let mut scene = (entry.create)(&(&self.gpu).into(), self.detail)?;
+        let is_game = scene.is_game() || sequence > 0;
+        let mut game = is_game.then(|| Film::new(&self.gpu, self.size)).transpose()?;
+        let film = game.as_mut().unwrap_or(&mut self.still);
+        // A game draws every frame, since each builds on those before it.
+        let filmed = sequence.max(looped).saturating_add(Film::SETTLING_FRAMES);
+        let mut pictures = Vec::new();
+        for index in 1..=frames {
+            self.gpu.run(|frame| scene.step(frame, index as f32 * FRAME_TIME))?;
+            let to_come = frames - index;
+            let is_in_loop = to_come < looped && to_come % animation::STRIDE == 0;
+            if is_in_loop || is_game && (1..=filmed).contains(&to_come) {
+                progress.set_message("drawing");
+                let picture = film.frame(scene.shot()?)?;
+                if is_in_loop {
+                    pictures.push(picture);
+                } else if to_come <= sequence {
+                    picture.save(&out.join(format!("{}-{index}.png", entry.name)))?;
+                }
+            }
+            progress.inc(1);
+        }
+        progress.set_message("drawing");
+        let path = out.join(entry.name).with_extension(if looped > 0 { "webp" } else { "png" });
+        match loop_seconds {
+            Some(_) => animation::save(pictures, &path)?,
+            None => film.frame(scene.shot()?)?.save(&path)?,
+        }
+        Ok(path)
+    }
+}
