@@ -108,12 +108,13 @@ impl Gallery<'_> {
     fn render(&mut self, entry: &Entry, progress: &ProgressBar) -> Outcome<PathBuf> {
         let Arguments { ref out, frames, sequence, loop_seconds, .. } = *self.arguments;
         let looped = loop_seconds.map_or(0, animation::frames);
-        let frames = frames.unwrap_or(entry.frames).max(looped);
+        let frames =
+            frames.unwrap_or(self.detail.pick(entry.frames, entry.draft_frames)).max(looped);
         progress.set_length(frames.into());
         progress.set_message("simulating");
 
         let mut scene = (entry.create)(&(&self.gpu).into(), self.detail)?;
-        let is_game = scene.is_game() || sequence > 0;
+        let is_game = scene.is_game() && self.detail == Detail::Full || sequence > 0;
         let mut game = is_game.then(|| Film::new(&self.gpu, self.size)).transpose()?;
         let film = game.as_mut().unwrap_or(&mut self.still);
         // A game draws every frame, since each builds on those before it.

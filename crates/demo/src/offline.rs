@@ -61,10 +61,11 @@ impl Film {
     /// Draws each picture by itself, as [`render`] does.
     pub fn of_stills(gpu: &Headless, size: [u32; 2], detail: Detail) -> ferrofx::Result<Self> {
         let quality = Quality {
-            lights: detail.pick(32, 12),
-            sun: Sun::Disc(detail.pick(8, 2)),
-            sky_casts_shadows: true,
-            shadow_size: (size[1] * 5 / 9).clamp(32, 1024),
+            lights: detail.pick(32, 9),
+            sun: Sun::Disc(detail.pick(8, 1)),
+            // Debian 12's lavapipe compiles the metaballs' kernels anew for each shadow map.
+            sky_casts_shadows: detail == Detail::Full,
+            shadow_size: detail.pick(size[1] * 5 / 9, size[1]).clamp(32, 1024),
             samples: 1,
             temporal: false,
         };

@@ -9,10 +9,8 @@ use crate::shot::Shot;
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Game::new(
-        gpu,
-        &FerrofluidSettings::new(detail.pick(0.045, 0.08)).with_spikiness(0.85),
-    )?))
+    let settings = detail.pick(FerrofluidSettings::new(0.045), FerrofluidSettings::phone(0.08));
+    Ok(Box::new(Game::new(gpu, &settings.with_spikiness(0.85))?))
 }
 
 impl Scene for Game {

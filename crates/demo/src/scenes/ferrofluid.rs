@@ -56,10 +56,8 @@ pub struct Crown(pub Liquid, Lighting);
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Crown::new(
-        gpu,
-        &FerrofluidSettings::new(detail.pick(0.05, 0.08)).with_spikiness(0.9),
-    )?))
+    let settings = detail.pick(FerrofluidSettings::new(0.05), FerrofluidSettings::phone(0.075));
+    Ok(Box::new(Crown::new(gpu, &settings.with_spikiness(0.9))?))
 }
 
 impl Crown {

@@ -61,8 +61,9 @@ impl Flood {
         let mut still_props = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(wall).to_vec();
         still_props
             .extend([house::prop(&mesh), Prop::floor(Vec3::ZERO, 9.0, COLOR).checkered(0.7, 215)]);
+        let voxels = if settings.particle_size < 0.1 { 96 } else { 36 };
         let house =
-            Solid::from_mesh(context, &mesh, &SolidSettings::default().with_resolution(96))?;
+            Solid::from_mesh(context, &mesh, &SolidSettings::default().with_resolution(voxels))?;
         let (liquid, surface) = (Liquid::new(context, settings)?, Metaballs::new(context, look)?);
         Ok(Self { liquid, surface, flotsam, house, still_props })
     }
@@ -111,8 +112,11 @@ impl Flood {
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
-    let settings = LiquidSettings::water(detail.pick(0.07, 0.2), BOUNDS[0], BOUNDS[1])
-        .with_foam_capacity(detail.pick(262_144, 16_384));
+    let [low, high] = BOUNDS;
+    let settings = detail.pick(
+        LiquidSettings::water(0.07, low, high).with_foam_capacity(262_144),
+        LiquidSettings::phone(0.2, low, high),
+    );
     let look = MetaballSettings::default().with_material(material()).with_depth_culling(true);
     Ok(Box::new(Flood::new(gpu, &settings, &look)?))
 }

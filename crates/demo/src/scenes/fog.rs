@@ -55,15 +55,16 @@ pub struct Rooms {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu, _: Detail) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Rooms::new(gpu)?))
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Rooms::new(gpu, detail)?))
 }
 
 impl Rooms {
     /// The rooms, full of still fog.
-    pub fn new(gpu: &Gpu) -> Result<Self> {
+    pub fn new(gpu: &Gpu, detail: Detail) -> Result<Self> {
         let context = &gpu.context;
-        let floor = FluidSettings::new([200, 120])
+        let floor = detail
+            .pick(FluidSettings::new([200, 120]), FluidSettings::phone([100, 60]))
             .with_floor(Vec3::ZERO, 10.0)
             .with_fog_bank(0.6)
             .with_settling(0.15)
@@ -75,7 +76,8 @@ impl Rooms {
             .with_softness(0.35)
             .with_lift(0.5)
             .with_wall_height(WALL_HEIGHT)
-            .with_steps(64);
+            .with_steps(detail.pick(64, 32));
+        let look = detail.pick(look.clone(), look.with_downscale(2));
         Ok(Self {
             fluid: Fluid::new(context, &floor)?,
             fog: Fog::new(context, &look)?,

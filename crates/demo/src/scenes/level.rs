@@ -58,8 +58,8 @@ pub struct Level {
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
-    let liquid = FerrofluidSettings::new(detail.pick(0.05, 0.08)).with_spikiness(0.9);
-    Ok(Box::new(Level::new(gpu, &liquid, detail.pick(256, 64))?))
+    let liquid = detail.pick(FerrofluidSettings::new(0.05), FerrofluidSettings::phone(0.09));
+    Ok(Box::new(Level::new(gpu, &liquid.with_spikiness(0.9), detail.pick(256, 48))?))
 }
 
 /// The ground's height: level in the square, and rolling beyond it.

@@ -58,27 +58,29 @@ pub struct Entry {
     pub name: &'static str,
     /// After how many frames it looks its best.
     pub frames: u32,
+    /// After how many a draft has enough to show.
+    pub draft_frames: u32,
     /// Makes the scene at its start.
     pub create: fn(&Gpu, Detail) -> Result<Box<dyn Scene>>,
 }
 
 /// Every scene of the gallery.
 pub const SCENES: &[Entry] = &[
-    Entry { name: "metaballs", frames: 60, create: metaballs::create },
-    Entry { name: "ferrofluid", frames: 170, create: ferrofluid::create },
-    Entry { name: "asteroids", frames: 275, create: asteroids::create },
-    Entry { name: "shower", frames: 150, create: shower::create },
-    Entry { name: "pour", frames: 240, create: pour::create },
-    Entry { name: "flood", frames: 160, create: flood::create },
-    Entry { name: "smoke", frames: 330, create: smoke::create },
-    Entry { name: "fog", frames: 250, create: fog::create },
-    Entry { name: "campfire", frames: 150, create: fire::campfire },
-    Entry { name: "explosion", frames: 90, create: fire::explosion },
-    Entry { name: "bubbles", frames: 67, create: bubbles::create },
-    Entry { name: "bath", frames: 200, create: bath::create },
-    Entry { name: "deform", frames: 60, create: deform::create },
-    Entry { name: "street", frames: 1, create: street::create },
-    Entry { name: "level", frames: 170, create: level::create },
+    Entry { name: "metaballs", frames: 60, draft_frames: 60, create: metaballs::create },
+    Entry { name: "ferrofluid", frames: 170, draft_frames: 110, create: ferrofluid::create },
+    Entry { name: "asteroids", frames: 275, draft_frames: 260, create: asteroids::create },
+    Entry { name: "shower", frames: 150, draft_frames: 110, create: shower::create },
+    Entry { name: "pour", frames: 240, draft_frames: 190, create: pour::create },
+    Entry { name: "flood", frames: 160, draft_frames: 120, create: flood::create },
+    Entry { name: "smoke", frames: 330, draft_frames: 270, create: smoke::create },
+    Entry { name: "fog", frames: 250, draft_frames: 200, create: fog::create },
+    Entry { name: "campfire", frames: 150, draft_frames: 90, create: fire::campfire },
+    Entry { name: "explosion", frames: 90, draft_frames: 80, create: fire::explosion },
+    Entry { name: "bubbles", frames: 67, draft_frames: 67, create: bubbles::create },
+    Entry { name: "bath", frames: 200, draft_frames: 150, create: bath::create },
+    Entry { name: "deform", frames: 60, draft_frames: 60, create: deform::create },
+    Entry { name: "street", frames: 1, draft_frames: 1, create: street::create },
+    Entry { name: "level", frames: 170, draft_frames: 100, create: level::create },
 ];
 
 /// A warm sun and a soft sky, over a floor of this colour.

@@ -82,7 +82,11 @@ pub struct Vessels {
 impl Vessels {
     /// Bakes both.
     pub fn new(context: &Context) -> Result<Self> {
-        let settings = SolidSettings::default().with_voxel_size(HALF_WALL);
+        Self::with_voxel_size(context, HALF_WALL)
+    }
+
+    fn with_voxel_size(context: &Context, size: f32) -> Result<Self> {
+        let settings = SolidSettings::default().with_voxel_size(size);
         let solid = |middle: &[Vec2]| Solid::from_mesh(context, &turned(middle)?, &settings);
         Ok(Self { bottle: solid(&BOTTLE)?, glass: solid(&GLASS)? })
     }
@@ -170,10 +174,11 @@ pub fn material() -> Material {
 impl Pour {
     /// For a liquid within the [`BOUNDS`].
     pub fn new(gpu: &Gpu, settings: &LiquidSettings, look: &MetaballSettings) -> Result<Self> {
+        let voxel_size = HALF_WALL.max(0.5 * settings.particle_size);
         Ok(Self {
             liquid: Liquid::new(&gpu.context, settings)?,
             surface: Metaballs::new(&gpu.context, look)?,
-            vessels: Vessels::new(&gpu.context)?,
+            vessels: Vessels::with_voxel_size(&gpu.context, voxel_size)?,
             glassware: Glassware::new(&gpu.context)?,
             lighting: studio(gpu, TABLE),
             seconds: None,
@@ -195,8 +200,10 @@ impl Pour {
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
-    let settings =
-        LiquidSettings::water(detail.pick(0.0025, 0.0055), BOUNDS[0], BOUNDS[1]).with_foam(0.0);
+    let [low, high] = BOUNDS;
+    let settings = detail
+        .pick(LiquidSettings::water(0.0025, low, high), LiquidSettings::phone(0.0055, low, high))
+        .with_foam(0.0);
     Ok(Box::new(Pour::new(gpu, &settings, &MetaballSettings::default().with_material(material()))?))
 }
 

@@ -132,23 +132,32 @@ impl Shower {
     }
 }
 
-struct Wash(Shower, Puppy, Pose);
+struct Wash {
+    shower: Shower,
+    puppy: Puppy,
+    pose: Pose,
+    trots: bool,
+}
 
 /// The scene as the gallery shows it, with the puppy.
 pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
     let puppy = Puppy::new(0.02)?;
-    let pose = puppy.walk(0.0);
-    Ok(Box::new(Wash(Shower::new(gpu, &puppy.mesh, true, detail.pick(0.04, 0.07))?, puppy, pose)))
+    // Baking each pose would take most of a draft's time.
+    let trots = detail == Detail::Full;
+    let shower = Shower::new(gpu, &puppy.mesh, trots, detail.pick(0.04, 0.07))?;
+    Ok(Box::new(Wash { shower, pose: puppy.mesh.rest_pose().clone(), puppy, trots }))
 }
 
 impl Scene for Wash {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()> {
-        self.2 = self.1.walk(seconds);
-        self.0.aim.x = 0.12 * (2.0 * seconds).sin() - 0.2;
-        self.0.advance(frame, &self.2, FRAME_TIME)
+        if self.trots {
+            self.pose = self.puppy.walk(seconds);
+        }
+        self.shower.aim.x = 0.12 * (2.0 * seconds).sin() - 0.2;
+        self.shower.advance(frame, &self.pose, FRAME_TIME)
     }
 
     fn shot(&mut self) -> Result<Shot<'_>> {
-        Ok(self.0.shot(vec![self.1.prop(&self.2)?]))
+        Ok(self.shower.shot(vec![self.puppy.prop(&self.pose)?]))
     }
 }

@@ -38,17 +38,18 @@ pub struct Tunnel {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu, _: Detail) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Tunnel::new(gpu)?))
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Tunnel::new(gpu, detail)?))
 }
 
 impl Tunnel {
     /// The tunnel, with no dye in it yet.
-    pub fn new(gpu: &Gpu) -> Result<Self> {
+    pub fn new(gpu: &Gpu, detail: Detail) -> Result<Self> {
         let context = &gpu.context;
-        let settings = FluidSettings::new([224, 120])
+        let grid = detail.pick(FluidSettings::new([224, 120]), FluidSettings::phone([112, 60]));
+        let settings = grid
             .with_dye_scale(3)
-            .with_cell_size(4.0 / 224.0)
+            .with_cell_size(detail.pick(4.0, 8.0) / 224.0)
             .with_origin([-1.9, -60.0 * 4.0 / 224.0, 0.0])
             .with_edges([Edge::Inflow(Inflow::new(SPEED)), Edge::Open, Edge::Slip, Edge::Slip])
             .with_wind([SPEED, 0.0, 0.0])
