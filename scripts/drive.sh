@@ -31,8 +31,16 @@ drag() {
         mousemove "$3" "$4" sleep "$pause" mouseup 1 sleep "$pause"
 }
 
+# The tabs' names, from left to right.
+tabs() {
+    sed -nE 's/^    \("(\w+)", \w+::create\),$/\1/p' examples/playground/src/tabs/mod.rs
+}
+
 open_tab() {
-    tap $((50 + 98 * $1)) 16
+    local number
+    number=$(tabs | grep -nx "$1" | cut -d: -f1)
+    tap $((98 * number - 48)) 16
+    visited+=("$1")
 }
 
 # Waits until enough pixels of a rectangle meet an ImageMagick expression, and keeps the screenshot.
@@ -49,8 +57,8 @@ look() {
 
 # The arguments are where screenshots go, and the seconds between events.
 play() {
-    pictures=$1 pause=$2
-    expect 'Asteroids: level 1, 0% home, 100% left, score 0'
+    pictures=$1 pause=$2 visited=(Asteroids)
+    expect 'Asteroids: Level 1, 0 points. 100% of the liquid is left, and 0% is home'
     # A browser's page is dark until its first picture, in which the last rock is golden.
     look home 40x40+915+355 'r>2*b' 80
     look asteroids 60x60+405+350 'r+g+b<0.7' 40
@@ -61,87 +69,92 @@ play() {
     look crossed 60x60+655+290 'r+g+b<0.7' 40
     tap 685 320
     tap 935 375
-    expect 'level 1, .*score 1[0-9]{3}, won'
+    expect 'Level 1 won, 1,[0-9]{3} points'
     tap 75 122
-    expect 'level 1, 0% home, 100% left, score 0'
+    expect 'Level 1, 0 points. 100% of the liquid is left, and 0% is home'
 
-    open_tab 1
-    expect 'Magnet: [0-9]+ particles, -?0 cm'
+    open_tab Ferrofluid
+    expect 'Ferrofluid: [0-9,]+ particles, gathered at the centre'
     drag 685 400 850 400
-    expect 'particles, [1-9][0-9] cm'
-    look magnet 200x100+640+270 'r<0.4' 40
+    expect 'gathered [1-9][0-9] cm right'
+    look ferrofluid 200x100+640+270 'r<0.4' 40
 
-    open_tab 2
-    expect 'Fluid: [1-9][0-9]?% dyed, peg 0 cm'
+    open_tab Fluid
+    expect 'Fluid: Dye fills [1-9][0-9]?% .* peg is at the centre'
     drag 550 250 1000 450
     look fluid 450x200+550+250 'max(r,max(g,b))>0.45' 4
     drag 395 352 395 250
-    expect 'peg [3-6][0-9] cm'
+    expect 'peg is [3-6][0-9] cm above'
 
-    open_tab 3
-    expect 'Fog: .*, 0 cm'
+    open_tab Fog
+    expect 'Fog: The puppy is at the centre'
     tap 850 440
-    expect 'Fog: [0-6]?[0-9]% fog.*, [1-4][0-9][0-9] cm'
+    expect 'puppy is [1-4]\.[0-9] m right of centre, in [0-6]?[0-9]% fog'
     look fog 300x100+450+300 'r+g+b>0.8' 30
 
-    open_tab 4
-    expect 'Bubbles: 0% clean'
+    open_tab Bubbles
+    expect 'Bubbles: The animal is 0% clean'
     look bubbles 160x50+540+300 'b>0.7' 40
     drag 480 330 760 330
-    expect 'Bubbles: [1-9][0-9]% clean'
+    expect 'is [1-9][0-9]% clean'
 
-    open_tab 5
-    expect 'Deform: emitters: 0, bent by 0%'
+    open_tab Deform
+    expect 'Deform: Bent 0% by 0 emitters'
     tap 32 306
-    expect 'emitters: 1, bent by [1-9]'
+    expect 'Bent [1-9][0-9]*% by 1 emitter'
     look deform 300x300+535+200 'r>2*b&&r>1.5*g' 5
     drag 685 355 1090 45
-    expect 'emitters: 1, bent by 0%'
+    expect 'Bent 0% by 1 emitter'
     tap 25 49
-    expect 'emitters: 1, bent by [1-9]'
+    expect 'Bent [1-9][0-9]*% by 1 emitter'
     tap 25 49
-    expect 'emitters: 0, bent by 0%'
+    expect 'Bent 0% by 0 emitters'
     tap 85 49
-    expect 'emitters: 1'
+    expect 'by 1 emitter'
     # Add a twist, make a part rigid, allow more triangles, and delete the twist.
     tap 36 330
-    expect 'emitters: 2, .* 0 rigid'
+    expect 'by 2 emitters.* 0 of them rigid'
     tap 640 480
-    expect ' [1-9][0-9]* rigid'
+    expect ' [1-9][0-9,]* of them rigid'
     tap 15 133
-    expect ' 905[4-7] triangles'
+    expect ' 9,05[4-7] triangles'
     tap 33 426
-    expect 'emitters: 1'
+    expect 'by 1 emitter'
 
-    open_tab 6
-    expect 'Bodies: 20 bodies, none picked'
+    open_tab Metaballs
+    expect 'Metaballs: 20 drops. None is picked'
     drag 900 435 905 437
-    expect 'number 18 picked'
-    look bodies 500x250+435+250 'r>2*b' 2
+    expect 'Number 19 is picked'
+    look metaballs 500x250+435+250 'r>2*b' 2
 
-    open_tab 7
-    expect 'Level: flashlight at -45 cm'
+    open_tab Level
+    expect 'Level: The flashlight points 45 cm left'
     drag 690 490 770 490
-    expect 'flashlight at [1-9][0-9] cm'
+    expect 'points [1-9][0-9] cm right'
     look level 200x120+670+420 'b>r&&r>0.6' 3
 
-    open_tab 8
-    expect 'Solids: [1-9][0-9]{2,} particles, jets at 0 cm'
+    open_tab Solids
+    expect 'Solids: [1-9][0-9,]{2,} drops of paint. The jets are at the centre'
     look solids 160x200+605+180 'r>3*g' 3
     drag 685 220 800 220
-    expect 'jets at [1-9][0-9] cm'
+    expect 'jets are [1-9][0-9] cm right'
 
-    open_tab 9
-    expect 'Gas: [1-9][0-9]{2,} K over the source, ball at 120 cm'
+    open_tab Gas
+    expect 'Gas: The source is [1-9][0-9,]{2,} .* hotter .* ball is 1\.2 m right'
     look fire 80x100+645+480 'r>0.8&&r>1.3*b' 20
     drag 800 420 560 420
-    expect 'ball at -[0-9]+ cm'
+    expect 'ball is [0-9.]+ c?m left'
 
-    open_tab 10
-    expect 'Water: [67][0-9]{4} litres, wading at -280 cm'
+    open_tab Liquid
+    expect 'Liquid: [67][0-9],[0-9]{3} litres. The animal wades 2\.8 m left'
     look water 300x100+500+480 'b>1.3*r' 30
     drag 530 440 400 500
-    expect 'wading at -(29|[3-5][0-9])[0-9] cm'
-    tap 145 83
-    expect 'Water: 260 ml'
+    expect 'wades (2\.9|[3-5]\.[0-9]) m left'
+    tap 185 83
+    expect 'Liquid: 260 ml'
+
+    if tabs | grep -vxF "$(printf '%s\n' "${visited[@]}")" >&2; then
+        echo "FAIL those tabs were never opened" >&2
+        return 1
+    fi
 }

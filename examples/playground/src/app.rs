@@ -82,7 +82,7 @@ impl App {
                     Some(Ok(())) => Ok(format!("Opened {}", file.name())),
                     Some(Err(error)) => Err(format!("{}: {error}", file.name())),
                     None => {
-                        Err("Models open on the Bubbles, Deform, Solids and Water tabs.".into())
+                        Err("Models open on the Bubbles, Deform, Liquid and Solids tabs.".into())
                     }
                 },
             });
@@ -117,10 +117,11 @@ impl App {
         ui.add_space(6.0);
         let changed = tab.controls(ui, &self.tools);
         ui.separator();
-        ui.add(egui::Slider::new(&mut self.resolution, 0.25..=1.0).text("resolution"));
+        ui.add(egui::Slider::new(&mut self.resolution, 0.25..=1.0).text("Resolution"));
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.is_paused, "Pause");
-            if ui.button("Long frame").clicked() {
+            let hitch = "Skips half a second, as a game does when it stutters.";
+            if ui.button("Long frame").on_hover_text(hitch).clicked() {
                 self.hitch_seconds = 0.5;
             }
             let hint = "Drag to turn it, Shift-drag or middle-drag to pan, and scroll to zoom.";
@@ -243,7 +244,7 @@ impl eframe::App for App {
             .map_or_else(|| create(&self.tools).map(|tab| (tab, Orbit::default())), Ok);
         let status = kept
             .as_ref()
-            .map_or(String::new(), |(tab, _)| tab.status().unwrap_or("Starting".into()));
+            .map_or(String::new(), |(tab, _)| tab.status().unwrap_or("Starting…".into()));
         egui::Panel::bottom("status").show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.strong(&status);

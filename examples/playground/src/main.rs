@@ -6,6 +6,7 @@ mod files;
 mod path_prompt;
 mod stage;
 mod tabs;
+mod words;
 
 use std::sync::Arc;
 

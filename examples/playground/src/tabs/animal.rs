@@ -49,7 +49,7 @@ impl Animal {
         let Self::Loaded(model, Some(player), _) = self else { return Ok(()) };
         let name = |clip: usize| model.clips()[clip].name().map_or(clip.to_string(), String::from);
         let mut clip = player.clip();
-        ComboBox::from_label("clip").show_index(ui, &mut clip, model.clips().len(), name);
+        ComboBox::from_label("Clip").show_index(ui, &mut clip, model.clips().len(), name);
         player.fade_to(clip, FADE_SECONDS)
     }
 

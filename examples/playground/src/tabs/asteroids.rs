@@ -8,6 +8,7 @@ use ferrofx_demo::shot::Shot;
 use super::ferrofluid::{liquid_controls, settings, suit_look};
 use super::{Tab, Tools, Touch, miss_distance};
 use crate::files::{Document, File};
+use crate::words::counted;
 
 struct Asteroids {
     game: Game,
@@ -106,10 +107,13 @@ impl Tab for Asteroids {
         let (Progress { level, score, .. }, [home, left]) = (self.game.progress, self.game.shares);
         let (points, state) = match self.game.outcome {
             Outcome::Open => (0, ""),
-            Outcome::Won(points) => (points, ", won"),
-            Outcome::Lost => (0, ", lost"),
+            Outcome::Won(points) => (points, " won"),
+            Outcome::Lost => (0, " lost"),
         };
-        Some(format!("level {level}, {home}% home, {left}% left, score {}{state}", score + points))
+        let score = counted((score + points) as usize, "point");
+        Some(format!(
+            "Level {level}{state}, {score}. {left}% of the liquid is left, and {home}% is home."
+        ))
     }
 
     fn open(&mut self, tools: &Tools, file: &File) -> Option<Result<()>> {

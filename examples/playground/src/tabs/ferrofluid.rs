@@ -10,7 +10,10 @@ use ferrofx_demo::scenes::ferrofluid::{Crown, Liquid, MAGNET};
 use ferrofx_demo::shot::Shot;
 use glam::{Vec3, vec3};
 
-use super::{Latest, Tab, Tools, Touch, buttons, on_plane, pace_label, slider, tracing_controls};
+use super::{
+    Latest, Tab, Tools, Touch, choose, on_plane, pace_label, presets, slider, tracing_controls,
+};
+use crate::words::{counted, sideways};
 
 pub fn settings(tools: &Tools) -> FerrofluidSettings {
     FerrofluidSettings::new(if tools.is_slow { 0.08 } else { 0.045 })
@@ -28,22 +31,21 @@ pub fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
     let (mut settings, mut look) =
         (liquid.particles.settings().clone(), liquid.surface.settings().clone());
     let size = settings.particle_size;
-    if let Some(preset) = buttons(
-        ui,
-        [
-            ("Usual", FerrofluidSettings::new(size)),
-            ("Tar", FerrofluidSettings::tar(size)),
-            ("Mercury", FerrofluidSettings::mercury(size)),
-        ],
-    ) {
+    let liquids = [
+        ("Ferrofluid", FerrofluidSettings::new(size)),
+        ("Tar", FerrofluidSettings::tar(size)),
+        ("Mercury", FerrofluidSettings::mercury(size)),
+    ];
+    let feel = |it: &FerrofluidSettings| (it.viscosity, it.stickiness);
+    if let Some(preset) = presets(ui, "Liquid", liquids, |it| feel(it) == feel(&settings)) {
         settings = preset
             .with_capacity(settings.capacity)
             .with_gravity(settings.gravity)
             .with_density(settings.density);
     }
-    slider(ui, "spikiness", &mut settings.spikiness, 0.0..=1.5);
-    slider(ui, "viscosity", &mut settings.viscosity, 0.0..=1.0);
-    slider(ui, "stickiness", &mut settings.stickiness, 0.0..=1.0);
+    slider(ui, "Spikiness", &mut settings.spikiness, 0.0..=1.5);
+    slider(ui, "Viscosity", &mut settings.viscosity, 0.0..=1.0);
+    slider(ui, "Stickiness", &mut settings.stickiness, 0.0..=1.0);
     let gold = Material::chrome().with_color([1.0, 0.62, 0.18]);
     let materials = [
         ("Oil", Material::ferrofluid()),
@@ -51,9 +53,9 @@ pub fn liquid_controls(ui: &mut Ui, liquid: &mut Liquid) -> Result<bool> {
         ("Gold", gold),
         ("Water", Material::water().with_tint_distance(0.2)),
     ];
-    look.material = buttons(ui, materials).unwrap_or(look.material);
+    choose(ui, "Material", &mut look.material, materials);
     tracing_controls(ui, &mut look);
-    slider(ui, "roughness", &mut look.material.roughness, 0.0..=1.0);
+    slider(ui, "Roughness", &mut look.material.roughness, 0.0..=1.0);
     liquid.particles.set_settings(&settings)?;
     liquid.surface.set_settings(&look)?;
     Ok(ui.button("Start over").clicked())
@@ -66,7 +68,7 @@ struct Dish {
     speeds: Latest<Speeds>,
 }
 
-pub fn magnet(tools: &Tools) -> Result<Box<dyn Tab>> {
+pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
     let mut crown = Crown::new(&tools.gpu, &settings(tools))?;
     suit_look(tools, &mut crown.0)?;
     Ok(Box::new(Dish {
@@ -80,8 +82,8 @@ pub fn magnet(tools: &Tools) -> Result<Box<dyn Tab>> {
 impl Tab for Dish {
     fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
         ui.label("Drag over the dish to move the magnet beneath it.");
-        slider(ui, "magnet", &mut self.magnet.strength, 0.0..=3.0);
-        slider(ui, "its height", &mut self.magnet.position[1], -2.0..=-0.3);
+        slider(ui, "Magnet strength", &mut self.magnet.strength, 0.0..=3.0);
+        slider(ui, "Magnet height, m", &mut self.magnet.position[1], -2.0..=-0.3);
         if liquid_controls(ui, &mut self.crown.0)? {
             self.crown = Crown::new(&tools.gpu, self.crown.0.particles.settings())?;
         }
@@ -115,10 +117,7 @@ impl Tab for Dish {
 
     fn status(&self) -> Option<String> {
         let Census { all, .. } = self.census.value.as_ref()?;
-        Some(format!(
-            "{} particles, {:.0} cm to the right",
-            all.count,
-            100.0 * all.center_of_mass[0]
-        ))
+        let (count, place) = (counted(all.count as usize, "particle"), all.center_of_mass[0]);
+        Some(format!("{count}, gathered {}.", sideways(place)))
     }
 }

@@ -6,11 +6,14 @@ use ferrofx::{
     Result, Shape, Speeds,
 };
 use ferrofx_demo::scenes::smoke::{PEG_RADIUS, Tunnel};
-use ferrofx_demo::scenes::{FRAME_TIME, Scene};
+use ferrofx_demo::scenes::{Detail, FRAME_TIME, Scene};
 use ferrofx_demo::shot::Shot;
 use glam::Vec3;
 
-use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, pace_label, slider};
+use super::{
+    Latest, Tab, Tools, Touch, choose, miss_distance, on_plane, pace_label, presets, slider,
+};
+use crate::words::upward;
 
 struct Canvas {
     tunnel: Tunnel,
@@ -22,7 +25,7 @@ struct Canvas {
 }
 
 pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
-    let mut tunnel = Tunnel::new(&tools.gpu)?;
+    let mut tunnel = Tunnel::new(&tools.gpu, Detail::Full)?;
     let lively = tunnel
         .fluid
         .settings()
@@ -53,19 +56,20 @@ impl Tab for Canvas {
         );
         let fluid = &mut self.tunnel.fluid;
         let mut settings = fluid.settings().clone();
-        self.wind = buttons(ui, [("Still air", 0.0), ("Wind tunnel", 1.5)]).unwrap_or(self.wind);
-        slider(ui, "wind", &mut self.wind, 0.0..=3.0);
+        choose(ui, "Air", &mut self.wind, [("Still", 0.0), ("Wind tunnel", 1.5)]);
+        slider(ui, "Wind, m/s", &mut self.wind, 0.0..=3.0);
         (settings.edges[0], settings.wind[0]) = (Edge::Inflow(Inflow::new(self.wind)), self.wind);
-        slider(ui, "swirl", &mut settings.vorticity, 0.0..=10.0);
-        slider(ui, "rise", &mut settings.buoyancy[1], -2.0..=2.0);
-        slider(ui, "fade", &mut settings.density_dissipation, 0.0..=1.0);
-        slider(ui, "viscosity", &mut settings.viscosity, 0.0..=0.02);
-        let presets = [
+        slider(ui, "Swirl", &mut settings.vorticity, 0.0..=10.0);
+        slider(ui, "Rise", &mut settings.buoyancy[1], -2.0..=2.0);
+        slider(ui, "Fade", &mut settings.density_dissipation, 0.0..=1.0);
+        slider(ui, "Viscosity, m²/s", &mut settings.viscosity, 0.0..=0.02);
+        let qualities = [
             ("Phone", FluidSettings::phone([1; 2])),
             ("Default", FluidSettings::new([1; 2])),
             ("Accurate", FluidSettings::accurate([1; 2])),
         ];
-        if let Some(FluidSettings { time_step, max_steps, solver, .. }) = buttons(ui, presets) {
+        let chosen = presets(ui, "Quality", qualities, |it| it.solver == settings.solver);
+        if let Some(FluidSettings { time_step, max_steps, solver, .. }) = chosen {
             settings =
                 settings.with_time_step(time_step).with_max_steps(max_steps).with_solver(solver);
         }
@@ -75,7 +79,8 @@ impl Tab for Canvas {
             ("Pressure", (FluidField::Pressure, 2.0)),
             ("Curl", (FluidField::Curl, 20.0)),
         ];
-        if let Some((field, scale)) = buttons(ui, fields) {
+        let shown = fluid.style().field;
+        if let Some((field, scale)) = presets(ui, "Show", fields, |it| it.0 == shown) {
             fluid.set_style(
                 &FluidStyle::default().with_field(field).with_full_scale(scale).with_opacity(1.6),
             )?;
@@ -144,6 +149,7 @@ impl Tab for Canvas {
 
     fn status(&self) -> Option<String> {
         let dyed = self.probes.value.as_ref()?.iter().filter(|probe| probe.density > 0.1).count();
-        Some(format!("{}% dyed, peg {:.0} cm up", dyed / 8, 100.0 * self.tunnel.peg.y))
+        let peg = upward(self.tunnel.peg.y);
+        Some(format!("Dye fills {}% of the tunnel. The peg is {peg}.", dyed / 8))
     }
 }

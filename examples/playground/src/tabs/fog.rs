@@ -3,12 +3,13 @@
 use eframe::egui::Ui;
 use ferrofx::{Brush, Edge, FogSettings, Frame, Lamp, Probe, Ray, Result, Shape};
 use ferrofx_demo::host::{Quality, Sun};
-use ferrofx_demo::scenes::Scene;
 use ferrofx_demo::scenes::fog::Rooms;
+use ferrofx_demo::scenes::{Detail, Scene};
 use ferrofx_demo::shot::Shot;
 use glam::{Vec3, vec3};
 
-use super::{Latest, Tab, Tools, Touch, buttons, on_plane, slider};
+use super::{Latest, Tab, Tools, Touch, choose, on_plane, presets, slider};
+use crate::words::sideways;
 
 const ROOMS: Vec3 = vec3(4.5, 0.0, 2.5);
 /// Of the first person, who takes the puppy's place.
@@ -28,7 +29,7 @@ struct Walk {
 }
 
 pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
-    let mut rooms = Rooms::new(&tools.gpu)?;
+    let mut rooms = Rooms::new(&tools.gpu, Detail::Full)?;
     rooms.place = vec3(0.0, 0.0, 1.0);
     let look =
         rooms.fog.settings().clone().with_steps(32).with_downscale(2).with_temporal_frames(16);
@@ -49,29 +50,29 @@ pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
 
 /// How the fog looks, and what it costs.
 fn look_controls(ui: &mut Ui, look: &mut FogSettings) {
-    (look.height, look.extinction) = buttons(
-        ui,
-        [("Mist", (0.5, 2.0)), ("Fog", (0.95, 4.0)), ("Soup", (1.5, 9.0)), ("Haze", (3.0, 0.25))],
-    )
-    .unwrap_or((look.height, look.extinction));
-    slider(ui, "height", &mut look.height, 0.1..=3.0);
-    slider(ui, "thickness", &mut look.extinction, 0.0..=12.0);
-    slider(ui, "billows", &mut look.detail, 0.0..=1.0);
-    slider(ui, "lift", &mut look.lift, 0.0..=2.0);
-    slider(ui, "shadow", &mut look.shadow, 0.0..=1.0);
+    let kinds =
+        [("Mist", (0.5, 2.0)), ("Fog", (1.05, 4.0)), ("Soup", (1.5, 9.0)), ("Haze", (3.0, 0.25))];
+    let mut kind = (look.height, look.extinction);
+    choose(ui, "Weather", &mut kind, kinds);
+    (look.height, look.extinction) = kind;
+    slider(ui, "Height, m", &mut look.height, 0.1..=3.0);
+    slider(ui, "Thickness", &mut look.extinction, 0.0..=12.0);
+    slider(ui, "Billows", &mut look.detail, 0.0..=1.0);
+    slider(ui, "Lift", &mut look.lift, 0.0..=2.0);
+    slider(ui, "Shadow", &mut look.shadow, 0.0..=1.0);
     ui.horizontal(|ui| {
         ui.color_edit_button_rgb(&mut look.color);
-        ui.label("colour");
+        ui.label("Colour");
     });
-    if let Some(preset) =
-        buttons(ui, [("Phone", FogSettings::phone(1.0)), ("Default", FogSettings::new(1.0))])
-    {
+    let qualities = [("Phone", FogSettings::phone(1.0)), ("Default", FogSettings::new(1.0))];
+    let cost = |it: &FogSettings| (it.steps, it.downscale);
+    if let Some(preset) = presets(ui, "Quality", qualities, |it| cost(it) == cost(look)) {
         (look.steps, look.downscale) = (preset.steps, preset.downscale);
         look.temporal_frames = preset.temporal_frames;
     }
-    slider(ui, "steps", &mut look.steps, 4..=128);
-    slider(ui, "downscale", &mut look.downscale, 1..=4);
-    slider(ui, "frames averaged", &mut look.temporal_frames, 1..=32);
+    slider(ui, "Steps", &mut look.steps, 4..=128);
+    slider(ui, "Downscale", &mut look.downscale, 1..=4);
+    slider(ui, "Frames averaged", &mut look.temporal_frames, 1..=32);
 }
 
 impl Walk {
@@ -90,17 +91,17 @@ impl Walk {
 impl Tab for Walk {
     fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
         ui.label("Tap or drag on the floor, and the puppy walks there.");
-        ui.checkbox(&mut self.is_first_person, "first person");
+        ui.checkbox(&mut self.is_first_person, "First person");
         ui.horizontal(|ui| {
-            ui.checkbox(&mut self.has_lamps, "lamps");
-            ui.checkbox(&mut self.has_flashlight, "flashlight");
+            ui.checkbox(&mut self.has_lamps, "Lamps");
+            ui.checkbox(&mut self.has_flashlight, "Flashlight");
         });
         ui.horizontal(|ui| {
-            ui.checkbox(&mut self.leaks_gas, "leak gas");
+            ui.checkbox(&mut self.leaks_gas, "Leak gas");
             ui.color_edit_button_rgb(&mut self.gas_color);
         });
-        slider(ui, "its glow", &mut self.gas_glow, 0.0..=2.0);
-        slider(ui, "wind", &mut self.wind, -3.0..=3.0);
+        slider(ui, "Gas glow", &mut self.gas_glow, 0.0..=2.0);
+        slider(ui, "Wind, m/s", &mut self.wind, -3.0..=3.0);
         if ui.button("Sneeze").clicked() {
             tools.gpu.run(|frame| {
                 self.rooms.fluid.paint(frame, &[Brush::burst(self.rooms.place, 1.5)], 1.0)
@@ -175,10 +176,7 @@ impl Tab for Walk {
 
     fn status(&self) -> Option<String> {
         let density = self.probes.value.as_ref()?[0].density;
-        Some(format!(
-            "{:.0}% fog around the puppy, {:.0} cm to the right",
-            100.0 * density,
-            100.0 * self.rooms.place.x
-        ))
+        let place = sideways(self.rooms.place.x);
+        Some(format!("The puppy is {place}, in {:.0}% fog.", 100.0 * density))
     }
 }

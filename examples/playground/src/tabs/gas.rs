@@ -11,7 +11,8 @@ use ferrofx_demo::scenes::fire::{Blaze, dusk};
 use ferrofx_demo::shot::Shot;
 use glam::{Vec3, vec3};
 
-use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, pace_label, slider};
+use super::{Latest, Tab, Tools, Touch, miss_distance, on_plane, pace_label, presets, slider};
+use crate::words::{grouped, sideways};
 
 /// Of every preset's grid, in metres.
 const HEIGHT: f32 = 4.0;
@@ -20,22 +21,37 @@ const FLOOR: Vec3 = vec3(0.25, 0.23, 0.17);
 
 #[derive(Clone, Copy)]
 struct Preset {
+    name: &'static str,
     settings: fn(f32) -> GasSettings,
     emitter: fn([f32; 3], f32) -> GasEmitter,
     is_burst: bool,
 }
 
-const PRESETS: [(&str, Preset); 4] = [
-    (
-        "Fire",
-        Preset { settings: GasSettings::campfire, emitter: GasEmitter::campfire, is_burst: false },
-    ),
-    ("Smoke", Preset { settings: GasSettings::smoke, emitter: GasEmitter::smoke, is_burst: false }),
-    ("Steam", Preset { settings: GasSettings::steam, emitter: GasEmitter::steam, is_burst: false }),
-    (
-        "Explosion",
-        Preset { settings: GasSettings::explosion, emitter: GasEmitter::explosion, is_burst: true },
-    ),
+const PRESETS: [Preset; 4] = [
+    Preset {
+        name: "Fire",
+        settings: GasSettings::campfire,
+        emitter: GasEmitter::campfire,
+        is_burst: false,
+    },
+    Preset {
+        name: "Smoke",
+        settings: GasSettings::smoke,
+        emitter: GasEmitter::smoke,
+        is_burst: false,
+    },
+    Preset {
+        name: "Steam",
+        settings: GasSettings::steam,
+        emitter: GasEmitter::steam,
+        is_burst: false,
+    },
+    Preset {
+        name: "Explosion",
+        settings: GasSettings::explosion,
+        emitter: GasEmitter::explosion,
+        is_burst: true,
+    },
 ];
 
 struct Yard {
@@ -56,7 +72,7 @@ fn settings_of(preset: Preset, is_for_phones: bool) -> GasSettings {
 }
 
 pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
-    let (preset, is_for_phones) = (PRESETS[0].1, tools.is_slow);
+    let (preset, is_for_phones) = (PRESETS[0], tools.is_slow);
     Ok(Box::new(Yard {
         blaze: Blaze::new(Gas::new(&tools.gpu.context, &settings_of(preset, is_for_phones))?),
         preset,
@@ -70,22 +86,22 @@ pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
 }
 
 fn setting_controls(ui: &mut Ui, settings: &mut GasSettings) {
-    slider(ui, "wind", &mut settings.wind[0], -3.0..=3.0);
-    slider(ui, "vorticity", &mut settings.vorticity, 0.0..=10.0);
-    slider(ui, "turbulence", &mut settings.turbulence, 0.0..=3.0);
-    slider(ui, "burn rate", &mut settings.burn_rate, 0.2..=5.0);
-    slider(ui, "soot", &mut settings.fuel_smoke, 0.0..=8.0);
-    slider(ui, "cooling", &mut settings.heat_dissipation, 0.0..=8.0);
+    slider(ui, "Wind, m/s", &mut settings.wind[0], -3.0..=3.0);
+    slider(ui, "Swirl", &mut settings.vorticity, 0.0..=10.0);
+    slider(ui, "Turbulence", &mut settings.turbulence, 0.0..=3.0);
+    slider(ui, "Burn rate", &mut settings.burn_rate, 0.2..=5.0);
+    slider(ui, "Soot", &mut settings.fuel_smoke, 0.0..=8.0);
+    slider(ui, "Cooling", &mut settings.heat_dissipation, 0.0..=8.0);
     let style = &mut settings.style;
-    slider(ui, "thickness", &mut style.extinction, 0.0..=30.0);
-    slider(ui, "brightness", &mut style.flame_brightness, 0.0..=6.0);
-    slider(ui, "detail", &mut style.detail, 0.0..=3.5);
-    slider(ui, "downscale", &mut style.downscale, 1..=4);
+    slider(ui, "Thickness", &mut style.extinction, 0.0..=30.0);
+    slider(ui, "Brightness", &mut style.flame_brightness, 0.0..=6.0);
+    slider(ui, "Detail", &mut style.detail, 0.0..=3.5);
+    slider(ui, "Downscale", &mut style.downscale, 1..=4);
     ui.horizontal(|ui| {
         ui.color_edit_button_rgb(&mut style.color);
-        ui.label("smoke");
+        ui.label("Smoke");
         ui.color_edit_button_rgb(&mut style.flame_tint);
-        ui.label("flame");
+        ui.label("Flame");
     });
 }
 
@@ -103,11 +119,13 @@ impl Yard {
 impl Tab for Yard {
     fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
         ui.label("Drag the ball through the gas.");
-        let chosen = buttons(ui, PRESETS);
-        let is_resized = ui.checkbox(&mut self.is_for_phones, "for phones").changed();
+        let chosen = presets(ui, "Preset", PRESETS.map(|it| (it.name, it)), |it| {
+            it.name == self.preset.name
+        });
+        let is_resized = ui.checkbox(&mut self.is_for_phones, "Phone quality").changed();
         ui.horizontal(|ui| {
-            ui.checkbox(&mut self.is_night, "night");
-            ui.checkbox(&mut self.is_torch, "the ball is the source");
+            ui.checkbox(&mut self.is_night, "Night");
+            ui.checkbox(&mut self.is_torch, "The ball is the source");
         });
         self.preset = chosen.unwrap_or(self.preset);
         let mut settings = match chosen.is_some() || is_resized {
@@ -175,6 +193,7 @@ impl Tab for Yard {
 
     fn status(&self) -> Option<String> {
         let heat = self.probes.value.as_ref()?[0].heat;
-        Some(format!("{heat:.0} K over the source, ball at {:.0} cm", 100.0 * self.ball.x))
+        let (heat, ball) = (grouped(heat.round() as usize), sideways(self.ball.x));
+        Some(format!("The source is {heat} °C hotter than the air. The ball is {ball}."))
     }
 }

@@ -8,7 +8,8 @@ use ferrofx_demo::scenes::level::{Level, TABLE};
 use ferrofx_demo::shot::Shot;
 use glam::{Quat, Vec3};
 
-use super::{Tab, Tools, Touch, buttons, on_plane, slider, tracing_controls};
+use super::{Tab, Tools, Touch, choose, on_plane, slider, tracing_controls};
+use crate::words::sideways;
 
 /// Coloured bands from above, as through a stained window. The host's meshes know nothing of them.
 const BANDS: &str = "
@@ -55,24 +56,24 @@ pub fn create(tools: &Tools) -> Result<Box<dyn Tab>> {
 impl Tab for Village {
     fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
         ui.label("Drag near the stone to aim the flashlight.");
-        slider(ui, "sun, degrees", &mut self.sun_turn, -180.0..=180.0);
-        ui.checkbox(&mut self.receives_shadows, "effects receive shadows");
-        ui.checkbox(&mut self.is_temporal, "temporal anti-aliasing");
+        slider(ui, "Sun, degrees", &mut self.sun_turn, -180.0..=180.0);
+        ui.checkbox(&mut self.receives_shadows, "Effects receive shadows");
+        ui.checkbox(&mut self.is_temporal, "Temporal anti-aliasing");
         let mut has_hook = self.hook.is_some();
-        if ui.checkbox(&mut has_hook, "a light hook").changed() {
+        if ui.checkbox(&mut has_hook, "Stained-glass light").changed() {
             let new = || LightHook::new(&tools.gpu.context, &ShaderHook::new(BANDS), &[]);
             self.hook = has_hook.then(new).transpose()?;
         }
         ui.horizontal(|ui| {
-            ui.checkbox(&mut self.level.is_misty, "mist");
+            ui.checkbox(&mut self.level.is_misty, "Mist");
             let blast = [Brush::burst([-0.5, 0.3, -3.5], 2.0)];
             let paint = |frame: &mut Frame<'_>| self.level.mist.air.paint(frame, &blast, 1.0);
             ui.button("Blast").clicked().then(|| tools.gpu.run(paint)).transpose()
         })
         .inner?;
         let mut style = self.level.foam.style().clone();
-        slider(ui, "foam", &mut style.foam, 0.0..=1.0);
-        ui.checkbox(&mut style.casts_shadows, "foam casts shadows");
+        slider(ui, "Foam", &mut style.foam, 0.0..=1.0);
+        ui.checkbox(&mut style.casts_shadows, "Foam casts shadows");
         self.level.foam.set_style(&style)?;
 
         let mut look = self.level.liquid.surface.settings().clone();
@@ -81,7 +82,7 @@ impl Tab for Village {
             ("Milk", Material::default()),
             ("Water", Material::water()),
         ];
-        look.material = buttons(ui, materials).unwrap_or(look.material);
+        choose(ui, "Material", &mut look.material, materials);
         tracing_controls(ui, &mut look);
         self.level.liquid.surface.set_settings(&look)
     }
@@ -113,6 +114,6 @@ impl Tab for Village {
     }
 
     fn status(&self) -> Option<String> {
-        Some(format!("flashlight at {:.0} cm", 100.0 * self.level.aim.x))
+        Some(format!("The flashlight points {}.", sideways(self.level.aim.x)))
     }
 }

@@ -1,8 +1,7 @@
-//! One tab for each toy.
+//! One tab for each effect, and three in which they meet a game, a model and a level.
 
 mod animal;
 mod asteroids;
-mod bodies;
 mod bubbles;
 mod deform;
 mod ferrofluid;
@@ -10,8 +9,9 @@ mod fluid;
 mod fog;
 mod gas;
 mod level;
+mod liquid;
+mod metaballs;
 mod solids;
-mod water;
 
 use std::ops::RangeInclusive;
 
@@ -29,16 +29,16 @@ type Create = fn(&Tools) -> Result<Box<dyn Tab>>;
 
 pub const TABS: &[(&str, Create)] = &[
     ("Asteroids", asteroids::create),
-    ("Magnet", ferrofluid::magnet),
+    ("Metaballs", metaballs::create),
+    ("Liquid", liquid::create),
+    ("Ferrofluid", ferrofluid::create),
     ("Fluid", fluid::create),
     ("Fog", fog::create),
+    ("Gas", gas::create),
     ("Bubbles", bubbles::create),
     ("Deform", deform::create),
-    ("Bodies", bodies::create),
-    ("Level", level::create),
     ("Solids", solids::create),
-    ("Gas", gas::create),
-    ("Water", water::create),
+    ("Level", level::create),
 ];
 
 pub struct Tools {
@@ -103,13 +103,9 @@ impl<T> Latest<T> {
 
 /// Why a simulation may look slow.
 fn pace_label(ui: &mut Ui, report: StepReport, speeds: &Latest<Speeds>) {
-    let (share, at_limit) =
-        speeds.value.map_or((0.0, 0), |speeds| (speeds.fastest / speeds.limit, speeds.at_limit));
-    ui.label(format!(
-        "{:.1} s dropped in long frames. {:.0}% of the speed limit, {at_limit} at it.",
-        report.total_dropped_seconds,
-        100.0 * share
-    ));
+    let share = speeds.value.map_or(0.0, |speeds| speeds.fastest / speeds.limit);
+    ui.weak(format!("Fastest flow: {:.0}% of the speed limit", 100.0 * share));
+    ui.weak(format!("Time lost to slow frames: {:.1} s", report.total_dropped_seconds));
 }
 
 fn slider<T: egui::emath::Numeric>(
@@ -135,20 +131,52 @@ fn buttons<T>(
     .inner
 }
 
+/// A labelled row of presets, with the one in use lit. Returns the one that was clicked.
+fn presets<T>(
+    ui: &mut Ui,
+    label: &str,
+    options: impl IntoIterator<Item = (&'static str, T)>,
+    is_in_use: impl Fn(&T) -> bool,
+) -> Option<T> {
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.label(format!("{label}:"));
+        let clicked = |(name, value): (&str, T)| {
+            ui.add(egui::Button::new(name).selected(is_in_use(&value))).clicked().then_some(value)
+        };
+        options.into_iter().filter_map(clicked).last()
+    };
+    ui.horizontal_wrapped(row).inner
+}
+
+/// The same, for presets of one value.
+fn choose<T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    options: impl IntoIterator<Item = (&'static str, T)>,
+) {
+    if let Some(chosen) = presets(ui, label, options, |option| option == value) {
+        *value = chosen;
+    }
+}
+
 /// How metaballs are traced.
 fn tracing_controls(ui: &mut Ui, look: &mut MetaballSettings) {
-    let fine = MetaballSettings::default().with_shadow(1.0).with_occlusion(1.0);
-    let presets = [
+    let usual = MetaballSettings::default;
+    let qualities = [
         ("Phone", MetaballSettings::phone()),
-        ("Default", MetaballSettings::default()),
-        ("Shadows", fine),
+        ("Default", usual()),
+        ("Shadows", usual().with_shadow(1.0).with_occlusion(1.0)),
     ];
-    if let Some(preset) = buttons(ui, presets) {
-        *look = preset.with_material(look.material);
-    }
-    ui.checkbox(&mut look.depth_culling, "skip what is hidden");
-    ui.checkbox(&mut look.baked, "baked surface");
-    ui.add_enabled_ui(look.baked, |ui| slider(ui, "smoothing", &mut look.smoothing, 0.0..=1.0));
+    let kept = |preset: MetaballSettings| {
+        preset.with_material(look.material).with_depth_culling(look.depth_culling)
+    };
+    let qualities = qualities.map(|(name, preset)| (name, kept(preset)));
+    choose(ui, "Quality", look, qualities);
+    ui.checkbox(&mut look.depth_culling, "Skip what is hidden");
+    ui.checkbox(&mut look.baked, "Baked surface");
+    ui.add_enabled_ui(look.baked, |ui| slider(ui, "Smoothing", &mut look.smoothing, 0.0..=1.0));
 }
 
 /// Where a ray meets a plane.

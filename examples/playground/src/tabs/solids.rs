@@ -9,6 +9,7 @@ use glam::Vec3;
 use super::animal::Animal;
 use super::{Latest, Tab, Tools, Touch, miss_distance, on_plane, slider};
 use crate::files::File;
+use crate::words::{counted, sideways};
 
 struct Paint {
     animal: Animal,
@@ -36,15 +37,15 @@ impl Tab for Paint {
         }
         self.animal.clip_controls(ui)?;
         let mut has_fog = self.shower.cut_height.is_some();
-        ui.checkbox(&mut has_fog, "fog");
+        ui.checkbox(&mut has_fog, "Fog");
         self.shower.cut_height = has_fog.then(|| self.shower.cut_height.unwrap_or(0.2));
         if let Some(height) = &mut self.shower.cut_height {
-            slider(ui, "its walls' height", height, 0.0..=1.5);
+            slider(ui, "Fog wall height, m", height, 0.0..=1.5);
         }
         let mut settings = self.shower.liquid.particles.settings().clone();
-        slider(ui, "colour mixing", &mut settings.color_mixing, 0.0..=1.0);
-        slider(ui, "viscosity", &mut settings.viscosity, 0.0..=1.0);
-        slider(ui, "stickiness", &mut settings.stickiness, 0.0..=1.0);
+        slider(ui, "Colour mixing", &mut settings.color_mixing, 0.0..=1.0);
+        slider(ui, "Viscosity", &mut settings.viscosity, 0.0..=1.0);
+        slider(ui, "Stickiness", &mut settings.stickiness, 0.0..=1.0);
         self.shower.liquid.particles.set_settings(&settings)
     }
 
@@ -70,7 +71,8 @@ impl Tab for Paint {
 
     fn status(&self) -> Option<String> {
         let count = self.census.value.as_ref()?.all.count;
-        Some(format!("{count} particles, jets at {:.0} cm", 100.0 * self.shower.aim.x))
+        let (drops, jets) = (counted(count as usize, "drop"), sideways(self.shower.aim.x));
+        Some(format!("{drops} of paint. The jets are {jets}."))
     }
 
     fn open(&mut self, tools: &Tools, file: &File) -> Option<Result<()>> {

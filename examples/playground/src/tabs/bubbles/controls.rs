@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui};
 use ferrofx::{BubbleStyle, DriftSettings, Mesh, Region};
 
-use crate::tabs::{buttons, slider};
+use crate::tabs::{choose, slider};
 
 /// A region that is picked, less another.
 #[derive(Clone, PartialEq)]
@@ -35,12 +35,12 @@ impl Choice {
         ]
         .concat();
         let whole = [("Painted parts".into(), Region::Auto), ("Everywhere".into(), Region::All)];
-        pick(ui, "region", &mut self.on, whole.into_iter().chain(parts.clone()).collect());
+        pick(ui, "Region", &mut self.on, whole.into_iter().chain(parts.clone()).collect());
         let some = parts.into_iter().map(|(name, part)| (name, Some(part)));
         let exceptions = [("Nothing".into(), None)].into_iter().chain(some);
-        pick(ui, "except", &mut self.except, exceptions.collect());
+        pick(ui, "Except", &mut self.except, exceptions.collect());
         let counts = 10..=BubbleStyle::MAX_MERGED;
-        ui.add(egui::Slider::new(&mut self.count, counts).logarithmic(true).text("bubbles"));
+        ui.add(egui::Slider::new(&mut self.count, counts).logarithmic(true).text("Bubbles"));
     }
 }
 
@@ -53,15 +53,17 @@ fn pick<T: PartialEq>(ui: &mut Ui, label: &str, value: &mut T, options: Vec<(Str
 
 pub fn style(ui: &mut Ui, style: &mut BubbleStyle) {
     let presets = [("Clear", (0.0, false)), ("Soapy", (0.4, false)), ("Lather", (1.0, true))];
-    (style.foam, style.merges) = buttons(ui, presets).unwrap_or((style.foam, style.merges));
-    slider(ui, "foam", &mut style.foam, 0.0..=1.0);
+    let mut look = (style.foam, style.merges);
+    choose(ui, "Look", &mut look, presets);
+    (style.foam, style.merges) = look;
+    slider(ui, "Foam", &mut style.foam, 0.0..=1.0);
     ui.add_enabled_ui(style.merges, |ui| {
-        slider(ui, "fine bubbles", &mut style.fine_size, 0.3..=3.0);
-        slider(ui, "large ones", &mut style.large_share, 0.0..=0.1);
+        slider(ui, "Fine bubbles", &mut style.fine_size, 0.3..=3.0);
+        slider(ui, "Large bubbles", &mut style.large_share, 0.0..=0.1);
     });
-    slider(ui, "iridescence", &mut style.iridescence, 0.0..=1.0);
-    slider(ui, "wobble", &mut style.wobble, 0.0..=1.0);
-    slider(ui, "seconds to dry", &mut style.dry_seconds, 0.0..=60.0);
+    slider(ui, "Iridescence", &mut style.iridescence, 0.0..=1.0);
+    slider(ui, "Wobble", &mut style.wobble, 0.0..=1.0);
+    slider(ui, "Drying time, s", &mut style.dry_seconds, 0.0..=60.0);
     let mut regrows = style.regrow_after.is_some();
     ui.horizontal(|ui| {
         ui.checkbox(&mut style.pops, "Pop");
@@ -72,7 +74,7 @@ pub fn style(ui: &mut Ui, style: &mut BubbleStyle) {
 
 /// `size` is the radius of a sphere around the animal.
 pub fn drift(ui: &mut Ui, drift: &mut DriftSettings, size: f32) {
-    slider(ui, "loose a second", &mut drift.per_second, 0.0..=30.0);
-    slider(ui, "wiped loose", &mut drift.wiped_share, 0.0..=1.0);
-    slider(ui, "wind", &mut drift.wind[0], -size..=size);
+    slider(ui, "Float off, per s", &mut drift.per_second, 0.0..=30.0);
+    slider(ui, "Share wiped loose", &mut drift.wiped_share, 0.0..=1.0);
+    slider(ui, "Wind", &mut drift.wind[0], -size..=size);
 }

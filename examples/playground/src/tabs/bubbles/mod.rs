@@ -14,7 +14,7 @@ use ferrofx_demo::shot::{Effect, Shot};
 use glam::{Vec2, Vec3};
 
 use super::animal::Animal;
-use super::{Latest, Tab, Tools, Touch, miss_distance, slider};
+use super::{Latest, Tab, Tools, Touch, choose, miss_distance, slider};
 use crate::files::File;
 use controls::Choice;
 use hose::Hose;
@@ -129,21 +129,18 @@ impl Tab for Bath {
         let clean = self.progress.value.as_ref().map_or(0.0, |progress| progress.clean);
         ui.add(egui::ProgressBar::new(clean).show_percentage());
         let (mut tool, mut resets, mut blows) = (self.tool, false, false);
+        let tools_to_hold =
+            [("Finger", Tool::Finger), ("Sponge", Tool::Sponge), ("Hose", Tool::Hose)];
+        choose(ui, "Tool", &mut tool, tools_to_hold);
+        choose(ui, "Action", &mut self.lathers, [("Wipe", false), ("Lather", true)]);
         ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(&mut self.lathers, false, "Wipe");
-            ui.selectable_value(&mut self.lathers, true, "Lather");
+            blows = ui.button("Blow bubbles").clicked();
             resets = ui.button("Reset").clicked();
-            if ui.button("Open model").clicked() {
+            if ui.button("Open a model…").clicked() {
                 tools.files.open("glTF", &["glb", "gltf"]);
             }
         });
-        ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(&mut tool, Tool::Finger, "Finger");
-            ui.selectable_value(&mut tool, Tool::Sponge, "Sponge");
-            ui.selectable_value(&mut tool, Tool::Hose, "Hose");
-            blows = ui.button("Blow").clicked();
-        });
-        slider(ui, "brush", &mut self.brush, 0.02..=0.3);
+        slider(ui, "Tool size", &mut self.brush, 0.02..=0.3);
         self.animal.clip_controls(ui)?;
         let (mut choice, size) = (self.choice.clone(), self.setting.radius);
         let (mut style, mut drift) = (self.bubbles.style().clone(), self.bubbles.drift().clone());
@@ -200,7 +197,8 @@ impl Tab for Bath {
     }
 
     fn status(&self) -> Option<String> {
-        Some(format!("{:.0}% clean", (100.0 * self.progress.value.as_ref()?.clean).floor()))
+        let clean = (100.0 * self.progress.value.as_ref()?.clean).floor();
+        Some(format!("The animal is {clean:.0}% clean."))
     }
 
     fn open(&mut self, tools: &Tools, file: &File) -> Option<Result<()>> {

@@ -7,6 +7,7 @@ use ferrofx::{Budget, DeformRig, DeformSettings, Lattice, Mesh, Recipe, Selectio
 use glam::Vec3;
 
 use crate::tabs::slider;
+use crate::words::grouped;
 
 const SUBDIVISION_CAP: u32 = 60_000;
 
@@ -52,7 +53,7 @@ pub fn triangles(ui: &mut Ui, recipe: &mut Recipe, mesh: &Mesh, rig: &DeformRig)
     let added = rig.mesh().triangles().len().saturating_sub(own);
     let is_stiff = recipe.budget.is_none() && rig.has_stiff_edges();
     let hint = if is_stiff { " Long edges stay straight." } else { "" };
-    ui.label(format!("{own} + {added} used.{hint}"));
+    ui.label(format!("{} triangles, and {} added.{hint}", grouped(own), grouped(added)));
     let settings = &mut recipe.settings;
     ui.horizontal(|ui| {
         ui.checkbox(&mut settings.pin_base, "Pin the base, up to");
@@ -116,8 +117,8 @@ pub fn lattice(ui: &mut Ui, settings: &mut DeformSettings, is_shown: &mut bool) 
         ui.selectable_value(&mut settings.lattice, Lattice::Conforming, "Conforming");
         ui.selectable_value(&mut settings.lattice, Lattice::Box, "Box");
     });
-    slider(ui, "cells", &mut settings.resolution, 4..=40);
-    slider(ui, "damping", &mut settings.damping, 0.0..=16.0);
+    slider(ui, "Cells", &mut settings.resolution, 4..=40);
+    slider(ui, "Damping", &mut settings.damping, 0.0..=16.0);
     ui.checkbox(&mut settings.attach, "Keep details on their walls");
     let mut subdivides = settings.subdivide.is_some();
     ui.checkbox(&mut subdivides, "Subdivide everywhere");

@@ -123,7 +123,7 @@ fn numbers(ui: &mut Ui, emitter: &mut Emitter, size: f32) {
     }
     let mut fades = emitter.radius < Emitter::EVERYWHERE;
     if kind.needs_axis() {
-        if ui.checkbox(&mut fades, "falloff").changed() {
+        if ui.checkbox(&mut fades, "Falloff").changed() {
             emitter.radius = if fades { 0.25 * size } else { Emitter::EVERYWHERE };
         }
         ui.end_row();

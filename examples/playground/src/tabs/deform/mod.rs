@@ -20,6 +20,7 @@ use glam::Vec3;
 use super::{Latest, Tab, Tools, Touch, buttons};
 use crate::files::{Document, File};
 use crate::stage::Screen;
+use crate::words::{counted, grouped};
 
 struct Workshop {
     model: Model,
@@ -215,10 +216,11 @@ impl Tab for Workshop {
             format!(", held to {:.0}% so that nothing folds", 100.0 * gain)
         });
         Some(format!(
-            "emitters: {}, bent by {:.0}%, {} triangles, {rigid_count} rigid{limit}",
-            self.recipe.emitters.len(),
+            "Bent {:.0}% by {}{limit}. {}, {} of them rigid.",
             100.0 * distances.fold(0.0, f32::max) / setting.radius,
-            deform.rig().mesh().triangles().len(),
+            counted(self.recipe.emitters.len(), "emitter"),
+            counted(deform.rig().mesh().triangles().len(), "triangle"),
+            grouped(*rigid_count),
         ))
     }
 

@@ -4,18 +4,17 @@ use eframe::egui::Ui;
 use ferrofx::{
     Ball, Body, Frame, Lighting, Material, MetaballSettings, Metaballs, Ray, Result, SurfaceHit,
 };
-use ferrofx_demo::geometry::Prop;
+use ferrofx_demo::geometry::{Prop, spiral};
 use ferrofx_demo::shot::Shot;
 use ferrofx_demo::studio::studio;
 use glam::{Mat4, Quat, Vec3, vec3};
 
 use super::{Latest, Tab, Tools, Touch, miss_distance, on_plane, slider, tracing_controls};
+use crate::words::counted;
 
 const FLOOR: Vec3 = vec3(0.1, 0.3, 0.36);
 /// Of the circle that the bodies stand in.
 const RADIUS: f32 = 1.2;
-/// Pi (3 - sqrt(5)): bodies that are this far around from each other spread evenly.
-const GOLDEN_ANGLE: f32 = 2.399_963;
 
 struct Drops {
     surface: Metaballs,
@@ -48,9 +47,8 @@ fn body_size(count: usize) -> f32 {
 
 fn spread(count: usize) -> Vec<Vec3> {
     let place = |index: usize| {
-        let from_middle = RADIUS * (index as f32 / count as f32).sqrt();
-        Quat::from_rotation_y(GOLDEN_ANGLE * index as f32)
-            * vec3(from_middle, body_size(count), 0.0)
+        let across = RADIUS * spiral(index as u32, count as u32);
+        vec3(across.x, body_size(count), -across.y)
     };
     (0..count).map(place).collect()
 }
@@ -68,7 +66,7 @@ impl Tab for Drops {
     fn controls(&mut self, ui: &mut Ui, _: &Tools) -> Result<()> {
         ui.label("Drag a drop into another. They are all bodies of one effect.");
         let mut count = self.places.len();
-        slider(ui, "bodies", &mut count, 1..=256);
+        slider(ui, "Drops", &mut count, 1..=256);
         if count != self.places.len() {
             (self.places, self.held) = (spread(count), None);
         }
@@ -126,7 +124,7 @@ impl Tab for Drops {
 
     fn status(&self) -> Option<String> {
         let hit = self.picked.value.as_ref()?.first().copied().flatten();
-        let picked = hit.map_or("none".into(), |hit| format!("number {}", hit.body));
-        Some(format!("{} bodies, {picked} picked", self.places.len()))
+        let picked = hit.map_or("None".into(), |hit| format!("Number {}", hit.body + 1));
+        Some(format!("{}. {picked} is picked.", counted(self.places.len(), "drop")))
     }
 }

@@ -13,8 +13,11 @@ use ferrofx_demo::shot::Shot;
 use glam::{Vec3, vec3};
 
 use super::animal::Animal;
-use super::{Latest, Tab, Tools, Touch, buttons, miss_distance, on_plane, pace_label, slider};
+use super::{
+    Latest, Tab, Tools, Touch, choose, miss_distance, on_plane, pace_label, presets, slider,
+};
 use crate::files::File;
+use crate::words::{counted, sideways};
 
 const WADER_SIZE: f32 = 2.4;
 const WADER_START: Vec3 = vec3(-2.8, 0.0, 0.6);
@@ -118,16 +121,16 @@ impl Water {
 impl Tab for Water {
     fn controls(&mut self, ui: &mut Ui, tools: &Tools) -> Result<()> {
         ui.label("Drag the animal through the flood. Drop a .glb here to put your own there.");
-        let is_pour = buttons(ui, [("Flood the yard", false), ("Pour a glass", true)]);
+        let scenes = [("Flood the yard", false), ("Pour a glass", true)];
+        let is_pour = presets(ui, "Scene", scenes, |&it| it == self.choice.is_pour);
         let mut choice = Choice { is_pour: is_pour.unwrap_or(self.choice.is_pour), ..self.choice };
-        ui.horizontal(|ui| {
-            use Preset::{Honey, Mud, Phone, Water};
-            for (name, preset) in
-                [("Water", Water), ("Honey", Honey), ("Mud", Mud), ("Phone", Phone)]
-            {
-                ui.selectable_value(&mut choice.preset, preset, name);
-            }
-        });
+        let liquids = [
+            ("Water", Preset::Water),
+            ("Honey", Preset::Honey),
+            ("Mud", Preset::Mud),
+            ("Phone", Preset::Phone),
+        ];
+        choose(ui, "Preset", &mut choice.preset, liquids);
         if is_pour.is_some() || choice != self.choice {
             self.switch(choice, choice.start(tools, &self.animal)?);
         }
@@ -137,13 +140,13 @@ impl Tab for Water {
         self.animal.clip_controls(ui)?;
         let liquid = self.play.liquid();
         let mut settings = liquid.settings().clone();
-        slider(ui, "density", &mut settings.density, 200.0..=3000.0);
+        slider(ui, "Density, kg/m³", &mut settings.density, 200.0..=3000.0);
         let viscosity = Slider::new(&mut settings.viscosity, 0.001..=2000.0);
-        ui.add(viscosity.logarithmic(true).text("viscosity"));
-        slider(ui, "surface tension", &mut settings.surface_tension, 0.0..=0.5);
+        ui.add(viscosity.logarithmic(true).text("Viscosity, Pa·s"));
+        slider(ui, "Tension, N/m", &mut settings.surface_tension, 0.0..=0.5);
         ui.add_enabled_ui(settings.foam_capacity > 0, |ui| {
-            slider(ui, "foam", &mut settings.foam, 0.0..=4.0);
-            slider(ui, "foam's seconds", &mut settings.foam_seconds, 0.2..=8.0);
+            slider(ui, "Foam", &mut settings.foam, 0.0..=4.0);
+            slider(ui, "Foam life, s", &mut settings.foam_seconds, 0.2..=8.0);
         });
         pace_label(ui, liquid.step_report(), &self.speeds);
         liquid.set_settings(&settings)
@@ -194,9 +197,10 @@ impl Tab for Water {
     fn status(&self) -> Option<String> {
         let litres = self.census.value.as_ref()?.all.count as f32 * self.particle_litres;
         Some(match &self.play {
-            Play::Pour(_) => format!("{:.0} ml", 1000.0 * litres),
+            Play::Pour(_) => format!("{:.0} ml in all.", 1000.0 * litres),
             Play::Flood(_, wader) => {
-                format!("{litres:.0} litres, wading at {:.0} cm", 100.0 * wader.feet.x)
+                let litres = counted(litres.round() as usize, "litre");
+                format!("{litres}. The animal wades {}.", sideways(wader.feet.x))
             }
         })
     }
