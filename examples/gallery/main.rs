@@ -16,7 +16,7 @@ use ferrofx_demo::scenes::{Detail, Entry, FRAME_TIME, SCENES};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const FULL_SIZE: [u32; 2] = [1280, 720];
-const DRAFT_SIZE: [u32; 2] = [480, 270];
+const DRAFT_SIZE: [u32; 2] = [400, 225];
 
 /// Renders ferrofx's demo scenes to DIR/SCENE.png.
 #[derive(Parser)]
@@ -28,7 +28,7 @@ struct Arguments {
     /// The folder for the pictures
     #[arg(long, value_name = "DIR", default_value = "gallery")]
     out: PathBuf,
-    /// The pictures' size in pixels [default: 1280x720, or 480x270 for drafts]
+    /// The pictures' size in pixels [default: 1280x720, or 400x225 for drafts]
     #[arg(long, value_name = "WxH", value_parser = cli::parse_size)]
     size: Option<[u32; 2]>,
     /// Frames to run before the picture, at 60 a second [default: each scene's own]
@@ -119,8 +119,10 @@ impl Gallery<'_> {
         let film = game.as_mut().unwrap_or(&mut self.still);
         // A game draws every frame, since each builds on those before it.
         let filmed = sequence.max(looped).saturating_add(Film::SETTLING_FRAMES);
+        let shown = if is_game { filmed } else { looped };
         let mut pictures = Vec::new();
-        for index in 1..=frames {
+        let first = if scene.has_memory() { 1 } else { frames.saturating_sub(shown).max(1) };
+        for index in first..=frames {
             self.gpu.run(|frame| scene.step(frame, index as f32 * FRAME_TIME))?;
             let to_come = frames - index;
             let is_in_loop = to_come < looped && to_come % animation::STRIDE == 0;
@@ -133,7 +135,7 @@ impl Gallery<'_> {
                     picture.save(&out.join(format!("{}-{index}.png", entry.name)))?;
                 }
             }
-            progress.inc(1);
+            progress.set_position(index.into());
         }
         progress.set_message("drawing");
         let path = out.join(entry.name).with_extension(if looped > 0 { "webp" } else { "png" });

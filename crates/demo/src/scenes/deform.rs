@@ -61,6 +61,10 @@ impl Scene for Comparison {
         self.overlay.set_emitters(frame, &emitters(seconds))
     }
 
+    fn has_memory(&self) -> bool {
+        false
+    }
+
     fn shot(&mut self) -> Result<Shot<'_>> {
         let mut props = vec![Prop::floor(Vec3::ZERO, 6.0, GRASS)];
         for (index, rig) in self.rigs.iter().enumerate() {

@@ -56,7 +56,7 @@ pub struct Crown(pub Liquid, Lighting);
 
 /// The scene as the gallery shows it.
 pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
-    let settings = detail.pick(FerrofluidSettings::new(0.05), FerrofluidSettings::phone(0.075));
+    let settings = detail.pick(FerrofluidSettings::new(0.05), FerrofluidSettings::phone(0.065));
     Ok(Box::new(Crown::new(gpu, &settings.with_spikiness(0.9))?))
 }
 

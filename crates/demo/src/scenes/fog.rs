@@ -77,7 +77,6 @@ impl Rooms {
             .with_lift(0.5)
             .with_wall_height(WALL_HEIGHT)
             .with_steps(detail.pick(64, 32));
-        let look = detail.pick(look.clone(), look.with_downscale(2));
         Ok(Self {
             fluid: Fluid::new(context, &floor)?,
             fog: Fog::new(context, &look)?,

@@ -30,6 +30,10 @@ pub trait Scene {
     fn step(&mut self, frame: &mut Frame<'_>, seconds: f32) -> Result<()>;
     /// What there is to see now.
     fn shot(&mut self) -> Result<Shot<'_>>;
+    /// Whether a step builds on those before it. If not, frames that nobody sees can be skipped.
+    fn has_memory(&self) -> bool {
+        true
+    }
     /// Whether it is made to be drawn as a game draws, and not as one fine picture.
     fn is_game(&self) -> bool {
         false
@@ -67,14 +71,14 @@ pub struct Entry {
 /// Every scene of the gallery.
 pub const SCENES: &[Entry] = &[
     Entry { name: "metaballs", frames: 60, draft_frames: 60, create: metaballs::create },
-    Entry { name: "ferrofluid", frames: 170, draft_frames: 110, create: ferrofluid::create },
-    Entry { name: "asteroids", frames: 275, draft_frames: 260, create: asteroids::create },
+    Entry { name: "ferrofluid", frames: 170, draft_frames: 170, create: ferrofluid::create },
+    Entry { name: "asteroids", frames: 275, draft_frames: 310, create: asteroids::create },
     Entry { name: "shower", frames: 150, draft_frames: 110, create: shower::create },
-    Entry { name: "pour", frames: 240, draft_frames: 190, create: pour::create },
+    Entry { name: "pour", frames: 240, draft_frames: 125, create: pour::create },
     Entry { name: "flood", frames: 160, draft_frames: 120, create: flood::create },
-    Entry { name: "smoke", frames: 330, draft_frames: 270, create: smoke::create },
+    Entry { name: "smoke", frames: 330, draft_frames: 250, create: smoke::create },
     Entry { name: "fog", frames: 250, draft_frames: 200, create: fog::create },
-    Entry { name: "campfire", frames: 150, draft_frames: 90, create: fire::campfire },
+    Entry { name: "campfire", frames: 150, draft_frames: 70, create: fire::campfire },
     Entry { name: "explosion", frames: 90, draft_frames: 80, create: fire::explosion },
     Entry { name: "bubbles", frames: 67, draft_frames: 67, create: bubbles::create },
     Entry { name: "bath", frames: 200, draft_frames: 150, create: bath::create },

@@ -77,6 +77,8 @@ fn bottle_at(seconds: f32) -> (Vec3, f32) {
 pub struct Vessels {
     bottle: Solid,
     glass: Solid,
+    /// How many times faster than usual the bottle tips.
+    haste: f32,
 }
 
 impl Vessels {
@@ -88,7 +90,7 @@ impl Vessels {
     fn with_voxel_size(context: &Context, size: f32) -> Result<Self> {
         let settings = SolidSettings::default().with_voxel_size(size);
         let solid = |middle: &[Vec2]| Solid::from_mesh(context, &turned(middle)?, &settings);
-        Ok(Self { bottle: solid(&BOTTLE)?, glass: solid(&GLASS)? })
+        Ok(Self { bottle: solid(&BOTTLE)?, glass: solid(&GLASS)?, haste: 1.0 })
     }
 
     /// Puts the [`VOLUME`] into the bottle as it is at the start, to the nearest particle.
@@ -109,7 +111,8 @@ impl Vessels {
 
     /// Both, at the end of a frame of `dt` seconds.
     pub fn colliders(&self, seconds: f32, dt: f32) -> [Collider; 2] {
-        let [(base, tilt), (last_base, last_tilt)] = [seconds, seconds - dt].map(bottle_at);
+        let [(base, tilt), (last_base, last_tilt)] =
+            [seconds, seconds - dt].map(|time| bottle_at(self.haste * time));
         let rate = if dt > 0.0 { dt.recip() } else { 0.0 };
         let bottle =
             Obstacle::new(self.bottle.instance(base, Quat::from_rotation_z(tilt), Vec3::ONE))
@@ -193,7 +196,7 @@ impl Pour {
         let seconds = *self.seconds.insert(self.seconds.unwrap_or(0.0) + dt);
         self.liquid.set_colliders(&self.vessels.colliders(seconds, dt))?;
         self.liquid.step(frame, dt)?;
-        self.glassware.place(seconds)?;
+        self.glassware.place(self.vessels.haste * seconds)?;
         self.surface.set_ball_buffer(frame, &self.liquid.balls())
     }
 }
@@ -202,9 +205,15 @@ impl Pour {
 pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
     let [low, high] = BOUNDS;
     let settings = detail
-        .pick(LiquidSettings::water(0.0025, low, high), LiquidSettings::phone(0.0055, low, high))
+        .pick(
+            LiquidSettings::water(0.0025, low, high),
+            LiquidSettings::phone(0.0055, low, high).with_time_step(FRAME_TIME),
+        )
         .with_foam(0.0);
-    Ok(Box::new(Pour::new(gpu, &settings, &MetaballSettings::default().with_material(material()))?))
+    let mut pour =
+        Pour::new(gpu, &settings, &MetaballSettings::default().with_material(material()))?;
+    pour.vessels.haste = detail.pick(1.0, 2.0);
+    Ok(Box::new(pour))
 }
 
 impl Scene for Pour {

@@ -48,7 +48,7 @@ impl Tunnel {
         let context = &gpu.context;
         let grid = detail.pick(FluidSettings::new([224, 120]), FluidSettings::phone([112, 60]));
         let settings = grid
-            .with_dye_scale(3)
+            .with_dye_scale(detail.pick(3, 2))
             .with_cell_size(detail.pick(4.0, 8.0) / 224.0)
             .with_origin([-1.9, -60.0 * 4.0 / 224.0, 0.0])
             .with_edges([Edge::Inflow(Inflow::new(SPEED)), Edge::Open, Edge::Slip, Edge::Slip])
@@ -56,6 +56,9 @@ impl Tunnel {
             .with_viscosity(2.0 * PEG_RADIUS * SPEED / 250.0);
         let mut fluid = Fluid::new(context, &settings)?;
         fluid.set_style(&FluidStyle::default().with_opacity(1.6))?;
+        gpu.run(|frame| {
+            fluid.set_obstacles(frame, &[Obstacle::new(Shape::sphere(PEG, PEG_RADIUS))])
+        })?;
         Ok(Self { fluid, peg: PEG })
     }
 
@@ -83,7 +86,6 @@ impl Scene for Tunnel {
                     .with_feather(0.2),
             );
         }
-        self.fluid.set_obstacles(frame, &[Obstacle::new(Shape::sphere(PEG, PEG_RADIUS))])?;
         self.fluid.paint(frame, &brushes, FRAME_TIME)?;
         self.fluid.step(frame, FRAME_TIME)
     }
