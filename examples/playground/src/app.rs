@@ -115,6 +115,8 @@ impl App {
 
     fn settings(&mut self, ui: &mut Ui, tab: &mut dyn Tab, orbit: &mut Orbit) -> Result<()> {
         ui.add_space(6.0);
+        // Leaves room for a name with its unit.
+        ui.spacing_mut().slider_width = 80.0;
         let changed = tab.controls(ui, &self.tools);
         ui.separator();
         ui.add(egui::Slider::new(&mut self.resolution, 0.25..=1.0).text("Resolution"));

@@ -114,7 +114,13 @@ fn slider<T: egui::emath::Numeric>(
     value: &mut T,
     range: RangeInclusive<T>,
 ) {
-    ui.add(egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits).text(name));
+    let decimals = match range.end().to_f64() {
+        _ if T::INTEGRAL => 0,
+        ..=0.5 => 4,
+        _ => 2,
+    };
+    let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits);
+    ui.add(slider.max_decimals(decimals).text(name));
 }
 
 /// A row of buttons. Returns the one that was clicked.
@@ -139,7 +145,9 @@ fn presets<T>(
     is_in_use: impl Fn(&T) -> bool,
 ) -> Option<T> {
     let row = |ui: &mut Ui| {
+        // Four presets then fit on a line.
         ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 4.0;
         ui.label(format!("{label}:"));
         let clicked = |(name, value): (&str, T)| {
             ui.add(egui::Button::new(name).selected(is_in_use(&value))).clicked().then_some(value)

@@ -75,6 +75,6 @@ pub fn style(ui: &mut Ui, style: &mut BubbleStyle) {
 /// `size` is the radius of a sphere around the animal.
 pub fn drift(ui: &mut Ui, drift: &mut DriftSettings, size: f32) {
     slider(ui, "Float off, per s", &mut drift.per_second, 0.0..=30.0);
-    slider(ui, "Share wiped loose", &mut drift.wiped_share, 0.0..=1.0);
+    slider(ui, "Wiped loose", &mut drift.wiped_share, 0.0..=1.0);
     slider(ui, "Wind", &mut drift.wind[0], -size..=size);
 }
