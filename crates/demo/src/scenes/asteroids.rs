@@ -2,14 +2,15 @@
 
 use ferrofx::{FerrofluidSettings, Frame, Result};
 
-use super::{FRAME_TIME, Scene};
+use super::{Detail, FRAME_TIME, Scene};
 use crate::asteroids::Game;
 use crate::gpu::Gpu;
 use crate::shot::Shot;
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Game::new(gpu, &FerrofluidSettings::new(0.045).with_spikiness(0.85))?))
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    let settings = detail.pick(FerrofluidSettings::new(0.045), FerrofluidSettings::phone(0.08));
+    Ok(Box::new(Game::new(gpu, &settings.with_spikiness(0.85))?))
 }
 
 impl Scene for Game {

@@ -8,7 +8,7 @@ use ferrofx::{
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::ferrofluid::Liquid;
-use super::{FRAME_TIME, Scene};
+use super::{Detail, FRAME_TIME, Scene};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::house::{house, prop};
@@ -57,8 +57,9 @@ pub struct Level {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Level::new(gpu, &FerrofluidSettings::new(0.05).with_spikiness(0.9), 256)?))
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    let liquid = detail.pick(FerrofluidSettings::new(0.05), FerrofluidSettings::phone(0.09));
+    Ok(Box::new(Level::new(gpu, &liquid.with_spikiness(0.9), detail.pick(256, 48))?))
 }
 
 /// The ground's height: level in the square, and rolling beyond it.

@@ -1,6 +1,6 @@
 //! 260 ml of water, poured from a bottle into a glass. Both are meshes with walls of 3 mm.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 use ferrofx::{
     Collider, Context, Frame, Lighting, Liquid, LiquidSettings, Material, Mesh, MetaballSettings,
@@ -8,8 +8,8 @@ use ferrofx::{
 };
 use glam::{Mat4, Quat, Vec2, Vec3, vec2, vec3};
 
-use super::{FRAME_TIME, Scene};
-use crate::geometry::Prop;
+use super::{Detail, FRAME_TIME, Scene};
+use crate::geometry::{Prop, lathe, spiral};
 use crate::gpu::Gpu;
 use crate::shot::{Effect, Shot};
 use crate::studio::studio;
@@ -59,18 +59,7 @@ fn turned(middle: &[Vec2]) -> Result<Mesh> {
     };
     let outside = (0..middle.len()).map(|index| middle[index] + outward(index));
     let inside = (0..middle.len()).rev().map(|index| middle[index] - outward(index));
-    let around = |point: Vec2| {
-        (0..SEGMENTS).map(move |segment| {
-            let (sin, cos) = (TAU * segment as f32 / SEGMENTS as f32).sin_cos();
-            [point.x * cos, point.y, -point.x * sin]
-        })
-    };
-    let quad = |first: u32| {
-        let next = first - first % SEGMENTS + (first + 1) % SEGMENTS;
-        [[first, next, next + SEGMENTS], [first, next + SEGMENTS, first + SEGMENTS]]
-    };
-    let triangles = (0..SEGMENTS * (2 * middle.len() as u32 - 1)).flat_map(quad).collect();
-    Mesh::new(outside.chain(inside).flat_map(around).collect(), triangles)
+    lathe(&outside.chain(inside).collect::<Vec<_>>(), SEGMENTS)
 }
 
 /// Where the bottle's base is, and how far it is tipped.
@@ -88,27 +77,33 @@ fn bottle_at(seconds: f32) -> (Vec3, f32) {
 pub struct Vessels {
     bottle: Solid,
     glass: Solid,
+    /// How many times faster than usual the bottle tips.
+    haste: f32,
 }
 
 impl Vessels {
     /// Bakes both.
     pub fn new(context: &Context) -> Result<Self> {
-        let settings = SolidSettings::default().with_voxel_size(HALF_WALL);
+        Self::with_voxel_size(context, HALF_WALL)
+    }
+
+    fn with_voxel_size(context: &Context, size: f32) -> Result<Self> {
+        let settings = SolidSettings::default().with_voxel_size(size);
         let solid = |middle: &[Vec2]| Solid::from_mesh(context, &turned(middle)?, &settings);
-        Ok(Self { bottle: solid(&BOTTLE)?, glass: solid(&GLASS)? })
+        Ok(Self { bottle: solid(&BOTTLE)?, glass: solid(&GLASS)?, haste: 1.0 })
     }
 
     /// Puts the [`VOLUME`] into the bottle as it is at the start, to the nearest particle.
     pub fn fill(&self, frame: &mut Frame<'_>, liquid: &mut Liquid) -> Result<()> {
         let size = liquid.settings().particle_size;
-        let count = (VOLUME / liquid.settings().particle_volume()).round() as usize;
-        let in_layer = (PI * (BOTTLE_RADIUS / size).powi(2)).round() as usize;
-        // Each layer is laid as a sunflower's seeds are.
-        let particle = |index: usize| {
-            let radius =
-                BOTTLE_RADIUS * (((index % in_layer) as f32 + 0.5) / in_layer as f32).sqrt();
-            let across = radius * Vec2::from_angle(TAU * (0.618_034 * index as f64).fract() as f32);
-            let height = WALL + size * ((index / in_layer) as f32 + 0.5);
+        let count = (VOLUME / liquid.settings().particle_volume()).round() as u32;
+        let in_layer = (PI * (BOTTLE_RADIUS / size).powi(2)).round() as u32;
+        let particle = |index: u32| {
+            let layer = (index / in_layer) as f32;
+            // Each layer is turned, lest the particles stand in columns.
+            let across =
+                BOTTLE_RADIUS * Vec2::from_angle(layer).rotate(spiral(index % in_layer, in_layer));
+            let height = WALL + size * (layer + 0.5);
             Particle::new(bottle_at(0.0).0 + vec3(across.x, height, across.y))
         };
         liquid.add_particles(frame, &(0..count).map(particle).collect::<Vec<_>>())
@@ -116,7 +111,8 @@ impl Vessels {
 
     /// Both, at the end of a frame of `dt` seconds.
     pub fn colliders(&self, seconds: f32, dt: f32) -> [Collider; 2] {
-        let [(base, tilt), (last_base, last_tilt)] = [seconds, seconds - dt].map(bottle_at);
+        let [(base, tilt), (last_base, last_tilt)] =
+            [seconds, seconds - dt].map(|time| bottle_at(self.haste * time));
         let rate = if dt > 0.0 { dt.recip() } else { 0.0 };
         let bottle =
             Obstacle::new(self.bottle.instance(base, Quat::from_rotation_z(tilt), Vec3::ONE))
@@ -181,10 +177,11 @@ pub fn material() -> Material {
 impl Pour {
     /// For a liquid within the [`BOUNDS`].
     pub fn new(gpu: &Gpu, settings: &LiquidSettings, look: &MetaballSettings) -> Result<Self> {
+        let voxel_size = HALF_WALL.max(0.5 * settings.particle_size);
         Ok(Self {
             liquid: Liquid::new(&gpu.context, settings)?,
             surface: Metaballs::new(&gpu.context, look)?,
-            vessels: Vessels::new(&gpu.context)?,
+            vessels: Vessels::with_voxel_size(&gpu.context, voxel_size)?,
             glassware: Glassware::new(&gpu.context)?,
             lighting: studio(gpu, TABLE),
             seconds: None,
@@ -199,15 +196,24 @@ impl Pour {
         let seconds = *self.seconds.insert(self.seconds.unwrap_or(0.0) + dt);
         self.liquid.set_colliders(&self.vessels.colliders(seconds, dt))?;
         self.liquid.step(frame, dt)?;
-        self.glassware.place(seconds)?;
+        self.glassware.place(self.vessels.haste * seconds)?;
         self.surface.set_ball_buffer(frame, &self.liquid.balls())
     }
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    let settings = LiquidSettings::water(0.0025, BOUNDS[0], BOUNDS[1]).with_foam(0.0);
-    Ok(Box::new(Pour::new(gpu, &settings, &MetaballSettings::default().with_material(material()))?))
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    let [low, high] = BOUNDS;
+    let settings = detail
+        .pick(
+            LiquidSettings::water(0.0025, low, high),
+            LiquidSettings::phone(0.0055, low, high).with_time_step(FRAME_TIME),
+        )
+        .with_foam(0.0);
+    let mut pour =
+        Pour::new(gpu, &settings, &MetaballSettings::default().with_material(material()))?;
+    pour.vessels.haste = detail.pick(1.0, 2.0);
+    Ok(Box::new(pour))
 }
 
 impl Scene for Pour {

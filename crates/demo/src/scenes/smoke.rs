@@ -7,7 +7,7 @@ use ferrofx::{
 };
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::{FRAME_TIME, Scene, daylight};
+use super::{Detail, FRAME_TIME, Scene, daylight};
 use crate::geometry::Prop;
 use crate::gpu::Gpu;
 use crate::shot::Shot;
@@ -38,23 +38,27 @@ pub struct Tunnel {
 }
 
 /// The scene as the gallery shows it.
-pub fn create(gpu: &Gpu) -> Result<Box<dyn Scene>> {
-    Ok(Box::new(Tunnel::new(gpu)?))
+pub fn create(gpu: &Gpu, detail: Detail) -> Result<Box<dyn Scene>> {
+    Ok(Box::new(Tunnel::new(gpu, detail)?))
 }
 
 impl Tunnel {
     /// The tunnel, with no dye in it yet.
-    pub fn new(gpu: &Gpu) -> Result<Self> {
+    pub fn new(gpu: &Gpu, detail: Detail) -> Result<Self> {
         let context = &gpu.context;
-        let settings = FluidSettings::new([224, 120])
-            .with_dye_scale(3)
-            .with_cell_size(4.0 / 224.0)
+        let grid = detail.pick(FluidSettings::new([224, 120]), FluidSettings::phone([112, 60]));
+        let settings = grid
+            .with_dye_scale(detail.pick(3, 2))
+            .with_cell_size(detail.pick(4.0, 8.0) / 224.0)
             .with_origin([-1.9, -60.0 * 4.0 / 224.0, 0.0])
             .with_edges([Edge::Inflow(Inflow::new(SPEED)), Edge::Open, Edge::Slip, Edge::Slip])
             .with_wind([SPEED, 0.0, 0.0])
             .with_viscosity(2.0 * PEG_RADIUS * SPEED / 250.0);
         let mut fluid = Fluid::new(context, &settings)?;
         fluid.set_style(&FluidStyle::default().with_opacity(1.6))?;
+        gpu.run(|frame| {
+            fluid.set_obstacles(frame, &[Obstacle::new(Shape::sphere(PEG, PEG_RADIUS))])
+        })?;
         Ok(Self { fluid, peg: PEG })
     }
 
@@ -82,7 +86,6 @@ impl Scene for Tunnel {
                     .with_feather(0.2),
             );
         }
-        self.fluid.set_obstacles(frame, &[Obstacle::new(Shape::sphere(PEG, PEG_RADIUS))])?;
         self.fluid.paint(frame, &brushes, FRAME_TIME)?;
         self.fluid.step(frame, FRAME_TIME)
     }
