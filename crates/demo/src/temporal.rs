@@ -101,7 +101,8 @@ impl Temporal {
             gpu.buffer(&[self.shift() * cameras[0], cameras[0], cameras[1]], Usage::UNIFORM);
         pass.set_pipeline(&self.prop_motion);
         pass.set_bind_group(0, &gpu.bind(&self.prop_motion, 0, [cameras.as_entire_binding()]), &[]);
-        for prop in props.iter().filter(|prop| !prop.previous.is_empty()) {
+        let moves = |prop: &&Prop| !prop.previous.is_empty() && !prop.triangles.is_empty();
+        for prop in props.iter().filter(moves) {
             let pairs = prop.vertices.iter().zip(&prop.previous);
             let positions: Vec<_> = pairs
                 .map(|(now, &before)| [now.position, before].map(|it| it.extend(1.0)))
