@@ -60,9 +60,12 @@ const MOVING_SHARE: f32 = 0.3;
 const MOVING_MARGIN: f32 = 0.12;
 // Motion fades by this factor in a frame, so that the past catches up once it is over.
 const MOTION_KEPT: f32 = 0.8;
-// A bare lamp's glow starts to count as moving, and fully does, where the lamp has gone these shares
-// of its distance from the ray. Tuned.
-const MOVING_GLOW: vec2f = vec2f(0.02, 0.06);
+// A ray starts to count as moving, and fully does, where a lamp changes these shares of its light.
+// The edge of a cone or a shadow is taken to change the other share of the lamp's own. Tuned.
+const MOVING_LIGHT: vec2f = vec2f(0.02, 0.06);
+const EDGE_CHANGE: f32 = 0.2;
+// About what a white medium sends to the eye of the light that arrives.
+const SCATTERED_SHARE: f32 = 0.4;
 
 var<uniform> params: SteadyParams;
 // This frame's rays. Those of `between_rays.wesl` are the past.
@@ -135,23 +138,29 @@ fn came_from(position: vec3f) -> vec3f {
     return position - sum.xyz / max(sum.w, 1e-20);
 }
 
-// Returns from 0 to 1 how much the lamps' light moves on a ray. A cone or a shadow has edges that
-// move wherever it reaches. A bare lamp, such as a fire's, changes little far from itself.
-fn motion_of_light(ray: Ray, end: f32) -> f32 {
-    var motion = 0.0;
+// Returns from 0 to 1 how much the lamps' light moves on a ray, which has `seen` this. A cone or a
+// shadow has edges that move wherever it reaches, while a bare lamp changes little far from itself.
+// Neither matters where other light drowns it.
+fn motion_of_light(ray: Ray, end: f32, seen: vec4f) -> f32 {
+    let all_light = length(seen.rgb) / max(seen.a, 1e-6);
+    var most = 0.0;
     for (var index = 0u; index < lighting.lamp_count; index++) {
-        if ((params.moving_lamps[index / 32u] >> (index % 32u)) & 1u) != 0u {
-            let lamp = lamp_table.lamps[index];
-            let lit = lit_span(lamp, ray, vec2f(0.0, end));
+        let lamp = lamp_table.lamps[index];
+        if ((params.moving_lamps[index / 32u] >> (index % 32u)) & 1u) == 0u {
+            continue;
+        }
+        let lit = lit_span(lamp, ray, vec2f(0.0, end));
+        if lit.x < lit.y {
+            let closest = clamp(dot(lamp.position - ray.origin, ray.direction), lit.x, lit.y);
+            let away = max(distance(ray.origin + closest * ray.direction, lamp.position), 1e-9);
+            let own_light = SCATTERED_SHARE * length(lamp.color) / (away * away);
+            let share = min(own_light / max(all_light, 1e-9), 1.0);
             let has_shadow = lamp.shadow_span.x < lamp.shadow_span.y;
             let has_edges = has_shadow || any(lamp.cone_axis != vec3f(0.0));
-            let closest = clamp(dot(lamp.position - ray.origin, ray.direction), 0.0, end);
-            let away = max(distance(ray.origin + closest * ray.direction, lamp.position), 1e-20);
-            let of_glow = smoothstep(MOVING_GLOW.x, MOVING_GLOW.y, params.lamp_way / away);
-            motion = max(motion, f32(lit.x < lit.y) * select(of_glow, 1.0, has_edges));
+            most = max(most, share * select(params.lamp_way / away, EDGE_CHANGE, has_edges));
         }
     }
-    return motion;
+    return smoothstep(MOVING_LIGHT.x, MOVING_LIGHT.y, most);
 }
 
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
@@ -183,7 +192,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let past = between_rays(select(vec2f(0.0), before - 0.5, is_known), distances);
     var motion = smoothstep(LEAST_MOTION, FULL_MOTION, distance(before, vec2f(thread.xy) + 0.5));
     if any(params.moving_lamps != vec4u(0u)) {
-        motion = max(motion, motion_of_light(ray, ends.y));
+        motion = max(motion, motion_of_light(ray, ends.y, far.sum / far.weight));
     }
     let last_ray = min(vec2u(select(vec2f(0.0), before, is_known)), rays - 1u);
     let memory = textureLoad(memories, last_ray, 0);

@@ -170,14 +170,19 @@ fn a_fires_wavering_lamp_leaves_the_fog_far_from_it_as_steady_as_a_still_one_doe
     let gpu = gpu();
     let mut canvas = Canvas::new(&gpu, [64, 36]);
     let camera = Camera::look_at([0.0, 1.7, 6.0], [0.0, 0.5, 0.0], 0.5, 16.0 / 9.0);
-    let [still, wavering] = [0.0, 0.02].map(|sway: f32| {
+    let mut change = |sway: f32, lamp_at: &dyn Fn(Vec3) -> Lamp| {
         let mut fog = lawn(&gpu, &FogSettings::phone(1.0), 40.0, 1.0);
         let frames = Vec::from_iter((0..20_u8).map(|frame| {
-            let lamp = Lamp::point([6.0 + sway * f32::from(frame % 2), 0.5, 0.0], [0.5; 3]);
+            let lamp = lamp_at(vec3(4.0 + sway * f32::from(frame % 2), 0.5, 0.0));
             let input = canvas.input(camera).with_lighting(Lighting::default().with_lamps([lamp]));
             show(&mut canvas, &mut fog, &input)
         }));
         difference(&frames[18], &frames[19])
-    });
-    assert!(still > 0.0 && wavering < 1.2 * still, "{wavering} against {still}");
+    };
+    let bare = |place| Lamp::point(place, [0.1; 3]);
+    let shaded = |place| Lamp::spot(place, [0.1; 3], -Vec3::X, [1.2, 1.5]);
+    for lamp_at in [&bare as &dyn Fn(Vec3) -> Lamp, &shaded] {
+        let [still, wavering] = [0.0, 0.05].map(|sway| change(sway, lamp_at));
+        assert!(still > 0.0 && wavering < 1.2 * still, "{wavering} against {still}");
+    }
 }
