@@ -111,7 +111,7 @@ pub const TABLE: &[Entry] = &[
     row("project-3d-128", &[Ms(1.5)], |timer| gas::project(timer, "sphere")),
     row("project-3d-house", &[], |timer| gas::project(timer, "turned house")),
     headline("gas-game", &[Ms(0.5)], |timer| gas::step(timer, &gas::campfire(timer, [64; 3], 2))),
-    row("gas-10x", &[], |timer| gas::step(timer, &gas::campfire(timer, [138; 3], 2))),
+    row("gas-120", &[], |timer| gas::step(timer, &gas::campfire(timer, [120, 60, 60], 1))),
     // 96 bytes a cell.
     row("gas-256", &[Ms(2.0), Megabytes(402.0)], |timer| {
         gas::step(timer, &gas::campfire(timer, [256, 128, 128], 1))
