@@ -80,6 +80,8 @@ require_direct3d() {
     mkdir -p "$windows/fxc-cache"
     # Without WGPU_DEBUG=0 a debug build turns FXC's optimiser off, and with it FXC's own faults.
     export WGPU_BACKEND=dx12 WGPU_DX12_COMPILER=fxc WGPU_DEBUG=0 WGPU_VALIDATION=0
+    # Wine passes lavapipe off as a GPU, and the tests would then take sizes that run for hours.
+    export FERROFX_SOFTWARE=1
     export FERROFX_FXC_CACHE="Z:$windows/fxc-cache" CARGO_TARGET_DIR="$windows/build"
     export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="xvfb-run -a $wine"
     [ -z "${FERROFX_MODELS:-}" ] || export FERROFX_MODELS="Z:$FERROFX_MODELS"

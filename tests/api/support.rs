@@ -22,6 +22,12 @@ pub fn is_opengl(gpu: &Headless) -> bool {
     gpu.adapter().get_info().backend == wgpu::Backend::Gl
 }
 
+/// Wine gives a software adapter a GPU's name, so there the variable has to tell.
+pub fn is_software(gpu: &Headless) -> bool {
+    gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu
+        || std::env::var_os("FERROFX_SOFTWARE").is_some()
+}
+
 /// One with compute shaders, and one with WebGL2's limits.
 pub fn both_devices() -> [Headless; 2] {
     [

@@ -208,8 +208,7 @@ fn presets_behave_alike_at_any_size() {
 fn ten_minutes_of_the_strongest_settings_stay_finite_and_bounded() {
     let gpu = gpu();
     // A software adapter takes longer steps, in which everything is stronger still.
-    let is_software = gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu;
-    let (side, time_step) = if is_software { (8, 1.0) } else { (32, DT) };
+    let (side, time_step) = if is_software(&gpu) { (8, 1.0) } else { (32, DT) };
     let middle = Vec3::splat(0.5 * side as f32);
     for sides in [GasSide::Open, GasSide::Slip] {
         let settings = (cells([side; 3]).with_sides([sides; 6]).with_colored(true))

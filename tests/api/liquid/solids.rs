@@ -13,8 +13,7 @@ use super::*;
 fn a_bottle_of_260_ml_is_poured_whole_into_a_glass() {
     let gpu = gpu();
     // A software adapter gets a quarter of the particles, in cells nearly three walls thick.
-    let is_slow = gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu;
-    for size in [0.004, 0.0025].into_iter().take(if is_slow { 1 } else { 2 }) {
+    for size in [0.004, 0.0025].into_iter().take(if is_software(&gpu) { 1 } else { 2 }) {
         let settings = LiquidSettings::water(size, pour::BOUNDS[0], pour::BOUNDS[1]);
         let mut tank = Tank::new(&gpu, &settings.with_capacity(20_000).with_foam_capacity(0));
         let vessels = Vessels::new(gpu.context()).unwrap();
