@@ -3,7 +3,7 @@
 // neighbours' slots. `coarse.wesl` explains slots and couplings.
 //
 // Most levels are too small to fill a GPU, so four threads share a family: each takes a child, and
-// then a side. Tiles overlap by a rim of one family, which only tells the inside what its slots are.
+// then a side. Tiles overlap by a rim of one family, which only tells the inside its slots.
 
 import super::coarse::{couplings, index_of, membership};
 import super::level::{coarse_index, coarse_size, level, pack_pair, wrap};

@@ -13,7 +13,7 @@ import super::tile::{
 // In fifteenths. A face that conducts less, such as a wall with a door in it, divides a block. At
 // half of this, a house with a small door took twice the iterations.
 const GOOD_CONNECTION: u32 = 9u;
-// The stencil of a cell with six open faces and no outlet, and the members of a block of such cells.
+// The stencil of a cell with six open faces and no outlet, and the members of a block of those.
 const OPEN_CELL: u32 = 0xffffffu;
 const ALL_MEMBERS: u32 = 0xffu;
 

@@ -5,7 +5,7 @@
 // straight way between the homes of its two cells.
 
 import package::effects::liquid::grid::{
-    are_open, block_step, cell_index, corner_weight, corners_around, face_offset, is_cell, is_face,
+    Corners, are_open, block_step, cell_index, corner_weight, face_offset, is_cell, is_face,
     site_of,
 };
 @publish import package::effects::liquid::substep::params;
@@ -71,10 +71,12 @@ fn gate_at(site: vec3i, axis: u32) -> Gate {
     return gate;
 }
 
-// How much of a place's weight falls on the cells that are not hidden. The place is measured from a
-// cell's centre, and `hidden` has a bit for each `block_step` from that cell.
-fn seen_share(hidden: u32, offset: vec3f) -> f32 {
-    let corners = corners_around(offset, vec3f(0.0));
+// How much of the weight in the middle of an eighth falls on the cells that are not hidden. It is
+// in the cell a `step` away, and `hidden` has a bit for each `block_step`.
+fn seen_share(hidden: u32, step: vec3i, eighth: u32) -> f32 {
+    // Not by `corners_around`: FXC takes that middle for a whole number, and drops its `floor`.
+    let is_high = cube_corner(eighth);
+    let corners = Corners(step + is_high - 1, 0.75 - 0.5 * vec3f(is_high));
     var seen = 1.0;
     for (var corner = 0u; hidden != 0u && corner < 8u; corner++) {
         let neighbor = u32(dot(corners.lowest + cube_corner(corner) + 1, vec3i(1, 3, 9)));
@@ -104,7 +106,7 @@ fn room_at(cell: vec3i) -> f32 {
             if share == 0.0 {
                 continue;
             }
-            let seen = seen_share(hidden, offset);
+            let seen = seen_share(hidden, step, eighth);
             // Beyond the box, it is the mirror image of an eighth of the cell inside.
             let is_beyond = (cell + step < vec3i(0)) | (cell + step >= params.grid.size);
             offset = select(offset, vec3f(step) - offset, is_beyond);
