@@ -238,20 +238,20 @@ fn texel_under(pixel: vec2u) -> vec2u {
 }
 
 // Where a pixel lies among the texels that are held.
-struct Place {
+struct PixelPlace {
     pixel: vec2u,
     center: vec2i,
     shift: vec2f,
 }
 
-fn place_of(corner: vec2u, lane: u32) -> Place {
+fn place_of(corner: vec2u, lane: u32) -> PixelPlace {
     let pixel = corner + vec2u(lane % WIDE_TILE, lane / WIDE_TILE);
     let texel = texel_under(pixel);
     let shift = (vec2f(pixel) - params.downscale * vec2f(texel) + 0.5) / params.downscale - 0.5;
-    return Place(pixel, vec2i(texel - texel_under(corner)) + 1, shift);
+    return PixelPlace(pixel, vec2i(texel - texel_under(corner)) + 1, shift);
 }
 
-fn store(place: Place, pixel: Pixel, block: vec2u) {
+fn store(place: PixelPlace, pixel: Pixel, block: vec2u) {
     textureStore(color_out, place.pixel, pixel.color);
     textureStore(depth_out, place.pixel, vec4f(pixel.depth));
     if pixel.color.a > 0.0 {
