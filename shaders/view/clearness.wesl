@@ -3,6 +3,9 @@
 import super::lens::Lens;
 import super::quad::quad_corner;
 
+// A pixel of the smoothed rim may have no texel on the surface, and then lets all through.
+const LEAST_WEIGHT = 1e-5;
+
 struct ThroughParams {
     lens: Lens,
     // Pixels to a texel of `reflected` and `transmitted`.
@@ -29,17 +32,21 @@ fn tap_at(place: vec2f, corner: u32, size: vec2u) -> Tap {
     return Tap(min(vec2u(max(near, vec2f(0.0))), size - 1u), weights.x * weights.y);
 }
 
-// `reflected` and `transmitted` at a pixel, filtered among the texels on the surface. A pixel of
-// the smoothed rim may have none, and then lets all through.
+// One of the four texels around a pixel, which has no weight if it is off the surface.
+fn surface_tap(pixel: vec2u, corner: u32) -> Tap {
+    let place = (vec2f(pixel) + 0.5) / params.downscale;
+    let tap = tap_at(place, corner, textureDimensions(transmitted));
+    return Tap(tap.texel, tap.weight * f32(textureLoad(transmitted, tap.texel, 0).r >= 0.0));
+}
+
+// `reflected` and `transmitted` at a pixel.
 fn clearness_at(pixel: vec2u) -> mat2x4f {
-    const LEAST_WEIGHT = 1e-5;
     var sums = mat2x4f(vec4f(0.0), vec4f(LEAST_WEIGHT, LEAST_WEIGHT, LEAST_WEIGHT, 0.0));
     var total = LEAST_WEIGHT;
-    let place = (vec2f(pixel) + 0.5) / params.downscale;
     for (var corner = 0u; corner < 4u; corner++) {
-        let tap = tap_at(place, corner, textureDimensions(reflected));
-        let passed = textureLoad(transmitted, tap.texel, 0);
-        if passed.r >= 0.0 {
+        let tap = surface_tap(pixel, corner);
+        if tap.weight > 0.0 {
+            let passed = textureLoad(transmitted, tap.texel, 0);
             sums += mat2x4f(textureLoad(reflected, tap.texel, 0), passed) * tap.weight;
             total += tap.weight;
         }
@@ -47,14 +54,12 @@ fn clearness_at(pixel: vec2u) -> mat2x4f {
     return sums * (1.0 / total);
 }
 
-// The alpha of `air_shares` at a pixel, filtered likewise.
+// The alpha of `air_shares` at a pixel.
 fn air_share_at(pixel: vec2u) -> f32 {
-    var sums = vec2f(1e-5);
-    let place = (vec2f(pixel) + 0.5) / params.downscale;
+    var sums = vec2f(LEAST_WEIGHT);
     @unroll for (var corner = 0u; corner < 4u; corner++) {
-        let tap = tap_at(place, corner, textureDimensions(air_shares));
-        let weight = tap.weight * f32(textureLoad(transmitted, tap.texel, 0).r >= 0.0);
-        sums += weight * vec2f(textureLoad(air_shares, tap.texel, 0).a, 1.0);
+        let tap = surface_tap(pixel, corner);
+        sums += tap.weight * vec2f(textureLoad(air_shares, tap.texel, 0).a, 1.0);
     }
     return sums.x / sums.y;
 }

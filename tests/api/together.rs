@@ -114,7 +114,8 @@ fn glowing_fog_shows_through_glass_as_far_as_there_is_air_behind_it() {
     for (downscale, temporal_frames) in [(1, 1), (2, 8)] {
         let look = even().with_color([0.0; 3]).with_emission([0.0, 1.0, 0.0]);
         let look = look.with_downscale(downscale).with_temporal_frames(temporal_frames);
-        let mut fog = fog(&gpu, &look, &[Some(1.0)]);
+        let look = look.with_extinction(0.5 * EXTINCTION);
+        let mut halves = [(); 2].map(|()| fog(&gpu, &look, &[Some(1.0)]));
         // The glass reaches from the fog's front to its middle. The last wall is as a pond's bed.
         for wall_z in [-2.0_f32, -0.5, 0.0, 0.5] {
             canvas.draw(|pass, _| canvas.wall(pass, 1.0, (4.0 - wall_z) / 8.0, [0.0; 3]));
@@ -122,14 +123,15 @@ fn glowing_fog_shows_through_glass_as_far_as_there_is_air_behind_it() {
             let input = input.with_scene_color(&canvas.color).with_scene_depth(&canvas.depth);
             canvas.prepare(&input, |frame, view| {
                 glass.prepare(frame, view)?;
-                // A second march of the same view must not add it again.
-                fog.prepare(frame, view)?;
-                frame.encoder();
-                fog.prepare(frame, view)
+                // Each half shows once, however often the host has the march recorded.
+                [0, 1, 1].into_iter().try_for_each(|half| {
+                    frame.encoder();
+                    halves[half].prepare(frame, view)
+                })
             });
             let pixels = canvas.draw_more(|pass, view| {
                 glass.draw(pass, view);
-                fog.draw(pass, view);
+                halves.iter().for_each(|half| half.draw(pass, view));
             });
             let glow = 1.0 - (EXTINCTION * wall_z.min(0.0)).exp();
             assert_near(pixels[pixels.len() / 2][1], 0.5 * glow, 0.01);

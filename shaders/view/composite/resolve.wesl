@@ -276,13 +276,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let own = place_of(corner, lane);
     if all(own.pixel < params.size) {
         // A block that is being emptied takes nothing from its neighbours, since that would stay.
-        if (state & LIVE_BLOCK) == 0u || (params.downscale == 1.0 && is_plain(own.center)) {
+        let is_emptied = (state & LIVE_BLOCK) == 0u;
+        if !is_emptied && !is_plain(own.center) {
+            split_lanes[atomicAdd(&split_count, 1u)] = lane;
+        } else if is_emptied || params.downscale == 1.0 {
             let texel = neighbor(own.center, vec2i(0));
             store(own, Pixel(texel.color, texel.depth), block);
-        } else if is_plain(own.center) {
-            store(own, plain_pixel(own.center, own.shift), block);
         } else {
-            split_lanes[atomicAdd(&split_count, 1u)] = lane;
+            store(own, plain_pixel(own.center, own.shift), block);
         }
     }
     workgroupBarrier();

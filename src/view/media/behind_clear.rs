@@ -7,22 +7,19 @@ use crate::view::composite::COLOR_FORMAT;
 use crate::view::{ClearLayer, Stamp, ViewState};
 use crate::{Context, Frame};
 
+#[derive(Default)]
 pub(super) struct BehindClear {
-    corrected: Image,
+    /// Each layer's picture without the media. A march is recorded again when a medium joins it
+    /// late, and must then start from these.
+    plain: Vec<Image>,
+    copied: Stamp,
     /// One for each layer, since a kernel keeps only a few bind groups.
     kernels: Vec<Kernel>,
-    /// A picture that was corrected twice would show the media twice.
-    added: Stamp,
 }
 
-footprint!(BehindClear: corrected);
+footprint!(BehindClear: plain);
 
 impl BehindClear {
-    pub fn new(context: &Context, size: [u32; 2]) -> Self {
-        let corrected = context.image("corrected layer", size, COLOR_FORMAT);
-        Self { corrected, kernels: Vec::new(), added: Stamp::default() }
-    }
-
     pub fn kernel(context: &Context) -> Kernel {
         Kernel::new(context, &BEHIND_CLEAR)
     }
@@ -35,16 +32,20 @@ impl BehindClear {
         screen: &Screen,
         layers: &[ClearLayer],
     ) {
-        if !self.added.claim(frame, state) {
-            return;
-        }
         let context = frame.context().clone();
+        let new_image = || context.image("layer without media", state.size, COLOR_FORMAT);
+        self.plain.resize_with(layers.len(), new_image);
         self.kernels.resize_with(layers.len(), || Self::kernel(&context));
-        for (layer, kernel) in layers.iter().zip(&mut self.kernels) {
-            let bindings = layer.add_to(screen.add_pixels_to(Bindings::new()));
-            let bindings = bindings.with("corrected_out", &self.corrected);
+        let is_first = self.copied.claim(frame, state);
+        for ((layer, plain), kernel) in layers.iter().zip(&self.plain).zip(&mut self.kernels) {
+            if is_first {
+                frame.copy_image(&layer.picture.color, plain);
+            }
+            let mut source = layer.clone();
+            source.picture.color = plain.clone();
+            let bindings = source.add_to(screen.add_pixels_to(Bindings::new()));
+            let bindings = bindings.with("corrected_out", &layer.picture.color);
             kernel.run(frame, &layer.params(state, false), &bindings, pixel_tiles(state.size));
-            frame.copy_image(&self.corrected, &layer.picture.color);
         }
     }
 }

@@ -38,7 +38,7 @@ pub(in crate::view) struct Marcher {
     /// the second on their way.
     opaque: Vec<OpaqueLayer>,
     clear: Vec<ClearLayer>,
-    behind_clear: Option<BehindClear>,
+    behind_clear: BehindClear,
     /// Counts the times that one has joined.
     ticket: u64,
     /// The seat that has drawn it.
@@ -67,7 +67,7 @@ impl Marcher {
             media: Vec::new(),
             opaque: Vec::new(),
             clear: Vec::new(),
-            behind_clear: None,
+            behind_clear: BehindClear::default(),
             ticket: 0,
             drawer: None,
             table: context.array::<MediaTable>("media", 1, wgpu::BufferUsages::UNIFORM),
@@ -127,7 +127,7 @@ impl Marcher {
             (state.layers.opaque_so_far(), Vec::new())
         };
         if self.screen.take_if(|screen| screen.size() != state.size).is_some() {
-            (self.rays, self.behind_clear) = (None, None);
+            (self.rays, self.behind_clear) = Default::default();
         }
         self.screen.get_or_insert_with(|| Screen::new(view, state.size)).update(frame, state);
         self.ticket += 1;
@@ -186,8 +186,7 @@ impl Marcher {
             };
             rays.resolve(frame, screen, marched);
             if !self.clear.is_empty() {
-                let new = || BehindClear::new(&self.context, screen.size());
-                self.behind_clear.get_or_insert_with(new).add(frame, state, screen, &self.clear);
+                self.behind_clear.add(frame, state, screen, &self.clear);
             }
         }
     }
