@@ -1,4 +1,5 @@
-// What the coarser level's solution adds to each cell: that of its parent.
+// What the coarser level's solution adds to each cell: that of its parent. A block's cells share
+// one word of codes, so a kernel that takes several of them has a form that loads it once.
 
 import entry::coarse_pressure_at;
 import super::level::{block_counts, is_cell};

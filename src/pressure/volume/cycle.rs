@@ -13,33 +13,48 @@ use crate::{Context, Frame, wgpu};
 /// 64 cubed, and slower on one of 128 cubed.
 const MAX_TILED_CELLS: usize = 1 << 19;
 
+/// What makes the next coarser level's equations from those of a level.
+struct Coarsening {
+    /// That of the finer level.
+    layout: BoxLayout,
+    parents: wgpu::Buffer,
+    stencils: wgpu::Buffer,
+    kernel: Kernel,
+}
+
+footprint!(Coarsening: parents, stencils, kernel);
+
+impl Coarsening {
+    fn new(context: &Context, layout: BoxLayout) -> Self {
+        let [parents, stencils] = ["pressure parents", "pressure stencils"]
+            .map(|name| layout.coarser().field(context, name));
+        Self { layout, parents, stencils, kernel: Kernel::new(context, &wesl::COARSEN) }
+    }
+}
+
 /// The way from one level to the next coarser one and back.
 struct Descent {
-    /// That of the finer level, whose sweeps alternate between its solution and this spare.
-    layout: BoxLayout,
+    coarsening: Coarsening,
+    /// The finer level's sweeps alternate between its solution and this.
     spare: wgpu::Buffer,
-    parents: wgpu::Buffer,
-    /// The coarser level's stencils, sources and solution.
-    coarse: [wgpu::Buffer; 3],
-    coarsen: Kernel,
+    coarse_sources: wgpu::Buffer,
+    coarse_solution: wgpu::Buffer,
     /// In tiles, or else half of one in place, for which the correction is added first.
     sweep: Kernel,
     correct: Option<Kernel>,
     hand_down: Kernel,
 }
 
-footprint!(Descent: spare, parents, coarse, coarsen, sweep, correct, hand_down);
+footprint!(Descent: coarsening, spare, coarse_sources, coarse_solution, sweep, correct, hand_down);
 
 impl Descent {
     fn new(context: &Context, layout: BoxLayout) -> Self {
-        let coarse = |name| layout.coarser().field(context, name);
         let is_tiled = layout.padded_len() <= MAX_TILED_CELLS;
         Self {
-            layout,
+            coarsening: Coarsening::new(context, layout),
             spare: layout.field(context, "pressure smoothed"),
-            parents: coarse("pressure parents"),
-            coarse: ["pressure stencils", "pressure sources", "pressure solved"].map(coarse),
-            coarsen: Kernel::new(context, &wesl::COARSEN),
+            coarse_sources: layout.coarser().field(context, "pressure sources"),
+            coarse_solution: layout.coarser().field(context, "pressure solved"),
             sweep: Kernel::new(context, if is_tiled { &wesl::SWEEP } else { &wesl::RELAX }),
             correct: (!is_tiled).then(|| Kernel::new(context, &wesl::CORRECT)),
             hand_down: Kernel::new(context, &wesl::HAND_DOWN),
@@ -49,12 +64,12 @@ impl Descent {
     /// Two sweeps, which leave their result in the solution.
     fn smooth(&mut self, frame: &mut Frame<'_>, fine: [&wgpu::Buffer; 3], start: u32) {
         let [stencils, sources, solution] = fine;
-        let (layout, spare) = (self.layout, &self.spare);
+        let (layout, spare) = (self.coarsening.layout, &self.spare);
         let shared = Bindings::new()
             .with("stencils", stencils)
             .with("sources", sources)
-            .with("parents", &self.parents)
-            .with("coarse_pressure", &self.coarse[2]);
+            .with("parents", &self.coarsening.parents)
+            .with("coarse_pressure", &self.coarse_solution);
         let Some(correct) = &mut self.correct else {
             for (start, from, to) in [(start, solution, spare), (FROM_PRESSURE, spare, solution)] {
                 let bindings = shared.clone().with("pressure", from).with("pressure_out", to);
@@ -78,49 +93,81 @@ impl Descent {
             .with("stencils", stencils)
             .with("sources", sources)
             .with("pressure", solution)
-            .with("parents", &self.parents)
-            .with("coarse_sources_out", &self.coarse[1]);
-        let blocks = self.layout.coarser().0;
+            .with("parents", &self.coarsening.parents)
+            .with("coarse_sources_out", &self.coarse_sources);
+        let blocks = self.coarsening.layout.coarser().0;
         let groups = [blocks.x.div_ceil(GROUP_WIDTH), blocks.y.div_ceil(GROUP_HEIGHT), blocks.z];
-        self.hand_down.run(frame, &self.layout.params(), &bindings, groups);
+        self.hand_down.run(frame, &self.coarsening.layout.params(), &bindings, groups);
+    }
+}
+
+/// The last two levels, which one workgroup takes both ways.
+struct Bottom {
+    coarsening: Coarsening,
+    kernel: Kernel,
+}
+
+footprint!(Bottom: coarsening, kernel);
+
+impl Bottom {
+    fn solve(&mut self, frame: &mut Frame<'_>, level: [&wgpu::Buffer; 3]) {
+        let [stencils, sources, solution] = level;
+        let bindings = Bindings::new()
+            .with("stencils", stencils)
+            .with("sources", sources)
+            .with("parents", &self.coarsening.parents)
+            .with("coarse_stencils", &self.coarsening.stencils)
+            .with("pressure_out", solution);
+        self.kernel.run(frame, &self.coarsening.layout.params(), &bindings, [1]);
     }
 }
 
 pub(super) struct Cycle {
-    /// At least one. The last is `bottom`'s, which takes it both ways.
+    grid: BoxLayout,
+    /// None for a grid that is small enough for the bottom.
     descents: Vec<Descent>,
-    bottom: Kernel,
+    bottom: Bottom,
+    /// The first descent's, if there is one.
+    spare: wgpu::Buffer,
 }
 
-footprint!(Cycle: descents, bottom);
+footprint!(Cycle: descents, bottom, spare);
 
 impl Cycle {
     pub fn new(context: &Context, grid: BoxLayout) -> Self {
         let (mut descents, mut last) = (Vec::new(), grid);
-        while descents.is_empty() || last.0.max_element() > LAST_SIDE {
+        while last.coarser().0.max_element() > LAST_SIDE {
             descents.push(Descent::new(context, last));
             last = last.coarser();
         }
-        Self { descents, bottom: Kernel::new(context, &wesl::BOTTOM) }
+        let (coarsening, kernel) =
+            (Coarsening::new(context, last), Kernel::new(context, &wesl::BOTTOM));
+        let spare = match descents.first() {
+            Some(first) => first.spare.clone(),
+            None => grid.field(context, "pressure spare"),
+        };
+        Self { grid, descents, bottom: Bottom { coarsening, kernel }, spare }
     }
 
     /// A field of the grid that is free between cycles.
     pub fn spare_field(&self) -> &wgpu::Buffer {
-        &self.descents[0].spare
+        &self.spare
     }
 
     /// Builds the coarse levels' equations from those of the grid.
     pub fn build(&mut self, frame: &mut Frame<'_>, stencils: &wgpu::Buffer) {
-        let (grid, mut stencils) = (self.descents[0].layout, stencils);
-        for (number, Descent { layout, parents, coarse, coarsen, .. }) in
-            self.descents.iter_mut().enumerate()
+        let mut fine = stencils;
+        let above = self.descents.iter_mut().map(|descent| &mut descent.coarsening);
+        for (number, Coarsening { layout, parents, stencils, kernel }) in
+            above.chain([&mut self.bottom.coarsening]).enumerate()
         {
             let bindings = Bindings::new()
-                .with("stencils", stencils)
+                .with("stencils", fine)
                 .with("parents_out", parents)
-                .with("coarse_stencils_out", &coarse[0]);
-            coarsen.run(frame, &layout.coarsening(grid, 1 << number), &bindings, layout.tiles());
-            stencils = &coarse[0];
+                .with("coarse_stencils_out", stencils);
+            let params = layout.coarsening(self.grid, 1 << number);
+            kernel.run(frame, &params, &bindings, layout.tiles());
+            fine = stencils;
         }
     }
 
@@ -135,25 +182,14 @@ fn visit(
     frame: &mut Frame<'_>,
     descents: &mut [Descent],
     level: [&wgpu::Buffer; 3],
-    bottom: &mut Kernel,
+    bottom: &mut Bottom,
 ) {
-    match descents {
-        [] => {}
-        [last] => {
-            let [stencils, sources, solution] = level;
-            let bindings = Bindings::new()
-                .with("stencils", stencils)
-                .with("sources", sources)
-                .with("parents", &last.parents)
-                .with("coarse_stencils", &last.coarse[0])
-                .with("pressure_out", solution);
-            bottom.run(frame, &last.layout.params(), &bindings, [1]);
-        }
-        [descent, beyond @ ..] => {
-            descent.smooth(frame, level, FROM_ZERO);
-            descent.hand_down(frame, level);
-            visit(frame, beyond, descent.coarse.each_ref(), bottom);
-            descent.smooth(frame, level, FROM_CORRECTED);
-        }
-    }
+    let [descent, beyond @ ..] = descents else {
+        return bottom.solve(frame, level);
+    };
+    descent.smooth(frame, level, FROM_ZERO);
+    descent.hand_down(frame, level);
+    let coarse = [&descent.coarsening.stencils, &descent.coarse_sources, &descent.coarse_solution];
+    visit(frame, beyond, coarse, bottom);
+    descent.smooth(frame, level, FROM_CORRECTED);
 }
