@@ -2,14 +2,16 @@
 
 use ferrofx::wgpu::{CompareFunction, TextureFormat};
 use ferrofx::{
-    BubbleSettings, Bubbles, Camera, Lamp, Lighting, Material, Mesh, MetaballSettings, Metaballs,
-    MotionVectors, ShadowMap, ShadowView, Target, ViewInput,
+    BubbleSettings, Bubbles, Camera, FlowArea, Fluid, FluidSettings, Fog, Lamp, Lighting, Material,
+    Mesh, MetaballSettings, Metaballs, MotionVectors, ShadowMap, ShadowView, Target, ViewInput,
 };
 use ferrofx_demo::gpu::begin_pass;
+use ferrofx_demo::shot::Effect;
 use ferrofx_kit::reference::{Random, metaballs as field};
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, Vec3, Vec4};
 
+use crate::fog::halved;
 use crate::host::{self, Host};
 use crate::metaballs::{EYE, MovingBalls, camera};
 use crate::timer::Timer;
@@ -113,38 +115,68 @@ pub fn measure(timer: &Timer, feature: Feature) -> Outcome<Row> {
     })
 }
 
-/// The same balls as water, in front of 10,000 bubbles. Those show through it if they are prepared
+/// What lies behind the water.
+#[derive(Clone, Copy)]
+pub enum Behind {
+    /// 10,000 bubbles on a wall.
+    Foam,
+    /// A bank that fills the view.
+    Fog,
+}
+
+/// The same balls as water, in front of another effect. That shows through it if it is prepared
 /// after it.
-pub fn water_over_foam(timer: &Timer, shows_through: bool) -> Outcome<Row> {
+pub fn water_over(timer: &Timer, behind: Behind, shows_through: bool) -> Outcome<Row> {
+    let context = timer.gpu.context();
+    match behind {
+        Behind::Foam => {
+            let corners = [[-2.0, -1.5], [2.0, -1.5], [2.0, 1.5], [-2.0, 1.5]];
+            let corners = corners.map(|[x, y]| [x, y, 1.5]);
+            let wall = Mesh::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]])?;
+            let foam = Bubbles::new(context, &wall, &BubbleSettings::new(timer.size(10_000, 100)))?;
+            water_and(timer, foam, Bubbles::gpu_bytes, shows_through)
+        }
+        Behind::Fog => {
+            let air = Fluid::new(context, &FluidSettings::new([16; 2]).with_ambient_density(0.1))?;
+            let mut fog = Fog::new(context, &halved(8.0))?;
+            fog.set_flow(air.texture(), FlowArea::new([-4.0; 3], 8.0 * Vec3::X, 8.0 * Vec3::Z))?;
+            water_and(timer, fog, Fog::gpu_bytes, shows_through)
+        }
+    }
+}
+
+fn water_and<E: Effect>(
+    timer: &Timer,
+    other: E,
+    gpu_bytes: fn(&E) -> u64,
+    shows_through: bool,
+) -> Outcome<Row> {
     let (gpu, size) = (&timer.gpu, timer.size([1920, 1080], [96, 54]));
     let picture = gpu.attachment(size, host::COLOR_FORMAT, 1)?;
     let mut host =
         Host::new(gpu, ViewInput::new(camera(EYE, size), size).with_scene_color(&picture))?;
-    let corners = [[-2.0, -1.5], [2.0, -1.5], [2.0, 1.5], [-2.0, 1.5]].map(|[x, y]| [x, y, 1.5]);
-    let wall = Mesh::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]])?;
-    let foam = Bubbles::new(gpu.context(), &wall, &BubbleSettings::new(timer.size(10_000, 100)))?;
     let settings = MetaballSettings::default().with_material(Material::water());
-    let mut both = (Metaballs::new(gpu.context(), &settings)?, foam);
+    let mut both = (Metaballs::new(gpu.context(), &settings)?, other);
     let mut balls = MovingBalls::new(gpu, field::blob(timer.size(4096, 300)));
     let ours = host.time_added(
         timer,
         &mut both,
-        |(water, foam), frame, view| {
+        |(water, other), frame, view| {
             water.set_ball_buffer(frame, balls.advance())?;
             match shows_through {
-                true => water.prepare(frame, view).and(foam.prepare(frame, view)),
-                false => foam.prepare(frame, view).and(water.prepare(frame, view)),
+                true => water.prepare(frame, view).and(other.prepare(frame, view)),
+                false => other.prepare(frame, view).and(water.prepare(frame, view)),
             }
         },
-        |(water, foam), pass, view| {
+        |(water, other), pass, view| {
             water.draw(pass, view);
-            foam.draw(pass, view);
+            other.draw(pass, view);
         },
     )?;
     let covered = host::count_covered(&host.picture(gpu)?);
     require(covered > (size[0] * size[1] / 4) as usize, "few pixels are covered")?;
     Ok(Row {
-        bytes: both.0.gpu_bytes() + both.1.gpu_bytes(),
+        bytes: both.0.gpu_bytes() + gpu_bytes(&both.1),
         problem_bytes: size_of_val(balls.latest()) + host::COVERED_PIXEL_BYTES * covered,
         ..Row::new(ours, "preparing and drawing both", "the view's own memory")
     })

@@ -6,7 +6,7 @@ use ferrofx::{
 };
 
 use crate::fog::{self, Extra, HD};
-use crate::scene::Feature;
+use crate::scene::{Behind, Feature};
 use crate::target::Target::{self, CpuMs, Megabytes, Ms, SpeedUp};
 use crate::timer::Timer;
 use crate::{
@@ -82,8 +82,10 @@ pub const TABLE: &[Entry] = &[
     row("scene-motion", &[], |timer| scene::measure(timer, Feature::Motion)),
     row("scene-deferred", &[], |timer| scene::measure(timer, Feature::Deferred)),
     row("scene-oblique", &[], |timer| scene::measure(timer, Feature::Oblique)),
-    row("scene-water", &[], |timer| scene::water_over_foam(timer, false)),
-    row("scene-water-foam", &[], |timer| scene::water_over_foam(timer, true)),
+    row("scene-water", &[], |timer| scene::water_over(timer, Behind::Foam, false)),
+    row("scene-water-foam", &[], |timer| scene::water_over(timer, Behind::Foam, true)),
+    row("scene-water-hides-fog", &[], |timer| scene::water_over(timer, Behind::Fog, false)),
+    row("scene-water-fog", &[], |timer| scene::water_over(timer, Behind::Fog, true)),
     row("solid-bake", &[Ms(20.0)], solids::bake),
     row("solid-pose", &[], solids::pose),
     row("ferrofluid-4k", &[], |timer| ferrofluid::substep(timer, 4096)),
