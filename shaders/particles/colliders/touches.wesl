@@ -28,13 +28,18 @@ fn coming_gap(touch: Contact) -> f32 {
     return touch.gap - STEP * max(dot(touch.velocity, touch.normal), 0.0);
 }
 
-// Keeps a contact if it is among the nearest, which are kept in order.
+// Keeps a contact if it is among the nearest, which are kept in order. Those behind it are passed
+// on from hand to hand, since Mesa 22's OpenGL miscompiles the usual loop from the back.
 fn note_touch(touch: Contact, collider: u32) {
-    var place = touch_count;
-    for (; place > 0u && coming_gap(touch) < coming_gap(touches[place - 1u].contact); place--) {
-        touches[place] = touches[place - 1u];
+    var carried = Touch(touch, collider, vec3f(0.0));
+    for (var place = 0u; place < touch_count; place++) {
+        let held = touches[place];
+        if coming_gap(touch) < coming_gap(held.contact) {
+            touches[place] = carried;
+            carried = held;
+        }
     }
-    touches[place] = Touch(touch, collider, vec3f(0.0));
+    touches[touch_count] = carried;
     touch_count = min(touch_count + 1u, FOUND_TOUCHES);
 }
 

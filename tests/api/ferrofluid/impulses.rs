@@ -134,6 +134,19 @@ fn a_spinning_magnet_and_its_coat_keep_their_angular_momentum() {
 }
 
 #[test]
+fn the_two_walls_of_a_gap_pull_alike_whichever_is_found_first() {
+    let mut lab = Lab::new(&gpu(), &oil().with_gravity([0.0; 3]));
+    let tank = Shape::cuboid([0.0, 1.0, 0.0], [0.25, 1.0, 0.25]);
+    let block = Shape::cuboid([0.0, 0.2, 0.0], [0.1; 3]);
+    lab.liquid.set_colliders(&[Collider::new(block), Collider::container(tank)]).unwrap();
+    let [low, high] = [0.04, 0.06].map(|height| {
+        lab.replace(&[Particle::new([0.0, height, 0.0])]);
+        lab.run(1).momentum()
+    });
+    assert!(high.y > 1e-3 && (low + high).length() < 0.01 * high.y, "{low} and {high}");
+}
+
+#[test]
 fn a_sunken_block_is_buoyed_by_what_it_displaces_and_a_narrow_gap_does_not_prise_it_up() {
     let gpu = gpu();
     let settings = oil().with_capacity(2100).with_viscosity(0.5).with_air_resistance(0.3);
