@@ -4,6 +4,7 @@ mod animation;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anstream::println;
 use clap::builder::PossibleValuesParser;
@@ -13,10 +14,12 @@ use ferrofx::wgpu::DeviceType;
 use ferrofx_demo::cli::{self, Outcome};
 use ferrofx_demo::offline::Film;
 use ferrofx_demo::scenes::{Detail, Entry, FRAME_TIME, SCENES};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 const FULL_SIZE: [u32; 2] = [1280, 720];
 const DRAFT_SIZE: [u32; 2] = [400, 225];
+/// A software device compiles on one core, so several take turns with the scenes.
+const MAX_SOFTWARE_DEVICES: usize = 4;
 
 /// Renders ferrofx's demo scenes to DIR/SCENE.png.
 #[derive(Parser)]
@@ -67,8 +70,9 @@ fn run(arguments: &Arguments) -> Outcome {
     let gpu = Headless::new()?;
     let adapter = gpu.adapter().get_info();
     println!("Rendering on {} through {:?}", adapter.name, adapter.backend);
+    let is_software = adapter.device_type == DeviceType::Cpu;
     let detail = match arguments.quality {
-        Quality::Auto if adapter.device_type == DeviceType::Cpu => {
+        Quality::Auto if is_software => {
             println!(
                 "That is not a GPU, so these are drafts. For the full ones, add --quality full."
             );
@@ -77,19 +81,28 @@ fn run(arguments: &Arguments) -> Outcome {
         Quality::Draft => Detail::Draft,
         Quality::Full | Quality::Auto => Detail::Full,
     };
-    let size = arguments.size.unwrap_or(detail.pick(FULL_SIZE, DRAFT_SIZE));
-    let still = Film::of_stills(&gpu, size, detail)?;
-    let mut gallery = Gallery { arguments, gpu, detail, size, still };
-    let wanted = |name: &str| {
-        arguments.scenes.is_empty() || arguments.scenes.iter().any(|scene| scene == name)
+    let is_wanted = |entry: &&Entry| {
+        arguments.scenes.is_empty() || arguments.scenes.iter().any(|scene| scene == entry.name)
     };
-    let style = ProgressStyle::with_template("{prefix:>10} {bar:40} {msg} {elapsed}")?;
-    for entry in SCENES.iter().filter(|entry| wanted(entry.name)) {
-        let progress = ProgressBar::no_length().with_style(style.clone()).with_prefix(entry.name);
-        let path = gallery.render(entry, &progress)?;
-        progress.finish_and_clear();
-        println!("{} ({:.1?})", path.display(), progress.elapsed());
-    }
+    let scenes = Vec::from_iter(SCENES.iter().filter(is_wanted));
+    let cores = std::thread::available_parallelism()?.get();
+    let devices = if is_software { cores.min(MAX_SOFTWARE_DEVICES).min(scenes.len()) } else { 1 };
+    let gpus = (1..devices).map(|_| Headless::new()).chain([Ok(gpu)]);
+    let gpus = gpus.collect::<Result<Vec<_>, _>>()?;
+
+    let (next, bars) = (AtomicUsize::new(0), MultiProgress::new());
+    let work = |gpu: Headless| {
+        let share =
+            std::iter::from_fn(|| scenes.get(next.fetch_add(1, Ordering::Relaxed)).copied());
+        let outcome =
+            Gallery::new(arguments, gpu, detail).and_then(|it| it.render_all(share, &bars));
+        // As text, an error can leave its thread.
+        outcome.map_err(|error| error.to_string())
+    };
+    std::thread::scope(|scope| {
+        let workers = Vec::from_iter(gpus.into_iter().map(|gpu| scope.spawn(|| work(gpu))));
+        workers.into_iter().try_for_each(|worker| worker.join().expect("a scene panicked"))
+    })?;
     println!("The pictures are in {}", std::path::absolute(&arguments.out)?.display());
     Ok(())
 }
@@ -103,7 +116,29 @@ struct Gallery<'a> {
     still: Film,
 }
 
-impl Gallery<'_> {
+impl<'a> Gallery<'a> {
+    fn new(arguments: &'a Arguments, gpu: Headless, detail: Detail) -> Outcome<Self> {
+        let size = arguments.size.unwrap_or(detail.pick(FULL_SIZE, DRAFT_SIZE));
+        let still = Film::of_stills(&gpu, size, detail)?;
+        Ok(Self { arguments, gpu, detail, size, still })
+    }
+
+    fn render_all(
+        mut self,
+        scenes: impl Iterator<Item = &'a Entry>,
+        bars: &MultiProgress,
+    ) -> Outcome {
+        let style = ProgressStyle::with_template("{prefix:>10} {bar:40} {msg} {elapsed}")?;
+        for entry in scenes {
+            let progress = bars.add(ProgressBar::no_length().with_style(style.clone()));
+            progress.set_prefix(entry.name);
+            let path = self.render(entry, &progress)?;
+            progress.finish_and_clear();
+            bars.suspend(|| println!("{} ({:.1?})", path.display(), progress.elapsed()));
+        }
+        Ok(())
+    }
+
     /// Runs a scene, and returns the file that it is saved in.
     fn render(&mut self, entry: &Entry, progress: &ProgressBar) -> Outcome<PathBuf> {
         let Arguments { ref out, frames, sequence, loop_seconds, .. } = *self.arguments;
