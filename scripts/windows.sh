@@ -52,10 +52,11 @@ require_compilers() {
     "${gcc[@]}" -shared tools/windows/cached_fxc.c -o "$system32/d3dcompiler_47.dll"
 }
 
-# Runs a compiler over the files of a folder, on every core.
+# Runs a compiler over the files of a folder, on every core. The batches are small, since the slowest
+# shaders are neighbours by name.
 compile_hlsl() {
     (cd "$2" && find . -name '*.hlsl' -printf '%P\0' | sort -z |
-        xargs -0 -n 16 -P "$(nproc)" "$wine" "$windows/compile_hlsl.exe" "$1")
+        xargs -0 -n 4 -P "$(nproc)" "$wine" "$windows/compile_hlsl.exe" "$1")
 }
 
 # Lets cargo build for Windows, and run what it built on Direct3D 12 over lavapipe. Sets
