@@ -52,12 +52,22 @@ require_compilers() {
     "${gcc[@]}" -shared tools/windows/cached_fxc.c -o "$system32/d3dcompiler_47.dll"
 }
 
-# Runs a compiler over the files of a folder, on every core. The batches are small, since the slowest
-# shaders are neighbours by name.
-compile_hlsl() {
-    (cd "$2" && find . -name '*.hlsl' -printf '%P\0' | sort -z |
-        xargs -0 -n 4 -P "$(nproc)" "$wine" "$windows/compile_hlsl.exe" "$1")
-}
+# Runs a compiler over the files of a folder, on every core. FXC takes minutes over all of them, so a
+# file is left out if these very compilers have passed its name and text before.
+compile_hlsl() (
+    local tools passed
+    tools=$(cat tools/windows/compile_hlsl.c "$system32/fxc.dll" "$windows/dxcompiler.dll" | sha256sum)
+    passed="${XDG_CACHE_HOME:-$HOME/.cache}/ferrofx/passed-$1-${tools:0:16}"
+    mkdir -p "${passed%/*}"
+    touch "$passed"
+    cd "$2" || return
+    sha256sum -- *.hlsl >checksums
+    grep -vxFf "$passed" checksums >new || (($? == 1))
+    echo "$1: $(wc -l <new) of $(wc -l <checksums) shaders are new"
+    # The batches are small, since the slowest shaders are neighbours by name.
+    awk '{ print $2 }' new | xargs -r -n 4 -P "$(nproc)" "$wine" "$windows/compile_hlsl.exe" "$1" &&
+        cat new >>"$passed"
+)
 
 # Lets cargo build for Windows, and run what it built on Direct3D 12 over lavapipe. Sets
 # `for_windows` to the arguments that cargo then needs.

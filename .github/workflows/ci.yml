@@ -16,6 +16,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: Swatinem/rust-cache@v2
+        with:
+          cache-directories: ~/.cache/ferrofx
       - run: .ci/run
 
   # Windows renders with WARP, its software adapter, and macOS with the runner's virtual GPU.
